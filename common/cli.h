@@ -1,0 +1,33 @@
+/* What the command lines of all tools share. */
+#ifndef COMMON_CLI_H
+#define COMMON_CLI_H
+
+#include <getopt.h>
+#include <stdint.h>
+
+/* A tool numbers its own long-only options from OPTION_FIRST_FREE. */
+enum { OPTION_HELP = 256, OPTION_VERSION, OPTION_FIRST_FREE };
+
+/* The last entries of every option table. */
+/* clang-format off */
+#define CLI_COMMON_OPTIONS \
+    {"help", no_argument, NULL, OPTION_HELP}, {"version", no_argument, NULL, OPTION_VERSION}, {0}
+/* clang-format on */
+
+struct cli {
+    const char *name;
+    const char *help;          /* starts with "usage:", and shows an example */
+    const char *short_options; /* as for getopt */
+    const struct option *long_options;
+};
+
+/*
+ * The next option, or -1, as from getopt_long. It answers -h, --help and --version, refuses wrong usage, and
+ * sets program_name, so call it first.
+ */
+int cli_next(const struct cli *cli, int argc, char **argv);
+
+/* A decimal argument of `option`, up to `limit`. Anything else is wrong usage. */
+uint64_t cli_number(const char *option, const char *argument, uint64_t limit);
+
+#endif

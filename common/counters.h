@@ -1,0 +1,18 @@
+/* Turns a task's raw core counters into the metrics that the stream's columns describe. */
+#ifndef COMMON_COUNTERS_H
+#define COMMON_COUNTERS_H
+
+#include "common/stream.h"
+
+struct metric_plan;
+
+/* Prepares the capture's columns for evaluation. The prologue must outlive the plan. */
+struct metric_plan *metric_plan_new(const struct prologue *prologue);
+/*
+ * One finite value for each of the prologue's columns, unrounded, with times in nanoseconds. They hold until
+ * the next call.
+ */
+const double *metric_plan_evaluate(struct metric_plan *plan, const struct task *task);
+void metric_plan_free(struct metric_plan *plan);
+
+#endif

@@ -1,0 +1,30 @@
+/* Files that appear whole or not at all, and scratch files. Every failure is fatal. */
+#ifndef COMMON_FILES_H
+#define COMMON_FILES_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+/*
+ * Creates an empty hidden file beside `path`, with mode 0640, and returns its descriptor. Its name ends in
+ * ".part" and is left in `*staged_path` (if not NULL) until it is published. Exit and fatal signals remove
+ * it.
+ */
+int stage_file(const char *path, const char **staged_path);
+/* Renames all staged files to their final names, in the order of staging. Close them first. */
+void publish_staged_files(void);
+
+/* Creates the directory with mode 0750, unless it exists. */
+void ensure_directory(const char *path);
+
+/* An unlinked file in TMPDIR. */
+int open_scratch_file(void);
+
+/* A closed pipe ends the process quietly, as SIGPIPE does. */
+void write_all(int fd, const void *bytes, size_t size, const char *name);
+void read_all_at(int fd, void *bytes, size_t size, off_t offset, const char *name);
+
+/* Fewer, larger reads and writes. It does nothing to other kinds of file. */
+void widen_pipe(int fd);
+
+#endif

@@ -1,0 +1,47 @@
+/* JSON files, read by SQLite and laid out flat. */
+#ifndef COMMON_JSON_H
+#define COMMON_JSON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "common/alloc.h"
+
+enum { JSON_DEPTH_LIMIT = 64, JSON_VALUE_LIMIT = 100000 };
+
+enum json_type { JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT };
+
+struct json_value {
+    const char *path; /* such as DeviceInfo[0].aiv_num; "" for the root. Keys stand as they are, unquoted. */
+    enum json_type type;
+    const char *text; /* a string's content, a number in decimal, "true" or "false"; otherwise "" */
+};
+
+/* All values, each parent before its members. All zero is an empty document. */
+struct json {
+    ARRAY(struct json_value) values;
+    struct arena arena;
+};
+
+enum json_result { JSON_OK, JSON_UNREADABLE, JSON_MALFORMED };
+
+/*
+ * Reads a regular file of at most `size_limit` bytes, with or without a byte order mark. The reason for a
+ * failure does not name the file.
+ */
+enum json_result json_load(struct json *json, const char *path, size_t size_limit, struct failure *failure);
+/* NULL if there is none. */
+const struct json_value *json_find(const struct json *json, const char *path);
+/* "" if there is none. */
+const char *json_text(const struct json *json, const char *path);
+/* A finite number, also one that is written as a string. */
+double json_number(const struct json *json, const char *path, double fallback);
+void json_free(struct json *json);
+
+/*
+ * The content of a regular file, NUL-terminated and without a byte order mark, for the caller to free. NULL
+ * on failure.
+ */
+char *read_text_file(const char *path, size_t size_limit, size_t *size, struct failure *failure);
+
+#endif

@@ -1,0 +1,122 @@
+/* Buffered text output. Numbers do not go through printf, and no locale applies. Write errors are fatal. */
+#ifndef COMMON_OUT_H
+#define COMMON_OUT_H
+
+#include <stdint.h>
+#include <string.h>
+
+#include "common/text.h"
+
+struct out {
+    char *cursor, *limit, *buffer;
+    uint64_t flushed; /* bytes */
+    int fd;
+    char *name;
+};
+
+struct out *out_stdout(void);
+/* A staged file (common/files.h): it gets its name from publish_staged_files. */
+struct out *out_create(const char *path);
+/* Takes the descriptor over. */
+struct out *out_from_fd(int fd, const char *name);
+void out_flush(struct out *out);
+/* Flushes, closes and frees. */
+void out_close(struct out *out);
+
+enum { OUT_RESERVE_LIMIT = 4096, NUMBER_TEXT_LIMIT = 40 };
+
+/* For hot paths: room for up to OUT_RESERVE_LIMIT bytes. Set `out->cursor` to the end of what was written. */
+static inline char *out_reserve(struct out *out, size_t size)
+{
+    if ((size_t)(out->limit - out->cursor) < size)
+        out_flush(out);
+    return out->cursor;
+}
+
+void out_large(struct out *out, const void *bytes, size_t size);
+
+static inline void out_bytes(struct out *out, const void *bytes, size_t size)
+{
+    if ((size_t)(out->limit - out->cursor) < size) {
+        out_large(out, bytes, size);
+        return;
+    }
+    memcpy(out->cursor, bytes, size);
+    out->cursor += size;
+}
+
+static inline void out_string(struct out *out, const char *string)
+{
+    out_bytes(out, string, strlen(string));
+}
+
+static inline void out_char(struct out *out, char c)
+{
+    *out_reserve(out, 1) = c;
+    out->cursor++;
+}
+
+static inline uint64_t out_size(const struct out *out)
+{
+    return out->flushed + (uint64_t)(out->cursor - out->buffer);
+}
+
+void out_format(struct out *out, const char *format, ...) PRINTF_LIKE(2);
+
+/* Each writes at most NUMBER_TEXT_LIMIT bytes, no NUL, and returns their end. Infinity and NaN give 0. */
+char *put_u64(char *to, uint64_t value);
+char *put_i64(char *to, int64_t value);
+/* Nanoseconds as microseconds with three decimals. */
+char *put_micros(char *to, int64_t ns);
+/* Rounded to `decimals`, from 0 to 9, all of which are written. From 10^18 on it is put_real. */
+char *put_fixed(char *to, double value, int decimals);
+/* The shortest text that reads back as the same double: "3", "0.1", "4e-06". */
+char *put_real(char *to, double value);
+
+#define OUT_NUMBER(out, put, ...) ((out)->cursor = put(out_reserve(out, NUMBER_TEXT_LIMIT), __VA_ARGS__))
+
+static inline void out_u64(struct out *out, uint64_t value)
+{
+    OUT_NUMBER(out, put_u64, value);
+}
+
+static inline void out_i64(struct out *out, int64_t value)
+{
+    OUT_NUMBER(out, put_i64, value);
+}
+
+static inline void out_micros(struct out *out, int64_t ns)
+{
+    OUT_NUMBER(out, put_micros, ns);
+}
+
+static inline void out_fixed(struct out *out, double value, int decimals)
+{
+    OUT_NUMBER(out, put_fixed, value, decimals);
+}
+
+static inline void out_real(struct out *out, double value)
+{
+    OUT_NUMBER(out, put_real, value);
+}
+
+/* The inside of a JSON string, from valid UTF-8. */
+void out_json_escaped(struct out *out, const char *bytes, size_t length);
+
+static inline void out_json_inside(struct out *out, const struct text *text)
+{
+    if (text->json_plain)
+        out_bytes(out, text->bytes, text->length);
+    else
+        out_json_escaped(out, text->bytes, text->length);
+}
+
+/* With its quotes. */
+static inline void out_json_text(struct out *out, const struct text *text)
+{
+    out_char(out, '"');
+    out_json_inside(out, text);
+    out_char(out, '"');
+}
+
+#endif

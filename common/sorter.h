@@ -1,0 +1,44 @@
+/*
+ * Sorts any number of items in bounded memory. All sorters of a process share one budget; what exceeds it
+ * goes to an unlinked file in TMPDIR. Add everything, then read. Equal keys keep their order, and input that
+ * is sorted or nearly so is cheap, so it also serves as a spool.
+ */
+#ifndef COMMON_SORTER_H
+#define COMMON_SORTER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "common/record.h"
+
+/* The first member of every item. */
+struct sort_key {
+    uint64_t major, minor;
+};
+
+struct sorter;
+
+/* `item_size` includes the key; 0 lets each item have its own. */
+struct sorter *sorter_new(size_t item_size);
+/* Room for an item of `size` bytes, aligned to 8, with its key set. Fill it before the next call. */
+void *sorter_add(struct sorter *sorter, uint64_t major, uint64_t minor, size_t size);
+/* The least item that has not been dropped, or NULL. It holds until the next sorter_drop. */
+const void *sorter_peek(struct sorter *sorter);
+void sorter_drop(struct sorter *sorter);
+/* Keeps dropped items, which otherwise give their memory back, so that sorter_rewind can be used. */
+void sorter_retain(struct sorter *sorter);
+void sorter_rewind(struct sorter *sorter);
+uint64_t sorter_count(const struct sorter *sorter);
+/* Takes NULL too. */
+void sorter_free(struct sorter *sorter);
+
+/* Sets the shared budget in bytes, before any sorter is made. The default is 32 MB. */
+void sorter_set_budget(size_t bytes);
+
+/* Whole records, in a sorter whose items have their own sizes. */
+void sorter_add_record(struct sorter *sorter, uint64_t major, uint64_t minor, const struct record *record);
+/* Unpacks an item that sorter_peek gave. Its texts and lists go into the arena. */
+void sorter_read_record(const void *item, struct record *record, struct arena *arena);
+
+#endif

@@ -1,0 +1,68 @@
+/*
+ * Reading and writing the record stream, prof-stream(5). Every failure is fatal.
+ *
+ *     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+ *     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));)
+ *         for (const struct record *record; (record = stream_next(reader));)
+ *             use(prologue, record);
+ *     stream_close(reader);
+ */
+#ifndef COMMON_STREAM_H
+#define COMMON_STREAM_H
+
+#include "common/record.h"
+
+/* The description of a capture. */
+struct prologue {
+    struct capture capture;
+    ARRAY(struct device) devices;
+    ARRAY(struct model) models;
+    ARRAY(struct group) groups;
+    ARRAY(struct column) columns;
+    ARRAY(struct source) sources;
+    ARRAY(struct selection) selections;
+};
+
+/* Adds a record of the description. Its texts and lists are not copied. */
+void prologue_add(struct prologue *prologue, const struct record *record);
+/* Gives the description's records in order, from index 0; false after the last. */
+bool prologue_record(const struct prologue *prologue, size_t index, struct record *record);
+/* NULL if there is none. */
+const struct device *prologue_device(const struct prologue *prologue, uint32_t id);
+void prologue_free(struct prologue *prologue);
+
+struct stream_reader;
+
+/* Reads the files one after another, plain or zstd. None, or "-", is standard input, if that is no terminal.
+ */
+struct stream_reader *stream_open(char *const *paths, int count);
+/* Reads from a descriptor, which stays the caller's. */
+struct stream_reader *stream_open_fd(int fd, const char *name);
+/*
+ * Skips what is left of the current capture and gives the next one's description, which holds until the next
+ * call. Returns NULL only when all input has ended properly, so publish files after that.
+ */
+const struct prologue *stream_next_capture(struct stream_reader *reader);
+/*
+ * The capture's next iteration or timed record, or NULL at its end. The record, its texts and its lists hold
+ * until the next call: see text_keep and record_copy.
+ */
+const struct record *stream_next(struct stream_reader *reader);
+/* Has stream_next pass over a type without decoding it. */
+void stream_ignore(struct stream_reader *reader, enum record_type type);
+/* The file being read, for messages. */
+const char *stream_name(const struct stream_reader *reader);
+void stream_close(struct stream_reader *reader);
+
+struct stream_writer;
+
+/* Writes to standard output, and refuses a terminal. */
+struct stream_writer *stream_create(bool compress);
+struct stream_writer *stream_create_fd(int fd, const char *name, bool compress);
+void stream_write_prologue(struct stream_writer *writer, const struct prologue *prologue);
+/* Takes any record but the framing ones. One that is out of order is fatal. */
+void stream_write(struct stream_writer *writer, const struct record *record);
+/* Writes the end record, and frees the writer. */
+void stream_finish(struct stream_writer *writer);
+
+#endif
