@@ -1,0 +1,16 @@
+/* STRING_IDS, in which a database stores each text once. It uses the memo of the texts that it is given. */
+#ifndef PROF_DB_STRINGS_H
+#define PROF_DB_STRINGS_H
+
+#include "common/database.h"
+
+struct strings;
+
+struct strings *strings_new(struct database *database);
+/* Only the first call for a text looks it up. */
+int64_t text_id(struct strings *strings, struct text *text);
+/* Takes valid UTF-8. */
+int64_t string_id(struct strings *strings, const char *string);
+void strings_free(struct strings *strings);
+
+#endif
