@@ -1,3 +1,7 @@
+# make              build into build/bin (WERROR=1: stop on a warning)
+# make check        run the tests (TESTS='name...': only those)
+# make lint         check format and style (FILES='path...': only those)
+
 VERSION = 1.0.0
 BUILD ?= build
 
@@ -9,25 +13,54 @@ ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS) $(if $(WERROR),-Wer
 LDLIBS = -Wl,--as-needed -lsqlite3 -lzstd -lm
 
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
-objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)/*.c $(1)/*/*.c))
+PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS))
+UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+GENERATOR = $(if $(wildcard tests/generate/*.c),$(BUILD)/bin/prof-generate)
 
-.PHONY: all clean
-all: $(addprefix $(BUILD)/bin/,$(TOOLS))
+objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)/*.c $(1)/*/*.c))
+# A tool without its main, for a unit test: $(BUILD)/tests/unit/NAME: $(call parts_of,TOOL)
+parts_of = $(filter-out %/main.o,$(call objects_in,tools/$(1)))
+
+# The recipe of every program. A cross build that names an EMULATOR gets launchers, so that the tests run.
+define link
+@mkdir -p $(@D)
+$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@$(if $(EMULATOR),.elf) $(filter %.o,$^) $(filter %.a,$^) $(LDLIBS)
+$(if $(EMULATOR),@printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(EMULATOR)' '$(abspath $@).elf' >$@; chmod +x $@)
+endef
+
+.PHONY: all test-programs check clean install uninstall
+.DELETE_ON_ERROR:
+all: $(PROGRAMS) $(GENERATOR)
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/libcommon.a: $(call objects_in,common)
+	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) rcs $@ $^
 
-.SECONDEXPANSION:
-$(addprefix $(BUILD)/bin/,$(TOOLS)): $(BUILD)/bin/%: $$(call objects_in,tools/$$*) $(BUILD)/libcommon.a
-	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+$(BUILD)/bin/prof-generate: $(call objects_in,tests/generate) $(BUILD)/libcommon.a
+	$(link)
+
+$(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libcommon.a
+	$(link)
+
+test-programs: all $(UNIT_TESTS)
+
+check: test-programs
+	@BUILD='$(BUILD)' tests/run $(TESTS)
 
 clean:
 	rm -rf $(BUILD)
 
+PREFIX ?= /usr/local
+
+# A folder's own rules. They may add prerequisites to all, test-programs, install and uninstall.
+include $(wildcard pipelines/*.mk tools/*/*.mk tests/*.mk tests/*/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+.SECONDEXPANSION:
+$(PROGRAMS): $(BUILD)/bin/%: $$(call objects_in,tools/$$*) $(BUILD)/libcommon.a
+	$(link)
