@@ -23,5 +23,5 @@ lint-man:
 # One process a file: clang-tidy 14 carries analyzer state from one file into the next.
 lint-tidy:
 	@echo 'clang-tidy: $(words $(filter %.c,$(FILES))) files'
-	@echo $(filter %.c,$(FILES)) | tr ' ' '\n' | xargs -P $(LINT_JOBS) -I FILE \
-		clang-tidy --quiet FILE -- -std=c11 -fno-caret-diagnostics $(ALL_CPPFLAGS)
+	@echo $(filter %.c,$(FILES)) | tr ' ' '\n' | xargs -P $(LINT_JOBS) -I {} \
+		clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics $(ALL_CPPFLAGS)
