@@ -1,0 +1,437 @@
+#include "common/table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/readable.h"
+#include "common/sorter.h"
+#include "common/table_state.h"
+
+enum { WIDEST_ALIGNED_TEXT = 80 };
+
+enum table_format table_parse_format(const char *name)
+{
+    static const char *const names[] = {
+        [TABLE_CSV] = "csv", [TABLE_JSON] = "json", [TABLE_ALIGNED] = "table"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return (enum table_format)i;
+    die_usage("--format takes csv, json or table, not '%s'", name);
+}
+
+enum table_format table_default_format(void)
+{
+    return isatty(STDOUT_FILENO) ? TABLE_ALIGNED : TABLE_CSV;
+}
+
+struct table *table_new(struct out *out, enum table_format format)
+{
+    struct table *table = xmalloc(sizeof *table);
+    *table = (struct table){
+        .out = out, .format = format, .on_terminal = isatty(out->fd), .column_by_heading = MAP_OF(uint32_t)};
+    table->plain_csv = format == TABLE_CSV && !table->on_terminal;
+    if (format == TABLE_ALIGNED || format == TABLE_TABBED)
+        table->held = sorter_new(0);
+    ARRAY_RESERVE(table->row, OUT_RESERVE_LIMIT);
+    return table;
+}
+
+void table_let_columns_vary(struct table *table)
+{
+    if (table->format == TABLE_CSV && !table->held)
+        table->held = sorter_new(0);
+    table->plain_csv = false;
+}
+
+void table_set_origin(struct table *table, int64_t origin_ns)
+{
+    table->origin_ns = origin_ns;
+}
+
+void table_finish(struct table *table)
+{
+    if (table->format == TABLE_JSON)
+        out_string(table->out, table->rows ? "\n]\n" : "[]\n");
+    else if (table->held || !table->rows)
+        table_write_header(table);
+    if (table->held)
+        table_write_held_rows(table);
+    sorter_free(table->held);
+    text_pool_free(&table->headings);
+    map_free(&table->column_by_heading);
+    free(table->columns.items);
+    free(table->order.items);
+    free(table->row.items);
+    free(table);
+}
+
+static void add_column(struct table *table, const char *bytes, size_t length)
+{
+    struct text *heading = text_intern(&table->headings, bytes, length);
+    bool added;
+    uint32_t *index = map_insert(&table->column_by_heading, (uintptr_t)heading, ++heading->memo, &added);
+    if (added) {
+        *index = (uint32_t)table->columns.count;
+        *ARRAY_PUSH(table->columns) = (struct table_column){.heading = heading, .repeat = heading->memo};
+    }
+    *ARRAY_PUSH(table->order) = *index;
+}
+
+void table_column(struct table *table, const char *heading)
+{
+    add_column(table, heading, strlen(heading));
+}
+
+void table_columns(struct table *table, const char *headings)
+{
+    for (const char *end;; headings = end + 1) {
+        end = strchrnul(headings, ',');
+        add_column(table, headings, (size_t)(end - headings));
+        if (!*end)
+            break;
+    }
+}
+
+void table_forget_columns(struct table *table)
+{
+    for (size_t i = 0; i < table->order.count; i++)
+        table->columns.items[table->order.items[i]].heading->memo = 0;
+    table->order.count = 0;
+}
+
+/* The row. */
+
+static char *room(struct table *table, size_t size)
+{
+    ARRAY_RESERVE(table->row, table->row.count + size);
+    return table->row.items + table->row.count;
+}
+
+static void fill_to(struct table *table, const char *end)
+{
+    table->row.count = (size_t)(end - table->row.items);
+}
+
+static void append(struct table *table, const char *bytes, size_t length)
+{
+    fill_to(table, mempcpy(room(table, length), bytes, length));
+}
+
+static void write_row(struct table *table)
+{
+    out_bytes(table->out, table->row.items, table->row.count);
+    table->row.count = 0;
+}
+
+static struct table_column *current_column(const struct table *table)
+{
+    if (table->cells >= table->order.count)
+        die("internal error: a row has more cells than its table has columns");
+    return &table->columns.items[table->order.items[table->cells]];
+}
+
+static void write_json_key(struct table *table)
+{
+    const struct table_column *column = current_column(table);
+    out_string(table->out, table->cells ? ",\"" : table->rows ? ",\n{\"" : "[\n{\"");
+    out_json_inside(table->out, column->heading);
+    if (column->repeat > 1) {
+        out_char(table->out, ' ');
+        out_u64(table->out, column->repeat);
+    }
+    out_string(table->out, "\":");
+}
+
+static void open_cell(struct table *table)
+{
+    if (table->format == TABLE_JSON)
+        write_json_key(table);
+    else if (table->held)
+        fill_to(table, room(table, sizeof(struct held_cell)) + sizeof(struct held_cell));
+    table->cell_start = table->row.count;
+}
+
+static void close_held_cell(struct table *table, bool is_number)
+{
+    struct table_column *column = current_column(table);
+    char *bytes = table->row.items + table->cell_start;
+    size_t length = table->row.count - table->cell_start;
+    struct held_cell cell = {table->order.items[table->cells], (uint32_t)length};
+    memcpy(bytes - sizeof cell, &cell, sizeof cell);
+    column->has_numbers |= is_number;
+    if (table->format != TABLE_CSV) {
+        size_t width = display_width(bytes, length);
+        column->width = MAX(column->width, width);
+    }
+}
+
+static void close_cell(struct table *table, bool is_number)
+{
+    if (table->format == TABLE_JSON)
+        write_row(table);
+    else if (table->held)
+        close_held_cell(table, is_number);
+    else
+        append(table, ",", 1);
+    table->cells++;
+}
+
+/* Every number comes through this pair, so they are short for the common case. */
+static inline char *begin_number(struct table *table)
+{
+    if (!table->plain_csv)
+        open_cell(table);
+    return room(table, 2 * (size_t)READABLE_LIMIT);
+}
+
+static inline void end_number(struct table *table, char *end)
+{
+    if (table->plain_csv) {
+        *end = ',';
+        fill_to(table, end + 1);
+        table->cells++;
+    } else {
+        fill_to(table, end);
+        close_cell(table, true);
+    }
+}
+
+void table_end_row(struct table *table)
+{
+    while (table->cells < table->order.count)
+        table_missing(table);
+    if (table->format == TABLE_JSON) {
+        out_char(table->out, '}');
+    } else if (table->held) {
+        table_hold_row(table);
+    } else {
+        if (!table->rows)
+            table_write_header(table);
+        table->row.items[table->row.count - 1] = '\n';
+        write_row(table);
+    }
+    table->cells = 0;
+    table->rows++;
+}
+
+/* Texts. */
+
+static void disarm_from(struct table *table, size_t start, bool one_line)
+{
+    table->row.count = start + disarm_text(table->row.items + start, table->row.count - start, one_line);
+}
+
+/* Spreadsheets skip leading white space before they look for a formula. */
+static bool looks_like_formula(const char *bytes)
+{
+    char first = bytes[strspn(bytes, " \t\r\n")];
+    return first && strchr("=+-@", first);
+}
+
+/* `bytes` is NUL-terminated. Inside `own_quotes` no formula can start. */
+static void spell_csv(struct table *table, const char *bytes, size_t length, bool own_quotes)
+{
+    size_t start = table->row.count;
+    const char *quotes = own_quotes ? "\"\"\"" : strpbrk(bytes, ",\"\r\n") ? "\"" : "";
+    char *to = stpcpy(room(table, 2 * length + 8), quotes);
+    if (!own_quotes && looks_like_formula(bytes))
+        *to++ = '\'';
+    const char *end = bytes + length;
+    for (const char *quote; (quote = memchr(bytes, '"', (size_t)(end - bytes))); bytes = quote + 1) {
+        to = mempcpy(to, bytes, (size_t)(quote + 1 - bytes));
+        *to++ = '"';
+    }
+    fill_to(table, stpcpy(mempcpy(to, bytes, (size_t)(end - bytes)), quotes));
+    if (table->on_terminal)
+        disarm_from(table, start, false);
+}
+
+void table_spell_csv(struct table *table, const char *bytes, size_t length)
+{
+    spell_csv(table, bytes, length, false);
+}
+
+static void spell_padded(struct table *table, const char *bytes, size_t length)
+{
+    size_t start = table->row.count;
+    append(table, bytes, length);
+    disarm_from(table, start, true);
+    bool is_last = table->cells + 1 == table->order.count;
+    if (table->format == TABLE_ALIGNED && !is_last)
+        table->row.count =
+            start + shorten_text(table->row.items + start, table->row.count - start, WIDEST_ALIGNED_TEXT);
+}
+
+static void add_text(struct table *table, const char *bytes, size_t length, bool own_quotes)
+{
+    open_cell(table);
+    if (table->format == TABLE_CSV) {
+        spell_csv(table, bytes, length, own_quotes);
+    } else if (table->format == TABLE_JSON) {
+        out_string(table->out, own_quotes ? "\"\\\"" : "\"");
+        out_json_escaped(table->out, bytes, length);
+        out_string(table->out, own_quotes ? "\\\"\"" : "\"");
+    } else {
+        spell_padded(table, bytes, length);
+    }
+    close_cell(table, false);
+}
+
+/* For a text that needs no care in CSV. */
+static inline void add_plain_text(struct table *table, const char *bytes, size_t length)
+{
+    if (table->plain_csv)
+        end_number(table, mempcpy(room(table, length + 1), bytes, length));
+    else
+        add_text(table, bytes, length, false);
+}
+
+void table_text(struct table *table, const struct text *text)
+{
+    if (text->csv_plain && text->bytes[0] != ' ')
+        add_plain_text(table, text->bytes, text->length);
+    else
+        add_text(table, text->bytes, text->length, false);
+}
+
+void table_optional_text(struct table *table, const struct text *text)
+{
+    if (text->length)
+        table_text(table, text);
+    else
+        table_missing(table);
+}
+
+void table_quoted_text(struct table *table, const struct text *text)
+{
+    add_text(table, text->bytes, text->length, true);
+}
+
+void table_string(struct table *table, const char *string)
+{
+    add_text(table, string, strlen(string), false);
+}
+
+void table_missing(struct table *table)
+{
+    add_plain_text(table, "N/A", strlen("N/A"));
+}
+
+/* Numbers. */
+
+void table_u64(struct table *table, uint64_t value)
+{
+    end_number(table, put_u64(begin_number(table), value));
+}
+
+void table_i64(struct table *table, int64_t value)
+{
+    end_number(table, put_i64(begin_number(table), value));
+}
+
+void table_optional(struct table *table, uint32_t value)
+{
+    if (value == NONE)
+        table_missing(table);
+    else
+        table_u64(table, value);
+}
+
+static char *put_json_quote(const struct table *table, char *to)
+{
+    if (table->format == TABLE_JSON)
+        *to++ = '"';
+    return to;
+}
+
+void table_numeral(struct table *table, uint64_t value)
+{
+    end_number(table, put_json_quote(table, put_u64(put_json_quote(table, begin_number(table)), value)));
+}
+
+void table_fixed(struct table *table, double value, int decimals)
+{
+    end_number(table, put_fixed(begin_number(table), value, decimals));
+}
+
+void table_rounded(struct table *table, double value, int decimals)
+{
+    char *end = put_fixed(begin_number(table), value, decimals);
+    bool has_decimals = fabs(value) < 1e18;
+    if (has_decimals && table->format != TABLE_ALIGNED)
+        for (int spare = decimals - 1; spare > 0 && end[-1] == '0'; spare--)
+            end--;
+    end_number(table, end);
+}
+
+void table_real(struct table *table, double value)
+{
+    if (table->format == TABLE_ALIGNED)
+        table_fixed(table, value, 3);
+    else
+        end_number(table, put_real(begin_number(table), value));
+}
+
+static char *begin_quantity(struct table *table)
+{
+    current_column(table)->has_own_unit = true;
+    return begin_number(table);
+}
+
+void table_duration(struct table *table, int64_t ns)
+{
+    if (table->format == TABLE_ALIGNED)
+        end_number(table, put_readable_duration(begin_quantity(table), ns));
+    else
+        end_number(table, put_micros(begin_number(table), ns));
+}
+
+void table_time(struct table *table, int64_t ns)
+{
+    if (ns == 0) {
+        table_missing(table);
+    } else if (table->format == TABLE_ALIGNED) {
+        double seconds = (double)(int64_t)((uint64_t)ns - (uint64_t)table->origin_ns) / 1e9;
+        end_number(table, stpcpy(put_fixed(begin_quantity(table), seconds, 6), " s"));
+    } else {
+        char *to = put_micros(put_json_quote(table, begin_number(table)), ns);
+        if (table->format == TABLE_CSV)
+            *to++ = '\t';
+        else if (table->format == TABLE_JSON)
+            to = stpcpy(to, "\\t\"");
+        end_number(table, to);
+    }
+}
+
+void table_size(struct table *table, double bytes, double unit)
+{
+    if (table->format == TABLE_ALIGNED)
+        end_number(table, put_readable_size(begin_quantity(table), bytes));
+    else
+        table_rounded(table, bytes / unit, 3);
+}
+
+void table_share(struct table *table, double percent)
+{
+    if (table->format == TABLE_ALIGNED)
+        end_number(table, put_bar(stpcpy(put_fixed(begin_quantity(table), percent, 1), "% "), percent));
+    else
+        table_fixed(table, percent, 3);
+}
+
+void table_device(struct table *table, uint32_t device)
+{
+    if (device == NONE)
+        add_plain_text(table, "host", strlen("host"));
+    else
+        table_u64(table, device);
+}
+
+void table_rank(struct table *table, const struct capture *capture)
+{
+    if (capture->rank == NONE)
+        table_optional_text(table, capture->directory);
+    else
+        table_u64(table, capture->rank);
+}

@@ -1,0 +1,45 @@
+/* Private to table.c, which spells cells, and table_layout.c, which arranges them. */
+#ifndef COMMON_TABLE_STATE_H
+#define COMMON_TABLE_STATE_H
+
+#include "common/table.h"
+
+struct table_column {
+    struct text *heading;
+    size_t repeat;     /* 1 for the first column of this heading */
+    size_t width;      /* of the widest held cell */
+    bool has_numbers;  /* so it is aligned to the right */
+    bool has_own_unit; /* its cells name their units */
+};
+
+/* Precedes each cell's bytes in a held row, unaligned. */
+struct held_cell {
+    uint32_t column, length;
+};
+
+struct table {
+    struct out *out;
+    enum table_format format;
+    bool on_terminal;
+    bool plain_csv; /* CSV that is written as it comes, and not to a terminal: the fast path */
+    int64_t origin_ns;
+    uint64_t rows;
+
+    struct text_pool headings;          /* a heading's memo counts its uses in `order` */
+    ARRAY(struct table_column) columns; /* every one that there has been */
+    struct map column_by_heading;
+    ARRAY(uint32_t) order; /* the columns of the current rows */
+
+    ARRAY(char) row; /* what has been spelled of the current row */
+    size_t cells, cell_start;
+    struct sorter *held; /* rows that wait for table_finish; NULL if rows are written as they come */
+};
+
+/* Appends a NUL-terminated text to the row, quoted and guarded as CSV needs. */
+void table_spell_csv(struct table *table, const char *bytes, size_t length);
+
+void table_hold_row(struct table *table);
+void table_write_header(struct table *table);
+void table_write_held_rows(struct table *table);
+
+#endif
