@@ -1,0 +1,69 @@
+/* prof-pack: JSON Lines back into a record stream. */
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/cli.h"
+#include "common/files.h"
+#include "tools/prof-pack/pack.h"
+
+enum { OPTION_PARTIAL = OPTION_FIRST_FREE };
+
+static const struct option options[] = {
+    {"compress", no_argument, NULL, 'z'},
+    {"partial", no_argument, NULL, OPTION_PARTIAL},
+    CLI_COMMON_OPTIONS,
+};
+
+static const struct cli cli = {
+    .name = "prof-pack",
+    .help = "usage: prof-pack [-z] [--partial] [FILE...]\n"
+            "Turn the JSON Lines of prof-dump back into a record stream.\n"
+            "\n"
+            "  -z, --compress  compress the stream with zstd\n"
+            "  --partial       accept input that lacks the end line\n"
+            "\n"
+            "Example:\n"
+            "  prof-decode DIR | prof-dump | jq -c 'select(.type != \"task\" or .duration_ns > 50000)' |\n"
+            "      prof-pack | prof-timeline > slow.json\n",
+    .short_options = "z",
+    .long_options = options,
+};
+
+static void pack_path(struct packer *packer, const char *path, struct stream_writer *writer)
+{
+    if (strcmp(path, "-") == 0) {
+        if (isatty(STDIN_FILENO))
+            die_usage("standard input is a terminal; pipe prof-dump into it, or name a file");
+        widen_pipe(STDIN_FILENO);
+        pack_file(packer, STDIN_FILENO, "standard input", writer);
+        return;
+    }
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        die_errno("%s", path);
+    pack_file(packer, fd, path, writer);
+    close(fd);
+}
+
+int main(int argc, char **argv)
+{
+    bool compress = false, partial = false;
+
+    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
+        if (option == 'z')
+            compress = true;
+        else
+            partial = true;
+    }
+
+    struct stream_writer *writer = stream_create(compress);
+    struct packer *packer = packer_new(partial);
+    if (optind == argc)
+        pack_path(packer, "-", writer);
+    for (int i = optind; i < argc; i++)
+        pack_path(packer, argv[i], writer);
+    stream_finish(writer);
+    packer_free(packer);
+    return 0;
+}

@@ -1,0 +1,21 @@
+/* Reads JSON Lines and writes their records to a stream. */
+#ifndef PROF_PACK_PACK_H
+#define PROF_PACK_PACK_H
+
+#include "common/stream.h"
+
+enum { LINE_LIMIT = 4 << 20 }; /* bytes */
+
+struct packer;
+
+/* `partial` lets a file lack its end line. */
+struct packer *packer_new(bool partial);
+/*
+ * Reads the descriptor to its end. Any fault is fatal. It never finishes the stream, so what was written
+ * before a fault cannot pass for a whole one.
+ */
+void pack_file(struct packer *packer, int fd, const char *name, struct stream_writer *writer);
+/* Also frees a packer that die_hook jumped out of. */
+void packer_free(struct packer *packer);
+
+#endif
