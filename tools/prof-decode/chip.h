@@ -7,6 +7,7 @@
 struct decoder;
 struct directory;
 struct metric_group;
+struct sampler_traits;
 
 struct chip {
     unsigned platform;
@@ -22,6 +23,8 @@ struct chip {
 
     const struct metric_group *metric_groups; /* searched before the common ones */
     bool two_core_kinds;                      /* cube and vector cores are counted apart */
+
+    const struct sampler_traits *samplers;
 };
 
 /* NULL for an unknown one. */

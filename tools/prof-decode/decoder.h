@@ -24,7 +24,7 @@ struct decoder {
     int64_t last_ns;       /* the latest end of any record so far */
 
     struct sorter *timed; /* finished records, by start */
-    struct frequencies *frequencies;
+    struct samplers *samplers;
     struct host *host_records;
     struct device_logs *logs;
     struct iterations *iterations;

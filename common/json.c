@@ -1,0 +1,249 @@
+#include "common/json.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sqlite3.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Paths repeat their parents' keys, so a small file could unfold into much more. */
+enum { UNFOLDED_LIMIT = 32 << 20 };
+
+static char *read_whole(int fd, size_t *size, struct failure *failure)
+{
+    char *text = xmalloc(*size + 1);
+    size_t done = 0;
+    while (done < *size) {
+        ssize_t got = read(fd, text + done, *size - done);
+        if (got == 0)
+            break;
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (errno != EINTR) {
+            fail(failure, "%s", strerror(errno));
+            free(text);
+            return NULL;
+        }
+    }
+    text[done] = '\0';
+    size_t mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+    *size = done - mark;
+    return memmove(text, text + mark, *size + 1);
+}
+
+char *read_text_file(const char *path, size_t size_limit, size_t *size, struct failure *failure)
+{
+    struct stat status;
+    char *text = NULL;
+    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC); /* a FIFO must not block us */
+    if (fd < 0 || fstat(fd, &status) != 0) {
+        fail(failure, "%s", strerror(errno));
+    } else if (!S_ISREG(status.st_mode)) {
+        fail(failure, "not a regular file");
+    } else if ((uint64_t)status.st_size > size_limit) {
+        fail(failure, "%lld bytes, beyond the limit of %zu MB", (long long)status.st_size, size_limit >> 20);
+    } else {
+        *size = (size_t)status.st_size;
+        text = read_whole(fd, size, failure);
+    }
+    if (fd >= 0)
+        close(fd);
+    return text;
+}
+
+static bool malformed_at(const char *text, const char *place, const char *what, struct failure *failure)
+{
+    size_t line = 1;
+    const char *line_start = text;
+    for (const char *c = text; c != place; c++) {
+        if (*c == '\n') {
+            line++;
+            line_start = c + 1;
+        }
+    }
+    return fail(failure, "%s at line %zu, column %td", what, line, place - line_start + 1);
+}
+
+/* What the syntax check wants next. */
+enum expect { EXPECT_VALUE, EXPECT_KEY, EXPECT_COLON, EXPECT_SEPARATOR };
+
+/* The end of the string, number or word that starts here, or NULL. */
+static const char *skip_token(const char *c)
+{
+    if (*c != '"') {
+        size_t length = strspn(c, "+-.0123456789Ee");
+        if (!length)
+            length = !strncmp(c, "true", 4) || !strncmp(c, "null", 4) ? 4 : !strncmp(c, "false", 5) ? 5 : 0;
+        return length ? c + length : NULL;
+    }
+    for (c++; *c && *c != '"' && *c != '\n'; c++)
+        c += *c == '\\' && c[1];
+    return *c == '"' ? c + 1 : NULL;
+}
+
+/*
+ * Looks at the punctuation before SQLite parses the text. That applies the limits in no memory, and finds the
+ * place of an error, which SQLite does not tell.
+ */
+static bool check_outline(const char *text, size_t size, struct failure *failure)
+{
+    char closers[JSON_DEPTH_LIMIT + 1] = "";
+    size_t depth = 0;
+    size_t values = 0;
+    enum expect expect = EXPECT_VALUE;
+    bool just_opened = false;
+    const char *c = text;
+    while (*(c += strspn(c, " \t\r\n"))) {
+        const char *next = c + 1;
+        bool opens = expect == EXPECT_VALUE && (*c == '{' || *c == '[');
+        if (expect == EXPECT_VALUE && ++values > JSON_VALUE_LIMIT)
+            return malformed_at(text, c, "beyond the limit of 100000 values", failure);
+        if (*c == closers[depth] && (just_opened || expect == EXPECT_SEPARATOR)) {
+            depth--;
+            expect = EXPECT_SEPARATOR;
+        } else if (opens) {
+            if (depth == JSON_DEPTH_LIMIT)
+                return malformed_at(text, c, "nested beyond the limit of 64 levels", failure);
+            closers[++depth] = *c == '{' ? '}' : ']';
+            expect = *c == '{' ? EXPECT_KEY : EXPECT_VALUE;
+        } else if (expect == EXPECT_SEPARATOR && *c == ',' && depth) {
+            expect = closers[depth] == '}' ? EXPECT_KEY : EXPECT_VALUE;
+        } else if (expect == EXPECT_COLON && *c == ':') {
+            expect = EXPECT_VALUE;
+        } else if ((expect == EXPECT_VALUE || (expect == EXPECT_KEY && *c == '"')) &&
+                   (next = skip_token(c))) {
+            expect = expect == EXPECT_KEY ? EXPECT_COLON : EXPECT_SEPARATOR;
+        } else {
+            return malformed_at(text, c, "not valid JSON", failure);
+        }
+        just_opened = opens;
+        c = next;
+    }
+    if (c != text + size)
+        return malformed_at(text, c, "not valid JSON (a NUL byte: save it as UTF-8)", failure);
+    return (!depth && expect == EXPECT_SEPARATOR) ||
+           malformed_at(text, c, "not valid JSON: it ends too soon", failure);
+}
+
+static const char *column(sqlite3_stmt *statement, int index)
+{
+    const unsigned char *text = sqlite3_column_text(statement, index);
+    return text ? (const char *)text : "";
+}
+
+static char *join(struct arena *arena, const char *const parts[4])
+{
+    char *joined =
+        arena_alloc(arena, strlen(parts[0]) + strlen(parts[1]) + strlen(parts[2]) + strlen(parts[3]) + 1);
+    stpcpy(stpcpy(stpcpy(stpcpy(joined, parts[0]), parts[1]), parts[2]), parts[3]);
+    return joined;
+}
+
+static enum json_type type_named(const char *name)
+{
+    static const struct {
+        const char *name;
+        enum json_type type;
+    } types[] = {{"text", JSON_STRING}, {"integer", JSON_NUMBER}, {"real", JSON_NUMBER},  {"true", JSON_BOOL},
+                 {"false", JSON_BOOL},  {"array", JSON_ARRAY},    {"object", JSON_OBJECT}};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (strcmp(name, types[i].name) == 0)
+            return types[i].type;
+    return JSON_NULL;
+}
+
+/* The rows come depth first, so the containers that are open form a stack. */
+static bool read_rows(struct json *json, sqlite3_stmt *rows, struct failure *failure)
+{
+    enum { ID, PARENT, KEY, TYPE, ATOM };
+    struct {
+        sqlite3_int64 id;
+        struct json_value value;
+    } open[JSON_DEPTH_LIMIT + 1];
+    size_t depth = 0;
+    int step;
+    while ((step = sqlite3_step(rows)) == SQLITE_ROW) {
+        while (depth && open[depth - 1].id != sqlite3_column_int64(rows, PARENT))
+            depth--;
+        if (depth > JSON_DEPTH_LIMIT || json->arena.total > UNFOLDED_LIMIT)
+            return fail(failure, "its keys and strings are beyond the limit of %d MB", UNFOLDED_LIMIT >> 20);
+        struct json_value value = {.path = "", .type = type_named(column(rows, TYPE))};
+        if (depth) {
+            const struct json_value *parent = &open[depth - 1].value;
+            bool indexed = parent->type == JSON_ARRAY;
+            const char *separator = indexed ? "[" : depth > 1 ? "." : "";
+            value.path = join(&json->arena, (const char *[]){parent->path, separator, column(rows, KEY),
+                                                             indexed ? "]" : ""});
+        }
+        value.text = join(&json->arena,
+                          (const char *[]){column(rows, value.type == JSON_BOOL ? TYPE : ATOM), "", "", ""});
+        *ARRAY_PUSH(json->values) = value;
+        open[depth].id = sqlite3_column_int64(rows, ID);
+        open[depth].value = value;
+        depth += value.type == JSON_ARRAY || value.type == JSON_OBJECT;
+    }
+    return step == SQLITE_DONE ||
+           fail(failure, "not valid JSON: a number, an escape or a control byte in a string");
+}
+
+static bool parse(struct json *json, const char *text, struct failure *failure)
+{
+    sqlite3 *db;
+    sqlite3_stmt *rows;
+    if (sqlite3_open(":memory:", &db) != SQLITE_OK ||
+        sqlite3_prepare_v2(db, "SELECT id, parent, key, type, atom FROM json_tree(?)", -1, &rows, NULL) !=
+            SQLITE_OK ||
+        sqlite3_bind_text(rows, 1, text, -1, SQLITE_STATIC) != SQLITE_OK)
+        die("SQLite cannot read JSON: %s", sqlite3_errmsg(db));
+    bool parsed = read_rows(json, rows, failure);
+    sqlite3_finalize(rows);
+    sqlite3_close(db);
+    return parsed;
+}
+
+enum json_result json_load(struct json *json, const char *path, size_t size_limit, struct failure *failure)
+{
+    *json = (struct json){0};
+    size_t size;
+    char *text = read_text_file(path, size_limit, &size, failure);
+    if (!text)
+        return JSON_UNREADABLE;
+    bool parsed = check_outline(text, size, failure) && parse(json, text, failure);
+    free(text);
+    if (!parsed)
+        json_free(json);
+    return parsed ? JSON_OK : JSON_MALFORMED;
+}
+
+const struct json_value *json_find(const struct json *json, const char *path)
+{
+    for (size_t i = 0; i < json->values.count; i++)
+        if (strcmp(json->values.items[i].path, path) == 0)
+            return &json->values.items[i];
+    return NULL;
+}
+
+const char *json_text(const struct json *json, const char *path)
+{
+    const struct json_value *value = json_find(json, path);
+    return value ? value->text : "";
+}
+
+double json_number(const struct json *json, const char *path, double fallback)
+{
+    const char *text = json_text(json, path);
+    char *end;
+    double number = strtod(text, &end);
+    return end != text && !*end && isfinite(number) ? number : fallback;
+}
+
+void json_free(struct json *json)
+{
+    free(json->values.items);
+    arena_free(&json->arena);
+    *json = (struct json){0};
+}

@@ -1,0 +1,92 @@
+#include "common/out.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/files.h"
+
+enum { BUFFER_SIZE = 256 << 10 };
+
+struct out *out_from_fd(int fd, const char *name)
+{
+    struct out *out = xmalloc(sizeof *out);
+    char *buffer = xmalloc(BUFFER_SIZE);
+    *out = (struct out){
+        .cursor = buffer, .limit = buffer + BUFFER_SIZE, .buffer = buffer, .fd = fd, .name = xstrdup(name)};
+    return out;
+}
+
+struct out *out_stdout(void)
+{
+    widen_pipe(STDOUT_FILENO);
+    return out_from_fd(STDOUT_FILENO, "standard output");
+}
+
+struct out *out_create(const char *path)
+{
+    return out_from_fd(stage_file(path, NULL), path);
+}
+
+void out_flush(struct out *out)
+{
+    write_all(out->fd, out->buffer, (size_t)(out->cursor - out->buffer), out->name);
+    out->flushed = out_size(out);
+    out->cursor = out->buffer;
+}
+
+void out_close(struct out *out)
+{
+    out_flush(out);
+    if (close(out->fd) != 0)
+        die_errno("%s: cannot write", out->name);
+    free(out->buffer);
+    free(out->name);
+    free(out);
+}
+
+void out_large(struct out *out, const void *bytes, size_t size)
+{
+    for (const char *next = bytes; size;) {
+        if (out->cursor == out->limit)
+            out_flush(out);
+        size_t part = MIN(size, (size_t)(out->limit - out->cursor));
+        memcpy(out->cursor, next, part);
+        out->cursor += part;
+        next += part;
+        size -= part;
+    }
+}
+
+void out_format(struct out *out, const char *format, ...)
+{
+    char *string;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        die("out of memory");
+    out_bytes(out, string, (size_t)length);
+    free(string);
+}
+
+void out_json_escaped(struct out *out, const char *bytes, size_t length)
+{
+    static const char short_forms[] = {['"'] = '"', ['\\'] = '\\', ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't'};
+    static const char hex_digits[] = "0123456789abcdef";
+    size_t done = 0;
+    for (size_t i = 0; i < length; i++) {
+        unsigned char c = (unsigned char)bytes[i];
+        if (c >= ' ' && c != '"' && c != '\\')
+            continue;
+        out_bytes(out, bytes + done, i - done);
+        done = i + 1;
+        if (short_forms[c])
+            out_bytes(out, (char[]){'\\', short_forms[c]}, 2);
+        else
+            out_bytes(out, (char[]){'\\', 'u', '0', '0', hex_digits[c >> 4], hex_digits[c & 15]}, 6);
+    }
+    out_bytes(out, bytes + done, length - done);
+}

@@ -1,0 +1,283 @@
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/input.h"
+#include "common/stream.h"
+#include "common/wire.h"
+
+struct stream_reader {
+    char *const *paths; /* those not opened yet */
+    int path_count;
+    const char *name;
+    int own_fd; /* or -1 */
+    struct input *input;
+    bool in_stream; /* between a header and its end record */
+    bool file_has_stream;
+
+    struct wire_cursor block;
+    struct wire_decoder decoder;
+    struct arena strings, scratch;
+    size_t string_bytes;
+    int64_t clock_ns;
+    struct order order;
+    uint64_t ignored; /* a bit for each type */
+
+    struct record record;
+    bool record_pending; /* it was read ahead, to find the end of a description or a capture */
+    struct prologue prologue;
+    struct arena description;
+};
+
+static _Noreturn void corrupt(const struct stream_reader *reader, const char *why)
+{
+    die("%s: the stream is corrupt (%s); decode the capture again", reader->name, why);
+}
+
+static _Noreturn void truncated(const struct stream_reader *reader)
+{
+    die("%s: the stream is truncated: it has no end record, so its writer failed or the file was cut",
+        reader->name);
+}
+
+static const uint8_t *take(struct stream_reader *reader, size_t size)
+{
+    size_t taken;
+    const uint8_t *bytes = input_take(reader->input, size, &taken);
+    if (taken < size)
+        truncated(reader);
+    return bytes;
+}
+
+static void close_file(struct stream_reader *reader)
+{
+    input_free(reader->input);
+    reader->input = NULL;
+    if (reader->own_fd >= 0)
+        close(reader->own_fd);
+    reader->own_fd = -1;
+}
+
+static void open_next_file(struct stream_reader *reader)
+{
+    const char *path = *reader->paths++;
+    reader->path_count--;
+    bool is_stdin = strcmp(path, "-") == 0;
+    reader->name = is_stdin ? "standard input" : path;
+    if (is_stdin && isatty(STDIN_FILENO))
+        die_usage("standard input is a terminal: pipe prof-decode into this, or name a stream file");
+    if (!is_stdin && (reader->own_fd = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+        die_errno("%s", path);
+    reader->input = input_new(is_stdin ? STDIN_FILENO : reader->own_fd, reader->name);
+    reader->file_has_stream = false;
+}
+
+static void reset_strings(struct stream_reader *reader)
+{
+    reader->decoder.strings.count = 0;
+    reader->string_bytes = 0;
+    arena_clear(&reader->strings);
+}
+
+static void read_header(struct stream_reader *reader)
+{
+    size_t taken;
+    const uint8_t *header = input_take(reader->input, WIRE_HEADER_SIZE, &taken);
+    if (memcmp(header, WIRE_MAGIC, MIN(taken, (size_t)WIRE_MAGIC_SIZE)) != 0) {
+        if (reader->file_has_stream)
+            corrupt(reader, "something else follows its end record");
+        die("%s: not a record stream; %s", reader->name,
+            header[0] == '{' ? "prof-pack makes one from JSON Lines"
+                             : "prof-decode makes one from a capture");
+    }
+    if (taken < WIRE_HEADER_SIZE)
+        truncated(reader);
+    uint32_t version;
+    memcpy(&version, header + WIRE_MAGIC_SIZE, sizeof version);
+    if (version > WIRE_VERSION)
+        die("%s: the stream has version %u, newer than this program's %d; upgrade, or decode the capture "
+            "again",
+            reader->name, version, WIRE_VERSION);
+    if (!version)
+        corrupt(reader, "version 0");
+    reader->in_stream = reader->file_has_stream = true;
+    reset_strings(reader);
+}
+
+/* False when all files have ended. */
+static bool begin_stream(struct stream_reader *reader)
+{
+    while (!reader->input || !input_begin_stream(reader->input)) {
+        if (reader->input && !reader->file_has_stream)
+            die("%s: empty, where a record stream was expected", reader->name);
+        close_file(reader);
+        if (!reader->path_count)
+            return false;
+        open_next_file(reader);
+    }
+    read_header(reader);
+    return true;
+}
+
+static void read_block(struct stream_reader *reader)
+{
+    uint32_t size;
+    uint64_t checksum;
+    const uint8_t *head = take(reader, WIRE_BLOCK_HEAD_SIZE);
+    memcpy(&size, head, sizeof size);
+    memcpy(&checksum, head + sizeof size, sizeof checksum);
+    if (size > WIRE_BLOCK_LIMIT)
+        corrupt(reader, "a block is beyond the limit of 8 MB");
+    const uint8_t *bytes = take(reader, size);
+#ifndef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    if (checksum != wire_checksum(bytes, size))
+        corrupt(reader, "a block fails its checksum");
+#endif
+    reader->block = (struct wire_cursor){bytes, bytes + size, false};
+}
+
+static void define_string(struct stream_reader *reader, const uint8_t *bytes, size_t size)
+{
+    if (size > TEXT_LIMIT)
+        corrupt(reader, "a string is beyond the limit of 1 MB");
+    struct text *text = text_new(&reader->strings, (const char *)bytes, size);
+    reader->string_bytes += text->length;
+    if (reader->decoder.strings.count == WIRE_STRING_COUNT_LIMIT ||
+        reader->string_bytes > WIRE_STRING_BYTES_LIMIT)
+        corrupt(reader, "the string table is beyond its limit");
+    *ARRAY_PUSH(reader->decoder.strings) = text;
+}
+
+static void read_framing(struct stream_reader *reader, uint64_t type, const uint8_t *bytes, size_t size)
+{
+    if (type == RECORD_STRING) {
+        define_string(reader, bytes, size);
+    } else if (type == RECORD_STRING_RESET) {
+        reset_strings(reader);
+    } else {
+        if (reader->block.next != reader->block.end)
+            corrupt(reader, "something else follows its end record");
+        reader->in_stream = false;
+        reader->order = (struct order){0};
+    }
+}
+
+/* Reads the next record that is neither framing nor ignored. False when all input has ended. */
+static bool read_record(struct stream_reader *reader)
+{
+    struct wire_cursor *block = &reader->block;
+    for (;;) {
+        while (block->next == block->end) {
+            if (!reader->in_stream && !begin_stream(reader))
+                return false;
+            read_block(reader);
+        }
+        uint64_t type = wire_get_varint(block);
+        uint64_t step_ns = wire_get_varint(block);
+        uint64_t size = wire_get_varint(block);
+        if (type == RECORD_CAPTURE)
+            reader->clock_ns = 0;
+        if (block->broken || size > (size_t)(block->end - block->next) ||
+            step_ns >= (uint64_t)(TIME_LIMIT - reader->clock_ns))
+            corrupt(reader, "a record's head makes no sense");
+        const uint8_t *bytes = block->next;
+        block->next += size;
+        reader->clock_ns += (int64_t)step_ns;
+
+        if (type >= RECORD_TYPE_COUNT || reader->ignored >> type & 1)
+            continue;
+        if (schemas[type].section == SECTION_FRAMING) {
+            read_framing(reader, type, bytes, size);
+            continue;
+        }
+        if (reader->scratch.total)
+            arena_clear(&reader->scratch);
+        if (!wire_decode(&reader->decoder, (enum record_type)type, bytes, size, reader->clock_ns,
+                         &reader->record))
+            corrupt(reader, "a record's fields make no sense");
+        if (order_check(&reader->order, &reader->record))
+            corrupt(reader, "a record is out of order");
+        return true;
+    }
+}
+
+static struct stream_reader *new_reader(void)
+{
+    struct stream_reader *reader = xcalloc(1, sizeof *reader);
+    reader->own_fd = -1;
+    reader->decoder.arena = &reader->scratch;
+    return reader;
+}
+
+struct stream_reader *stream_open(char *const *paths, int count)
+{
+    static char *const standard_input[] = {"-"};
+    struct stream_reader *reader = new_reader();
+    reader->paths = count > 0 ? paths : standard_input;
+    reader->path_count = count > 0 ? count : 1;
+    open_next_file(reader);
+    return reader;
+}
+
+struct stream_reader *stream_open_fd(int fd, const char *name)
+{
+    struct stream_reader *reader = new_reader();
+    reader->name = name;
+    reader->input = input_new(fd, name);
+    return reader;
+}
+
+const struct prologue *stream_next_capture(struct stream_reader *reader)
+{
+    while (stream_next(reader))
+        continue;
+    prologue_free(&reader->prologue);
+    arena_clear(&reader->description);
+    if (!reader->record_pending)
+        return NULL;
+    size_t size = 0;
+    do {
+        struct record copy;
+        record_copy(&copy, &reader->record, &reader->description);
+        prologue_add(&reader->prologue, &copy);
+        size += schemas[copy.type].size;
+        if (size + reader->description.total > WIRE_DESCRIPTION_LIMIT)
+            corrupt(reader, "a capture's description is beyond the limit of 32 MB");
+        reader->record_pending = read_record(reader);
+    } while (reader->record_pending && reader->record.type != RECORD_CAPTURE &&
+             schemas[reader->record.type].section == SECTION_DESCRIPTION);
+    return &reader->prologue;
+}
+
+const struct record *stream_next(struct stream_reader *reader)
+{
+    if (!reader->record_pending && !read_record(reader))
+        return NULL;
+    reader->record_pending = reader->record.type == RECORD_CAPTURE;
+    return reader->record_pending ? NULL : &reader->record;
+}
+
+void stream_ignore(struct stream_reader *reader, enum record_type type)
+{
+    if (schemas[type].section <= SECTION_DESCRIPTION)
+        return;
+    reader->ignored |= UINT64_C(1) << type;
+    if (reader->record_pending && reader->record.type == type)
+        reader->record_pending = false;
+}
+
+const char *stream_name(const struct stream_reader *reader)
+{
+    return reader->name;
+}
+
+void stream_close(struct stream_reader *reader)
+{
+    close_file(reader);
+    prologue_free(&reader->prologue);
+    arena_free(&reader->description);
+    arena_free(&reader->strings);
+    arena_free(&reader->scratch);
+    free(reader->decoder.strings.items);
+    free(reader);
+}

@@ -1,0 +1,187 @@
+#include "common/text.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct text empty_text = {.bytes = "", .json_plain = true, .csv_plain = true};
+
+static const char replacement[] = "\xEF\xBF\xBD";
+enum { REPLACEMENT_SIZE = sizeof replacement - 1 };
+
+enum { JSON_SPECIAL = 1, CSV_SPECIAL = 2, NEEDS_CHECK = 4 };
+
+static unsigned classify(const unsigned char *bytes, size_t length)
+{
+    /* Without branches, so that compilers vectorize it. */
+    unsigned char json = 0;
+    unsigned char csv = 0;
+    unsigned char check = 0;
+    for (size_t i = 0; i < length; i++) {
+        unsigned char c = bytes[i];
+        json |= (unsigned char)((c < ' ') | (c == '"') | (c == '\\'));
+        csv |= (unsigned char)((c < ' ') | (c == '"') | (c == ','));
+        check |= (unsigned char)((c == 0) | (c >= 0x80));
+    }
+    if (length && bytes[0] && strchr("=+-@", bytes[0]))
+        csv = 1;
+    return (json ? JSON_SPECIAL : 0) | (csv ? CSV_SPECIAL : 0) | (check ? NEEDS_CHECK : 0);
+}
+
+/* The size of the valid character at the start, or 0. Overlong forms and surrogates are not valid. */
+static size_t character_size(const unsigned char *bytes, size_t length)
+{
+    unsigned char lead = bytes[0];
+    if (lead < 0x80)
+        return lead != 0;
+    size_t size = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+    if (lead < 0xC2 || lead > 0xF4 || size > length)
+        return 0;
+    unsigned char lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    unsigned char highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (bytes[1] < lowest || bytes[1] > highest)
+        return 0;
+    for (size_t i = 2; i < size; i++)
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+    return size;
+}
+
+/* Returns the size of the valid text, and writes it unless `to` is NULL. */
+static size_t repair(char *to, const unsigned char *bytes, size_t length)
+{
+    size_t written = 0;
+    for (size_t i = 0; i < length;) {
+        size_t valid = character_size(bytes + i, length - i);
+        size_t size = valid ? valid : REPLACEMENT_SIZE;
+        if (written + size > TEXT_LIMIT)
+            break;
+        if (to)
+            memcpy(to + written, valid ? (const void *)(bytes + i) : replacement, size);
+        written += size;
+        i += valid ? valid : 1;
+    }
+    return written;
+}
+
+struct text *text_new(struct arena *arena, const char *bytes, size_t length)
+{
+    const unsigned char *source = (const unsigned char *)bytes;
+    unsigned classes = classify(source, length);
+    bool suspect = classes & NEEDS_CHECK || length > TEXT_LIMIT;
+    size_t size = suspect ? repair(NULL, source, length) : length;
+    struct text *text = arena_alloc(arena, sizeof *text + size + 1);
+    char *copy = (char *)(text + 1);
+    if (suspect)
+        repair(copy, source, length);
+    else if (size)
+        memcpy(copy, bytes, size);
+    copy[size] = '\0';
+    *text = (struct text){.bytes = copy,
+                          .length = (uint32_t)size,
+                          .json_plain = !(classes & JSON_SPECIAL),
+                          .csv_plain = !(classes & CSV_SPECIAL)};
+    return text;
+}
+
+struct text *text_format(struct arena *arena, const char *format, ...)
+{
+    char *string;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&string, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        die("out of memory");
+    struct text *text = text_new(arena, string, (size_t)length);
+    free(string);
+    return text;
+}
+
+bool text_is_empty(const struct text *text)
+{
+    return !text || !text->length;
+}
+
+bool text_is(const struct text *text, const char *string)
+{
+    return strcmp(text ? text->bytes : "", string) == 0;
+}
+
+bool text_starts_with(const struct text *text, const char *prefix)
+{
+    return strncmp(text ? text->bytes : "", prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const struct text *text, const char *suffix)
+{
+    size_t length = strlen(suffix);
+    return !length || (text && text->length >= length &&
+                       memcmp(text->bytes + text->length - length, suffix, length) == 0);
+}
+
+/* Texts whose hashes collide take successive second keys. `*vacancy` is the first unused one. */
+static struct text *find(const struct text_pool *pool, const char *bytes, size_t length, uint64_t hash,
+                         uint64_t *vacancy)
+{
+    *vacancy = 0;
+    for (struct text **entry; (entry = map_find(&pool->by_hash, hash, *vacancy)); ++*vacancy)
+        if ((*entry)->length == length && (!length || memcmp((*entry)->bytes, bytes, length) == 0))
+            return *entry;
+    return NULL;
+}
+
+struct text *text_intern(struct text_pool *pool, const char *bytes, size_t length)
+{
+    static atomic_uint_fast64_t last_identity;
+    if (!pool->identity) {
+        pool->identity = ++last_identity;
+        pool->by_hash = MAP_OF(struct text *);
+    }
+    uint64_t vacancy;
+    uint64_t hash = hash_bytes(bytes, length);
+    struct text *text = find(pool, bytes, length, hash, &vacancy);
+    if (text)
+        return text;
+
+    /* What is looked up in the end is the repaired text, which may be known already. */
+    struct arena trial = {0};
+    if (length > TEXT_LIMIT || classify((const unsigned char *)bytes, length) & NEEDS_CHECK) {
+        const struct text *repaired = text_new(&trial, bytes, length);
+        bytes = repaired->bytes;
+        length = repaired->length;
+        hash = hash_bytes(bytes, length);
+        text = find(pool, bytes, length, hash, &vacancy);
+    }
+    if (!text) {
+        text = text_new(&pool->arena, bytes, length);
+        *(struct text **)map_insert(&pool->by_hash, hash, vacancy, NULL) = text;
+    }
+    arena_free(&trial);
+    return text;
+}
+
+struct text *text_intern_string(struct text_pool *pool, const char *string)
+{
+    return text_intern(pool, string, strlen(string));
+}
+
+struct text *text_keep(struct text_pool *pool, struct text *text)
+{
+    if (!text)
+        text = &empty_text;
+    if (!pool->identity || text->keeper != pool->identity) {
+        text->kept = text_intern(pool, text->bytes, text->length);
+        text->keeper = pool->identity;
+    }
+    return text->kept;
+}
+
+void text_pool_free(struct text_pool *pool)
+{
+    arena_free(&pool->arena);
+    map_free(&pool->by_hash);
+    pool->identity = 0;
+}

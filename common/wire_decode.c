@@ -1,0 +1,151 @@
+#include <math.h>
+
+#include "common/wire.h"
+
+static inline uint64_t within(struct wire_cursor *cursor, uint64_t value, uint64_t limit)
+{
+    if (value <= limit)
+        return value;
+    cursor->broken = true;
+    return 0;
+}
+
+static inline uint64_t get_signed(struct wire_cursor *cursor)
+{
+    uint64_t folded = wire_get_varint(cursor);
+    return folded >> 1 ^ (0 - (folded & 1));
+}
+
+static inline int64_t get_time(struct wire_cursor *cursor, int64_t clock_ns)
+{
+    return (int64_t)within(cursor, get_signed(cursor) + (uint64_t)clock_ns, TIME_LIMIT - 1);
+}
+
+/* Every item takes a byte at least, so a count beyond the bytes that are left is refused before it is
+ * allocated. */
+static inline size_t get_count(struct wire_cursor *cursor, size_t limit)
+{
+    uint64_t count = wire_get_varint(cursor);
+    return within(cursor, count, MIN(limit, (size_t)(cursor->end - cursor->next)));
+}
+
+static inline double get_double(struct wire_cursor *cursor)
+{
+    double value = NAN;
+    if ((size_t)(cursor->end - cursor->next) >= sizeof value) {
+        memcpy(&value, cursor->next, sizeof value);
+        cursor->next += sizeof value;
+    }
+    cursor->broken |= !isfinite(value);
+    return value;
+}
+
+static inline struct text *get_text(const struct wire_decoder *decoder, struct wire_cursor *cursor)
+{
+    uint64_t code = wire_get_varint(cursor);
+    if (!(code & 1)) {
+        uint64_t number = within(cursor, code >> 1, decoder->strings.count);
+        return number ? decoder->strings.items[number - 1] : &empty_text;
+    }
+    size_t length = within(cursor, code >> 1, MIN((size_t)TEXT_LIMIT, (size_t)(cursor->end - cursor->next)));
+    cursor->next += length;
+    return text_new(decoder->arena, (const char *)cursor->next - length, length);
+}
+
+static inline struct numbers get_numbers(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                                         bool times, int64_t clock_ns)
+{
+    size_t count = get_count(cursor, WIRE_LIST_LIMIT);
+    int64_t *values = arena_alloc(decoder->arena, count * sizeof *values);
+    for (size_t i = 0; i < count; i++)
+        values[i] = times ? get_time(cursor, clock_ns) : (int64_t)get_signed(cursor);
+    return (struct numbers){values, count};
+}
+
+static inline struct cells get_cells(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                                     int64_t clock_ns)
+{
+    size_t count = get_count(cursor, WIRE_CELL_LIMIT);
+    struct cell *items = arena_alloc(decoder->arena, count * sizeof *items);
+    for (struct cell *cell = items; cell != items + count; cell++) {
+        cell->name = get_text(decoder, cursor);
+        cell->kind = (enum cell_kind)within(cursor, wire_get_varint(cursor), CELL_TIME);
+        if (cell->kind == CELL_TEXT)
+            cell->text = get_text(decoder, cursor);
+        else if (cell->kind == CELL_REAL)
+            cell->real = get_double(cursor);
+        else
+            cell->integer =
+                cell->kind == CELL_TIME ? get_time(cursor, clock_ns) : (int64_t)get_signed(cursor);
+    }
+    return (struct cells){items, count};
+}
+
+/* A value that a later version added reads as the first one. */
+static uint32_t known_choice(const struct field *field, uint64_t value)
+{
+    for (uint32_t i = 0; field->names[i]; i++)
+        if (i == value)
+            return i;
+    return 0;
+}
+
+static inline void get_field(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                             struct record *record, const struct field *field, int64_t clock_ns)
+{
+    switch (field->kind) {
+    case FIELD_BOOL:
+        FIELD_AT(bool, record, field) = true;
+        break;
+    case FIELD_U32:
+    case FIELD_OPTIONAL:
+        FIELD_AT(uint32_t, record, field) = (uint32_t)within(cursor, wire_get_varint(cursor), UINT32_MAX);
+        break;
+    case FIELD_ENUM:
+        FIELD_AT(uint32_t, record, field) = known_choice(field, wire_get_varint(cursor));
+        break;
+    case FIELD_U64:
+    case FIELD_ID:
+        FIELD_AT(uint64_t, record, field) = wire_get_varint(cursor);
+        break;
+    case FIELD_I64:
+        FIELD_AT(uint64_t, record, field) = get_signed(cursor);
+        break;
+    case FIELD_TIME:
+        FIELD_AT(int64_t, record, field) = get_time(cursor, clock_ns);
+        break;
+    case FIELD_DURATION:
+        FIELD_AT(uint64_t, record, field) = within(cursor, wire_get_varint(cursor), TIME_LIMIT - 1);
+        break;
+    case FIELD_REAL:
+        FIELD_AT(double, record, field) = get_double(cursor);
+        break;
+    case FIELD_TEXT:
+    case FIELD_MESSAGE:
+        FIELD_AT(struct text *, record, field) = get_text(decoder, cursor);
+        break;
+    case FIELD_NUMBERS:
+    case FIELD_TIMES:
+        FIELD_AT(struct numbers, record, field) =
+            get_numbers(decoder, cursor, field->kind == FIELD_TIMES, clock_ns);
+        break;
+    case FIELD_CELLS:
+        FIELD_AT(struct cells, record, field) = get_cells(decoder, cursor, clock_ns);
+        break;
+    }
+}
+
+bool wire_decode(const struct wire_decoder *decoder, enum record_type type, const uint8_t *bytes, size_t size,
+                 int64_t clock_ns, struct record *record)
+{
+    const struct schema *schema = &schemas[type];
+    struct wire_cursor cursor = {bytes, bytes + size, false};
+    record_init(record, type);
+    /* Fields that a later version added follow ours, and are left unread. */
+    uint64_t present = wire_get_varint(&cursor) & UINT64_MAX >> (64 - schema->field_count);
+    for (; present; present &= present - 1)
+        get_field(decoder, &cursor, record, &schema->fields[__builtin_ctzll(present)], clock_ns);
+    if (schema->section == SECTION_TIMED)
+        record->timed.start_ns = clock_ns;
+    return !cursor.broken;
+}

@@ -1,0 +1,154 @@
+#include <math.h>
+
+#include "common/wire.h"
+
+/* Every field but lists and inline texts fits in this, so only those have to make room. */
+enum { FIXED_PART_LIMIT = 64 * WIRE_VARINT_LIMIT };
+
+uint64_t wire_checksum(const uint8_t *bytes, size_t size)
+{
+    uint64_t sum = size + 1;
+    uint64_t sum_of_sums = 0;
+    uint32_t word;
+    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        sum += word;
+        sum_of_sums += sum;
+    }
+    word = 0;
+    memcpy(&word, bytes, size);
+    sum += word;
+    return (sum_of_sums + sum) ^ (sum << 32 | sum >> 32);
+}
+
+static uint8_t *make_room(struct wire_encoder *encoder, const uint8_t *to, size_t size)
+{
+    size_t used = (size_t)(to - encoder->bytes.items);
+    ARRAY_RESERVE(encoder->bytes, used + size + FIXED_PART_LIMIT);
+    return encoder->bytes.items + used;
+}
+
+static inline uint8_t *put_signed(uint8_t *to, uint64_t value)
+{
+    return wire_put_varint(to, value << 1 ^ (0 - (value >> 63)));
+}
+
+static uint8_t *put_double(uint8_t *to, double value)
+{
+    if (!isfinite(value))
+        value = 0;
+    memcpy(to, &value, sizeof value);
+    return to + sizeof value;
+}
+
+static uint8_t *put_inline_text(struct wire_encoder *encoder, uint8_t *to, const struct text *text)
+{
+    to = wire_put_varint(make_room(encoder, to, text->length), (uint64_t)text->length << 1 | 1);
+    memcpy(to, text->bytes, text->length);
+    return to + text->length;
+}
+
+static inline uint8_t *put_text(struct wire_encoder *encoder, uint8_t *to, struct text *text)
+{
+    if (!text || !text->length)
+        return wire_put_varint(to, 0);
+    if (!encoder->define)
+        return put_inline_text(encoder, to, text);
+    if (text->wire_table != encoder->table)
+        encoder->define(encoder, text);
+    return wire_put_varint(to, (uint64_t)text->wire_number << 1);
+}
+
+static uint8_t *put_numbers(struct wire_encoder *encoder, uint8_t *to, const struct numbers *numbers,
+                            int64_t base)
+{
+    if (numbers->count > WIRE_LIST_LIMIT)
+        die("a list of %zu numbers is beyond the limit of %d", numbers->count, WIRE_LIST_LIMIT);
+    to = wire_put_varint(make_room(encoder, to, numbers->count * WIRE_VARINT_LIMIT), numbers->count);
+    for (size_t i = 0; i < numbers->count; i++)
+        to = put_signed(to, (uint64_t)numbers->values[i] - (uint64_t)base);
+    return to;
+}
+
+static uint8_t *put_cells(struct wire_encoder *encoder, uint8_t *to, const struct cells *cells,
+                          int64_t clock_ns)
+{
+    if (cells->count > WIRE_CELL_LIMIT)
+        die("a sample of %zu values is beyond the limit of %d", cells->count, WIRE_CELL_LIMIT);
+    to = wire_put_varint(to, cells->count);
+    for (const struct cell *cell = cells->items; cell != cells->items + cells->count; cell++) {
+        to = put_text(encoder, make_room(encoder, to, (size_t)3 * WIRE_VARINT_LIMIT), cell->name);
+        *to++ = (uint8_t)cell->kind;
+        if (cell->kind == CELL_TEXT)
+            to = put_text(encoder, to, cell->text);
+        else if (cell->kind == CELL_REAL)
+            to = put_double(to, cell->real);
+        else
+            to = put_signed(to, (uint64_t)cell->integer - (cell->kind == CELL_TIME ? (uint64_t)clock_ns : 0));
+    }
+    return to;
+}
+
+/* Returns NULL for a field that has its default value. This repeats field_is_default to branch only once. */
+static inline uint8_t *put_field(struct wire_encoder *encoder, uint8_t *to, const struct record *record,
+                                 const struct field *field, int64_t clock_ns)
+{
+    const void *member = (const char *)record + field->offset;
+    const uint32_t *narrow = member;
+    const uint64_t *wide = member;
+    struct text *const *text = member;
+    const struct numbers *numbers = member;
+    const struct cells *cells = member;
+    switch (field->kind) {
+    case FIELD_BOOL:
+        return *(const bool *)member ? to : NULL;
+    case FIELD_U32:
+    case FIELD_ENUM:
+        return *narrow ? wire_put_varint(to, *narrow) : NULL;
+    case FIELD_OPTIONAL:
+        return *narrow != NONE ? wire_put_varint(to, *narrow) : NULL;
+    case FIELD_U64:
+    case FIELD_ID:
+    case FIELD_DURATION:
+        return *wide ? wire_put_varint(to, *wide) : NULL;
+    case FIELD_I64:
+        return *wide ? put_signed(to, *wide) : NULL;
+    case FIELD_TIME:
+        return *wide ? put_signed(to, *wide - (uint64_t)clock_ns) : NULL;
+    case FIELD_REAL:
+        return *(const double *)member != 0 ? put_double(to, *(const double *)member) : NULL;
+    case FIELD_TEXT:
+        return *text && (*text)->length ? put_text(encoder, to, *text) : NULL;
+    case FIELD_MESSAGE:
+        return *text && (*text)->length ? put_inline_text(encoder, to, *text) : NULL;
+    case FIELD_NUMBERS:
+        return numbers->count ? put_numbers(encoder, to, numbers, 0) : NULL;
+    case FIELD_TIMES:
+        return numbers->count ? put_numbers(encoder, to, numbers, clock_ns) : NULL;
+    case FIELD_CELLS:
+        return cells->count ? put_cells(encoder, to, cells, clock_ns) : NULL;
+    }
+    return NULL;
+}
+
+const uint8_t *wire_encode(struct wire_encoder *encoder, const struct record *record, int64_t clock_ns,
+                           size_t *size)
+{
+    const struct schema *schema = &schemas[record->type];
+    ARRAY_RESERVE(encoder->bytes, (size_t)WIRE_VARINT_LIMIT + FIXED_PART_LIMIT);
+    uint8_t *to = encoder->bytes.items + WIRE_VARINT_LIMIT;
+    uint64_t present = 0;
+    for (size_t i = schema->section == SECTION_TIMED; i < schema->field_count; i++) {
+        uint8_t *end = put_field(encoder, to, record, &schema->fields[i], clock_ns);
+        if (end) {
+            to = end;
+            present |= UINT64_C(1) << i;
+        }
+    }
+    /* The mask comes first but is known last: it goes into the room that was left for it. */
+    unsigned mask_size = (unsigned)(70 - __builtin_clzll(present | 1)) / 7;
+    uint8_t *start = encoder->bytes.items + WIRE_VARINT_LIMIT - mask_size;
+    wire_put_varint(start, present);
+    *size = (size_t)(to - start);
+    return start;
+}

@@ -1,0 +1,44 @@
+/* The metric groups of the core counters, and the columns that they give. */
+#ifndef PROF_DECODE_COLUMNS_H
+#define PROF_DECODE_COLUMNS_H
+
+#include "tools/prof-decode/decoder.h"
+
+/* Where op_summary prints a metric on a chip with two kinds of core. The database has all, on both sides. */
+enum {
+    ON_CUBE = 1,
+    ON_VECTOR = 2,
+    ON_BOTH = 3,
+    DERIVED = 4 /* printed on a chip with one kind, and never stored */
+};
+
+/* Sums of events are written "416 417", in hex, or with decimal weights, "49*8192 206*-1". */
+struct metric {
+    const char *name; /* a pipe gives NAME_time and NAME_ratio */
+    enum formula formula;
+    unsigned sides;
+    const char *events;
+    double scale;
+    const char *divisor, *other_divisor;
+};
+
+struct metric_group {
+    const char *name;             /* NULL ends a list */
+    const struct metric *metrics; /* ended by a NULL name */
+};
+
+extern const struct metric_group common_metric_groups[], metric_groups_310p[], metric_groups_310b[],
+    metric_groups_950[];
+
+/*
+ * Appends the metrics of one side's group to `to->columns`, whatever the mode of collection. Each has a name
+ * without a prefix, and a heading with its unit. Pipes give their time only if `timed`. Texts and lists last
+ * as the decoder does.
+ */
+void core_columns(struct decoder *decoder, const struct directory *device, bool vector, bool timed,
+                  struct prologue *to);
+
+/* Gives the prologue the columns of task-based counters. */
+void describe_columns(struct decoder *decoder, const struct directory *device);
+
+#endif
