@@ -1,0 +1,107 @@
+# shellcheck shell=sh
+# What each mode does with the directory in `capture`: MODE_make leaves the results in `staging`, and
+# MODE_publish puts them in place.
+
+export_make() {
+    exported=$capture/mindstudio_profiler_output
+    # The database of a selection would pass for that of the whole run, and keep it from being written.
+    with_database=false
+    [ -n "$model$only" ] || keeps_database || with_database=true
+    if [ "$type" = db ]; then
+        $with_database || return 0
+    else
+        check_destination "$exported" || return
+    fi
+    open_staging && open_pipes || return
+    if $with_database; then
+        start_writer prof-db "$staging/msprof_$stamp.db"
+    fi
+    if [ "$type" = text ]; then
+        [ "$only" = summary ] ||
+            start_writer prof-timeline ${reports:+--reports "$reports"} -o "$staging" --stamp "$stamp"
+        [ "$only" = timeline ] || start_writer prof-summary --format "$format" -o "$staging" --stamp "$stamp"
+    fi
+    feed_writers || return
+    [ "$type" = db ] || any_exists "$exported/README.txt" ||
+        cat -- "$msprof_root/share/msprof/README.txt" >"$staging/README.txt"
+}
+
+keeps_database() {
+    for database in "$capture"/msprof_*.db; do
+        if [ -f "$database" ] && [ -s "$database" ]; then
+            say "$database: exists and is kept; remove it to get a new one"
+            return 0
+        fi
+    done
+    return 1
+}
+
+# torch_npu takes the first CSV file to mean that everything else is there.
+export_publish() {
+    if $with_database; then
+        # Another export may have been quicker.
+        { flock 8 2>/dev/null; keeps_database || publish "$capture/." "$staging"/*.db; } 8<"$capture" || return
+    fi
+    [ "$type" = db ] || publish "$exported" "$staging"/*.json "$staging"/*.txt "$staging"/*.csv && return
+    rm -f -- "$capture/msprof_$stamp.db" "$exported"/*_"$stamp".*
+    return 1
+}
+
+parse_make() {
+    for part in "$capture"/host "$capture"/device_*; do
+        [ ! -d "$part" ] || check_destination "$part" "$part/sqlite" || return
+    done
+    open_staging && open_pipes || return
+    start_writer prof-db --parts "$staging"
+    start_writer prof-summary query >"$staging/query" || return
+    feed_writers
+}
+
+parse_publish() {
+    for database in "$staging"/*.db; do
+        part=${database##*/}
+        part=$capture/${part%.db}
+        [ -d "$part" ] || continue
+        # SQLite would play a journal that a crash has left into the new file.
+        replaced=$part/sqlite/${database##*/}
+        rm -f -- "$replaced-journal" "$replaced-wal" "$replaced-shm" && publish "$part/sqlite" "$database" || return
+    done
+    # A reader that has seen enough is no failure of the parse.
+    cat -- "$staging/query" || [ $? -eq 141 ]
+}
+
+query_make() {
+    open_pipes || return
+    start_writer prof-summary query
+    feed_writers
+}
+
+query_publish() {
+    return 0
+}
+
+analyze_make() {
+    check_destination "$capture/analyze" && open_staging && open_pipes || return
+    start_writer prof-comm -o "$staging" --type "$type" ${rule:+--rule "$rule"}
+    feed_writers
+}
+
+analyze_publish() {
+    publish "$capture/analyze" "$staging"/* || return
+    for part in "$staging"/*/; do
+        part=${part%/}
+        [ -d "$part" ] || continue
+        check_destination "$capture/analyze" && publish "$capture/analyze/${part##*/}" "$part"/* || return
+    done
+}
+
+clear_databases() {
+    for part in "$capture/." "$capture"/host "$capture"/device_*; do
+        any_exists "$part/sqlite" || continue
+        if [ -L "$part" ] || [ -L "$part/sqlite" ]; then
+            say "$part/sqlite: is reached through a symbolic link, and is not cleared"
+        else
+            rm -rf -- "$part/sqlite" || return
+        fi
+    done
+}
