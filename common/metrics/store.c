@@ -1,0 +1,326 @@
+#include "common/metrics/store.h"
+
+#include <math.h>
+#include <sqlite3.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FIRST_VALUE_PARAMETER = 5,
+    TALLY_LIMIT = 4096,             /* running totals in memory; more are set aside in the database */
+    TALLY_NAMES_LIMIT = 256 * 1024, /* bytes */
+};
+
+/* A program may have a store open for every metric at once, so each has a small cache. */
+#define SET_UP                                                                                               \
+    "PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE; PRAGMA cache_size = -256; BEGIN;"                  \
+    "CREATE VIEW samples AS SELECT * FROM all_samples WHERE NOT early;"
+#define SET_UP_TALLIES                                                                                       \
+    "CREATE TABLE subtotals(device, unit, position, name, subtotal);"                                        \
+    "CREATE VIEW tallies AS SELECT device, unit, min(position) AS position, name, total(subtotal) AS total"  \
+    "  FROM subtotals GROUP BY device, unit, name"
+
+/* Writes the query that turns the rows of `long_form` into columns, of which there can be only so many. */
+#define WRITE_PIVOT                                                                                          \
+    "SELECT 'SELECT device, label' || ifnull(group_concat("                                                  \
+    "    printf(', max(CASE heading WHEN %Q THEN value END) AS \"%w\"', heading, heading), ''), '')"         \
+    "  || ' FROM long_form GROUP BY device, label ORDER BY min(rowid)' "                                     \
+    "FROM (SELECT substr(heading, 1, 200) AS heading FROM long_form GROUP BY 1 ORDER BY min(rowid) LIMIT "   \
+    "64)"
+
+struct tally {
+    struct text *name;
+    size_t position;
+    double total;
+};
+
+struct sample_store {
+    const struct metric *metric;
+    sqlite3 *db;
+    sqlite3_stmt *insert, *query;
+    struct map tallies; /* by device and unit, and by the address of the name */
+    struct text_pool tally_names;
+    struct arena row_texts;
+};
+
+static void check(const struct sample_store *store, int status)
+{
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return;
+    die("temporary file of %s samples: %s; TMPDIR says where it goes", store->metric->name,
+        sqlite3_errmsg(store->db));
+}
+
+static void execute(struct sample_store *store, const char *sql)
+{
+    check(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
+}
+
+static sqlite3_stmt *prepare(struct sample_store *store, const char *sql)
+{
+    sqlite3_stmt *statement = NULL;
+    check(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL));
+    return statement;
+}
+
+static void insert_row(struct sample_store *store, sqlite3_stmt *statement)
+{
+    check(store, sqlite3_step(statement));
+    check(store, sqlite3_reset(statement));
+}
+
+static void sql_ratio(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    sqlite3_result_double(context,
+                          safe_ratio(sqlite3_value_double(arguments[0]), sqlite3_value_double(arguments[1])));
+}
+
+static void sql_rounded(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    sqlite3_result_double(
+        context, round_decimals(sqlite3_value_double(arguments[0]), sqlite3_value_int(arguments[1])));
+}
+
+/* Nothing else in a store is a blob, so one can stand for a time. */
+static void sql_instant(sqlite3_context *context, int count, sqlite3_value **arguments)
+{
+    (void)count;
+    int64_t ns = sqlite3_value_int64(arguments[0]);
+    sqlite3_result_blob(context, &ns, sizeof ns, SQLITE_TRANSIENT); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static void define_functions(struct sample_store *store)
+{
+    static const struct {
+        const char *name;
+        int argument_count;
+        void (*call)(sqlite3_context *, int, sqlite3_value **);
+    } functions[] = {{"ratio", 2, sql_ratio}, {"rounded", 2, sql_rounded}, {"instant", 1, sql_instant}};
+
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        check(store, sqlite3_create_function(store->db, functions[i].name, functions[i].argument_count,
+                                             SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, functions[i].call,
+                                             NULL, NULL));
+}
+
+/* For the caller to sqlite3_free. */
+static char *finish_sql(sqlite3_str *sql)
+{
+    char *text = sqlite3_str_finish(sql);
+    if (!text)
+        die("out of memory");
+    return text;
+}
+
+static void create_sample_table(struct sample_store *store)
+{
+    sqlite3_str *create = sqlite3_str_new(store->db), *insert = sqlite3_str_new(store->db);
+    sqlite3_str_appendall(
+        create, "CREATE TABLE all_samples(n INTEGER PRIMARY KEY, device, start_ns, duration_ns, early");
+    sqlite3_str_appendall(insert, "INSERT INTO all_samples VALUES(NULL, ?, ?, ?, ?");
+    for (const char *const *value = store->metric->values; *value; value++) {
+        sqlite3_str_appendf(create, ", \"%.*s\"", (int)value_name_length(*value), *value);
+        sqlite3_str_appendall(insert, ", ?");
+    }
+    sqlite3_str_appendall(create, ")");
+    sqlite3_str_appendall(insert, ")");
+
+    char *sql = finish_sql(create);
+    execute(store, sql);
+    sqlite3_free(sql);
+    sql = finish_sql(insert);
+    store->insert = prepare(store, sql);
+    sqlite3_free(sql);
+}
+
+struct sample_store *store_new(const struct metric *metric)
+{
+    struct sample_store *store = xcalloc(1, sizeof *store);
+    store->metric = metric;
+    store->tallies = MAP_OF(struct tally);
+    /* A database without a name stays in memory until it outgrows its cache, and is deleted when closed. */
+    check(store, sqlite3_open_v2("", &store->db,
+                                 SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL));
+    define_functions(store);
+    execute(store, SET_UP);
+    if (metric->open_ended)
+        execute(store, SET_UP_TALLIES);
+    create_sample_table(store);
+    return store;
+}
+
+static int bind_device(sqlite3_stmt *statement, int parameter, uint32_t device)
+{
+    if (device == NONE)
+        return sqlite3_bind_text(statement, parameter, "host", -1, SQLITE_STATIC);
+    return sqlite3_bind_int64(statement, parameter, device);
+}
+
+static int bind_cell(sqlite3_stmt *statement, int parameter, const struct cell *cell)
+{
+    int64_t whole;
+    if (!cell)
+        return sqlite3_bind_null(statement, parameter);
+    if (cell->kind == CELL_TEXT)
+        return sqlite3_bind_text(statement, parameter, cell->text->bytes, (int)cell->text->length,
+                                 SQLITE_STATIC);
+    if (cell_is_whole(cell, &whole))
+        return sqlite3_bind_int64(statement, parameter, whole);
+    return sqlite3_bind_double(statement, parameter, cell->real);
+}
+
+static void set_tallies_aside(struct sample_store *store)
+{
+    sqlite3_stmt *insert = prepare(store, "INSERT INTO subtotals VALUES(?, ?, ?, ?, ?)");
+    for (size_t i = 0; i < store->tallies.count; i++) {
+        const struct tally *tally = map_value_at(&store->tallies, i);
+        uint64_t owner = map_key_at(&store->tallies, i)[0];
+        check(store, bind_device(insert, 1, (uint32_t)(owner >> 32)));
+        check(store, sqlite3_bind_int64(insert, 2, (uint32_t)owner));
+        check(store, sqlite3_bind_int64(insert, 3, (int64_t)tally->position));
+        check(store, sqlite3_bind_text(insert, 4, tally->name->bytes, -1, SQLITE_STATIC));
+        check(store, sqlite3_bind_double(insert, 5, tally->total));
+        insert_row(store, insert);
+    }
+    sqlite3_finalize(insert);
+    map_free(&store->tallies);
+    text_pool_free(&store->tally_names);
+}
+
+static bool is_declared(const struct metric *metric, const char *name)
+{
+    for (const char *const *value = metric->values; *value; value++)
+        if (same_value_name(*value, name))
+            return true;
+    return false;
+}
+
+static void tally_further_values(struct sample_store *store, const struct sample *sample)
+{
+    const struct cell *unit_cell = sample_value(sample, store->metric->values[0]);
+    int64_t unit;
+    if (!unit_cell || !cell_is_whole(unit_cell, &unit))
+        return;
+    uint64_t owner = (uint64_t)sample->device << 32 | (uint32_t)unit;
+    for (size_t i = 0; i < sample->values.count; i++) {
+        const struct cell *cell = &sample->values.items[i];
+        if (is_declared(store->metric, cell->name->bytes))
+            continue;
+        struct text *name = text_keep(&store->tally_names, cell->name);
+        struct tally *tally = map_insert(&store->tallies, owner, (uintptr_t)name, NULL);
+        *tally = (struct tally){name, i, tally->total + cell_number(cell)};
+        if (store->tallies.count >= TALLY_LIMIT || store->tally_names.arena.total >= TALLY_NAMES_LIMIT)
+            set_tallies_aside(store);
+    }
+}
+
+void store_add(struct sample_store *store, const struct sample *sample)
+{
+    sqlite3_stmt *insert = store->insert;
+    check(store, bind_device(insert, 1, sample->device));
+    check(store, sqlite3_bind_int64(insert, 2, sample->start_ns));
+    check(store, sqlite3_bind_int64(insert, 3, sample->duration_ns));
+    check(store, sqlite3_bind_int(insert, 4, sample->early));
+    int parameter = FIRST_VALUE_PARAMETER;
+    for (const char *const *value = store->metric->values; *value; value++)
+        check(store, bind_cell(insert, parameter++, sample_value(sample, *value)));
+    insert_row(store, insert);
+    if (store->metric->open_ended)
+        tally_further_values(store, sample);
+}
+
+static sqlite3_stmt *prepare_pivot(struct sample_store *store, const char *select)
+{
+    char *fill =
+        xasprintf("DROP TABLE IF EXISTS long_form; CREATE TABLE long_form(device, label, heading, value);"
+                  "INSERT INTO long_form %s",
+                  select);
+    execute(store, fill);
+    free(fill);
+
+    sqlite3_stmt *writer = prepare(store, WRITE_PIVOT);
+    check(store, sqlite3_step(writer));
+    const char *sql = (const char *)sqlite3_column_text(writer, 0);
+    if (!sql)
+        die("out of memory");
+    sqlite3_stmt *pivot = prepare(store, sql);
+    sqlite3_finalize(writer);
+    return pivot;
+}
+
+size_t store_query(struct sample_store *store, const struct metric_query *query)
+{
+    sqlite3_finalize(store->query);
+    store->query = NULL;
+    if (store->tallies.count)
+        set_tallies_aside(store);
+    store->query = query->pivot ? prepare_pivot(store, query->select) : prepare(store, query->select);
+    return (size_t)sqlite3_column_count(store->query);
+}
+
+const char *store_heading(const struct sample_store *store, size_t column)
+{
+    const char *heading = sqlite3_column_name(store->query, (int)column);
+    if (!heading)
+        die("out of memory");
+    return heading;
+}
+
+bool store_next_row(struct sample_store *store)
+{
+    arena_clear(&store->row_texts);
+    int status = sqlite3_step(store->query);
+    check(store, status);
+    return status == SQLITE_ROW;
+}
+
+/* Of a text or a blob. */
+static const void *column_bytes(sqlite3_stmt *query, int column, size_t *size)
+{
+    const void *bytes = sqlite3_column_text(query, column);
+    if (!bytes)
+        die("out of memory");
+    *size = (size_t)sqlite3_column_bytes(query, column);
+    return bytes;
+}
+
+bool store_cell(struct sample_store *store, size_t column, struct cell *cell)
+{
+    int index = (int)column;
+    size_t size;
+    const void *bytes;
+    switch (sqlite3_column_type(store->query, index)) {
+    case SQLITE_INTEGER:
+        *cell = (struct cell){.kind = CELL_INTEGER, .integer = sqlite3_column_int64(store->query, index)};
+        return true;
+    case SQLITE_FLOAT:
+        *cell = (struct cell){.kind = CELL_REAL, .real = sqlite3_column_double(store->query, index)};
+        return isfinite(cell->real);
+    case SQLITE_TEXT:
+        bytes = column_bytes(store->query, index, &size);
+        *cell = (struct cell){.kind = CELL_TEXT, .text = text_new(&store->row_texts, bytes, size)};
+        return true;
+    case SQLITE_BLOB:
+        bytes = column_bytes(store->query, index, &size);
+        *cell = (struct cell){.kind = CELL_TIME};
+        memcpy(&cell->integer, bytes, MIN(size, sizeof cell->integer));
+        return true;
+    default:
+        return false;
+    }
+}
+
+void store_free(struct sample_store *store)
+{
+    if (!store)
+        return;
+    sqlite3_finalize(store->insert);
+    sqlite3_finalize(store->query);
+    sqlite3_close(store->db);
+    map_free(&store->tallies);
+    text_pool_free(&store->tally_names);
+    arena_free(&store->row_texts);
+    free(store);
+}

@@ -1,0 +1,25 @@
+/* Holds samples of one metric in a temporary SQLite file, and answers the metric's queries. */
+#ifndef COMMON_METRICS_STORE_H
+#define COMMON_METRICS_STORE_H
+
+#include "common/metrics.h"
+
+struct sample_store;
+
+/* Every failure is fatal. */
+struct sample_store *store_new(const struct metric *metric);
+void store_add(struct sample_store *store, const struct sample *sample);
+
+/* Starts a query, after the last sample, and returns the number of its columns. */
+size_t store_query(struct sample_store *store, const struct metric_query *query);
+/* The heading of a column that a pivot has added. */
+const char *store_heading(const struct sample_store *store, size_t column);
+/* Steps to the query's next row; false after the last. */
+bool store_next_row(struct sample_store *store);
+/* A nameless cell of the row, whose text holds until the next row; false for NULL. */
+bool store_cell(struct sample_store *store, size_t column, struct cell *cell);
+
+/* Takes NULL too. */
+void store_free(struct sample_store *store);
+
+#endif
