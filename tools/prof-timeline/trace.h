@@ -1,32 +1,42 @@
-/* The processes, threads and events of a trace. */
+/* A trace: its processes and threads, and the file or slices that it is written to. */
 #ifndef PROF_TIMELINE_TRACE_H
 #define PROF_TIMELINE_TRACE_H
 
 #include "common/stream.h"
+#include "tools/prof-timeline/event.h"
+#include "tools/prof-timeline/groups.h"
+
+struct trace_options {
+    const char *directory; /* NULL for standard output */
+    const char *stamp;     /* or NULL */
+    uint64_t slice_bytes;  /* 0 for one file */
+    uint64_t hidden_groups;
+    bool relative;
+    int64_t origin_ns; /* of relative times */
+};
 
 struct trace;
-struct process;
-struct event;
+
+/* Its files are staged (common/files.h), and their names start with `stem`. Both arguments must outlive it.
+ */
+struct trace *trace_new(const struct trace_options *options, const char *stem);
+/* Has the trace written even if it gets no event. */
+void trace_require(struct trace *trace);
+void trace_begin_capture(struct trace *trace, const struct capture *capture);
+/* Completes the files, and frees the trace. */
+void trace_finish(struct trace *trace);
 
 /*
- * The current capture's process for one of the groups of tracks in groups.c, such as "HBM", on a device or,
- * with NONE, on the host. NULL if --reports turns the group off. It holds until the capture ends, and enters
- * the trace with its first event.
+ * The current capture's process for a group of tracks, on a device or, with NONE, on the host. NULL if
+ * --reports turns the group off. It enters the trace with its first event.
  */
+struct process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device);
+/* The same, by a name in groups.c such as "HBM". */
 struct process *trace_process(struct trace *trace, const char *group_name, uint32_t device);
+
+uint32_t process_id(const struct process *process);
 
 /* Only the first call for a thread has an effect. Counters need none. */
 void process_name_thread(struct process *process, uint32_t tid, const char *format, ...) PRINTF_LIKE(3);
-
-/* An event is begun, given its arguments and ended, before the next one is begun. Names are valid UTF-8. */
-struct event *event_counter(struct process *process, uint32_t tid, const char *name, int64_t time_ns);
-struct event *event_slice(struct process *process, uint32_t tid, const struct text *name, int64_t start_ns,
-                          int64_t duration_ns);
-void event_integer(struct event *event, const char *key, int64_t value);
-void event_real(struct event *event, const char *key, double value);
-void event_fixed(struct event *event, const char *key, double value, int decimals);
-void event_string(struct event *event, const char *key, const char *value);
-void event_text(struct event *event, const char *key, const struct text *value);
-void event_end(struct event *event);
 
 #endif

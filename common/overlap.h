@@ -1,0 +1,35 @@
+/* Overlap analysis: when each device computes, communicates, or does neither. It takes one pass. */
+#ifndef COMMON_OVERLAP_H
+#define COMMON_OVERLAP_H
+
+#include "common/record.h"
+
+/* The numbers are the threads of the timeline, and the types in the database. */
+enum overlap_kind {
+    OVERLAP_COMPUTING,
+    OVERLAP_COMMUNICATION,
+    OVERLAP_EXPOSED, /* communication that no computing hides */
+    OVERLAP_FREE,
+    OVERLAP_KIND_COUNT
+};
+
+struct overlap_interval {
+    uint32_t device;
+    enum overlap_kind kind;
+    int64_t start_ns, end_ns;
+};
+
+/* All zero but for the first two members is the start of a capture. */
+struct overlap {
+    /* Gets the intervals of a device and kind in order. They are not empty, and do not touch. */
+    void (*emit)(void *context, const struct overlap_interval *interval);
+    void *context;
+    ARRAY(struct overlap_sweep) sweeps;
+};
+
+/* Takes any record, in the stream's order. */
+void overlap_add(struct overlap *overlap, const struct record *record);
+/* Emits what is still open, and is then ready for another capture. */
+void overlap_finish(struct overlap *overlap);
+
+#endif

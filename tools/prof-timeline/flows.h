@@ -1,0 +1,30 @@
+/* The arrows from the host to the device, and the numbers that tie their ends together. */
+#ifndef PROF_TIMELINE_FLOWS_H
+#define PROF_TIMELINE_FLOWS_H
+
+#include "tools/prof-timeline/trace.h"
+
+enum flow_kind { FLOW_LAUNCH, FLOW_MARK, FLOW_DATA_AUGMENTATION, FLOW_KIND_COUNT };
+
+enum flow_phase { FLOW_START = 's', FLOW_STEP = 't', FLOW_FINISH = 'f' };
+
+/* Numbers that hold within a capture, moved past those of the captures before it. */
+struct numbering {
+    uint64_t base, next_base;
+};
+
+static inline uint64_t renumber(struct numbering *numbering, uint64_t number)
+{
+    uint64_t moved = numbering->base + number;
+    numbering->next_base = MAX(numbering->next_base, moved + 1);
+    return moved;
+}
+
+/* The id of a flow in a trace with relative times: below 2^53, and apart from those of other kinds. */
+uint64_t small_flow_id(enum flow_kind kind, uint64_t number);
+
+/* One end of a launch's or a mark's flow. It stays in the slice of the event before it. */
+void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
+               uint64_t number, int64_t time_ns);
+
+#endif

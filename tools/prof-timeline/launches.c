@@ -1,0 +1,149 @@
+/* Calls on the host, the tasks that they launch, and the arrows between the two. */
+#include <inttypes.h>
+
+#include "tools/prof-timeline/timeline.h"
+
+/*
+ * Any call may launch a copy, but only the copy tells so, and as the clocks differ it may come first. So the
+ * later of the two starts the arrow. The last CALL_STATE_COUNT calls have a state, by their connection.
+ */
+enum { CALL_STATE_COUNT = 1 << 24 };
+enum call_state { CALL_SETTLED, CALL_LACKS_ARROW, CALL_AWAITED };
+
+static uint8_t *state_of(struct timeline *timeline, uint64_t connection)
+{
+    if (!timeline->call_states)
+        timeline->call_states = xcalloc(CALL_STATE_COUNT, 1);
+    return &timeline->call_states[connection % CALL_STATE_COUNT];
+}
+
+static void draw_departure(struct timeline *timeline, struct process *calls, uint32_t thread,
+                           uint64_t connection, int64_t time_ns)
+{
+    draw_flow(calls, thread, FLOW_LAUNCH, FLOW_START, renumber(&timeline->connections, connection), time_ns);
+}
+
+void draw_arrival(struct timeline *timeline, struct process *process, uint32_t tid, uint64_t connection,
+                  int64_t time_ns)
+{
+    if (connection != 0)
+        draw_flow(process, tid, FLOW_LAUNCH, FLOW_FINISH, renumber(&timeline->connections, connection),
+                  time_ns);
+}
+
+void event_connection(struct event *event, struct timeline *timeline, uint64_t connection)
+{
+    if (connection == 0)
+        event_integer(event, "connection_id", -1);
+    else
+        event_unsigned(event, "connection_id", renumber(&timeline->connections, connection));
+}
+
+static const char *level_prefix(uint32_t level)
+{
+    switch (level) {
+    case LEVEL_ACL:
+        return "AscendCL@";
+    case LEVEL_MODEL:
+        return "Model@";
+    case LEVEL_NODE:
+        return "Node@";
+    case LEVEL_COMMUNICATION:
+        return "Communication@";
+    case LEVEL_RUNTIME:
+        return "Runtime@";
+    default:
+        return "Api@";
+    }
+}
+
+static bool always_launches(const struct api *call)
+{
+    return call->level == LEVEL_NODE || text_is(call->id, "aclrtRecordEvent") ||
+           text_is(call->id, "aclrtStreamWaitEvent");
+}
+
+void draw_call(struct timeline *timeline, const struct api *call)
+{
+    struct process *process = trace_group_process(timeline->trace, GROUP_CALLS, NONE);
+    if (!process)
+        return;
+    process_name_thread(process, call->thread, "Thread %" PRIu32, call->thread);
+    struct event *event = event_begin(process, call->thread, call->name->length + call->item->length);
+    out_string(event->out, level_prefix(call->level));
+    out_json_inside(event->out, call->name);
+    event_span(event, call->start_ns, call->duration_ns);
+    event_unsigned(event, "Thread Id", call->thread);
+    event_text_or(event, "Mode", call->mode, "0");
+    event_text_or(event, "level", &empty_text, api_level_name(call->level));
+    event_text_or(event, "id", call->id, "0");
+    event_text_or(event, "item_id", call->item, "0");
+    event_connection(event, timeline, call->connection);
+    event_end(event);
+
+    if (call->connection == 0)
+        return;
+    uint8_t *state = state_of(timeline, call->connection);
+    bool has_arrow = *state == CALL_AWAITED || always_launches(call);
+    *state = has_arrow ? CALL_SETTLED : CALL_LACKS_ARROW;
+    if (has_arrow)
+        draw_departure(timeline, process, call->thread, call->connection, call->start_ns);
+}
+
+static void draw_copy_departure(struct timeline *timeline, const struct task *copy)
+{
+    const struct origin *origin = &copy->origin;
+    struct process *calls = trace_group_process(timeline->trace, GROUP_CALLS, NONE);
+    if (!calls || origin->connection == 0)
+        return;
+    uint8_t *state = state_of(timeline, origin->connection);
+    if (*state == CALL_LACKS_ARROW) {
+        *state = CALL_SETTLED;
+        draw_departure(timeline, calls, origin->thread, origin->connection, origin->call_ns);
+    } else if (origin->call_ns >= copy->start_ns) {
+        *state = CALL_AWAITED;
+    }
+}
+
+static const struct text *shown_type(const struct task *task)
+{
+    const struct text *specific = task->is_copy ? task->device_type : task->core;
+    return specific->length > 0 ? specific : task->type;
+}
+
+static void describe_copy(struct event *event, const struct task *copy)
+{
+    event_unsigned(event, "size(B)", copy->copy_bytes);
+    event_real(event, "bandwidth(GB/s)",
+               copy->duration_ns > 0 ? (double)copy->copy_bytes / (double)copy->duration_ns : 0);
+    event_text_or(event, "operation", copy->copy_direction, "other");
+}
+
+void draw_task(struct timeline *timeline, const struct task *task)
+{
+    struct process *process = trace_group_process(timeline->trace, GROUP_HARDWARE, task->device);
+    if (!process || task->has_contexts)
+        return;
+    uint32_t tid = task->logical_stream == NONE ? task->stream : task->logical_stream;
+    process_name_thread(process, tid, "Stream %" PRIu32, tid);
+    struct event *event = event_slice(process, tid, task->name, task->start_ns, task->duration_ns);
+    event_unsigned(event, "Model Id", task->origin.model);
+    event_text_or(event, "Task Type", shown_type(task), "N/A");
+    event_unsigned(event, "Physic Stream Id", task->stream);
+    event_unsigned(event, "Task Id", task->id);
+    event_unsigned(event, "Batch Id", task->batch);
+    event_unsigned(event, "Subtask Id", task->context);
+    event_connection(event, timeline, task->origin.connection);
+    if (task->is_copy && timeline->prologue->capture.has_copy_sizes)
+        describe_copy(event, task);
+    if (text_is(task->type, "KERNEL_SIMT")) {
+        event_text_or(event, "Grid Dim", task->grid_dim, "N/A");
+        event_text_or(event, "Block Dim", task->block_dim, "N/A");
+    }
+    event_end(event);
+
+    if (task->has_flow)
+        draw_arrival(timeline, process, tid, task->origin.connection, task->start_ns);
+    if (task->has_flow && task->is_copy)
+        draw_copy_departure(timeline, task);
+}

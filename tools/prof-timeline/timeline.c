@@ -1,0 +1,128 @@
+#include "tools/prof-timeline/timeline.h"
+
+#include <stdlib.h>
+
+#include "common/overlap.h"
+#include "common/sorter.h"
+
+static const char *const overlap_names[OVERLAP_KIND_COUNT] = {
+    [OVERLAP_COMPUTING] = "Computing",
+    [OVERLAP_COMMUNICATION] = "Communication",
+    [OVERLAP_EXPOSED] = "Communication(Not Overlapped)",
+    [OVERLAP_FREE] = "Free",
+};
+
+static void draw_overlap(void *trace, const struct overlap_interval *interval)
+{
+    struct process *process = trace_group_process(trace, GROUP_OVERLAP, interval->device);
+    if (!process)
+        return;
+    /* An empty lane says something too. */
+    for (uint32_t kind = 0; kind < OVERLAP_KIND_COUNT; kind++)
+        process_name_thread(process, kind, "%s", overlap_names[kind]);
+    struct event *event = event_begin(process, interval->kind, 0);
+    out_string(event->out, overlap_names[interval->kind]);
+    event_span(event, interval->start_ns, interval->end_ns - interval->start_ns);
+    event_end(event);
+}
+
+static void draw_mark(struct timeline *timeline, const struct record *record)
+{
+    void (*draw)(struct trace *, const struct mark *, uint64_t) =
+        record->type == RECORD_MARK ? draw_host_mark : draw_device_mark;
+    uint64_t number = renumber(&timeline->marks, record->mark.id);
+    draw(timeline->trace, &record->mark, number);
+    if (timeline->mark_trace)
+        draw(timeline->mark_trace, &record->mark, number);
+}
+
+static void draw_timed(struct timeline *timeline, const struct record *record)
+{
+    switch (record->type) {
+    case RECORD_API:
+        draw_call(timeline, &record->api);
+        break;
+    case RECORD_TASK:
+        draw_task(timeline, &record->task);
+        break;
+    case RECORD_MARK:
+    case RECORD_DEVICE_MARK:
+        draw_mark(timeline, record);
+        break;
+    case RECORD_COMM_OP:
+        draw_comm_op(timeline, &record->comm_op);
+        break;
+    case RECORD_COMM_TASK:
+        draw_comm_task(timeline, &record->comm_task);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Iterations lead the stream, but wait for their time, so that each lands in the slice of its tasks. */
+static void draw_iterations_until(struct timeline *timeline, struct sorter *iterations, int64_t time_ns)
+{
+    for (const struct sort_key *key; (key = sorter_peek(iterations)) && key->major <= (uint64_t)time_ns;
+         sorter_drop(iterations)) {
+        struct arena arena = {0};
+        struct record record;
+        sorter_read_record(key, &record, &arena);
+        draw_iteration(timeline->trace, &record.iteration);
+        if (timeline->step_trace)
+            draw_iteration(timeline->step_trace, &record.iteration);
+        arena_free(&arena);
+    }
+}
+
+static void draw_records(struct timeline *timeline, struct stream_reader *reader)
+{
+    struct sorter *iterations = sorter_new(0);
+    const struct record *record = stream_next(reader);
+    for (; record && record->type == RECORD_ITERATION; record = stream_next(reader))
+        sorter_add_record(iterations, (uint64_t)record->iteration.start_ns, 0, record);
+
+    struct overlap overlap = {.emit = draw_overlap, .context = timeline->trace};
+    for (; record; record = stream_next(reader)) {
+        draw_iterations_until(timeline, iterations, record->timed.start_ns);
+        overlap_add(&overlap, record);
+        if (!record->timed.early)
+            draw_timed(timeline, record);
+    }
+    draw_iterations_until(timeline, iterations, TIME_LIMIT);
+    overlap_finish(&overlap);
+    sorter_free(iterations);
+}
+
+static void end_capture(struct timeline *timeline)
+{
+    timeline->connections.base = timeline->connections.next_base;
+    timeline->marks.base = timeline->marks.next_base;
+    free(timeline->call_states);
+    timeline->call_states = NULL;
+    map_free(&timeline->lanes);
+    timeline->lane_blocks = 0;
+}
+
+void draw_stream(struct stream_reader *reader, const struct trace_options *options)
+{
+    static const char *const stems[] = {"msprof", "msprof_tx", "step_trace"};
+    struct trace *traces[COUNT_OF(stems)] = {0};
+    size_t trace_count = options->directory ? COUNT_OF(stems) : 1;
+    for (size_t i = 0; i < trace_count; i++)
+        traces[i] = trace_new(options, stems[i]);
+    struct timeline timeline = {
+        .trace = traces[0], .mark_trace = traces[1], .step_trace = traces[2], .lanes = MAP_OF(uint32_t)};
+    trace_require(timeline.trace);
+
+    stream_ignore(reader, RECORD_LAUNCH);
+    stream_ignore(reader, RECORD_MEMORY);
+    while ((timeline.prologue = stream_next_capture(reader))) {
+        for (size_t i = 0; i < trace_count; i++)
+            trace_begin_capture(traces[i], &timeline.prologue->capture);
+        draw_records(&timeline, reader);
+        end_capture(&timeline);
+    }
+    for (size_t i = 0; i < trace_count; i++)
+        trace_finish(traces[i]);
+}

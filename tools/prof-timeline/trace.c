@@ -1,0 +1,191 @@
+#include "tools/prof-timeline/trace.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tools/prof-timeline/trace_state.h"
+
+enum {
+    PROCESS_LIMIT = 16384,          /* of a capture */
+    THREAD_MEMORY_LIMIT = 16 << 20, /* bytes; beyond it threads are forgotten, and named again */
+    NAME_LIMIT = 1024,              /* bytes in the name of a thread, host, directory or application */
+};
+
+struct trace *trace_new(const struct trace_options *options, const char *stem)
+{
+    struct trace *trace = xmalloc(sizeof *trace);
+    *trace = (struct trace){
+        .options = options,
+        .stem = stem,
+        .event = {.relative = options->relative, .origin_ns = options->origin_ns},
+        .pids = MAP_OF(bool),
+        .processes = MAP_OF(struct process *),
+        .threads = MAP_OF(struct thread *),
+    };
+    return trace;
+}
+
+static void forget_threads(struct trace *trace)
+{
+    map_free(&trace->threads);
+    arena_clear(&trace->thread_arena);
+    trace->last_thread = NULL;
+}
+
+static const struct text *keep_name(struct trace *trace, const struct text *name)
+{
+    return text_new(&trace->arena, name->bytes, MIN(name->length, NAME_LIMIT));
+}
+
+void trace_begin_capture(struct trace *trace, const struct capture *capture)
+{
+    forget_threads(trace);
+    map_free(&trace->processes);
+    struct rank *rank = arena_alloc(&trace->arena, sizeof *rank);
+    *rank = (struct rank){
+        .number = capture->rank,
+        .pid = capture->pid,
+        .host = keep_name(trace, capture->host_name),
+        .directory = keep_name(trace, capture->directory),
+        .application = keep_name(trace, capture->process_name),
+        .position = trace->ranks.count,
+        .title = &empty_text,
+    };
+    *ARRAY_PUSH(trace->ranks) = rank;
+}
+
+/* The vendor's number, or if that is taken, one with the same lower bits: scripts read the device there. */
+static uint32_t claim_pid(struct trace *trace, const struct process *process)
+{
+    uint32_t low_bits = process->group->sort_index << 5 | MIN(process->device, 31);
+    uint32_t pid = process->rank->pid << 10 | low_bits;
+    while (map_find(&trace->pids, pid, 0))
+        pid = ++trace->spare_pids << 10 | (low_bits & 1023);
+    map_insert(&trace->pids, pid, 0, NULL);
+    return pid;
+}
+
+static struct process *add_process(struct trace *trace, enum group_id group, uint32_t device)
+{
+    if (trace->processes.count >= PROCESS_LIMIT)
+        die("a capture needs more than %d processes in the trace: check its device numbers", PROCESS_LIMIT);
+    enum group_id owner = group_named(track_groups[group].name);
+    struct process *process;
+    if (owner == group) {
+        process = arena_alloc(&trace->arena, sizeof *process);
+        *process = (struct process){.trace = trace,
+                                    .rank = trace->ranks.items[trace->ranks.count - 1],
+                                    .group = &track_groups[group],
+                                    .device = device};
+        process->pid = claim_pid(trace, process);
+    } else {
+        struct process **shared = map_find(&trace->processes, owner, device);
+        process = shared ? *shared : add_process(trace, owner, device);
+    }
+    *(struct process **)map_insert(&trace->processes, group, device, NULL) = process;
+    return process;
+}
+
+struct process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device)
+{
+    if (trace->options->hidden_groups >> group & 1)
+        return NULL;
+    struct process **known = map_find(&trace->processes, group, device);
+    return known ? *known : add_process(trace, group, device);
+}
+
+struct process *trace_process(struct trace *trace, const char *group_name, uint32_t device)
+{
+    return trace_group_process(trace, group_named(group_name), device);
+}
+
+uint32_t process_id(const struct process *process)
+{
+    return process->pid;
+}
+
+static struct thread *add_thread(struct process *process, uint32_t tid)
+{
+    struct trace *trace = process->trace;
+    if (trace->thread_arena.total > THREAD_MEMORY_LIMIT)
+        forget_threads(trace);
+    struct thread *thread = arena_alloc(&trace->thread_arena, sizeof *thread);
+    *thread = (struct thread){.process = process, .tid = tid};
+    thread->place_length =
+        (size_t)snprintf(thread->place, sizeof thread->place,
+                         "\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32 ",\"ts\":", process->pid, tid);
+    *(struct thread **)map_insert(&trace->threads, process->pid, tid, NULL) = thread;
+    return thread;
+}
+
+struct thread *thread_of(struct process *process, uint32_t tid)
+{
+    struct trace *trace = process->trace;
+    struct thread *last = trace->last_thread;
+    if (last && last->process == process && last->tid == tid)
+        return last;
+    struct thread **known = map_find(&trace->threads, process->pid, tid);
+    trace->last_thread = known ? *known : add_thread(process, tid);
+    return trace->last_thread;
+}
+
+void process_name_thread(struct process *process, uint32_t tid, const char *format, ...)
+{
+    struct thread *thread = thread_of(process, tid);
+    if (thread->name)
+        return;
+    char name[NAME_LIMIT];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(name, sizeof name, format, arguments);
+    va_end(arguments);
+    thread->name = text_new(&process->trace->thread_arena, name, strlen(name));
+    trace_make_room(process->trace, thread->name->length);
+    trace_introduce(process->trace, thread);
+}
+
+static int compare_ranks(const void *first, const void *second)
+{
+    const struct rank *a = *(struct rank *const *)first, *b = *(struct rank *const *)second;
+    if (a->number != b->number)
+        return a->number < b->number ? -1 : 1;
+    return a->position < b->position ? -1 : 1;
+}
+
+/* Orders several captures by rank, and gives each a title that tells it from the others. */
+static void title_ranks(struct trace *trace)
+{
+    struct rank **ranks = trace->ranks.items;
+    size_t count = trace->ranks.count;
+    qsort(ranks, count, sizeof(struct rank *), compare_ranks);
+    for (size_t i = 0; i < count; i++) {
+        struct rank *rank = ranks[i];
+        const char *host = rank->host->bytes, *directory = rank->directory->bytes;
+        bool is_shared = (i > 0 && ranks[i - 1]->number == rank->number) ||
+                         (i + 1 < count && ranks[i + 1]->number == rank->number);
+        rank->position = i;
+        if (rank->number == NONE)
+            rank->title = text_format(&trace->arena, "%s:%s ", host, directory);
+        else if (is_shared)
+            rank->title =
+                text_format(&trace->arena, "Rank %" PRIu32 " %s:%s ", rank->number, host, directory);
+        else
+            rank->title = text_format(&trace->arena, "Rank %" PRIu32 " ", rank->number);
+    }
+}
+
+void trace_finish(struct trace *trace)
+{
+    if (trace->ranks.count > 1)
+        title_ranks(trace);
+    trace_close_files(trace);
+    map_free(&trace->threads);
+    map_free(&trace->processes);
+    map_free(&trace->pids);
+    arena_free(&trace->thread_arena);
+    arena_free(&trace->arena);
+    free(trace->ranks.items);
+    free(trace);
+}

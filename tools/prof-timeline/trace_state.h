@@ -1,0 +1,78 @@
+/* What trace.c, event.c and trace_files.c share. */
+#ifndef PROF_TIMELINE_TRACE_STATE_H
+#define PROF_TIMELINE_TRACE_STATE_H
+
+#include "tools/prof-timeline/trace.h"
+
+/* A capture. */
+struct rank {
+    uint32_t number; /* or NONE */
+    uint32_t pid;
+    const struct text *host, *directory, *application;
+
+    /* Known only after the last capture. */
+    size_t position;
+    const struct text *title; /* stands before the names of its processes */
+};
+
+struct process {
+    struct trace *trace;
+    const struct rank *rank;
+    const struct track_group *group;
+    uint32_t device, pid;
+    size_t last_file; /* the number, from 1, of the last file that has it */
+};
+
+struct thread {
+    struct process *process;
+    uint32_t tid;
+    const struct text *name; /* or NULL */
+    size_t last_file;
+    size_t place_length;
+    char place[48]; /* what stands between an event's name and its time */
+};
+
+struct trace_file {
+    const char *staged_path;
+    ARRAY(const struct process *) processes;
+};
+
+struct trace {
+    const struct trace_options *options;
+    const char *stem;
+    struct event event;
+
+    ARRAY(struct trace_file) files;
+    struct out *out; /* the last file */
+    bool file_has_event;
+    uint64_t owed_bytes; /* for describing the last file's processes */
+
+    struct arena arena; /* of ranks and processes */
+    ARRAY(struct rank *) ranks;
+    struct map pids;
+    uint32_t spare_pids;
+
+    /* The current capture. */
+    struct map processes, threads; /* pointers */
+    struct arena thread_arena;
+    struct thread *last_thread;
+};
+
+struct thread *thread_of(struct process *process, uint32_t tid);
+
+/* Goes on in a new slice unless the current one has room for an event with a name of this length. */
+void trace_make_room(struct trace *trace, size_t name_length);
+/* Sees to it that the current file describes the thread and its process. */
+void trace_introduce(struct trace *trace, struct thread *thread);
+/* Describes the processes in each file, ends it and frees it. */
+void trace_close_files(struct trace *trace);
+
+/* Writes up to the inside of an event's name. */
+static inline void trace_open_event(struct trace *trace)
+{
+    out_char(trace->out, trace->file_has_event ? ',' : '[');
+    out_string(trace->out, "\n{\"name\":\"");
+    trace->file_has_event = true;
+}
+
+#endif
