@@ -9,6 +9,8 @@ struct strings;
 struct strings *strings_new(struct database *database);
 /* Only the first call for a text looks it up. */
 int64_t text_id(struct strings *strings, struct text *text);
+/* The id of the text in double quotes. */
+int64_t quoted_text_id(struct strings *strings, struct text *text);
 /* Takes valid UTF-8. */
 int64_t string_id(struct strings *strings, const char *string);
 void strings_free(struct strings *strings);

@@ -1,0 +1,107 @@
+/* The tables that describe the capture, and those that name the numbers in other tables. */
+#include "common/hccl.h"
+#include "common/metrics.h"
+#include "tools/prof-db/export.h"
+
+enum { OTHER_ID = 65535 };
+
+static const char *const schema_version[][2] = {
+    {"SCHEMA_VERSION", "1.2.0"},
+    {"SCHEMA_VERSION_MAJOR", "1"},
+    {"SCHEMA_VERSION_MINOR", "2"},
+    {"SCHEMA_VERSION_MICRO", "0"},
+};
+
+static const char *const overlap_names[OVERLAP_KIND_COUNT + 1] = {
+    [OVERLAP_COMPUTING] = "COMPUTE",
+    [OVERLAP_COMMUNICATION] = "COMMUNICATION",
+    [OVERLAP_EXPOSED] = "COMM_NOT_OVERLAP_COMP",
+    [OVERLAP_FREE] = "FREE",
+};
+
+static const uint32_t api_levels[] = {LEVEL_RUNTIME, LEVEL_COMMUNICATION, LEVEL_NODE, LEVEL_MODEL, LEVEL_ACL};
+
+int64_t copy_direction_id(const struct text *direction)
+{
+    for (int64_t id = 0; copy_direction_names[id]; id++)
+        if (text_is(direction, copy_direction_names[id]))
+            return id;
+    return OTHER_ID;
+}
+
+static struct db_table *enumeration(struct database *database, const char *name)
+{
+    return database_table(database, name, "id INTEGER PRIMARY KEY, name TEXT");
+}
+
+static void write_name(struct db_table *table, int64_t id, const char *name)
+{
+    db_integer(table, id);
+    db_string(table, name);
+    db_end_row(table);
+}
+
+/* `names` ends with NULL, and so may `other` be. */
+static void write_list(struct db_table *table, const char *const *names, const char *other)
+{
+    for (int64_t id = 0; names[id]; id++)
+        write_name(table, id, names[id]);
+    if (other)
+        write_name(table, OTHER_ID, other);
+}
+
+static void write_hccl_names(struct db_table *table, const struct hccl_name *names)
+{
+    for (; names->name; names++)
+        write_name(table, names->number, names->name);
+}
+
+static void write_constants(struct database *database)
+{
+    struct db_table *table = database_table(database, "META_DATA", "name TEXT, value TEXT");
+    for (size_t i = 0; i < COUNT_OF(schema_version); i++) {
+        db_string(table, schema_version[i][0]);
+        db_string(table, schema_version[i][1]);
+        db_end_row(table);
+    }
+    table = enumeration(database, "ENUM_API_TYPE");
+    for (size_t i = 0; i < COUNT_OF(api_levels); i++)
+        write_name(table, api_levels[i], api_level_name(api_levels[i]));
+    table = enumeration(database, "ENUM_MODULE");
+    for (int64_t id = 0; id < NPU_MODULE_COUNT; id++)
+        if (npu_module_names[id])
+            write_name(table, id, npu_module_names[id]);
+    write_list(enumeration(database, "ENUM_MEMCPY_OPERATION"), copy_direction_names, "other");
+    write_list(enumeration(database, "ENUM_MSTX_EVENT_TYPE"), mark_event_names, NULL);
+    write_list(enumeration(database, "ENUM_OVERLAP_ANALYSIS_TYPE"), overlap_names, "RESERVE");
+    write_hccl_names(enumeration(database, "ENUM_HCCL_DATA_TYPE"), hccl_data_types);
+    write_hccl_names(enumeration(database, "ENUM_HCCL_LINK_TYPE"), hccl_link_types);
+    write_hccl_names(enumeration(database, "ENUM_HCCL_RDMA_TYPE"), hccl_rdma_types);
+    write_hccl_names(enumeration(database, "ENUM_HCCL_TRANSPORT_TYPE"), hccl_transport_types);
+}
+
+void write_description(struct database *database, const struct prologue *prologue)
+{
+    const struct capture *capture = &prologue->capture;
+    struct db_table *session =
+        database_table(database, "SESSION_TIME_INFO", "startTimeNs INTEGER, endTimeNs INTEGER");
+    db_integer(session, capture->start_ns);
+    db_integer(session, capture->end_ns);
+    db_end_row(session);
+
+    struct db_table *host = database_table(database, "HOST_INFO", "hostUid TEXT, hostName TEXT");
+    db_string(host, capture->host_uid->length > 0 ? capture->host_uid->bytes : "0");
+    db_text(host, capture->host_name);
+    db_end_row(host);
+
+    struct db_table *chips = database_table(database, "NPU_INFO", "id INTEGER, name TEXT");
+    struct db_table *ranks = database_table(database, "RANK_DEVICE_MAP", "rankId INTEGER, deviceId INTEGER");
+    for (size_t i = 0; i < prologue->devices.count; i++) {
+        write_name(chips, prologue->devices.items[i].id, capture->chip->bytes);
+        /* The vendor leaves the rank for the framework to fill in. */
+        db_integer(ranks, -1);
+        db_integer(ranks, prologue->devices.items[i].id);
+        db_end_row(ranks);
+    }
+    write_constants(database);
+}

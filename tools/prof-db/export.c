@@ -1,0 +1,113 @@
+#include "tools/prof-db/export.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *name, *columns;
+} tables[TABLE_COUNT] = {
+    [TABLE_CALLS] = {"CANN_API", "startNs INTEGER, endNs INTEGER, type INTEGER, globalTid INTEGER, "
+                                 "connectionId INTEGER PRIMARY KEY, name INTEGER"},
+    [TABLE_TASKS] = {"TASK", "startNs INTEGER, endNs INTEGER, deviceId INTEGER, connectionId INTEGER, "
+                             "globalTaskId INTEGER, globalPid INTEGER, taskType INTEGER, contextId INTEGER, "
+                             "streamId INTEGER, taskId INTEGER, modelId INTEGER"},
+    [TABLE_OPERATORS] = {"COMPUTE_TASK_INFO",
+                         "name INTEGER, globalTaskId INTEGER PRIMARY KEY, blockNum INTEGER, "
+                         "mixBlockNum INTEGER, taskType INTEGER, opType INTEGER, inputFormats INTEGER, "
+                         "inputDataTypes INTEGER, inputShapes INTEGER, outputFormats INTEGER, "
+                         "outputDataTypes INTEGER, outputShapes INTEGER, attrInfo INTEGER, opState INTEGER, "
+                         "hf32Eligible INTEGER, gridDim INTEGER, blockDim INTEGER"},
+    [TABLE_SCHEDULERS] = {"COMMUNICATION_SCHEDULE_TASK_INFO",
+                          "name INTEGER, globalTaskId INTEGER PRIMARY KEY, taskType INTEGER, opType INTEGER"},
+    [TABLE_METRICS] = {"TASK_PMU_INFO", "globalTaskId INTEGER, name INTEGER, value NUMERIC"},
+    [TABLE_COPIES] = {"MEMCPY_INFO", "globalTaskId NUMERIC, size NUMERIC, memcpyOperation NUMERIC"},
+    [TABLE_COMM_OPS] = {"COMMUNICATION_OP",
+                        "opName INTEGER, startNs INTEGER, endNs INTEGER, connectionId INTEGER, "
+                        "groupName INTEGER, opId INTEGER PRIMARY KEY, relay INTEGER, retry INTEGER, "
+                        "dataType INTEGER, algType INTEGER, count NUMERIC, opType INTEGER, deviceId INTEGER, "
+                        "rankSize INTEGER"},
+    [TABLE_COMM_TASKS] = {"COMMUNICATION_TASK_INFO",
+                          "name INTEGER, globalTaskId INTEGER, taskType INTEGER, planeId INTEGER, "
+                          "groupName INTEGER, notifyId INTEGER, rdmaType INTEGER, srcRank INTEGER, "
+                          "dstRank INTEGER, transportType INTEGER, size INTEGER, dataType INTEGER, "
+                          "linkType INTEGER, opId INTEGER, isMaster INTEGER, bandwidth NUMERIC"},
+    [TABLE_MARKS] = {"MSTX_EVENTS", "startNs INTEGER, endNs INTEGER, eventType INTEGER, rangeId INTEGER, "
+                                    "category INTEGER, message INTEGER, globalTid INTEGER, "
+                                    "endGlobalTid INTEGER, domainId INTEGER, connectionId INTEGER"},
+    [TABLE_MEMORY] = {"NPU_OP_MEM", "operatorName INTEGER, addr INTEGER, type INTEGER, size INTEGER, "
+                                    "timestampNs INTEGER, globalTid INTEGER, totalAllocate NUMERIC, "
+                                    "totalReserve NUMERIC, component INTEGER, deviceId INTEGER"},
+    [TABLE_OVERLAP] = {"OVERLAP_ANALYSIS", "id INTEGER PRIMARY KEY, deviceId INTEGER, startNs NUMERIC, "
+                                           "endNs NUMERIC, type INTEGER"},
+};
+
+static void write_overlap(void *context, const struct overlap_interval *interval)
+{
+    struct export *export = context;
+    struct db_table *table = export->tables[TABLE_OVERLAP];
+    db_integer(table, export->overlap_count++);
+    db_integer(table, interval->device);
+    db_integer(table, interval->start_ns);
+    db_integer(table, interval->end_ns);
+    db_integer(table, interval->kind);
+    db_end_row(table);
+}
+
+struct export *export_new(const char *path, const struct prologue *prologue)
+{
+    struct export *export = xmalloc(sizeof *export);
+    *export = (struct export){
+        .prologue = prologue,
+        .database = database_create(path),
+        .overlap = {.emit = write_overlap, .context = export},
+    };
+    export->strings = strings_new(export->database);
+    export->unknown_id = string_id(export->strings, "N/A");
+    for (size_t i = 0; i < TABLE_COUNT; i++)
+        export->tables[i] = database_table(export->database, tables[i].name, tables[i].columns);
+    db_index(export->tables[TABLE_TASKS], "TaskIndex", "startNs,globalTaskId");
+    db_index(export->tables[TABLE_COMM_TASKS], "CommunicationTaskIndex", "globalTaskId");
+    write_description(export->database, prologue);
+    begin_tasks(export);
+    return export;
+}
+
+void export_add(struct export *export, const struct record *record)
+{
+    if (record->timed.early)
+        return;
+    overlap_add(&export->overlap, record);
+    switch (record->type) {
+    case RECORD_API:
+        write_call(export, &record->api);
+        break;
+    case RECORD_TASK:
+        write_task(export, &record->task);
+        break;
+    case RECORD_MARK:
+        write_mark(export, &record->mark);
+        break;
+    case RECORD_DEVICE_MARK:
+        write_device_mark(export, &record->mark);
+        break;
+    case RECORD_MEMORY:
+        write_memory(export, &record->memory);
+        break;
+    case RECORD_COMM_OP:
+        write_comm_op(export, &record->comm_op);
+        break;
+    case RECORD_COMM_TASK:
+        write_comm_task(export, &record->comm_task);
+        break;
+    default:
+        break;
+    }
+}
+
+void export_finish(struct export *export)
+{
+    overlap_finish(&export->overlap);
+    finish_tasks(export);
+    strings_free(export->strings);
+    database_close(export->database);
+    free(export);
+}
