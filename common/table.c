@@ -160,6 +160,8 @@ static void close_held_cell(struct table *table, bool is_number)
     struct held_cell cell = {table->order.items[table->cells], (uint32_t)length};
     memcpy(bytes - sizeof cell, &cell, sizeof cell);
     column->has_numbers |= is_number;
+    /* N/A and "host" stand among numbers. */
+    column->has_words |= !is_number && length > strlen("host");
     if (table->format != TABLE_CSV) {
         size_t width = display_width(bytes, length);
         column->width = MAX(column->width, width);
@@ -311,6 +313,14 @@ void table_quoted_text(struct table *table, const struct text *text)
 void table_string(struct table *table, const char *string)
 {
     add_text(table, string, strlen(string), false);
+}
+
+void table_optional_string(struct table *table, const char *string)
+{
+    if (*string)
+        table_string(table, string);
+    else
+        table_missing(table);
 }
 
 void table_missing(struct table *table)

@@ -57,6 +57,8 @@ void table_optional_text(struct table *table, const struct text *text);
 void table_quoted_text(struct table *table, const struct text *text);
 /* Valid UTF-8. */
 void table_string(struct table *table, const char *string);
+/* N/A if the string is empty. */
+void table_optional_string(struct table *table, const char *string);
 /* N/A */
 void table_missing(struct table *table);
 

@@ -36,7 +36,8 @@ static void write_aligned(struct table *table, const struct table_column *column
 {
     size_t width = display_width(piece.bytes, piece.length);
     size_t padding = column->width - MIN(width, column->width);
-    *owed += column->has_numbers ? padding : 0;
+    bool to_the_right = column->has_numbers && !column->has_words;
+    *owed += to_the_right ? padding : 0;
     size_t length = piece.length;
     while (length && piece.bytes[length - 1] == ' ')
         length--;
@@ -45,7 +46,7 @@ static void write_aligned(struct table *table, const struct table_column *column
         out_bytes(table->out, piece.bytes, length);
         *owed = 0;
     }
-    *owed += piece.length - length + (column->has_numbers ? 0 : padding) + 2;
+    *owed += piece.length - length + (to_the_right ? 0 : padding) + 2;
 }
 
 static void write_piece(struct table *table, size_t index, struct piece piece, size_t *owed)

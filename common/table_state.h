@@ -6,10 +6,10 @@
 
 struct table_column {
     struct text *heading;
-    size_t repeat;     /* 1 for the first column of this heading */
-    size_t width;      /* of the widest held cell */
-    bool has_numbers;  /* so it is aligned to the right */
-    bool has_own_unit; /* its cells name their units */
+    size_t repeat;               /* 1 for the first column of this heading */
+    size_t width;                /* of the widest held cell */
+    bool has_numbers, has_words; /* a column of numbers alone is aligned to the right */
+    bool has_own_unit;           /* its cells name their units */
 };
 
 /* Precedes each cell's bytes in a held row, unaligned. */

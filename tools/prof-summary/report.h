@@ -2,6 +2,7 @@
 #ifndef PROF_SUMMARY_REPORT_H
 #define PROF_SUMMARY_REPORT_H
 
+#include "common/grouping.h"
 #include "common/stream.h"
 #include "common/table.h"
 
@@ -13,8 +14,6 @@ void sheet_column(struct sheet *sheet, const char *heading);
 void sheet_columns(struct sheet *sheet, const char *headings);
 /* Starts a row, with the rank if that was asked for. Add the cells, then call table_end_row. */
 struct table *sheet_row(struct sheet *sheet);
-
-enum grouping { BY_NAME, BY_TYPE, BY_SHAPE };
 
 /* What a report is given for one capture. It holds until `end` returns. */
 struct assignment {
@@ -29,14 +28,15 @@ struct assignment {
 
 struct report {
     const char *name;
-    const char *about;  /* a few words for --list */
-    uint32_t reads;     /* the record types that `add` is given */
-    bool reads_early;   /* also those from before the collection window */
-    bool on_request;    /* -o leaves it out, unless it is named */
-    bool columns_grow;  /* it adds columns after a capture's first row */
-    bool has_timeline;  /* a timeline has the name NAME.json, so this is NAME_summary.json */
-    bool is_tabbed;     /* its format is TABLE_TABBED, unless another is asked for */
-    const void *detail; /* the report's own */
+    const char *about;               /* a few words for --list */
+    uint32_t reads;                  /* the record types that `add` is given */
+    bool reads_early;                /* also those from before the collection window */
+    bool on_request;                 /* -o leaves it out */
+    bool columns_grow;               /* it adds columns after a capture's first row */
+    bool has_timeline;               /* a timeline has the name NAME.json, so this is NAME_summary.json */
+    bool is_tabbed;                  /* its format is TABLE_TABBED, unless another is asked for */
+    bool takes_rows, takes_grouping; /* -n and --by */
+    const void *detail;              /* the report's own */
 
     /* For each capture: `begin` returns the state that the others are given, and `end` frees it. */
     void *(*begin)(const struct assignment *assignment);

@@ -1,0 +1,19 @@
+/* How operators are grouped for ranking: the option --by of prof-summary and prof-diff. */
+#ifndef COMMON_GROUPING_H
+#define COMMON_GROUPING_H
+
+#include "common/table.h"
+#include "common/tally.h"
+
+enum grouping { BY_NAME, BY_TYPE, BY_SHAPE };
+
+/* Anything but name, type or shape is wrong usage. */
+enum grouping grouping_parse(const char *name);
+/* Of the columns that name a group, separated by commas. */
+const char *grouping_headings(enum grouping grouping);
+/* Adds the task's duration under its group's texts and `number`, if it is a run of a compute operator. */
+void grouping_add(enum grouping grouping, struct tally *tally, const struct task *task, uint64_t number);
+/* The cells that name the entry's group. */
+void grouping_cells(enum grouping grouping, struct table *table, const struct tally_entry *entry);
+
+#endif

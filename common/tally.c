@@ -1,0 +1,219 @@
+/*
+ * Keys are summed in a hash table. When that is full it is written out as a sorted run, and runs of equal
+ * generation are merged, like the carries of a binary counter, so that few exist at a time.
+ */
+#include "common/tally.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLOT_LIMIT = 1 << 15, TEXT_BYTES_LIMIT = 4 << 20, GENERATIONS = 64 };
+
+struct slot {
+    const struct text *texts[2];
+    uint64_t number;
+    struct totals totals;
+};
+
+struct tally {
+    struct text_pool texts; /* each memo is the text's number */
+    uint64_t text_count;
+    struct map slots;
+    struct sorter *runs[GENERATIONS];
+    struct sorter *result; /* once reading has begun */
+};
+
+struct tally *tally_new(void)
+{
+    struct tally *tally = xcalloc(1, sizeof *tally);
+    tally->slots = MAP_OF(struct slot);
+    return tally;
+}
+
+const char *tally_text(const struct tally_entry *entry, int which)
+{
+    return (const char *)(entry + 1) + (which ? entry->lengths[0] + 1 : 0);
+}
+
+static size_t text_bytes(const struct tally_entry *entry)
+{
+    return (size_t)entry->lengths[0] + entry->lengths[1] + 2;
+}
+
+const struct tally_entry *tally_copy(const struct tally_entry *entry, struct arena *arena)
+{
+    size_t size = sizeof *entry + text_bytes(entry);
+    return memcpy(arena_alloc(arena, size), entry, size);
+}
+
+static int compare_texts(const struct tally_entry *a, const struct tally_entry *b)
+{
+    int order = strcmp(tally_text(a, 0), tally_text(b, 0));
+    return order ? order : strcmp(tally_text(a, 1), tally_text(b, 1));
+}
+
+bool tally_same_texts(const struct tally_entry *a, const struct tally_entry *b)
+{
+    return compare_texts(a, b) == 0;
+}
+
+static int compare_numbers(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int compare_entries(const struct tally_entry *a, const struct tally_entry *b)
+{
+    int order = compare_texts(a, b);
+    return order ? order : compare_numbers(a->number, b->number);
+}
+
+static int compare_slots(const void *left, const void *right)
+{
+    const struct slot *a = *(const struct slot *const *)left, *b = *(const struct slot *const *)right;
+    for (int i = 0; i < 2; i++)
+        if (a->texts[i] != b->texts[i])
+            return strcmp(a->texts[i]->bytes, b->texts[i]->bytes);
+    return compare_numbers(a->number, b->number);
+}
+
+/* Squares are combined by their means' distance, which does not cancel as a sum of raw squares would. */
+static inline void combine(struct totals *sum, const struct totals *more)
+{
+    double distance = more->mean_ns - sum->mean_ns;
+    double step = distance * (double)more->count / (double)(sum->count + more->count);
+    sum->squares += more->squares + distance * step * (double)sum->count;
+    sum->mean_ns += step;
+    sum->count += more->count;
+    sum->total_ns += MIN(more->total_ns, INT64_MAX - sum->total_ns);
+    sum->min_ns = MIN(sum->min_ns, more->min_ns);
+    sum->max_ns = MAX(sum->max_ns, more->max_ns);
+}
+
+void *tally_rank(struct sorter *sorter, uint64_t weight, size_t size, const struct tally_entry *entry)
+{
+    char *item = sorter_add(sorter, UINT64_MAX - weight, sorter_count(sorter), size + text_bytes(entry));
+    memcpy(item + size - sizeof *entry, entry, sizeof *entry + text_bytes(entry));
+    return item;
+}
+
+static void append_slot(struct sorter *run, const struct slot *slot)
+{
+    struct tally_entry entry = {slot->totals, slot->number, {slot->texts[0]->length, slot->texts[1]->length}};
+    struct sorted_entry *item = sorter_add(run, 0, sorter_count(run), sizeof *item + text_bytes(&entry));
+    item->entry = entry;
+    char *to = (char *)(item + 1);
+    for (int i = 0; i < 2; i++)
+        to = mempcpy(to, slot->texts[i]->bytes, slot->texts[i]->length + 1);
+}
+
+static struct sorter *empty_into_run(struct tally *tally)
+{
+    size_t count = tally->slots.count;
+    const void **slots = xcalloc(count + 1, sizeof *slots);
+    for (size_t i = 0; i < count; i++)
+        slots[i] = map_value_at(&tally->slots, i);
+    qsort(slots, count, sizeof *slots, compare_slots);
+    struct sorter *run = sorter_new(0);
+    for (size_t i = 0; i < count; i++)
+        append_slot(run, slots[i]);
+    free(slots);
+    map_free(&tally->slots);
+    text_pool_free(&tally->texts);
+    tally->text_count = 0;
+    return run;
+}
+
+/* Frees both. */
+static struct sorter *merge_runs(struct sorter *left, struct sorter *right)
+{
+    struct sorter *merged = sorter_new(0);
+    for (;;) {
+        const struct sorted_entry *a = sorter_peek(left), *b = sorter_peek(right);
+        if (!a && !b)
+            break;
+        int order = !a ? 1 : !b ? -1 : compare_entries(&a->entry, &b->entry);
+        struct sorted_entry *copy = tally_rank(merged, 0, sizeof *copy, order <= 0 ? &a->entry : &b->entry);
+        if (order == 0)
+            combine(&copy->entry.totals, &b->entry.totals);
+        if (order <= 0)
+            sorter_drop(left);
+        if (order >= 0)
+            sorter_drop(right);
+    }
+    sorter_free(left);
+    sorter_free(right);
+    return merged;
+}
+
+static void spill(struct tally *tally)
+{
+    struct sorter *run = empty_into_run(tally);
+    size_t generation = 0;
+    for (; tally->runs[generation]; generation++) {
+        run = merge_runs(tally->runs[generation], run);
+        tally->runs[generation] = NULL;
+    }
+    tally->runs[generation] = run;
+}
+
+/* The empty text is everyone's, and so is its memo: it keeps the number 0. */
+static const struct text *keep(struct tally *tally, struct text *text, uint64_t *number)
+{
+    if (!text->length) {
+        *number = 0;
+        return &empty_text;
+    }
+    struct text *kept = text_keep(&tally->texts, text);
+    if (!kept->memo)
+        kept->memo = ++tally->text_count;
+    *number = kept->memo;
+    return kept;
+}
+
+void tally_add(struct tally *tally, struct text *first, struct text *second, uint64_t number, int64_t ns)
+{
+    uint64_t high, low;
+    const struct text *kept_first = keep(tally, first, &high), *kept_second = keep(tally, second, &low);
+    struct totals one = {.count = 1, .total_ns = ns, .min_ns = ns, .max_ns = ns, .mean_ns = (double)ns};
+    bool added;
+    struct slot *slot = map_insert(&tally->slots, high << 32 | low, number, &added);
+    if (!added) {
+        combine(&slot->totals, &one);
+        return;
+    }
+    *slot = (struct slot){{kept_first, kept_second}, number, one};
+    if (tally->slots.count == SLOT_LIMIT || tally->texts.arena.total > TEXT_BYTES_LIMIT)
+        spill(tally);
+}
+
+static struct sorter *merge_everything(struct tally *tally)
+{
+    struct sorter *run = empty_into_run(tally);
+    for (size_t generation = 0; generation < GENERATIONS; generation++) {
+        if (tally->runs[generation])
+            run = merge_runs(tally->runs[generation], run);
+        tally->runs[generation] = NULL;
+    }
+    return run;
+}
+
+const struct tally_entry *tally_next(struct tally *tally)
+{
+    if (!tally->result)
+        tally->result = merge_everything(tally);
+    else if (sorter_peek(tally->result))
+        sorter_drop(tally->result);
+    const struct sorted_entry *item = sorter_peek(tally->result);
+    return item ? &item->entry : NULL;
+}
+
+void tally_free(struct tally *tally)
+{
+    for (size_t generation = 0; generation < GENERATIONS; generation++)
+        sorter_free(tally->runs[generation]);
+    sorter_free(tally->result);
+    map_free(&tally->slots);
+    text_pool_free(&tally->texts);
+    free(tally);
+}

@@ -1,0 +1,51 @@
+/*
+ * Sums durations by key, for any number of keys in bounded memory. A key is two texts and a number. Add
+ * everything, then read the entries in the bytewise order of their keys.
+ */
+#ifndef COMMON_TALLY_H
+#define COMMON_TALLY_H
+
+#include "common/sorter.h"
+
+struct totals {
+    uint64_t count;
+    int64_t total_ns; /* stops at INT64_MAX */
+    int64_t min_ns, max_ns;
+    double mean_ns;
+    double squares; /* the sum of the squared distances from the mean, in ns² */
+};
+
+/* Its two texts follow it in memory. */
+struct tally_entry {
+    struct totals totals;
+    uint64_t number;
+    uint32_t lengths[2];
+};
+
+struct tally;
+
+struct tally *tally_new(void);
+/* `ns` is not negative. */
+void tally_add(struct tally *tally, struct text *first, struct text *second, uint64_t number, int64_t ns);
+/* The next entry, or NULL. It holds until the next call. */
+const struct tally_entry *tally_next(struct tally *tally);
+void tally_free(struct tally *tally);
+
+/* The first (0) or the second (1) text of the key. */
+const char *tally_text(const struct tally_entry *entry, int which);
+const struct tally_entry *tally_copy(const struct tally_entry *entry, struct arena *arena);
+bool tally_same_texts(const struct tally_entry *a, const struct tally_entry *b);
+
+/*
+ * Adds an item to a sorter, to come out by falling `weight`. The item is a struct of `size` bytes that begins
+ * with its sort_key and ends with a tally_entry, which becomes a copy of `entry`.
+ */
+void *tally_rank(struct sorter *sorter, uint64_t weight, size_t size, const struct tally_entry *entry);
+
+/* Such an item with nothing else in it. */
+struct sorted_entry {
+    struct sort_key key;
+    struct tally_entry entry;
+};
+
+#endif

@@ -1,0 +1,250 @@
+/* prof-summary: turns a record stream into tables. */
+#include <stdlib.h>
+
+#include "common/cli.h"
+#include "common/files.h"
+#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/sheet.h"
+
+enum { DEFAULT_ROW_LIMIT = 20, DEFAULT_SLICE_ROWS = 1000000 };
+
+enum { OPTION_BY = OPTION_FIRST_FREE, OPTION_FORMAT, OPTION_LIST, OPTION_RANKS, OPTION_SLICE, OPTION_STAMP };
+
+static const struct cli cli = {
+    .name = "prof-summary",
+    .help = "usage: prof-summary [--format F] [--ranks] [-n ROWS] [--by KEY] REPORT [FILE...]\n"
+            "       prof-summary -o DIR [--format F] [--ranks] [--stamp S] [--slice ROWS] [FILE...]\n"
+            "       prof-summary --list\n"
+            "\n"
+            "Prints a report on a record stream, or writes all the tables of an export.\n"
+            "\n"
+            "  --list            name the reports\n"
+            "  --format F        csv, json or table; the default is table on a terminal, else csv\n"
+            "  --ranks           take several captures, and start each row with the rank\n"
+            "  -n, --rows ROWS   top, gaps: how many rows (20); 0 for all\n"
+            "  --by KEY          top: group operators by name (the default), type or shape\n"
+            "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
+            "  --stamp S         name the files REPORT_S.csv\n"
+            "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
+            "\n"
+            "example: prof-decode PROF_000001 | prof-summary top --by type -n 5\n",
+    .short_options = "n:o:",
+    .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
+                                            {"format", required_argument, NULL, OPTION_FORMAT},
+                                            {"list", no_argument, NULL, OPTION_LIST},
+                                            {"output", required_argument, NULL, 'o'},
+                                            {"ranks", no_argument, NULL, OPTION_RANKS},
+                                            {"rows", required_argument, NULL, 'n'},
+                                            {"slice", required_argument, NULL, OPTION_SLICE},
+                                            {"stamp", required_argument, NULL, OPTION_STAMP},
+                                            CLI_COMMON_OPTIONS},
+};
+
+/* The arguments of the options, NULL where one was not given. */
+struct options {
+    const char *by, *directory, *format, *rows, *slice, *stamp;
+    bool list, ranks;
+};
+
+struct job {
+    struct report report;
+    struct assignment assignment;
+    void *state;
+};
+
+struct summary {
+    struct destination destination;
+    ARRAY(struct job) jobs;
+    ARRAY(struct job *) readers[RECORD_TYPE_COUNT];
+};
+
+static struct options read_options(int argc, char **argv)
+{
+    struct options options = {0};
+    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
+        switch (option) {
+        case 'n':
+            options.rows = optarg;
+            break;
+        case 'o':
+            options.directory = optarg;
+            break;
+        case OPTION_BY:
+            options.by = optarg;
+            break;
+        case OPTION_FORMAT:
+            options.format = optarg;
+            break;
+        case OPTION_LIST:
+            options.list = true;
+            break;
+        case OPTION_RANKS:
+            options.ranks = true;
+            break;
+        case OPTION_SLICE:
+            options.slice = optarg;
+            break;
+        default:
+            options.stamp = optarg;
+        }
+    }
+    return options;
+}
+
+static void list_reports(const struct options *options)
+{
+    struct out *out = out_stdout();
+    struct table *table =
+        table_new(out, options->format ? table_parse_format(options->format) : TABLE_ALIGNED);
+    table_columns(table, "Report,Content");
+    struct report report;
+    for (size_t i = 0; report_at(i, &report); i++) {
+        table_string(table, report.name);
+        table_string(table, report.about);
+        table_end_row(table);
+    }
+    table_finish(table);
+    out_close(out);
+}
+
+static uint64_t row_count(const char *option, const char *argument, uint64_t fallback)
+{
+    uint64_t rows = argument ? cli_number(option, argument, UINT64_MAX) : fallback;
+    return rows ? rows : UINT64_MAX;
+}
+
+static void plan_export(struct summary *summary, const struct options *options)
+{
+    if (options->rows || options->by)
+        die_usage("-n and --by do not go with -o");
+    if (!*options->directory)
+        die_usage("-o needs the name of a directory");
+    if (options->stamp && (!*options->stamp || strchr(options->stamp, '/')))
+        die_usage("--stamp becomes part of file names, so it cannot be empty or hold a slash");
+    summary->destination = (struct destination){
+        .format = options->format ? table_parse_format(options->format) : TABLE_CSV,
+        .directory = options->directory,
+        .stamp = options->stamp,
+        .slice_rows = row_count("--slice", options->slice, DEFAULT_SLICE_ROWS),
+        .with_ranks = options->ranks,
+    };
+    if (summary->destination.format == TABLE_ALIGNED)
+        die_usage("-o writes csv or json; name a report to see it as a table");
+    struct report report;
+    for (size_t i = 0; report_at(i, &report); i++)
+        if (!report.on_request)
+            *ARRAY_PUSH(summary->jobs) = (struct job){.report = report};
+}
+
+static struct report find_report(const char *name)
+{
+    if (!name)
+        die_usage("name a report, such as top or op_summary (--list names all), or give -o DIR");
+    struct report report;
+    for (size_t i = 0; report_at(i, &report); i++)
+        if (strcmp(report.name, name) == 0)
+            return report;
+    die_usage("there is no report '%s'; --list names them", name);
+}
+
+static void plan_report(struct summary *summary, const struct options *options, const char *name)
+{
+    struct report report = find_report(name);
+    if (options->stamp || options->slice)
+        die_usage("--stamp and --slice need -o");
+    if (options->rows && !report.takes_rows)
+        die_usage("%s does not take -n", name);
+    if (options->by && !report.takes_grouping)
+        die_usage("%s does not take --by", name);
+    enum table_format usual = report.is_tabbed ? TABLE_TABBED : table_default_format();
+    summary->destination = (struct destination){
+        .format = options->format ? table_parse_format(options->format) : usual,
+        .slice_rows = UINT64_MAX,
+        .with_ranks = options->ranks,
+    };
+    *ARRAY_PUSH(summary->jobs) = (struct job){.report = report};
+}
+
+static void assign_jobs(struct summary *summary, const struct options *options)
+{
+    for (size_t i = 0; i < summary->jobs.count; i++) {
+        struct job *job = &summary->jobs.items[i];
+        job->assignment = (struct assignment){
+            .report = &job->report,
+            .sheet = sheet_new(&job->report, &summary->destination),
+            .row_limit = row_count("-n", options->rows, DEFAULT_ROW_LIMIT),
+            .grouping = options->by ? grouping_parse(options->by) : BY_NAME,
+        };
+        for (int type = 0; type < RECORD_TYPE_COUNT; type++)
+            if (job->report.reads & READS(type))
+                *ARRAY_PUSH(summary->readers[type]) = job;
+    }
+}
+
+static void summarize_capture(struct summary *summary, struct stream_reader *reader,
+                              const struct prologue *prologue)
+{
+    for (size_t i = 0; i < summary->jobs.count; i++) {
+        struct job *job = &summary->jobs.items[i];
+        job->assignment.prologue = prologue;
+        sheet_begin_capture(job->assignment.sheet, &prologue->capture);
+        job->state = job->report.begin(&job->assignment);
+    }
+    for (const struct record *record; (record = stream_next(reader));) {
+        bool early = record->type != RECORD_ITERATION && record->timed.early;
+        for (size_t i = 0; i < summary->readers[record->type].count; i++) {
+            struct job *job = summary->readers[record->type].items[i];
+            if (!early || job->report.reads_early)
+                job->report.add(job->state, record);
+        }
+    }
+    for (size_t i = 0; i < summary->jobs.count; i++)
+        summary->jobs.items[i].report.end(summary->jobs.items[i].state);
+}
+
+static void summarize(struct summary *summary, struct stream_reader *reader)
+{
+    for (int type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++)
+        if (!summary->readers[type].count)
+            stream_ignore(reader, (enum record_type)type);
+    bool first = true;
+    for (const struct prologue *prologue; (prologue = stream_next_capture(reader)); first = false) {
+        if (!first && !summary->destination.with_ranks)
+            die("%s: holds a second capture, %s; give --ranks to report on several", stream_name(reader),
+                prologue->capture.directory->bytes);
+        if (first && summary->destination.directory)
+            ensure_directory(summary->destination.directory);
+        summarize_capture(summary, reader, prologue);
+    }
+}
+
+static void finish(struct summary *summary)
+{
+    for (size_t i = 0; i < summary->jobs.count; i++)
+        sheet_finish(summary->jobs.items[i].assignment.sheet);
+    publish_staged_files();
+    for (int type = 0; type < RECORD_TYPE_COUNT; type++)
+        free(summary->readers[type].items);
+    free(summary->jobs.items);
+}
+
+int main(int argc, char **argv)
+{
+    struct options options = read_options(argc, argv);
+    if (options.list) {
+        list_reports(&options);
+        return EXIT_SUCCESS;
+    }
+    struct summary summary = {0};
+    if (options.directory)
+        plan_export(&summary, &options);
+    else
+        plan_report(&summary, &options, argv[optind++]);
+    assign_jobs(&summary, &options);
+
+    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    summarize(&summary, reader);
+    stream_close(reader);
+    finish(&summary);
+    return EXIT_SUCCESS;
+}

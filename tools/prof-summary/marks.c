@@ -1,0 +1,98 @@
+/* msprof_tx: the application's marks and ranges, by their start on the host. */
+#include <stdlib.h>
+
+#include "tools/prof-summary/reports.h"
+
+struct marks {
+    struct sheet *sheet;
+    struct sorter *records;
+};
+
+static void *begin(const struct assignment *assignment)
+{
+    sheet_columns(assignment->sheet,
+                  "Device_id,pid,tid,category,event_type,payload_type,payload_value,Start_time(us),"
+                  "End_time(us),message_type,message,domain,Device Start_time(us),Device End_time(us)");
+    struct marks *marks = xmalloc(sizeof *marks);
+    *marks = (struct marks){assignment->sheet, sorter_new(0)};
+    return marks;
+}
+
+/* A mark's appearances on devices sort just before it. */
+static void add(void *state, const struct record *record)
+{
+    struct marks *marks = state;
+    const struct mark *mark = &record->mark;
+    bool on_host = record->type == RECORD_MARK;
+    int64_t start_ns = on_host || !mark->host_start_ns ? mark->start_ns : mark->host_start_ns;
+    sorter_add_record(marks->records, (uint64_t)start_ns, mark->id << 1 | on_host, record);
+}
+
+static void add_kind(struct table *table, const struct mark *mark)
+{
+    table_optional(table, mark->is_stamp ? mark->category : NONE);
+    table_string(table, mark_event_names[mark->event]);
+    if (mark->is_stamp) {
+        table_i64(table, mark->payload_type);
+        table_u64(table, mark->payload);
+    } else {
+        table_missing(table);
+        table_missing(table);
+    }
+}
+
+static void write_mark(struct sheet *sheet, const struct record *record)
+{
+    const struct mark *mark = &record->mark;
+    bool on_host = record->type == RECORD_MARK;
+    int64_t end_ns = mark->start_ns + mark->duration_ns;
+    struct table *table = sheet_row(sheet);
+    table_device(table, on_host ? NONE : mark->device);
+    table_u64(table, mark->pid);
+    table_u64(table, mark->thread);
+    add_kind(table, mark);
+    table_time(table, on_host ? mark->start_ns : mark->host_start_ns);
+    table_time(table, on_host ? end_ns : mark->host_end_ns);
+    if (mark->is_stamp)
+        table_i64(table, mark->message_type);
+    else
+        table_missing(table);
+    table_text(table, mark->message);
+    table_optional_text(table, mark->domain);
+    if (!on_host) {
+        table_time(table, mark->start_ns);
+        table_time(table, end_ns);
+    }
+    table_end_row(table);
+}
+
+static void end(void *state)
+{
+    struct marks *marks = state;
+    struct arena arena = {0};
+    struct sort_key previous = {0};
+    for (const struct sort_key *item; (item = sorter_peek(marks->records)); sorter_drop(marks->records)) {
+        struct record record;
+        sorter_read_record(item, &record, &arena);
+        /* A filter may have dropped the device's side, and then the host's must stand. */
+        bool is_shown = record.type == RECORD_MARK && record.mark.on_device &&
+                        previous.major == item->major && previous.minor == (item->minor ^ 1);
+        if (!is_shown)
+            write_mark(marks->sheet, &record);
+        previous = *item;
+        arena_clear(&arena);
+    }
+    arena_free(&arena);
+    sorter_free(marks->records);
+    free(marks);
+}
+
+const struct report msprof_tx_report = {
+    .name = "msprof_tx",
+    .about = "the application's marks and ranges",
+    .reads = READS(RECORD_MARK) | READS(RECORD_DEVICE_MARK),
+    .has_timeline = true,
+    .begin = begin,
+    .add = add,
+    .end = end,
+};

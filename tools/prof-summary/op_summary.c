@@ -1,0 +1,190 @@
+/* op_summary: a row for each run of an operator, by device and then by start. */
+#include <stdlib.h>
+
+#include "common/counters.h"
+#include "tools/prof-summary/reports.h"
+
+struct op_summary {
+    const struct prologue *prologue;
+    struct sheet *sheet;
+    const struct selection *selection;
+    struct metric_plan *metrics;
+    uint32_t first_device;        /* its rows are written as they come */
+    struct sorter *other_devices; /* their records */
+    uint32_t previous_device;
+    int64_t previous_end_ns; /* of the previous row; 0 before the first */
+};
+
+static void name_columns(const struct op_summary *summary)
+{
+    sheet_columns(summary->sheet, summary->selection
+                                      ? "Device_id,Model Name,Model ID,Task ID,Stream ID,Infer ID"
+                                      : "Device_id,Model ID,Task ID,Stream ID");
+    sheet_columns(summary->sheet, "Op Name,OP Type,OP State,Task Type,Task Start Time(us),Task Duration(us),"
+                                  "Task Wait Time(us),Block Num,Mix Block Num,HF32 Eligible,"
+                                  "Input Shapes,Input Data Types,Input Formats,"
+                                  "Output Shapes,Output Data Types,Output Formats,Context ID");
+    for (size_t i = 0; i < summary->prologue->columns.count; i++) {
+        const struct text *heading = summary->prologue->columns.items[i].heading;
+        if (heading->length)
+            sheet_column(summary->sheet, heading->bytes);
+    }
+}
+
+static void *begin(const struct assignment *assignment)
+{
+    const struct prologue *prologue = assignment->prologue;
+    struct op_summary *summary = xmalloc(sizeof *summary);
+    *summary = (struct op_summary){.prologue = prologue,
+                                   .sheet = assignment->sheet,
+                                   .selection = model_selection(prologue),
+                                   .metrics = metric_plan_new(prologue),
+                                   .first_device = NONE,
+                                   .other_devices = sorter_new(0)};
+    for (size_t i = 0; i < prologue->devices.count; i++)
+        summary->first_device = MIN(summary->first_device, prologue->devices.items[i].id);
+    name_columns(summary);
+    return summary;
+}
+
+/* The cells before Op Name. A collective has NONE as its task and stream. */
+static struct table *begin_row(struct op_summary *summary, uint32_t device, const struct origin *origin,
+                               uint32_t task, uint32_t stream)
+{
+    struct table *table = sheet_row(summary->sheet);
+    table_device(table, device);
+    if (summary->selection)
+        table_optional_text(table, summary->selection->model_name);
+    table_u64(table, origin->model);
+    table_optional(table, task);
+    table_optional(table, stream);
+    if (summary->selection)
+        table_optional(table, origin->iteration);
+    return table;
+}
+
+static void add_times(struct op_summary *summary, struct table *table, const struct timed *run)
+{
+    bool follows = summary->previous_end_ns && summary->previous_device == run->device;
+    table_time(table, run->start_ns);
+    table_duration(table, run->duration_ns);
+    table_duration(table, follows ? MAX(run->start_ns - summary->previous_end_ns, 0) : 0);
+    summary->previous_device = run->device;
+    summary->previous_end_ns = run->start_ns + run->duration_ns;
+}
+
+static void add_tensors(struct table *table, const struct tensors *tensors)
+{
+    if (tensors->types->length)
+        table_quoted_text(table, tensors->shapes);
+    else
+        table_missing(table);
+    table_optional_text(table, tensors->types);
+    table_optional_text(table, tensors->formats);
+}
+
+static void add_metric(struct table *table, uint32_t formula, double value)
+{
+    switch (formula) {
+    case FORMULA_TIME:
+    case FORMULA_PIPE_TIME:
+        table_rounded(table, value / 1000, 3);
+        break;
+    case FORMULA_CYCLES:
+    case FORMULA_COUNT:
+        table_fixed(table, value, 0);
+        break;
+    default:
+        table_rounded(table, value, 3);
+    }
+}
+
+static void add_metrics(const struct op_summary *summary, struct table *table, const struct task *task)
+{
+    const double *values = metric_plan_evaluate(summary->metrics, task);
+    const struct column *columns = summary->prologue->columns.items;
+    for (size_t i = 0; i < summary->prologue->columns.count; i++)
+        if (columns[i].heading->length)
+            add_metric(table, columns[i].formula, values[i]);
+}
+
+static void write_task(struct op_summary *summary, const struct record *record)
+{
+    const struct task *task = &record->task;
+    struct table *table = begin_row(summary, task->device, &task->origin, task->id, task->stream);
+    table_optional_text(table, task->name);
+    table_optional_text(table, task->op_type);
+    table_optional_text(table, task->state);
+    table_optional_text(table, task->core);
+    add_times(summary, table, &record->timed);
+    table_u64(table, task->blocks);
+    table_u64(table, task->mix_blocks);
+    table_optional_text(table, task->hf32);
+    add_tensors(table, &task->tensors[TENSOR_INPUTS]);
+    add_tensors(table, &task->tensors[TENSOR_OUTPUTS]);
+    table_optional(table, task->context);
+    if (task->has_counters)
+        add_metrics(summary, table, task);
+    table_end_row(table);
+}
+
+static void write_collective(struct op_summary *summary, const struct record *record)
+{
+    const struct comm_op *op = &record->comm_op;
+    struct table *table = begin_row(summary, op->device, &op->origin, NONE, NONE);
+    table_optional_text(table, op->name);
+    if (summary->prologue->capture.level == 0)
+        table_missing(table);
+    else
+        table_optional_text(table, op->op_type);
+    table_missing(table);
+    table_string(table, "COMMUNICATION");
+    add_times(summary, table, &record->timed);
+    table_u64(table, 0);
+    table_end_row(table);
+}
+
+static void write_row(struct op_summary *summary, const struct record *record)
+{
+    if (record->type == RECORD_TASK)
+        write_task(summary, record);
+    else
+        write_collective(summary, record);
+}
+
+static void add(void *state, const struct record *record)
+{
+    struct op_summary *summary = state;
+    if (record->type == RECORD_TASK ? !record->task.listed : record->comm_op.fused)
+        return;
+    if (record->timed.device == summary->first_device)
+        write_row(summary, record);
+    else
+        sorter_add_record(summary->other_devices, record->timed.device, 0, record);
+}
+
+static void end(void *state)
+{
+    struct op_summary *summary = state;
+    struct arena arena = {0};
+    for (const void *item; (item = sorter_peek(summary->other_devices));
+         sorter_drop(summary->other_devices)) {
+        struct record record;
+        sorter_read_record(item, &record, &arena);
+        write_row(summary, &record);
+        arena_clear(&arena);
+    }
+    arena_free(&arena);
+    sorter_free(summary->other_devices);
+    metric_plan_free(summary->metrics);
+    free(summary);
+}
+
+const struct report op_summary_report = {
+    .name = "op_summary",
+    .about = "each run of an operator, with its shapes and core counters",
+    .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP),
+    .begin = begin,
+    .add = add,
+    .end = end,
+};

@@ -1,0 +1,143 @@
+/* query: the directories of a capture, and the models and iterations that can be selected in each. */
+#include <stdlib.h>
+
+#include "tools/prof-summary/reports.h"
+
+/* The longest iterations that are named. All that tie with the last are named too. */
+enum { LONGEST = 5 };
+
+/* By device and model, then by falling duration. */
+struct sorted_iteration {
+    struct sort_key key;
+    uint32_t number;
+};
+
+struct query {
+    const struct prologue *prologue;
+    struct sheet *sheet;
+    struct map models; /* those with an operator */
+    struct sorter *iterations;
+    ARRAY(char) longest;
+};
+
+static void *begin(const struct assignment *assignment)
+{
+    sheet_columns(assignment->sheet, "Job Info,Device ID,Dir Name,Collection Time,Model ID,Iteration Number,"
+                                     "Top Time Iteration,Rank ID");
+    const struct prologue *prologue = assignment->prologue;
+    struct query *query = xmalloc(sizeof *query);
+    *query = (struct query){.prologue = prologue,
+                            .sheet = assignment->sheet,
+                            .models = MAP_OF(bool),
+                            .iterations = sorter_new(sizeof(struct sorted_iteration))};
+    for (size_t i = 0; i < prologue->models.count; i++)
+        map_insert(&query->models, prologue->models.items[i].id, 0, NULL);
+    return query;
+}
+
+static void add(void *state, const struct record *record)
+{
+    struct query *query = state;
+    const struct iteration *iteration = &record->iteration;
+    if (iteration->model != NONE && !map_find(&query->models, iteration->model, 0))
+        return;
+    struct sorted_iteration *item =
+        sorter_add(query->iterations, (uint64_t)iteration->device << 32 | iteration->model,
+                   (uint64_t)(TIME_LIMIT - iteration->duration_ns), sizeof *item);
+    item->number = iteration->number;
+}
+
+/* Takes all the iterations of the model that comes next. */
+static void add_model(struct query *query, struct table *table, uint64_t owner)
+{
+    uint32_t highest = 0;
+    uint64_t named = 0, last_named = 0;
+    query->longest.count = 0;
+    for (const struct sorted_iteration *item;
+         (item = sorter_peek(query->iterations)) && item->key.major == owner;
+         sorter_drop(query->iterations)) {
+        highest = MAX(highest, item->number);
+        if (named >= LONGEST && (item->key.minor != last_named || query->longest.count > TEXT_LIMIT))
+            continue;
+        ARRAY_RESERVE(query->longest, query->longest.count + NUMBER_TEXT_LIMIT + 2);
+        char *end =
+            put_u64(stpcpy(query->longest.items + query->longest.count, named++ ? "," : ""), item->number);
+        *end = '\0';
+        query->longest.count = (size_t)(end - query->longest.items);
+        last_named = item->key.minor;
+    }
+    table_u64(table, (uint32_t)owner);
+    table_u64(table, highest);
+    table_string(table, query->longest.items);
+}
+
+/* The device's next iteration, or NULL. Those of lower devices, which have no description, are passed over.
+ */
+static const struct sorted_iteration *next_of_device(struct query *query, uint32_t device)
+{
+    const struct sorted_iteration *item;
+    while ((item = sorter_peek(query->iterations)) && item->key.major >> 32 < device)
+        sorter_drop(query->iterations);
+    return item && item->key.major >> 32 == device ? item : NULL;
+}
+
+/* A row for each model, or one without. The host is the directory whose id is NONE. */
+static void write_directory(struct query *query, const struct device *directory)
+{
+    do {
+        struct table *table = sheet_row(query->sheet);
+        table_text(table, directory->job);
+        if (directory->id == NONE)
+            table_string(table, "");
+        else
+            table_u64(table, directory->id);
+        table_string(table, directory->id == NONE ? "host" : directory->directory->bytes);
+        table_text(table, directory->date);
+        const struct sorted_iteration *first = next_of_device(query, directory->id);
+        if (first)
+            add_model(query, table, first->key.major);
+        else
+            for (int cell = 0; cell < 3; cell++)
+                table_missing(table);
+        table_i64(table, directory->recorded_rank);
+        table_end_row(table);
+    } while (next_of_device(query, directory->id));
+}
+
+static void write_devices(struct query *query)
+{
+    const struct device *devices = query->prologue->devices.items;
+    struct sorter *by_id = sorter_new(sizeof(struct sort_key));
+    for (size_t i = 0; i < query->prologue->devices.count; i++)
+        sorter_add(by_id, devices[i].id, i, sizeof(struct sort_key));
+    for (const struct sort_key *key; (key = sorter_peek(by_id)); sorter_drop(by_id))
+        write_directory(query, &devices[key->minor]);
+    sorter_free(by_id);
+}
+
+static void end(void *state)
+{
+    struct query *query = state;
+    const struct capture *capture = &query->prologue->capture;
+    write_devices(query);
+    if (capture->has_host)
+        write_directory(query, &(struct device){.id = NONE,
+                                                .job = capture->job,
+                                                .date = capture->date,
+                                                .recorded_rank = capture->recorded_rank});
+    map_free(&query->models);
+    sorter_free(query->iterations);
+    free(query->longest.items);
+    free(query);
+}
+
+const struct report query_report = {
+    .name = "query",
+    .about = "the devices, and the models and iterations that can be selected",
+    .reads = READS(RECORD_ITERATION),
+    .on_request = true,
+    .is_tabbed = true,
+    .begin = begin,
+    .add = add,
+    .end = end,
+};

@@ -1,0 +1,196 @@
+/* op_statistic, communication_statistic and api_statistic: durations summed by kind. */
+#include <stdlib.h>
+
+#include "tools/prof-summary/reports.h"
+
+struct statistic {
+    const struct assignment *assignment;
+    struct tally *tally;
+    struct map device_totals; /* in nanoseconds, with the groups that have no row */
+};
+
+static struct statistic *new_statistic(const struct assignment *assignment)
+{
+    struct statistic *statistic = xmalloc(sizeof *statistic);
+    *statistic = (struct statistic){assignment, tally_new(), MAP_OF(double)};
+    return statistic;
+}
+
+static void free_statistic(struct statistic *statistic)
+{
+    tally_free(statistic->tally);
+    map_free(&statistic->device_totals);
+    free(statistic);
+}
+
+/* Rounded to a nanosecond. */
+static int64_t average_ns(const struct totals *totals)
+{
+    return (int64_t)(((uint64_t)totals->total_ns + totals->count / 2) / totals->count);
+}
+
+/* The two reports whose keys have a device as their number. */
+
+#define SHARE_HEADINGS "Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us),Ratio(%)"
+
+static void end_row_with_share(struct statistic *statistic, struct table *table,
+                               const struct tally_entry *entry)
+{
+    const double *whole = state_of_device(&statistic->device_totals, (uint32_t)entry->number);
+    table_duration(table, entry->totals.total_ns);
+    table_duration(table, entry->totals.min_ns);
+    table_duration(table, average_ns(&entry->totals));
+    table_duration(table, entry->totals.max_ns);
+    table_share(table, percent_of((double)entry->totals.total_ns, *whole));
+    table_end_row(table);
+}
+
+static void end_by_falling_total(struct statistic *statistic,
+                                 void (*write)(struct statistic *, const struct tally_entry *))
+{
+    struct sorter *ranking = sorter_new(0);
+    for (const struct tally_entry *entry; (entry = tally_next(statistic->tally));) {
+        double *whole = state_of_device(&statistic->device_totals, (uint32_t)entry->number);
+        *whole += (double)entry->totals.total_ns;
+        tally_rank(ranking, (uint64_t)entry->totals.total_ns, sizeof(struct sorted_entry), entry);
+    }
+    /* Level 0 records no types to sum by. */
+    if (statistic->assignment->prologue->capture.level != 0)
+        for (const struct sorted_entry *item; (item = sorter_peek(ranking)); sorter_drop(ranking))
+            write(statistic, &item->entry);
+    sorter_free(ranking);
+    free_statistic(statistic);
+}
+
+static void *begin_operators(const struct assignment *assignment)
+{
+    sheet_columns(assignment->sheet,
+                  model_selection(assignment->prologue) ? "Device_id,Model Name" : "Device_id");
+    sheet_columns(assignment->sheet, "OP Type,Core Type," SHARE_HEADINGS);
+    return new_statistic(assignment);
+}
+
+static void add_operator(void *state, const struct record *record)
+{
+    struct statistic *statistic = state;
+    const struct task *task = &record->task;
+    if (task->is_operator)
+        tally_add(statistic->tally, task->op_type, task->core, task->device, task->duration_ns);
+}
+
+static void write_operator(struct statistic *statistic, const struct tally_entry *entry)
+{
+    const char *type = tally_text(entry, 0), *core = tally_text(entry, 1);
+    if (!*type || strcmp(type, "N/A") == 0 || strcmp(core, "WRITE_BACK") == 0 || strcmp(core, "INVALID") == 0)
+        return;
+    const struct selection *selection = model_selection(statistic->assignment->prologue);
+    struct table *table = sheet_row(statistic->assignment->sheet);
+    table_device(table, (uint32_t)entry->number);
+    if (selection)
+        table_optional_text(table, selection->model_name);
+    table_string(table, type);
+    table_optional_string(table, core);
+    /* The vendor's JSON has this one count as a string. */
+    table_numeral(table, entry->totals.count);
+    end_row_with_share(statistic, table, entry);
+}
+
+static void end_operators(void *state)
+{
+    end_by_falling_total(state, write_operator);
+}
+
+const struct report op_statistic_report = {
+    .name = "op_statistic",
+    .about = "operator time by type and core",
+    .reads = READS(RECORD_TASK),
+    .begin = begin_operators,
+    .add = add_operator,
+    .end = end_operators,
+};
+
+static void *begin_collectives(const struct assignment *assignment)
+{
+    sheet_columns(assignment->sheet, "Device_id,OP Type," SHARE_HEADINGS);
+    return new_statistic(assignment);
+}
+
+static void add_collective(void *state, const struct record *record)
+{
+    struct statistic *statistic = state;
+    const struct comm_op *op = &record->comm_op;
+    if (!op->fused)
+        tally_add(statistic->tally, op->op_type, &empty_text, op->device, op->duration_ns);
+}
+
+static void write_collective(struct statistic *statistic, const struct tally_entry *entry)
+{
+    struct table *table = sheet_row(statistic->assignment->sheet);
+    table_device(table, (uint32_t)entry->number);
+    table_optional_string(table, tally_text(entry, 0));
+    table_u64(table, entry->totals.count);
+    end_row_with_share(statistic, table, entry);
+}
+
+static void end_collectives(void *state)
+{
+    end_by_falling_total(state, write_collective);
+}
+
+const struct report communication_statistic_report = {
+    .name = "communication_statistic",
+    .about = "the time of collectives by type",
+    .reads = READS(RECORD_COMM_OP),
+    .begin = begin_collectives,
+    .add = add_collective,
+    .end = end_collectives,
+};
+
+static void *begin_calls(const struct assignment *assignment)
+{
+    sheet_columns(assignment->sheet,
+                  "Device_id,Level,API Name,Time(us),Count,Avg(us),Min(us),Max(us),Variance");
+    return new_statistic(assignment);
+}
+
+static void add_call(void *state, const struct record *record)
+{
+    struct statistic *statistic = state;
+    tally_add(statistic->tally, record->api.name, &empty_text, record->api.level, record->api.duration_ns);
+}
+
+static void write_call(struct sheet *sheet, const struct tally_entry *entry)
+{
+    const struct totals *totals = &entry->totals;
+    /* The variance is taken around the average as it is printed. */
+    double rounding = totals->mean_ns - (double)average_ns(totals);
+    double variance = totals->squares / (double)totals->count + rounding * rounding;
+    struct table *table = sheet_row(sheet);
+    table_device(table, NONE);
+    table_string(table, api_level_name((uint32_t)entry->number));
+    table_string(table, tally_text(entry, 0));
+    table_duration(table, totals->total_ns);
+    table_u64(table, totals->count);
+    table_duration(table, average_ns(totals));
+    table_duration(table, totals->min_ns);
+    table_duration(table, totals->max_ns);
+    table_rounded(table, variance / 1e6, 3);
+    table_end_row(table);
+}
+
+static void end_calls(void *state)
+{
+    struct statistic *statistic = state;
+    for (const struct tally_entry *entry; (entry = tally_next(statistic->tally));)
+        write_call(statistic->assignment->sheet, entry);
+    free_statistic(statistic);
+}
+
+const struct report api_statistic_report = {
+    .name = "api_statistic",
+    .about = "the time of host calls by name",
+    .reads = READS(RECORD_API),
+    .begin = begin_calls,
+    .add = add_call,
+    .end = end_calls,
+};

@@ -1,0 +1,95 @@
+/* top: operators by total time, with exact percentiles. */
+#include <stdlib.h>
+
+#include "tools/prof-summary/reports.h"
+
+static const unsigned percentiles[] = {50, 99};
+
+struct top {
+    const struct assignment *assignment;
+    struct tally *groups;
+    struct tally *durations; /* the same groups in the same order, each split by rising duration */
+};
+
+struct ranked_group {
+    struct sort_key key;
+    int64_t percentile_ns[COUNT_OF(percentiles)];
+    struct tally_entry entry;
+};
+
+static void *begin(const struct assignment *assignment)
+{
+    sheet_columns(assignment->sheet, grouping_headings(assignment->grouping));
+    sheet_columns(assignment->sheet, "Total Time(us),Share(%),Count,p50(us),p99(us)");
+    struct top *top = xmalloc(sizeof *top);
+    *top = (struct top){assignment, tally_new(), tally_new()};
+    return top;
+}
+
+static void add(void *state, const struct record *record)
+{
+    struct top *top = state;
+    const struct task *task = &record->task;
+    grouping_add(top->assignment->grouping, top->groups, task, 0);
+    grouping_add(top->assignment->grouping, top->durations, task, (uint64_t)task->duration_ns);
+}
+
+/* By nearest rank: the least duration that at least so many percent of the runs do not exceed. */
+static void find_percentiles(struct tally *durations, uint64_t count, int64_t *percentile_ns)
+{
+    size_t found = 0;
+    for (uint64_t seen = 0; seen < count;) {
+        const struct tally_entry *duration = tally_next(durations);
+        seen += duration->totals.count;
+        for (; found < COUNT_OF(percentiles) && seen * 100 >= count * percentiles[found]; found++)
+            percentile_ns[found] = (int64_t)duration->number;
+    }
+}
+
+static void write_group(const struct assignment *assignment, const struct ranked_group *group,
+                        double whole_ns)
+{
+    struct table *table = sheet_row(assignment->sheet);
+    grouping_cells(assignment->grouping, table, &group->entry);
+    table_duration(table, group->entry.totals.total_ns);
+    table_share(table, percent_of((double)group->entry.totals.total_ns, whole_ns));
+    table_u64(table, group->entry.totals.count);
+    for (size_t i = 0; i < COUNT_OF(percentiles); i++)
+        table_duration(table, group->percentile_ns[i]);
+    table_end_row(table);
+}
+
+static void end(void *state)
+{
+    struct top *top = state;
+    struct sorter *ranking = sorter_new(0);
+    double whole_ns = 0;
+    for (const struct tally_entry *entry; (entry = tally_next(top->groups));) {
+        int64_t percentile_ns[COUNT_OF(percentiles)] = {0};
+        find_percentiles(top->durations, entry->totals.count, percentile_ns);
+        struct ranked_group *group =
+            tally_rank(ranking, (uint64_t)entry->totals.total_ns, sizeof *group, entry);
+        memcpy(group->percentile_ns, percentile_ns, sizeof percentile_ns);
+        whole_ns += (double)entry->totals.total_ns;
+    }
+    for (uint64_t row = 0; row < top->assignment->row_limit && sorter_peek(ranking); row++) {
+        write_group(top->assignment, sorter_peek(ranking), whole_ns);
+        sorter_drop(ranking);
+    }
+    sorter_free(ranking);
+    tally_free(top->groups);
+    tally_free(top->durations);
+    free(top);
+}
+
+const struct report top_report = {
+    .name = "top",
+    .about = "the operators that take most time",
+    .reads = READS(RECORD_TASK),
+    .on_request = true,
+    .takes_rows = true,
+    .takes_grouping = true,
+    .begin = begin,
+    .add = add,
+    .end = end,
+};
