@@ -124,18 +124,24 @@ static struct sorter *empty_into_run(struct tally *tally)
     return run;
 }
 
+static const struct tally_entry *peek_entry(struct sorter *run)
+{
+    const char *item = sorter_peek(run);
+    return item ? (const void *)(item + offsetof(struct sorted_entry, entry)) : NULL;
+}
+
 /* Frees both. */
 static struct sorter *merge_runs(struct sorter *left, struct sorter *right)
 {
     struct sorter *merged = sorter_new(0);
     for (;;) {
-        const struct sorted_entry *a = sorter_peek(left), *b = sorter_peek(right);
+        const struct tally_entry *a = peek_entry(left), *b = peek_entry(right);
         if (!a && !b)
             break;
-        int order = !a ? 1 : !b ? -1 : compare_entries(&a->entry, &b->entry);
-        struct sorted_entry *copy = tally_rank(merged, 0, sizeof *copy, order <= 0 ? &a->entry : &b->entry);
+        int order = !a ? 1 : !b ? -1 : compare_entries(a, b);
+        struct sorted_entry *copy = tally_rank(merged, 0, sizeof *copy, order <= 0 ? a : b);
         if (order == 0)
-            combine(&copy->entry.totals, &b->entry.totals);
+            combine(&copy->entry.totals, &b->totals);
         if (order <= 0)
             sorter_drop(left);
         if (order >= 0)
@@ -204,8 +210,7 @@ const struct tally_entry *tally_next(struct tally *tally)
         tally->result = merge_everything(tally);
     else if (sorter_peek(tally->result))
         sorter_drop(tally->result);
-    const struct sorted_entry *item = sorter_peek(tally->result);
-    return item ? &item->entry : NULL;
+    return peek_entry(tally->result);
 }
 
 void tally_free(struct tally *tally)
