@@ -1,9 +1,15 @@
-# make              build into build/bin (WERROR=1: stop on a warning)
-# make check        run the tests (TESTS='name...': only those)
-# make lint         check format and style (FILES='path...': only those)
+# make                build into build/bin; WERROR=1 stops on a warning, BUILD=DIR builds elsewhere
+# make deps           install what the build and the tests need, with apt or dnf
+# make demo           export a sample capture, and show the result
+# make check          run the tests, or only TESTS='name name:case'
+# make check-sanitizers, check-aarch64, check-bash, check-slurm
+# make lint           check format and style, or only those of FILES='path path'
+# make bench, fuzz
+# make install        into PREFIX, under DESTDIR; also uninstall and dist
 
 VERSION = 1.0.0
 BUILD ?= build
+PREFIX ?= /usr/local
 
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -28,11 +34,15 @@ $(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@$(if $(EMULATOR),.elf) $(filter %.o,$^) $(fi
 $(if $(EMULATOR),@printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(EMULATOR)' '$(abspath $@).elf' >$@; chmod +x $@)
 endef
 
-.PHONY: all test-programs check clean install uninstall
+.PHONY: all deps demo test-programs check clean
 .DELETE_ON_ERROR:
 all: $(PROGRAMS) $(GENERATOR)
 
-$(BUILD)/obj/%.o: %.c
+deps:
+	@.ci/install-packages test
+
+# `make -j deps check` must not compile before the packages are there.
+$(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -47,6 +57,10 @@ $(BUILD)/bin/prof-generate: $(call objects_in,tests/generate) $(BUILD)/libcommon
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libcommon.a
 	$(link)
 
+demo: all
+	@rm -rf $(BUILD)/demo
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" pipelines/demo $(BUILD)/demo
+
 test-programs: all $(UNIT_TESTS)
 
 check: test-programs
@@ -54,8 +68,6 @@ check: test-programs
 
 clean:
 	rm -rf $(BUILD)
-
-PREFIX ?= /usr/local
 
 # A folder's own rules. They may add prerequisites to all, test-programs, install and uninstall.
 include $(wildcard pipelines/*.mk tools/*/*.mk tests/*.mk tests/*/*.mk)

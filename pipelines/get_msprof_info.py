@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# Part of the prof-* filters: `make install` replaces no file in this place that lacks these words.
 """Prints the description of a capture that MindSpore reads; see msprof.py(1)."""
 
 import argparse

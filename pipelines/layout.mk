@@ -2,6 +2,7 @@
 
 PROFILER = tools/profiler
 ANALYSIS = $(PROFILER)/profiler_tool/analysis
+COMPLETIONS = share/bash-completion/completions
 
 # PLACE=SOURCE
 VENDOR_PLACES = \
@@ -11,6 +12,8 @@ VENDOR_PLACES = \
 SCRIPT_PLACES = $(VENDOR_PLACES) $(foreach f,$(wildcard pipelines/msprof-cluster),bin/msprof-cluster=$(f))
 DATA_PLACES = \
 	$(ANALYSIS)/msconfig/reports_sample_config.json=pipelines/reports_sample_config.json \
+	$(COMPLETIONS)/msprof=pipelines/completion.bash \
+	$(foreach f,$(wildcard man/*.[1-9]),share/man/man$(subst .,,$(suffix $(f)))/$(notdir $(f))=$(f)) \
 	$(foreach f,$(wildcard pipelines/msprof.d/*),share/msprof/$(notdir $(f))=$(f))
 
 places_in = $(foreach pair,$(1),$(firstword $(subst =, ,$(pair))))

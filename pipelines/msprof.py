@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# Part of the prof-* filters: `make install` replaces no file in this place that lacks these words.
 """The vendor's msprof.py command line. It hands over to msprof; see msprof.py(1)."""
 
 import argparse

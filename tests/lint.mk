@@ -1,24 +1,29 @@
 # Format and style checks. `make lint FILES='common/out.c man/msprof.1'` checks only those files.
 
 FILES ?= $(shell find .ci common man pipelines tests tools -type f ! -path '*/fixtures/*' 2>/dev/null | sort)
-SHELL_FILES = $(sort $(filter %.sh %.bash,$(FILES)) $(shell awk 'FNR == 1 && /^.!.bin.sh/ { print FILENAME } \
-	{ nextfile }' $(FILES) </dev/null))
+SCRIPTS = $(filter %.sh %.bash,$(FILES)) $(shell grep -l '^.!/bin/sh' $(filter-out %.c %.h,$(FILES)) </dev/null)
+# The parts of msprof share its variables, so they are checked with it.
+SHELL_FILES = $(sort $(patsubst pipelines/msprof.d/%,pipelines/msprof,$(SCRIPTS)))
 LINT_JOBS ?= $(shell nproc)
 # $(call on_files,COMMAND,FILES) does nothing if there are none.
 on_files = @$(if $(strip $(2)),echo '$(firstword $(1)): $(words $(2)) files'; $(1) $(2))
 
-.PHONY: lint lint-format lint-shell lint-man lint-tidy
-lint: lint-format lint-shell lint-man lint-tidy
+.PHONY: lint lint-format lint-shell lint-man lint-python lint-tidy
+lint: lint-format lint-shell lint-man lint-python lint-tidy
 
 lint-format:
 	$(call on_files,clang-format --dry-run --Werror,$(filter %.c %.h,$(FILES)))
 
 lint-shell:
-	$(call on_files,shellcheck,$(SHELL_FILES))
+	$(call on_files,shellcheck --check-sourced,$(SHELL_FILES))
 
 # Below "warning" come remarks on the machine, such as a page that is referred to but not installed.
 lint-man:
 	$(call on_files,mandoc -Tlint -Wwarning,$(filter man/%,$(FILES)))
+
+lint-python:
+	$(call on_files,pyflakes3,$(filter %.py,$(FILES)))
+	$(call on_files,mypy --strict --python-version 3.7 --cache-dir $(BUILD)/mypy,$(filter %.py,$(FILES)))
 
 # One process a file: clang-tidy 14 carries analyzer state from one file into the next.
 lint-tidy:
