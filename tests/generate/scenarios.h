@@ -1,0 +1,23 @@
+/* What a generated application does. */
+#ifndef GENERATE_SCENARIOS_H
+#define GENERATE_SCENARIOS_H
+
+#include "tests/generate/collectives.h"
+
+struct scenario {
+    const char *name, *about;
+    void (*play)(struct capture *capture);
+    uint64_t default_size;
+    uint32_t devices;
+};
+
+/* The first is the default. Ended by one without a name. */
+extern const struct scenario scenarios[];
+
+/* training.c */
+
+void play_training(struct capture *capture);
+/* One of the model's operators. */
+const struct op *random_op(struct capture *capture);
+
+#endif
