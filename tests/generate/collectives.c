@@ -225,7 +225,8 @@ static int64_t all_arrived(struct capture *capture, int64_t time)
 {
     if (capture->rank == capture->options->slow_rank)
         *ARRAY_PUSH(capture->job->slow_arrivals) = time;
-    return MAX(time, capture->job->slow_arrivals.items[capture->arrivals++]);
+    int64_t last = capture->job->slow_arrivals.items[capture->arrivals++];
+    return MAX(time, last);
 }
 
 static struct span step_span(struct capture *capture, const struct collective *collective,
