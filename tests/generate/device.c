@@ -66,9 +66,9 @@ void flush_device(struct capture *capture, struct device *device, int64_t time)
     while (device->pending.count && device->pending.items[0].time < time) {
         struct pending_record record = take_earliest(device);
         struct raw_file *file = raw_file(capture, device->id, "", record.stem);
-        if (record.shift != NO_SEQUENCE)
-            put(record.bytes, 0, 2,
-                record.bytes[0] | record.bytes[1] << 8u | raw_sequence(file) << record.shift);
+        unsigned sequence = record.shift == NO_SEQUENCE ? 0 : raw_sequence(file) << record.shift;
+        record.bytes[0] |= (uint8_t)sequence;
+        record.bytes[1] |= (uint8_t)(sequence >> 8);
         raw_append(file, record.bytes, record.size);
         free(record.bytes);
     }
