@@ -23,20 +23,24 @@ enum { DEVICE_LIMIT = 2, PROCESS_ID = 4100 };
 
 enum task_log { LOG_HWTS, LOG_STARS, LOG_STARS_WIDE };
 
+struct metrics {
+    const char *group, *events;
+};
+
 struct platform {
     unsigned number;
     enum task_log log;
     unsigned tick_khz, grain_ns; /* a grain is the shortest time that is whole in both ticks and ns */
     unsigned core_mhz, cube_cores, vector_cores;
     bool traces_ai_cpu, traces_control; /* these tasks are in ts_track, not in the log */
-    const char *metrics, *cube_events, *vector_events;
+    struct metrics cube_metrics, vector_metrics;
 };
 
 struct options {
     const struct platform *platform;
     uint64_t seed, size, slice_size;
     uint32_t ranks, slow_rank, level;
-    const char *metrics, *events; /* NULL for the platform's own */
+    struct metrics metrics; /* without a group, the platform's own */
     bool expanded, v2_records;
     FILE *truth; /* or NULL */
 };

@@ -105,10 +105,10 @@ static void set_option(struct options *options, int option)
         options->level = (uint32_t)cli_number("--level", optarg, 1);
         break;
     case OPTION_METRICS:
-        options->metrics = optarg;
+        options->metrics.group = optarg;
         break;
     case OPTION_EVENTS:
-        options->events = optarg;
+        options->metrics.events = optarg;
         break;
     case OPTION_EXPANDED:
         options->expanded = true;
@@ -131,6 +131,8 @@ static void complete_options(struct options *options, const struct scenario *sce
         die_usage("the slow rank must be one of the ranks");
     if (!options->platform)
         die_usage("--platform takes 1, 4, 5, 7, 15 or 16");
+    if (!options->metrics.group != !options->metrics.events)
+        die_usage("--metrics and --events go together");
     if (!options->slice_size)
         die_usage("--slice-size must be at least 1");
     if (options->expanded && options->platform->log != LOG_STARS)

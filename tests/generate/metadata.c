@@ -6,21 +6,30 @@
 #include "common/files.h"
 #include "tests/generate/device.h"
 
-#define PIPE_EVENTS "0x8,0xa,0x9,0xb,0xc,0xd,0x54,0x55"
-#define CUBE_PIPE_EVENTS "0x416,0x417,0x9,0x302,0xc,0x303,0x54,0x55"
-#define EXECUTE_EVENTS "0x12c,0x49,0x4a,0x9,0x302,0xc,0xd,0x303"
-#define WIDE_PIPE_EVENTS "0x501,0x301,0x1,0x701,0x202,0x203,0x34,0x35,0x714"
+#define PIPES                                                                                                \
+    {                                                                                                        \
+        "PipeUtilization", "0x8,0xa,0x9,0xb,0xc,0xd,0x54,0x55"                                               \
+    }
+#define CUBE_PIPES                                                                                           \
+    {                                                                                                        \
+        "PipeUtilizationExct", "0x416,0x417,0x9,0x302,0xc,0x303,0x54,0x55"                                   \
+    }
+#define EXECUTING_PIPES                                                                                      \
+    {                                                                                                        \
+        "PipelineExecuteUtilization", "0x12c,0x49,0x4a,0x9,0x302,0xc,0xd,0x303"                              \
+    }
+#define WIDE_PIPES                                                                                           \
+    {                                                                                                        \
+        "PipeUtilization", "0x501,0x301,0x1,0x701,0x202,0x203,0x34,0x35,0x714"                               \
+    }
 
 static const struct platform platforms[] = {
-    {1, LOG_HWTS, 100000, 10, 1000, 32, 0, true, false, "PipeUtilization", PIPE_EVENTS, ""},
-    {4, LOG_HWTS, 38400, 625, 1000, 8, 0, false, true, "PipeUtilization", PIPE_EVENTS, ""},
-    {5, LOG_STARS, 50000, 20, 1800, 24, 48, false, false, "PipeUtilization", CUBE_PIPE_EVENTS, PIPE_EVENTS},
-    {7, LOG_STARS, 48000, 125, 1250, 1, 1, false, false, "PipelineExecuteUtilization", EXECUTE_EVENTS,
-     EXECUTE_EVENTS},
-    {15, LOG_STARS_WIDE, 1000000, 1, 1800, 28, 56, false, false, "PipeUtilization", WIDE_PIPE_EVENTS,
-     WIDE_PIPE_EVENTS},
-    {16, LOG_STARS_WIDE, 1000000, 1, 1800, 28, 56, false, false, "PipeUtilization", WIDE_PIPE_EVENTS,
-     WIDE_PIPE_EVENTS},
+    {1, LOG_HWTS, 100000, 10, 1000, 32, 0, true, false, PIPES, {0}},
+    {4, LOG_HWTS, 38400, 625, 1000, 8, 0, false, true, PIPES, {0}},
+    {5, LOG_STARS, 50000, 20, 1800, 24, 48, false, false, CUBE_PIPES, PIPES},
+    {7, LOG_STARS, 48000, 125, 1250, 1, 1, false, false, EXECUTING_PIPES, EXECUTING_PIPES},
+    {15, LOG_STARS_WIDE, 1000000, 1, 1800, 28, 56, false, false, WIDE_PIPES, WIDE_PIPES},
+    {16, LOG_STARS_WIDE, 1000000, 1, 1800, 28, 56, false, false, WIDE_PIPES, WIDE_PIPES},
 };
 
 /* Time 0 is 2026-01-01 00:00:00.25 UTC, on a host that has been up for a day. */
@@ -132,13 +141,17 @@ static void write_info(const struct capture *capture, uint32_t device)
                1000 + capture->rank / 8);
 }
 
+static struct metrics metrics_in_use(const struct options *options, struct metrics usual)
+{
+    if (options->level == 0 || !usual.group)
+        return (struct metrics){"", ""};
+    return options->metrics.group ? options->metrics : usual;
+}
+
 static void write_switches(const struct capture *capture, uint32_t device)
 {
-    const struct options *options = capture->options;
-    bool cube = options->level > 0, vector = cube && capture->platform->vector_cores;
-    const char *metrics = options->metrics ? options->metrics : capture->platform->metrics;
-    const char *cube_events = options->events ? options->events : capture->platform->cube_events;
-    const char *vector_events = options->events ? options->events : capture->platform->vector_events;
+    struct metrics cube = metrics_in_use(capture->options, capture->platform->cube_metrics);
+    struct metrics vector = metrics_in_use(capture->options, capture->platform->vector_metrics);
     char name[64] = "host/sample.json";
     if (device != NONE)
         snprintf(name, sizeof name, "device_%u/sample.json", device);
@@ -146,9 +159,8 @@ static void write_switches(const struct capture *capture, uint32_t device)
                "{\"profLevel\":\"l%u\",\"devices\":\"%u\",\"ai_core_profiling_mode\":\"%s\","
                "\"ai_core_metrics\":\"%s\",\"ai_core_profiling_events\":\"%s\",\"aiv_profiling_mode\":\"%s\","
                "\"aiv_metrics\":\"%s\",\"aiv_profiling_events\":\"%s\"}",
-               options->level, device == NONE ? 64 : device, cube ? "task-based" : "", cube ? metrics : "",
-               cube ? cube_events : "", vector ? "task-based" : "", vector ? metrics : "",
-               vector ? vector_events : "");
+               capture->options->level, device == NONE ? 64 : device, *cube.group ? "task-based" : "",
+               cube.group, cube.events, *vector.group ? "task-based" : "", vector.group, vector.events);
 }
 
 static void write_window_edge(const struct capture *capture, const char *name, const char *edge, int64_t time)
