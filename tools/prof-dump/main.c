@@ -59,17 +59,6 @@ static void dump_time(struct out *out, int64_t time_ns, int64_t origin_ns)
         dump_i64(out, time_ns - origin_ns);
 }
 
-static void dump_enum(struct out *out, const char *const *names, uint32_t value)
-{
-    for (uint32_t i = 0; names[i]; i++) {
-        if (i == value) {
-            out_format(out, "\"%s\"", names[i]);
-            return;
-        }
-    }
-    out_u64(out, value);
-}
-
 static void dump_list(struct out *out, const struct numbers *list, bool are_times, int64_t origin_ns)
 {
     out_char(out, '[');
@@ -136,7 +125,7 @@ static void dump_value(struct out *out, const struct record *record, const struc
         out_u64(out, FIELD_AT(const uint32_t, record, field));
         break;
     case FIELD_ENUM:
-        dump_enum(out, field->names, FIELD_AT(const uint32_t, record, field));
+        out_format(out, "\"%s\"", field->names[FIELD_AT(const uint32_t, record, field)]);
         break;
     case FIELD_U64:
         dump_u64(out, FIELD_AT(const uint64_t, record, field));

@@ -7,14 +7,12 @@
 #include <string.h>
 
 #include "common/schema.h"
+#include "common/wire.h"
 #include "tools/prof-pack/members.h"
-
-enum { POOL_LIMIT = 8 << 20 }; /* bytes */
 
 struct converter {
     struct splitter *splitter;
-    struct arena arena;    /* of the current line */
-    struct text_pool pool; /* lets the stream writer recognise a text that it has defined */
+    struct arena arena; /* of the current line */
     int64_t origin_ns;
     struct failure failure;
 };
@@ -31,7 +29,6 @@ void converter_free(struct converter *converter)
 {
     splitter_free(converter->splitter);
     arena_free(&converter->arena);
-    text_pool_free(&converter->pool);
     free(converter);
 }
 
@@ -154,15 +151,13 @@ static bool read_enum(struct converter *converter, const struct member *member, 
                 names[count - 1]);
 }
 
-static bool read_text(struct converter *converter, const struct member *member, bool recurs,
-                      struct text **text)
+static bool read_text(struct converter *converter, const struct member *member, struct text **text)
 {
     if (member->type != JSON_STRING)
         return fail(&converter->failure, "expected a string");
     if (member->length > TEXT_LIMIT)
         return fail(&converter->failure, "a string is longer than %d bytes", TEXT_LIMIT);
-    *text = recurs ? text_intern(&converter->pool, member->text, member->length)
-                   : text_new(&converter->arena, member->text, member->length);
+    *text = text_new(&converter->arena, member->text, member->length);
     return true;
 }
 
@@ -215,7 +210,7 @@ static bool is_integer_cell(const struct member *member)
 
 static bool read_cell(struct converter *converter, const struct member *member, struct cell *cell)
 {
-    *cell = (struct cell){.name = text_intern_string(&converter->pool, member->key)};
+    *cell = (struct cell){.name = text_new(&converter->arena, member->key, strlen(member->key))};
     switch (member->type) {
     case JSON_NUMBER:
         cell->kind = is_integer_cell(member) ? CELL_INTEGER : CELL_REAL;
@@ -224,7 +219,7 @@ static bool read_cell(struct converter *converter, const struct member *member, 
         return read_real(converter, member, &cell->real);
     case JSON_STRING:
         cell->kind = CELL_TEXT;
-        return read_text(converter, member, true, &cell->text);
+        return read_text(converter, member, &cell->text);
     case JSON_OBJECT:
         return read_wrapped_cell(converter, member, cell);
     default:
@@ -238,6 +233,8 @@ static bool read_cells(struct converter *converter, const struct member *member,
 
     if (!split(converter, member, JSON_OBJECT, &parts))
         return false;
+    if (parts.count > WIRE_CELL_LIMIT)
+        return fail(&converter->failure, "more than %d values in one sample", WIRE_CELL_LIMIT);
     struct cell *items = arena_alloc(&converter->arena, parts.count * sizeof *items);
     *cells = (struct cells){items, 0};
     for (size_t i = 0; i < parts.count; i++)
@@ -271,8 +268,7 @@ static bool read_field(struct converter *converter, const struct member *member,
         return read_real(converter, member, &FIELD_AT(double, record, field));
     case FIELD_TEXT:
     case FIELD_MESSAGE:
-        return read_text(converter, member, field->kind == FIELD_TEXT,
-                         &FIELD_AT(struct text *, record, field));
+        return read_text(converter, member, &FIELD_AT(struct text *, record, field));
     case FIELD_NUMBERS:
     case FIELD_TIMES:
         return read_list(converter, member, field->kind == FIELD_TIMES,
@@ -361,9 +357,6 @@ bool convert_line(struct converter *converter, const char *line, struct record *
     struct members members;
 
     arena_clear(&converter->arena);
-    if (converter->pool.arena.total > POOL_LIMIT)
-        text_pool_free(&converter->pool);
-
     if (*line != '{')
         return fail(failure, "not a JSON object; a filter must pass whole lines of prof-dump on");
     if (!split_json(converter->splitter, line, &converter->arena, &members, failure) ||
