@@ -1,0 +1,45 @@
+/*
+ * What the filters that keep a part of a capture have in common. A filter only says where a record lies; this
+ * sees to it that what is kept still makes sense:
+ *
+ * - a collective is kept or dropped whole;
+ * - a kept allocation keeps its release, or it would look like a leak;
+ * - a level, such as the frequency, is restated at both ends of the part;
+ * - samples that describe no span of time all pass.
+ */
+#ifndef COMMON_CUT_H
+#define COMMON_CUT_H
+
+#include "common/stream.h"
+
+struct cut_rule {
+    /* It is never asked about a comm_task, but about the comm_op that the task describes. */
+    bool (*keeps)(void *context, const struct record *record);
+    void *context;
+    int64_t start_ns, end_ns; /* of the part as a whole */
+};
+
+struct cut;
+
+/* Cuts one capture, whose description and iterations the caller writes. */
+struct cut *cut_new(const struct cut_rule *rule, struct stream_writer *writer);
+/* Takes each timed record in turn. */
+void cut_record(struct cut *cut, const struct record *record);
+/* Writes what was held back, and frees the cut. */
+void cut_finish(struct cut *cut);
+
+/* Captures and devices that lack what was asked for. All zero is none. */
+struct omissions {
+    struct failure last; /* not yet reported, since it may turn out to be fatal */
+    bool any;
+    bool anything_kept; /* set by the caller */
+};
+
+void omit(struct omissions *omissions, const struct failure *why);
+/* Dies if there are omissions and nothing was kept, so call it before stream_finish. */
+int omissions_exit_status(const struct omissions *omissions);
+
+/* Names the capture in a message. */
+const char *capture_label(const struct capture *capture);
+
+#endif

@@ -1,0 +1,30 @@
+/* The iterations that a capture has on offer. */
+#ifndef PROF_ITER_CATALOG_H
+#define PROF_ITER_CATALOG_H
+
+#include "common/sorter.h"
+#include "common/stream.h"
+#include "common/table.h"
+
+/* A catalog is a sorter of these, by model, device and number. */
+struct entry {
+    struct sort_key key;
+    uint32_t model, device, number;
+    int64_t start_ns, duration_ns, previous_end_ns;
+};
+
+/* It can be rewound. */
+struct sorter *catalog_new(void);
+/* Passes over an iteration of a model without operators, which cannot be selected. */
+void catalog_add(struct sorter *catalog, const struct prologue *prologue, const struct iteration *iteration);
+
+/* Empty for steps, and for a model without a name. */
+struct text *model_name(const struct prologue *prologue, uint32_t model);
+
+/* Appends the valid choices to the reason, as far as there is room. */
+void catalog_describe(struct sorter *catalog, const struct prologue *prologue, struct failure *failure);
+
+void catalog_add_columns(struct table *table);
+void catalog_add_rows(struct sorter *catalog, const struct prologue *prologue, struct table *table);
+
+#endif

@@ -1,0 +1,136 @@
+#include "tools/prof-range/list.h"
+
+#include <stdlib.h>
+
+#include "common/sorter.h"
+
+/* The annotations of one message, domain and kind. */
+struct offer {
+    struct sort_key key;
+    uint64_t count;
+    int64_t start_ns, end_ns, total_ns;
+    uint32_t size; /* of the whole offer */
+    bool is_range;
+    char names[]; /* the message, then the domain, each with its NUL */
+};
+
+/* Messages never stop being new, so equal ones are brought together by sorting and not in a table. */
+static void add_mark(struct sorter *by_name, const struct mark *mark)
+{
+    const struct text *message = mark->message, *domain = mark->domain;
+    size_t size = sizeof(struct offer) + message->length + 1 + domain->length + 1;
+    struct offer *offer = sorter_add(by_name, hash_bytes(message->bytes, message->length),
+                                     hash_bytes(domain->bytes, domain->length) + is_range(mark), size);
+
+    offer->count = 1;
+    offer->start_ns = mark->start_ns;
+    offer->end_ns = MIN(mark->start_ns + mark->duration_ns, FOREVER);
+    offer->total_ns = mark->duration_ns;
+    offer->size = (uint32_t)size;
+    offer->is_range = is_range(mark);
+    memcpy(offer->names, message->bytes, message->length + 1);
+    memcpy(offer->names + message->length + 1, domain->bytes, domain->length + 1);
+}
+
+/* Consumes the offers of one name, the earliest first. */
+static void merge_name(struct sorter *by_name, struct sorter *by_start)
+{
+    const struct offer *next = sorter_peek(by_name);
+    struct sort_key name = next->key;
+    struct offer *merged = sorter_add(by_start, (uint64_t)next->start_ns, 0, next->size);
+
+    memcpy((char *)merged + sizeof name, (const char *)next + sizeof name, next->size - sizeof name);
+    sorter_drop(by_name);
+    while ((next = sorter_peek(by_name)) && next->key.major == name.major && next->key.minor == name.minor) {
+        merged->count++;
+        merged->end_ns = MAX(merged->end_ns, next->end_ns);
+        merged->total_ns = MIN(merged->total_ns + next->total_ns, FOREVER);
+        sorter_drop(by_name);
+    }
+}
+
+/* As offsets, which is how --time takes them. */
+static void finish_row(struct table *table, const struct capture *capture, struct span span, int64_t total_ns)
+{
+    table_duration(table, span.start_ns - capture->start_ns);
+    table_duration(table, span.end_ns - capture->start_ns);
+    table_duration(table, total_ns);
+    table_rank(table, capture);
+    table_end_row(table);
+}
+
+static void add_offer_row(struct table *table, const struct capture *capture, const struct offer *offer)
+{
+    const char *domain = offer->names + strlen(offer->names) + 1;
+
+    table_string(table, offer->is_range ? "range" : "mark");
+    table_string(table, offer->names);
+    if (*domain)
+        table_string(table, domain);
+    else
+        table_missing(table);
+    table_u64(table, offer->count);
+    finish_row(table, capture, (struct span){offer->start_ns, offer->end_ns}, offer->total_ns);
+}
+
+static void add_capture_row(struct table *table, const struct capture *capture)
+{
+    struct span span = {capture->start_ns, MAX(capture->start_ns, capture->end_ns)};
+
+    table_string(table, "capture");
+    table_missing(table);
+    table_missing(table);
+    table_u64(table, 1);
+    finish_row(table, capture, span, span.end_ns - span.start_ns);
+}
+
+void list_offers(struct stream_reader *reader, struct table *table)
+{
+    table_columns(table, "Kind,Name,Domain,Count,From(us),To(us),Total Time(us),rank");
+    for (enum record_type type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++)
+        if (type != RECORD_MARK)
+            stream_ignore(reader, type);
+
+    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
+        struct sorter *by_name = sorter_new(0), *by_start = sorter_new(0);
+        for (const struct record *record; (record = stream_next(reader));)
+            if (!record->mark.early)
+                add_mark(by_name, &record->mark);
+        while (sorter_peek(by_name))
+            merge_name(by_name, by_start);
+
+        add_capture_row(table, &prologue->capture);
+        for (const struct offer *offer; (offer = sorter_peek(by_start)); sorter_drop(by_start))
+            add_offer_row(table, &prologue->capture, offer);
+        sorter_free(by_name);
+        sorter_free(by_start);
+    }
+}
+
+static void add_window_rows(struct table *table, const struct capture *capture, struct spans *windows)
+{
+    struct span window;
+
+    for (int64_t time_ns = 0; spans_find(windows, time_ns, &window); time_ns = window.end_ns + 1) {
+        struct span shown = window; /* with the capture's ends for open ones */
+        if (shown.start_ns == 0)
+            shown.start_ns = MIN(capture->start_ns, shown.end_ns);
+        if (shown.end_ns == FOREVER)
+            shown.end_ns = MAX(capture->end_ns, shown.start_ns);
+        finish_row(table, capture, shown, shown.end_ns - shown.start_ns);
+    }
+}
+
+void list_windows(struct finder *finder, struct stream_reader *reader, struct table *table,
+                  struct omissions *omissions)
+{
+    table_columns(table, "From(us),To(us),Duration(us),rank");
+    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
+        for (const struct record *record; (record = stream_next(reader));)
+            finder_show(finder, record);
+        struct spans *windows = finder_windows(finder, &prologue->capture, omissions);
+        if (windows)
+            add_window_rows(table, &prologue->capture, windows);
+        spans_free(windows);
+    }
+}

@@ -1,0 +1,185 @@
+#include "tools/prof-range/select.h"
+
+#include <unistd.h>
+
+#include "common/files.h"
+#include "common/metrics.h"
+#include "common/sorter.h"
+
+struct choice {
+    struct spans *windows;
+    /* For each window on the host, from the start to the end of the work launched in it. NULL for --time. */
+    struct spans *work;
+};
+
+/* Sorted by the time of the launch. */
+struct launched {
+    struct sort_key key;
+    struct span run;
+};
+
+static struct span span_of(const struct record *record)
+{
+    if (record->type == RECORD_ITERATION)
+        return (struct span){record->iteration.start_ns,
+                             record->iteration.start_ns + record->iteration.duration_ns};
+    return (struct span){record->timed.start_ns, record->timed.start_ns + record->timed.duration_ns};
+}
+
+static bool overlaps(struct spans *spans, const struct record *record)
+{
+    struct span span = span_of(record);
+
+    return spans_overlap(spans, span.start_ns, span.end_ns);
+}
+
+/* 0 for work that the host did not report, and for anything but work. */
+static int64_t launch_time(const struct record *record)
+{
+    switch (record->type) {
+    case RECORD_TASK:
+        return record->task.origin.launch_ns;
+    case RECORD_COMM_OP:
+        return record->comm_op.origin.launch_ns;
+    default:
+        return 0;
+    }
+}
+
+static bool keeps_by_overlap(void *context, const struct record *record)
+{
+    return overlaps(((const struct choice *)context)->windows, record);
+}
+
+static bool keeps_by_launch(void *context, const struct record *record)
+{
+    const struct choice *choice = context;
+    int64_t launch_ns = launch_time(record);
+    struct span span = span_of(record);
+
+    switch (record->type) {
+    case RECORD_TASK:
+    case RECORD_COMM_OP:
+        return launch_ns && spans_contain(choice->windows, launch_ns, launch_ns);
+    case RECORD_DEVICE_MARK:
+        if (record->mark.host_start_ns)
+            return spans_overlap(choice->windows, record->mark.host_start_ns, record->mark.host_end_ns);
+        return overlaps(choice->work, record);
+    case RECORD_ITERATION:
+        return overlaps(choice->work, record);
+    case RECORD_SAMPLE:
+        if (metric_timing(record->sample.metric) == TIMING_WORK)
+            return spans_contain(choice->work, span.start_ns, span.end_ns);
+        return overlaps(choice->work, record) || overlaps(choice->windows, record);
+    default:
+        return overlaps(choice->windows, record);
+    }
+}
+
+static void write_choice(struct choice *choice, const struct prologue *prologue, struct stream_reader *reader,
+                         struct stream_writer *writer)
+{
+    struct span windows = spans_hull(choice->windows),
+                work = choice->work ? spans_hull(choice->work) : windows;
+    struct cut_rule rule = {
+        .keeps = choice->work ? keeps_by_launch : keeps_by_overlap,
+        .context = choice,
+        .start_ns = MIN(windows.start_ns, work.start_ns),
+        .end_ns = MAX(windows.end_ns, work.end_ns),
+    };
+    struct cut *cut = cut_new(&rule, writer);
+
+    stream_write_prologue(writer, prologue);
+    for (const struct record *record; (record = stream_next(reader));) {
+        if (record->type != RECORD_ITERATION)
+            cut_record(cut, record);
+        else if (rule.keeps(choice, record))
+            stream_write(writer, record);
+    }
+    cut_finish(cut);
+}
+
+/* Copies the capture to the spool, for the finder to see and with a note of each launch. */
+static void survey(struct finder *finder, const struct prologue *prologue, struct stream_reader *reader,
+                   int spool, struct sorter *launches)
+{
+    struct stream_writer *writer = stream_create_fd(spool, "temporary file", false);
+
+    stream_write_prologue(writer, prologue);
+    for (const struct record *record; (record = stream_next(reader));) {
+        finder_show(finder, record);
+        if (launch_time(record)) {
+            struct launched *launched =
+                sorter_add(launches, (uint64_t)launch_time(record), 0, sizeof *launched);
+            launched->run = span_of(record);
+        }
+        stream_write(writer, record);
+    }
+    stream_finish(writer);
+}
+
+static struct spans *find_work(struct spans *windows, struct sorter *launches)
+{
+    struct spans *work = spans_new();
+    const struct launched *next;
+    struct span window;
+
+    while ((next = sorter_peek(launches)) && spans_find(windows, (int64_t)next->key.major, &window)) {
+        struct span all = {FOREVER, 0};
+        for (; next && (int64_t)next->key.major <= window.end_ns; next = sorter_peek(launches)) {
+            if ((int64_t)next->key.major >= window.start_ns)
+                all = (struct span){MIN(all.start_ns, next->run.start_ns), MAX(all.end_ns, next->run.end_ns)};
+            sorter_drop(launches);
+        }
+        if (all.start_ns <= all.end_ns)
+            spans_add(work, all.start_ns, all.end_ns);
+    }
+    spans_seal(work);
+    return work;
+}
+
+static void write_spooled(struct choice *choice, int spool, struct stream_writer *writer)
+{
+    if (lseek(spool, 0, SEEK_SET) < 0)
+        die_errno("temporary file");
+
+    struct stream_reader *reader = stream_open_fd(spool, "temporary file");
+    write_choice(choice, stream_next_capture(reader), reader, writer);
+    stream_close(reader);
+}
+
+/*
+ * This takes two passes, since a record can come before the window that selects it: a call may enclose the
+ * window, iterations lead the stream, and clock drift can put a task before its own launch.
+ */
+static void select_by_launch(struct finder *finder, const struct prologue *prologue,
+                             struct stream_reader *reader, struct stream_writer *writer,
+                             struct omissions *omissions)
+{
+    struct sorter *launches = sorter_new(sizeof(struct launched));
+    int spool = open_scratch_file();
+
+    survey(finder, prologue, reader, spool, launches);
+    struct choice choice = {.windows = finder_windows(finder, &prologue->capture, omissions)};
+    if (choice.windows) {
+        choice.work = find_work(choice.windows, launches);
+        write_spooled(&choice, spool, writer);
+    }
+    spans_free(choice.windows);
+    spans_free(choice.work);
+    sorter_free(launches);
+    close(spool);
+}
+
+void select_windows(struct finder *finder, const struct prologue *prologue, struct stream_reader *reader,
+                    struct stream_writer *writer, struct omissions *omissions)
+{
+    if (finder->on_host) {
+        select_by_launch(finder, prologue, reader, writer, omissions);
+        return;
+    }
+    struct choice choice = {.windows = finder_windows(finder, &prologue->capture, omissions)};
+    if (choice.windows)
+        write_choice(&choice, prologue, reader, writer);
+    spans_free(choice.windows);
+}

@@ -1,0 +1,154 @@
+#include "tools/prof-range/spans.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/files.h"
+#include "common/sorter.h"
+
+enum { BLOCK_SPANS = 256, CACHED_BLOCKS = 64 };
+
+struct block {
+    size_t number; /* from 1; 0 in an unused place of the cache */
+    size_t count;
+    struct span items[BLOCK_SPANS];
+};
+
+/* Sealed spans lie in blocks. The newest stays in memory, and the full ones go to a scratch file. */
+struct spans {
+    struct sorter *unsealed;
+    struct span hull;
+    ARRAY(int64_t) block_ends; /* of the blocks in the file */
+    int fd;
+    struct block newest;
+    struct block *cache;
+};
+
+struct spans *spans_new(void)
+{
+    struct spans *spans = xcalloc(1, sizeof *spans);
+
+    spans->unsealed = sorter_new(sizeof(struct sort_key));
+    spans->hull = (struct span){FOREVER, 0};
+    spans->fd = -1;
+    return spans;
+}
+
+void spans_free(struct spans *spans)
+{
+    if (!spans)
+        return;
+    if (spans->fd >= 0)
+        close(spans->fd);
+    sorter_free(spans->unsealed);
+    free(spans->block_ends.items);
+    free(spans->cache);
+    free(spans);
+}
+
+void spans_add(struct spans *spans, int64_t start_ns, int64_t end_ns)
+{
+    start_ns = MIN(start_ns, FOREVER);
+    end_ns = MIN(end_ns, FOREVER);
+    sorter_add(spans->unsealed, (uint64_t)start_ns, (uint64_t)end_ns, sizeof(struct sort_key));
+    spans->hull = (struct span){MIN(spans->hull.start_ns, start_ns), MAX(spans->hull.end_ns, end_ns)};
+}
+
+static void spill_newest(struct spans *spans)
+{
+    struct block *block = &spans->newest;
+
+    if (spans->fd < 0) {
+        spans->fd = open_scratch_file();
+        spans->cache = xcalloc(CACHED_BLOCKS, sizeof *spans->cache);
+    }
+    *ARRAY_PUSH(spans->block_ends) = block->items[block->count - 1].end_ns;
+    block->number = spans->block_ends.count;
+    write_all(spans->fd, block, sizeof *block, "temporary file");
+    block->count = 0;
+}
+
+void spans_seal(struct spans *spans)
+{
+    struct block *block = &spans->newest;
+    struct span *last = NULL;
+
+    for (const struct sort_key *key; (key = sorter_peek(spans->unsealed)); sorter_drop(spans->unsealed)) {
+        struct span span = {(int64_t)key->major, (int64_t)key->minor};
+        if (last && span.start_ns <= last->end_ns) {
+            last->end_ns = MAX(last->end_ns, span.end_ns);
+            continue;
+        }
+        if (block->count == BLOCK_SPANS)
+            spill_newest(spans);
+        last = &block->items[block->count++];
+        *last = span;
+    }
+    sorter_free(spans->unsealed);
+    spans->unsealed = NULL;
+}
+
+struct span spans_hull(const struct spans *spans)
+{
+    return spans->hull;
+}
+
+bool spans_are_empty(const struct spans *spans)
+{
+    return spans->hull.start_ns > spans->hull.end_ns;
+}
+
+static const struct block *block_at(struct spans *spans, size_t index)
+{
+    if (index == spans->block_ends.count)
+        return &spans->newest;
+
+    struct block *block = &spans->cache[index % CACHED_BLOCKS];
+    if (block->number != index + 1)
+        read_all_at(spans->fd, block, sizeof *block, (off_t)(index * sizeof *block), "temporary file");
+    return block;
+}
+
+/* The index of the first of `count` rising times, `stride` bytes apart, that is not before the wanted one. */
+static size_t first_not_before(const void *times, size_t stride, size_t count, int64_t wanted_ns)
+{
+    size_t low = 0, high = count;
+
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (*(const int64_t *)((const char *)times + middle * stride) < wanted_ns)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool spans_find(struct spans *spans, int64_t time_ns, struct span *span)
+{
+    size_t index =
+        first_not_before(spans->block_ends.items, sizeof(int64_t), spans->block_ends.count, time_ns);
+    const struct block *block = block_at(spans, index);
+    size_t place = first_not_before(&block->items[0].end_ns, sizeof(struct span), block->count, time_ns);
+
+    if (place == block->count)
+        return false;
+    *span = block->items[place];
+    return true;
+}
+
+bool spans_contain(struct spans *spans, int64_t start_ns, int64_t end_ns)
+{
+    struct span span;
+
+    return spans_find(spans, end_ns, &span) && span.start_ns <= start_ns;
+}
+
+bool spans_overlap(struct spans *spans, int64_t start_ns, int64_t end_ns)
+{
+    struct span span;
+
+    if (end_ns <= start_ns)
+        return spans_contain(spans, start_ns, start_ns);
+    return spans_find(spans, start_ns + 1, &span) && span.start_ns < end_ns;
+}

@@ -1,0 +1,34 @@
+/* A set of spans of time, in bounded memory. Add them in any order, seal the set, then ask. */
+#ifndef PROF_RANGE_SPANS_H
+#define PROF_RANGE_SPANS_H
+
+#include "common/record.h"
+
+/* The end of a span that was never closed. */
+#define FOREVER (TIME_LIMIT - 1)
+
+/* It includes both ends. */
+struct span {
+    int64_t start_ns, end_ns;
+};
+
+struct spans;
+
+struct spans *spans_new(void);
+void spans_add(struct spans *spans, int64_t start_ns, int64_t end_ns);
+/* Merges the spans that touch. */
+void spans_seal(struct spans *spans);
+/* Takes NULL too. */
+void spans_free(struct spans *spans);
+
+/* From the first start to the last end; backwards while the set is empty. */
+struct span spans_hull(const struct spans *spans);
+bool spans_are_empty(const struct spans *spans);
+/* The first span that ends at or after the time; false if there is none. */
+bool spans_find(struct spans *spans, int64_t time_ns, struct span *span);
+/* Whether one span holds all of that time. */
+bool spans_contain(struct spans *spans, int64_t start_ns, int64_t end_ns);
+/* Merely touching a span is no overlap, but for an instant. */
+bool spans_overlap(struct spans *spans, int64_t start_ns, int64_t end_ns);
+
+#endif
