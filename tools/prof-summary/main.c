@@ -55,7 +55,7 @@ struct job {
 struct summary {
     struct destination destination;
     ARRAY(struct job) jobs;
-    ARRAY(struct job *) readers[RECORD_TYPE_COUNT];
+    ARRAY(size_t) readers[RECORD_TYPE_COUNT]; /* the jobs that read each type */
 };
 
 static struct options read_options(int argc, char **argv)
@@ -177,7 +177,7 @@ static void assign_jobs(struct summary *summary, const struct options *options)
         };
         for (int type = 0; type < RECORD_TYPE_COUNT; type++)
             if (job->report.reads & READS(type))
-                *ARRAY_PUSH(summary->readers[type]) = job;
+                *ARRAY_PUSH(summary->readers[type]) = i;
     }
 }
 
@@ -193,7 +193,7 @@ static void summarize_capture(struct summary *summary, struct stream_reader *rea
     for (const struct record *record; (record = stream_next(reader));) {
         bool early = record->type != RECORD_ITERATION && record->timed.early;
         for (size_t i = 0; i < summary->readers[record->type].count; i++) {
-            struct job *job = summary->readers[record->type].items[i];
+            struct job *job = &summary->jobs.items[summary->readers[record->type].items[i]];
             if (!early || job->report.reads_early)
                 job->report.add(job->state, record);
         }
