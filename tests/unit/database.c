@@ -1,0 +1,97 @@
+#include <sqlite3.h>
+#include <unistd.h>
+
+#include "common/database.h"
+#include "common/files.h"
+#include "tests/unit/check.h"
+#include "tools/prof-db/strings.h"
+
+static const char path[] = "test.db";
+
+static void publish(struct database *database)
+{
+    database_close(database);
+    publish_staged_files();
+}
+
+/* The first value of the first row; it holds until the next call. */
+static const char *answer(const char *query)
+{
+    static char value[256];
+    sqlite3 *sqlite;
+    sqlite3_stmt *statement = NULL;
+    bool has_row = sqlite3_open(path, &sqlite) == SQLITE_OK &&
+                   sqlite3_prepare_v2(sqlite, query, -1, &statement, NULL) == SQLITE_OK &&
+                   sqlite3_step(statement) == SQLITE_ROW;
+    snprintf(value, sizeof value, "%s",
+             has_row ? (const char *)sqlite3_column_text(statement, 0) : sqlite3_errmsg(sqlite));
+    sqlite3_finalize(statement);
+    sqlite3_close(sqlite);
+    return value;
+}
+
+static void rows_keep_their_values_across_batches(void)
+{
+    struct database *database = database_create(path);
+    struct db_table *table = database_table(database, "t", "i INTEGER, r REAL, s TEXT, n TEXT");
+    database_table(database, "unused", "i INTEGER");
+    db_require(database_table(database, "required", "i INTEGER"));
+    CHECK(database_table(database, "t", "") == table);
+    for (int i = 1; i <= 10000; i++) {
+        char text[16];
+        snprintf(text, sizeof text, "'%d", i);
+        db_integer(table, INT64_MAX - i);
+        db_real(table, i / 4.0);
+        db_string(table, text);
+        db_null(table);
+        db_end_row(table);
+    }
+    CHECK(access(path, F_OK) != 0);
+    publish(database);
+    CHECK_STRING(answer("SELECT count(*) || ' ' || sum(i = 9223372036854775807 - rowid AND r = rowid / 4.0 "
+                        "AND s = '''' || rowid AND n IS NULL) FROM t"),
+                 "10000 10000");
+    CHECK_STRING(answer("SELECT group_concat(name) FROM (SELECT name FROM sqlite_master ORDER BY name)"),
+                 "required,t");
+}
+
+static void the_first_row_of_a_key_is_kept(void)
+{
+    struct database *database = database_create(path);
+    struct db_table *table = database_table(database, "t", "k INTEGER PRIMARY KEY, v INTEGER");
+    db_keep_first(table);
+    for (int i = 0; i < 9000; i++) {
+        db_integer(table, i % 3);
+        db_integer(table, 10 + i);
+        db_end_row(table);
+    }
+    publish(database);
+    CHECK_STRING(answer("SELECT group_concat(v) FROM t"), "10,11,12");
+}
+
+/* 40 MB, which is more than is remembered. */
+static void strings_are_stored_once_beyond_memory(void)
+{
+    enum { COUNT = 80, LENGTH = 500000 };
+    struct database *database = database_create(path);
+    struct strings *strings = strings_new(database);
+    char *string = xcalloc(LENGTH + 1, 1);
+    for (int i = 0; i < 2 * COUNT; i++) {
+        memset(string, '!' + i % COUNT, LENGTH);
+        CHECK_INT(string_id(strings, string), i % COUNT);
+    }
+    CHECK_INT(string_id(strings, "short"), COUNT);
+    CHECK_INT(string_id(strings, "short"), COUNT);
+    free(string);
+    strings_free(strings);
+    publish(database);
+    CHECK_STRING(answer("SELECT count(*) || ' ' || sum(unicode(value) = 33 + id) FROM STRING_IDS"), "81 80");
+}
+
+int main(void)
+{
+    RUN(rows_keep_their_values_across_batches);
+    RUN(the_first_row_of_a_key_is_kept);
+    RUN(strings_are_stored_once_beyond_memory);
+    return check_status();
+}

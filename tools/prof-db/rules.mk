@@ -1,0 +1,1 @@
+$(BUILD)/tests/unit/database: $(BUILD)/obj/tools/prof-db/strings.o
