@@ -194,33 +194,33 @@ struct db_table *database_table(struct database *database, const char *name, con
     return &table->rows;
 }
 
-void db_index(struct db_table *rows, const char *name, const char *columns)
+void db_index(struct db_table *table, const char *name, const char *columns)
 {
-    struct table *table = (struct table *)rows;
-    assert(!table->create_index);
-    table->create_index = xasprintf("CREATE INDEX %s ON %s (%s)", name, table->name, columns);
+    struct table *state = (struct table *)table;
+    assert(!state->create_index);
+    state->create_index = xasprintf("CREATE INDEX %s ON %s (%s)", name, state->name, columns);
 }
 
-void db_keep_first(struct db_table *rows)
+void db_keep_first(struct db_table *table)
 {
-    ((struct table *)rows)->keep_first = true;
+    ((struct table *)table)->keep_first = true;
 }
 
-void db_require(struct db_table *rows)
+void db_require(struct db_table *table)
 {
-    struct table *table = (struct table *)rows;
-    if (table->insert)
+    struct table *state = (struct table *)table;
+    if (state->insert)
         return;
-    char *sql = xasprintf("CREATE TABLE %s (%s)", table->name, table->columns);
-    execute(table->database, sql);
+    char *sql = xasprintf("CREATE TABLE %s (%s)", state->name, state->columns);
+    execute(state->database, sql);
     free(sql);
-    if (table->create_index)
-        execute(table->database, table->create_index);
+    if (state->create_index)
+        execute(state->database, state->create_index);
 
     /* OR FAIL needs no statement journal, and a failure discards the file anyway. */
-    sql = xasprintf("INSERT OR %s INTO %s SELECT %.*s FROM batch", table->keep_first ? "IGNORE" : "FAIL",
-                    table->name, (int)(rows->column_count * sizeof "c00" - 1), batch_columns);
-    check(table->database, sqlite3_prepare_v2(table->database->sqlite, sql, -1, &table->insert, NULL));
+    sql = xasprintf("INSERT OR %s INTO %s SELECT %.*s FROM batch", state->keep_first ? "IGNORE" : "FAIL",
+                    state->name, (int)(table->column_count * sizeof "c00" - 1), batch_columns);
+    check(state->database, sqlite3_prepare_v2(state->database->sqlite, sql, -1, &state->insert, NULL));
     free(sql);
 }
 
@@ -235,40 +235,40 @@ static void insert_batch(struct table *table)
     table->rows.limit = table->cells + table->capacity * table->rows.column_count;
 }
 
-void db_make_room(struct db_table *rows)
+void db_make_room(struct db_table *table)
 {
-    struct table *table = (struct table *)rows;
-    size_t used_cells = (size_t)(rows->cursor - table->cells);
-    if (used_cells < BATCH_CELLS && table->texts.total < BATCH_TEXT_BYTES)
-        resize_batch(table, 2 * table->capacity, used_cells);
+    struct table *state = (struct table *)table;
+    size_t used_cells = (size_t)(table->cursor - state->cells);
+    if (used_cells < BATCH_CELLS && state->texts.total < BATCH_TEXT_BYTES)
+        resize_batch(state, 2 * state->capacity, used_cells);
     else
-        insert_batch(table);
+        insert_batch(state);
 }
 
-void db_bytes(struct db_table *rows, const char *bytes, size_t length)
+void db_bytes(struct db_table *table, const char *bytes, size_t length)
 {
-    struct table *table = (struct table *)rows;
-    assert(rows->cursor < rows->row_end && length <= INT32_MAX);
-    const char *copy = memcpy(arena_alloc(&table->texts, length + 1), bytes, length);
-    *rows->cursor++ = (struct db_cell){.type = DB_TEXT, .length = (uint32_t)length, .text = copy};
-    if (table->texts.total >= BATCH_TEXT_BYTES)
-        rows->limit = rows->row_end;
+    struct table *state = (struct table *)table;
+    assert(table->cursor < table->row_end && length <= INT32_MAX);
+    const char *copy = memcpy(arena_alloc(&state->texts, length + 1), bytes, length);
+    *table->cursor++ = (struct db_cell){.type = DB_TEXT, .length = (uint32_t)length, .text = copy};
+    if (state->texts.total >= BATCH_TEXT_BYTES)
+        table->limit = table->row_end;
 }
 
-void db_string(struct db_table *rows, const char *string)
+void db_string(struct db_table *table, const char *string)
 {
-    db_bytes(rows, string, strlen(string));
+    db_bytes(table, string, strlen(string));
 }
 
-void db_text(struct db_table *rows, const struct text *text)
+void db_text(struct db_table *table, const struct text *text)
 {
-    db_bytes(rows, text->bytes, text->length);
+    db_bytes(table, text->bytes, text->length);
 }
 
-void db_null(struct db_table *rows)
+void db_null(struct db_table *table)
 {
-    assert(rows->cursor < rows->row_end);
-    *rows->cursor++ = (struct db_cell){.type = DB_NULL};
+    assert(table->cursor < table->row_end);
+    *table->cursor++ = (struct db_cell){.type = DB_NULL};
 }
 
 static void free_table(struct table *table)

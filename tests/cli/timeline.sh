@@ -287,7 +287,7 @@ test_a_truncated_stream_publishes_nothing() {
     run 1 prof-timeline -o out short
     assert_equal "$(ls -A out) $(cat out/msprof.json)" 'msprof.json earlier'
     run 1 prof-timeline short
-    refute jq -e length stdout
+    refute grep -qx ']' stdout
 }
 
 test_a_write_error_is_reported() {
