@@ -4,7 +4,10 @@
 
 #include "tools/prof-decode/decoder.h"
 
-/* Reads the changes of core frequency and voltage on all devices into decoder->frequencies. */
+/* For struct chip. */
+extern const struct sampler_traits samplers_910, samplers_310p, samplers_910b, samplers_310b, samplers_950;
+
+/* Creates decoder->samplers, and reads the changes of core frequency and voltage on all devices. */
 void frequencies_read(struct decoder *decoder);
 
 /* Reads every other sampled file of the host and the devices. Dictionaries and models are known by now. */
@@ -24,7 +27,7 @@ struct block_run {
 void sample_blocks(struct decoder *decoder, const struct task *task, bool vector,
                    const struct block_run *first, const struct block_run *last);
 
-/* Emits what depends on the directories' ends, which are known by now, and frees the samplers' state. */
+/* Emits what waited for the attachments, which are delivered by now, and frees decoder->samplers. */
 void samplers_finish(struct decoder *decoder);
 
 #endif

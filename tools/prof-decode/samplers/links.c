@@ -1,0 +1,92 @@
+/* PCIe, HCCS and the device's network port. */
+#include "common/metrics.h"
+#include "tools/prof-decode/samplers/words.h"
+
+static void decode_pcie(struct sampling *sampling)
+{
+    enum { FIGURES_OFFSET = 12, FIGURE_COUNT = 7 * 3, NO_MINIMUM = 0xFFFFF };
+    for (const uint8_t *record; (record = raw_record(sampling->reader));) {
+        const uint8_t *figures = record + FIGURES_OFFSET;
+        bool busy = u32_at(figures, 4) >= u32_at(figures, 0);
+        struct value values[2 + FIGURE_COUNT] = {natural(busy),
+                                                 natural(sampling->traits->pcie_is_cumulative)};
+        for (size_t i = 0; i < FIGURE_COUNT; i++) {
+            uint32_t figure = u32_at(figures, 4 * i);
+            values[2 + i] = natural(i % 3 == 0 && figure == NO_MINIMUM ? 0 : figure);
+        }
+        int64_t time_ns = sample_time(sampling, u64_at(record, 0));
+        put_values(sampling->decoder, sampling->directory, "pcie", time_ns, time_ns, values,
+                   COUNT_OF(values));
+    }
+}
+
+static struct value hccs_rate(uint64_t from, uint64_t to, int64_t elapsed_ns)
+{
+    return real(round_decimals(megabytes_per_second((double)(to - from), elapsed_ns), 3));
+}
+
+static void decode_hccs(struct sampling *sampling)
+{
+    struct hccs_totals {
+        int64_t time_ns;
+        uint64_t sent, received;
+    } last = {0}, now;
+    for (struct words words; next_stamped_words(sampling, &words, &now.time_ns);) {
+        if (words.count != 3 || !parse_u64(words.at[1], &now.sent) ||
+            !parse_u64(words.at[2], &now.received)) {
+            raw_reject(sampling->reader);
+            continue;
+        }
+        int64_t elapsed_ns = now.time_ns - last.time_ns;
+        if (last.time_ns && elapsed_ns > 0 && now.sent >= last.sent && now.received >= last.received)
+            PUT_SAMPLE(sampling, "hccs", now.time_ns, hccs_rate(last.sent, now.sent, elapsed_ns),
+                       hccs_rate(last.received, now.received, elapsed_ns));
+        last = now;
+    }
+}
+
+static void decode_port(struct sampling *sampling)
+{
+    enum { FIGURE_COUNT = 13 }; /* the function follows them, but not in old files */
+    int64_t time_ns;
+    for (struct words words; next_stamped_words(sampling, &words, &time_ns);) {
+        struct value values[FIGURE_COUNT + 1] = {[FIGURE_COUNT] = natural(0)};
+        if (parse_values(words.at + 1, words.count > FIGURE_COUNT + 1 ? FIGURE_COUNT + 1 : FIGURE_COUNT,
+                         values))
+            put_values(sampling->decoder, sampling->directory, sampling->detail, time_ns, time_ns, values,
+                       COUNT_OF(values));
+        else
+            raw_reject(sampling->reader);
+    }
+}
+
+static void decode_netdev(struct sampling *sampling)
+{
+    enum { FIELD_COUNT = 16 }; /* the time, then running totals */
+    if (sampling->decoder->prologue.capture.has_host)
+        sampling->clock = &sampling->decoder->host->clocks[CLOCK_HOST];
+    uint64_t last[FIELD_COUNT] = {0}, now[FIELD_COUNT];
+    for (struct words words; next_words(sampling, &words);) {
+        if (words.count != FIELD_COUNT || !parse_u64s(words.at, FIELD_COUNT, now)) {
+            raw_reject(sampling->reader);
+            continue;
+        }
+        struct value increases[FIELD_COUNT];
+        for (size_t i = 0; i < FIELD_COUNT; i++)
+            increases[i] = natural(increase(last[i], now[i]));
+        int64_t time_ns = sample_time(sampling, now[0]);
+        if (last[0])
+            put_values(sampling->decoder, sampling->directory, "netdev_stats", time_ns, time_ns, increases,
+                       FIELD_COUNT);
+        memcpy(last, now, sizeof last);
+    }
+}
+
+const struct sampler link_samplers[] = {
+    {.file = "pcie.data", .record_size = 96, .clock = CLOCK_DEVICE, .decode = decode_pcie},
+    {.file = "hccs.data", .clock = CLOCK_DEVICE, .decode = decode_hccs},
+    {.file = "nic.data", .clock = CLOCK_DEVICE, .decode = decode_port, .detail = "nic"},
+    {.file = "roce.data", .clock = CLOCK_DEVICE, .decode = decode_port, .detail = "roce"},
+    {.file = "netdev_stats.data", .clock = CLOCK_HOST, .decode = decode_netdev},
+    {0},
+};

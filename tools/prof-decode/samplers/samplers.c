@@ -1,0 +1,164 @@
+/* Runs the samplers, and turns what they find into records. */
+#include <assert.h>
+#include <stdlib.h>
+
+#include "common/metrics.h"
+#include "tools/prof-decode/samplers/sampling.h"
+
+static void run_on_file(struct decoder *decoder, const struct sampler *sampler, struct directory *directory,
+                        struct raw_file *file)
+{
+    struct sampling sampling = {.decoder = decoder,
+                                .traits = decoder->chip->samplers,
+                                .directory = directory,
+                                .file = file,
+                                .clock = &directory->clocks[sampler->clock],
+                                .detail = sampler->detail};
+    if (!file || file->decoded || (sampler->applies && !sampler->applies(&sampling)))
+        return;
+    struct layout layout = {.size = sampler->record_size, .recognize = sampler->recognize};
+    if (sampler->place == HOST_RECORDS)
+        layout = additional_layout;
+    sampling.reader = raw_open(file, layout.size ? &layout : NULL);
+    sampler->decode(&sampling);
+    raw_close(sampling.reader);
+}
+
+static bool stem_matches(const char *stem, const char *pattern)
+{
+    if (pattern[0] != '*')
+        return strcmp(stem, pattern) == 0;
+    size_t length = strlen(stem), end_length = strlen(pattern + 1);
+    return length >= end_length && strcmp(stem + length - end_length, pattern + 1) == 0;
+}
+
+static void run_in_directory(struct decoder *decoder, const struct sampler *sampler,
+                             struct directory *directory)
+{
+    for (size_t i = 0; i < directory->files.count; i++)
+        if (stem_matches(directory->files.items[i].stem, sampler->file))
+            run_on_file(decoder, sampler, directory, &directory->files.items[i]);
+}
+
+void run_samplers(struct decoder *decoder, const struct sampler *samplers)
+{
+    for (const struct sampler *sampler = samplers; sampler->file; sampler++) {
+        if (sampler->needs & ~decoder->chip->samplers->features)
+            continue;
+        switch (sampler->place) {
+        case ON_DEVICE:
+            for (size_t i = 0; i < decoder->devices.count; i++)
+                run_in_directory(decoder, sampler, &decoder->devices.items[i]);
+            break;
+        case ON_HOST:
+            run_in_directory(decoder, sampler, decoder->host);
+            break;
+        case HOST_RECORDS:
+            run_on_file(decoder, sampler, decoder->host, host_file(decoder->host, sampler->file, false));
+            run_on_file(decoder, sampler, decoder->host, host_file(decoder->host, sampler->file, true));
+            break;
+        }
+    }
+}
+
+struct metric_names {
+    struct text *metric, **values;
+    size_t value_count;
+};
+
+void frequencies_read(struct decoder *decoder)
+{
+    decoder->samplers = xcalloc(1, sizeof *decoder->samplers);
+    decoder->samplers->names = MAP_OF(struct metric_names);
+    levels_read(decoder);
+}
+
+void samplers_read(struct decoder *decoder)
+{
+    static const struct sampler *const families[] = {
+        memory_samplers, soc_samplers,  link_samplers,      core_samplers,  task_samplers, host_samplers,
+        call_samplers,   proc_samplers, processor_samplers, model_samplers, ccu_samplers};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        run_samplers(decoder, families[i]);
+}
+
+void samplers_finish(struct decoder *decoder)
+{
+    struct samplers *samplers = decoder->samplers;
+    ccu_finish(decoder);
+    levels_free(samplers);
+    map_free(&samplers->names);
+    arena_free(&samplers->scratch);
+    free(samplers);
+    decoder->samplers = NULL;
+}
+
+static const struct metric_names *names_of(struct decoder *decoder, const char *name)
+{
+    bool added;
+    struct metric_names *names = map_insert(&decoder->samplers->names, (uintptr_t)name, 0, &added);
+    if (!added)
+        return names;
+    const struct metric *metric = metric_find(name);
+    assert(metric);
+    while (metric->values[names->value_count])
+        names->value_count++;
+    names->metric = text_intern_string(&decoder->texts, name);
+    names->values = arena_alloc(&decoder->texts.arena, names->value_count * sizeof(struct text *));
+    for (size_t i = 0; i < names->value_count; i++)
+        names->values[i] = text_intern_string(&decoder->texts, metric->values[i]);
+    return names;
+}
+
+static struct cell make_cell(struct arena *arena, struct text *name, const struct value *value)
+{
+    if (value->kind == VALUE_STRING)
+        return (struct cell){name, CELL_TEXT, .text = text_new(arena, value->string, strlen(value->string))};
+    if (value->kind == VALUE_REAL)
+        return (struct cell){name, CELL_REAL, .real = value->real};
+    return (struct cell){name, CELL_INTEGER, .integer = value->integer};
+}
+
+void put_values(struct decoder *decoder, const struct directory *directory, const char *metric,
+                int64_t start_ns, int64_t end_ns, const struct value *values, size_t count)
+{
+    const struct metric_names *names = names_of(decoder, metric);
+    assert(count >= names->value_count && count <= SAMPLE_VALUE_LIMIT);
+    struct cell cells[SAMPLE_VALUE_LIMIT];
+    size_t cell_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct text *name = i < names->value_count ? names->values[i] : values[i].name;
+        assert(name);
+        if (values[i].kind != VALUE_ABSENT)
+            cells[cell_count++] = make_cell(&decoder->samplers->scratch, name, &values[i]);
+    }
+
+    struct record record;
+    record_init(&record, RECORD_SAMPLE);
+    record.sample.start_ns = start_ns;
+    record.sample.duration_ns = MAX(end_ns - start_ns, 0);
+    record.sample.device = directory->device;
+    record.sample.early = start_ns < directory->start_ns;
+    record.sample.metric = names->metric;
+    record.sample.values = (struct cells){cells, cell_count};
+    emit(decoder, &record);
+    arena_clear(&decoder->samplers->scratch);
+}
+
+bool next_tick(const struct sampling *sampling, struct ticker *ticker, int64_t time_ns, int64_t *elapsed_ns)
+{
+    struct ticker last = *ticker;
+    *ticker = (struct ticker){time_ns, raw_gaps(sampling->reader)};
+    *elapsed_ns = last.time_ns ? time_ns - last.time_ns : 0;
+    return ticker->gaps == last.gaps;
+}
+
+double per_second(double amount, int64_t elapsed_ns)
+{
+    return elapsed_ns > 0 ? amount * 1e9 / (double)elapsed_ns : 0;
+}
+
+double megabytes_per_second(double bytes, int64_t elapsed_ns)
+{
+    return per_second(bytes / (1 << 20), elapsed_ns);
+}

@@ -1,0 +1,109 @@
+/* What a sampler is, and what it works with. prof-metrics(7) tells how to add one. */
+#ifndef PROF_DECODE_SAMPLERS_SAMPLING_H
+#define PROF_DECODE_SAMPLERS_SAMPLING_H
+
+#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/samplers/samplers.h"
+#include "tools/prof-decode/samplers/traits.h"
+#include "tools/prof-decode/samplers/values.h"
+
+/* The state that outlasts a file. Each part is made when it is first needed. */
+struct samplers {
+    struct map names;       /* of each metric's samples */
+    struct arena scratch;   /* the texts of one sample */
+    struct map frequencies; /* each device's changes */
+    struct attachments *aicpu_operators, *turns;
+    struct ccu *ccu;
+};
+
+/* One raw file while it is decoded. */
+struct sampling {
+    struct decoder *decoder;
+    const struct sampler_traits *traits;
+    struct directory *directory;
+    struct raw_file *file;
+    struct raw_reader *reader;
+    const struct clock *clock;
+    const void *detail; /* the sampler's */
+};
+
+enum sampler_place {
+    ON_DEVICE,
+    ON_HOST,
+    HOST_RECORDS /* the aging and the unaging file */
+};
+
+struct sampler {
+    const char *file; /* the stem; "*END" stands for all that end so */
+    enum sampler_place place;
+    size_t record_size; /* 0 for lines of text */
+    bool (*recognize)(const uint8_t *record);
+    enum clock_kind clock;
+    void (*decode)(struct sampling *sampling);
+    const void *detail;
+
+    /* Of several samplers for one file, the first that meets these conditions reads it. */
+    unsigned needs; /* features */
+    bool (*applies)(const struct sampling *sampling);
+};
+
+/* Each ends with a NULL file. */
+extern const struct sampler memory_samplers[], soc_samplers[], link_samplers[], core_samplers[],
+    task_samplers[], host_samplers[], call_samplers[], proc_samplers[], processor_samplers[],
+    model_samplers[], ccu_samplers[];
+
+/* Runs each sampler on the files that it applies to. */
+void run_samplers(struct decoder *decoder, const struct sampler *samplers);
+
+/* The parts of frequencies_read and samplers_finish. */
+void levels_read(struct decoder *decoder);
+void levels_free(struct samplers *samplers);
+void ccu_finish(struct decoder *decoder);
+
+static inline int64_t sample_time(const struct sampling *sampling, uint64_t reading)
+{
+    return clock_time(sampling->clock, reading);
+}
+
+/* Emits a sample at a moment, from the directory that is being read. */
+#define PUT_SAMPLE(sampling, metric, time_ns, ...)                                                           \
+    PUT_SPAN((sampling)->decoder, (sampling)->directory, metric, time_ns, time_ns, __VA_ARGS__)
+
+/* With wide task ids a record names no stream, and only its task, which may be NULL, can tell. */
+static inline uint32_t stream_of(const struct decoder *decoder, struct task_address address,
+                                 const struct task *task)
+{
+    if (task)
+        return task->stream;
+    return decoder->chip->wide_task_ids ? UINT16_MAX : address.stream;
+}
+
+/* Absent unless there is a task and it is an operator. */
+static inline struct value operator_name(const struct task *task)
+{
+    return string(task && task->is_operator ? task->name->bytes : NULL);
+}
+
+/* The latest tick of a series whose records count what happened since the one before. All zero is new. */
+struct ticker {
+    int64_t time_ns;
+    unsigned gaps;
+};
+
+/*
+ * Steps to the next tick and gives the time since the last, or 0 if there is none. False if records were lost
+ * in between, so that the interval that the counts cover is unknown.
+ */
+bool next_tick(const struct sampling *sampling, struct ticker *ticker, int64_t time_ns, int64_t *elapsed_ns);
+
+/* 0 unless some time has passed. */
+double per_second(double amount, int64_t elapsed_ns);
+double megabytes_per_second(double bytes, int64_t elapsed_ns);
+
+/* Of a running total: 0 if it was reset. */
+static inline uint64_t increase(uint64_t from, uint64_t to)
+{
+    return to > from ? to - from : 0;
+}
+
+#endif

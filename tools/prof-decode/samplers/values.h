@@ -1,0 +1,55 @@
+/* Makes sample records. A sampler gives the values in the order in which common/metrics/ declares them. */
+#ifndef PROF_DECODE_SAMPLERS_VALUES_H
+#define PROF_DECODE_SAMPLERS_VALUES_H
+
+#include <math.h>
+
+#include "tools/prof-decode/decoder.h"
+
+enum { SAMPLE_VALUE_LIMIT = 64 };
+
+/* All zero is absent. */
+struct value {
+    enum { VALUE_ABSENT, VALUE_INTEGER, VALUE_REAL, VALUE_STRING } kind;
+    union {
+        int64_t integer;
+        double real;
+        const char *string;
+    };
+    struct text *name; /* only of the further values of an open-ended metric */
+};
+
+#define ABSENT ((struct value){0})
+
+static inline struct value real(double number)
+{
+    return (struct value){.kind = VALUE_REAL, .real = isfinite(number) ? number : 0};
+}
+
+static inline struct value integer(int64_t number)
+{
+    return (struct value){.kind = VALUE_INTEGER, .integer = number};
+}
+
+static inline struct value natural(uint64_t number)
+{
+    return number <= INT64_MAX ? integer((int64_t)number) : real((double)number);
+}
+
+/* NULL is absent. The bytes need not be UTF-8. */
+static inline struct value string(const char *bytes)
+{
+    return bytes ? (struct value){.kind = VALUE_STRING, .string = bytes} : ABSENT;
+}
+
+/* `metric` is a string that lasts. An end before the start gives a duration of 0. */
+void put_values(struct decoder *decoder, const struct directory *directory, const char *metric,
+                int64_t start_ns, int64_t end_ns, const struct value *values, size_t count);
+
+#define PUT_SPAN(decoder, directory, metric, start_ns, end_ns, ...)                                          \
+    do {                                                                                                     \
+        const struct value sample_values[] = {__VA_ARGS__};                                                  \
+        put_values(decoder, directory, metric, start_ns, end_ns, sample_values, COUNT_OF(sample_values));    \
+    } while (0)
+
+#endif
