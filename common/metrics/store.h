@@ -6,6 +6,8 @@
 
 struct sample_store;
 
+enum { PIVOT_KEY_COUNT = 2 }; /* the columns before those that a pivot adds */
+
 /* Every failure is fatal. */
 struct sample_store *store_new(const struct metric *metric);
 void store_add(struct sample_store *store, const struct sample *sample);

@@ -68,11 +68,14 @@ struct export *export_new(const char *path, const struct prologue *prologue)
     db_index(export->tables[TABLE_COMM_TASKS], "CommunicationTaskIndex", "globalTaskId");
     write_description(export->database, prologue);
     begin_tasks(export);
+    export->samples = samples_begin(export->database, export->strings);
     return export;
 }
 
 void export_add(struct export *export, const struct record *record)
 {
+    if (record->type == RECORD_SAMPLE)
+        samples_add(export->samples, &record->sample);
     if (record->timed.early)
         return;
     overlap_add(&export->overlap, record);
@@ -107,6 +110,7 @@ void export_finish(struct export *export)
 {
     overlap_finish(&export->overlap);
     finish_tasks(export);
+    samples_finish(export->samples);
     strings_free(export->strings);
     database_close(export->database);
     free(export);

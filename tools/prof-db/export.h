@@ -4,6 +4,7 @@
 
 #include "common/overlap.h"
 #include "common/stream.h"
+#include "tools/prof-db/samples.h"
 #include "tools/prof-db/strings.h"
 
 enum table_id {
@@ -29,6 +30,7 @@ struct export
     struct db_table *tables[TABLE_COUNT];
     int64_t unknown_id; /* of "N/A" */
 
+    struct samples *samples;
     struct overlap overlap;
     int64_t overlap_count, device_mark_count;
 

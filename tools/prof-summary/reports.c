@@ -18,12 +18,6 @@ static const struct report *const reports[] = {
     &operator_memory_report,
 };
 
-__attribute__((weak)) bool sample_report(size_t index, struct report *report)
-{
-    (void)index, (void)report;
-    return false;
-}
-
 bool report_at(size_t index, struct report *report)
 {
     if (index >= COUNT_OF(reports))

@@ -4,6 +4,7 @@
 
 #include "common/overlap.h"
 #include "common/sorter.h"
+#include "tools/prof-timeline/samples.h"
 
 static const char *const overlap_names[OVERLAP_KIND_COUNT] = {
     [OVERLAP_COMPUTING] = "Computing",
@@ -83,13 +84,17 @@ static void draw_records(struct timeline *timeline, struct stream_reader *reader
         sorter_add_record(iterations, (uint64_t)record->iteration.start_ns, 0, record);
 
     struct overlap overlap = {.emit = draw_overlap, .context = timeline->trace};
+    struct samples *samples = samples_begin(timeline->trace);
     for (; record; record = stream_next(reader)) {
         draw_iterations_until(timeline, iterations, record->timed.start_ns);
         overlap_add(&overlap, record);
-        if (!record->timed.early)
+        if (record->type == RECORD_SAMPLE)
+            samples_add(samples, &record->sample);
+        else if (!record->timed.early)
             draw_timed(timeline, record);
     }
     draw_iterations_until(timeline, iterations, TIME_LIMIT);
+    samples_finish(samples);
     overlap_finish(&overlap);
     sorter_free(iterations);
 }

@@ -1,0 +1,16 @@
+/* Fills the tables that common/metrics/ describes. */
+#ifndef PROF_DB_SAMPLES_H
+#define PROF_DB_SAMPLES_H
+
+#include "common/record.h"
+#include "tools/prof-db/strings.h"
+
+struct samples;
+
+struct samples *samples_begin(struct database *database, struct strings *strings);
+/* Takes early samples too: some tables sum up all of them. */
+void samples_add(struct samples *samples, const struct sample *sample);
+/* Writes the rows, and frees. */
+void samples_finish(struct samples *samples);
+
+#endif

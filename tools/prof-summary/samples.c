@@ -1,0 +1,105 @@
+/* The reports that common/metrics/ describes. */
+#include <stdlib.h>
+
+#include "common/metrics/store.h"
+#include "tools/prof-summary/report.h"
+
+struct sample_summary {
+    const struct metric *metric;
+    const struct metric_query *query;
+    struct sheet *sheet;
+    struct sample_store *store; /* NULL until there is a sample */
+};
+
+/* The index-th summary of all metrics; false after the last. */
+static bool summary_at(size_t index, struct sample_summary *summary)
+{
+    for (size_t i = 0; (summary->metric = metric_at(i)); i++)
+        for (summary->query = summary->metric->summaries; summary->query && summary->query->name;
+             summary->query++)
+            if (index-- == 0)
+                return true;
+    return false;
+}
+
+static void *begin(const struct assignment *assignment)
+{
+    struct sample_summary *summary = xmalloc(sizeof *summary);
+    *summary = (struct sample_summary){.metric = assignment->report->detail, .sheet = assignment->sheet};
+    summary->query = summary->metric->summaries;
+    while (strcmp(summary->query->name, assignment->report->name) != 0)
+        summary->query++;
+    sheet_columns(summary->sheet, summary->query->columns);
+    return summary;
+}
+
+static void add(void *state, const struct record *record)
+{
+    enum { UNKNOWN_METRIC = 1 };
+    struct sample_summary *summary = state;
+    /* Every report sees every sample, so a name is looked up only once. */
+    struct text *name = record->sample.metric;
+    if (!name->memo && name->length) {
+        const struct metric *metric = metric_find(name->bytes);
+        name->memo = metric ? (uintptr_t)metric : UNKNOWN_METRIC;
+    }
+    if (name->memo != (uintptr_t)summary->metric)
+        return;
+    if (!summary->store)
+        summary->store = store_new(summary->metric);
+    store_add(summary->store, &record->sample);
+}
+
+static void write_cell(struct table *table, struct sample_store *store, size_t column)
+{
+    struct cell cell;
+    int64_t whole;
+    if (!store_cell(store, column, &cell))
+        table_missing(table);
+    else if (cell.kind == CELL_TEXT)
+        table_text(table, cell.text);
+    else if (cell.kind == CELL_TIME)
+        table_time(table, cell.integer);
+    else if (cell_is_whole(&cell, &whole))
+        table_i64(table, whole);
+    else
+        table_real(table, cell.real);
+}
+
+static void write_rows(const struct sample_summary *summary)
+{
+    size_t column_count = store_query(summary->store, summary->query);
+    for (size_t i = PIVOT_KEY_COUNT; summary->query->pivot && i < column_count; i++)
+        sheet_column(summary->sheet, store_heading(summary->store, i));
+    while (store_next_row(summary->store)) {
+        struct table *table = sheet_row(summary->sheet);
+        for (size_t i = 0; i < column_count; i++)
+            write_cell(table, summary->store, i);
+        table_end_row(table);
+    }
+}
+
+static void end(void *state)
+{
+    struct sample_summary *summary = state;
+    if (summary->store)
+        write_rows(summary);
+    store_free(summary->store);
+    free(summary);
+}
+
+bool sample_report(size_t index, struct report *report)
+{
+    struct sample_summary summary;
+    if (!summary_at(index, &summary))
+        return false;
+    *report = (struct report){.name = summary.query->name,
+                              .about = summary.query->about,
+                              .reads = READS(RECORD_SAMPLE),
+                              .reads_early = true,
+                              .detail = summary.metric,
+                              .begin = begin,
+                              .add = add,
+                              .end = end};
+    return true;
+}
