@@ -1,0 +1,134 @@
+#include "tools/prof-comm/directory.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "common/files.h"
+#include "tools/prof-comm/documents.h"
+
+struct device_files {
+    struct out *communication, *matrix;
+    struct database *database;
+    struct analyzer_tables tables;
+};
+
+struct directory {
+    struct directory_options options;
+    const struct prologue *prologue;
+    char *capture_path; /* NULL until the capture has something to write */
+    struct map files;   /* device to struct device_files */
+    struct map ranks_written;
+};
+
+struct directory *directory_new(const struct directory_options *options)
+{
+    struct directory *directory = xmalloc(sizeof *directory);
+    *directory = (struct directory){
+        .options = *options, .files = MAP_OF(struct device_files), .ranks_written = MAP_OF(bool)};
+    return directory;
+}
+
+void directory_start_capture(struct directory *directory, const struct prologue *prologue)
+{
+    directory->prologue = prologue;
+    free(directory->capture_path);
+    directory->capture_path = NULL;
+}
+
+static char *make_subdirectory(const char *parent, const char *kind, uint32_t number)
+{
+    char *path = xasprintf("%s/%s_%u", parent, kind, number);
+    struct stat status;
+    if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
+        die("%s: is a symbolic link; remove it", path);
+    ensure_directory(path);
+    return path;
+}
+
+static char *make_capture_directory(struct directory *directory)
+{
+    const struct capture *capture = &directory->prologue->capture;
+    ensure_directory(directory->options.path);
+    if (!directory->options.by_rank)
+        return xstrdup(directory->options.path);
+    bool added;
+    map_insert(&directory->ranks_written, capture->rank, 0, &added);
+    if (capture->rank == NONE || !added)
+        die("%s: %s; analyze it alone, into a directory of its own", capture->directory->bytes,
+            capture->rank == NONE ? "the capture has no rank" : "an earlier capture has the same rank");
+    return make_subdirectory(directory->options.path, "rank", capture->rank);
+}
+
+/* A process often touches a device that it does not work on. That one does not count. */
+static bool communicates_alone(const struct prologue *prologue, uint32_t device)
+{
+    for (size_t i = 0; i < prologue->groups.count; i++)
+        if (prologue->groups.items[i].device != device)
+            return false;
+    return prologue->groups.count > 0 || prologue->devices.count <= 1;
+}
+
+static struct out *create_json(const char *folder, const char *name)
+{
+    char *path = xasprintf("%s/%s", folder, name);
+    struct out *out = out_create(path);
+    free(path);
+    return out;
+}
+
+static struct device_files create_files(const struct directory_options *options, const char *folder)
+{
+    struct device_files files = {0};
+    char *path = xasprintf("%s/communication_analyzer.db", folder);
+    files.database = database_create(path);
+    free(path);
+    files.tables = create_analyzer_tables(files.database, options->communication, options->matrix);
+    if (options->json && options->communication)
+        files.communication = create_json(folder, "communication.json");
+    if (options->json && options->matrix)
+        files.matrix = create_json(folder, "communication_matrix.json");
+    return files;
+}
+
+static struct device_files *files_of(struct directory *directory, uint32_t device)
+{
+    bool added;
+    struct device_files *files = map_insert(&directory->files, device, 0, &added);
+    if (!added)
+        return files;
+    if (!directory->capture_path)
+        directory->capture_path = make_capture_directory(directory);
+    char *folder = directory->files.count == 1 && communicates_alone(directory->prologue, device)
+                       ? xstrdup(directory->capture_path)
+                       : make_subdirectory(directory->capture_path, "device", device);
+    *files = create_files(&directory->options, folder);
+    free(folder);
+    return files;
+}
+
+void directory_write(struct directory *directory, struct analysis *analysis)
+{
+    struct device_files *files = files_of(directory, analysis->device);
+    if (files->communication)
+        write_communication_json(files->communication, analysis);
+    if (files->matrix)
+        write_matrix_json(files->matrix, analysis);
+    write_analyzer_rows(&files->tables, analysis);
+    if (!analysis->is_total)
+        return;
+    if (files->communication)
+        out_close(files->communication);
+    if (files->matrix)
+        out_close(files->matrix);
+    database_close(files->database);
+    map_remove(&directory->files, analysis->device, 0);
+}
+
+void directory_finish(struct directory *directory)
+{
+    publish_staged_files();
+    free(directory->capture_path);
+    map_free(&directory->files);
+    map_free(&directory->ranks_written);
+    free(directory);
+}

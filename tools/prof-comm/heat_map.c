@@ -1,0 +1,125 @@
+/* The rank-to-rank matrix in shades, without escape sequences: the darker, the slower for its transport. */
+#include "tools/prof-comm/links.h"
+
+#include <inttypes.h>
+
+/* Cells a side: with a number in each, and at all. Both fit in 80 columns. */
+enum { NUMBERED_SIDE = 8, SIDE_LIMIT = 32 };
+
+static const struct shade {
+    double below;
+    const char *ink, *meaning;
+} shades[] = {
+    {0.5, "██", "under 50%"},
+    {0.75, "▓▓", "under 75%"},
+    {0.9, "▒▒", "under 90%"},
+    {0, "░░", "the rest"},
+};
+
+struct heat_map {
+    uint64_t first_rank, ranks_per_cell;
+    size_t side;
+    struct spot {
+        const struct shade *shade; /* NULL without a link */
+        double bandwidth;
+    } spots[SIDE_LIMIT][SIDE_LIMIT];
+};
+
+static const struct shade *shade_of(double ratio)
+{
+    const struct shade *shade = shades;
+    while (shade < shades + COUNT_OF(shades) - 1 && ratio >= shade->below)
+        shade++;
+    return shade;
+}
+
+/* Drops and gives the next link whose ranks are known. */
+static bool take_link(struct sorter *links, struct link *link)
+{
+    for (const struct link *next; (next = sorter_peek(links));) {
+        *link = *next;
+        sorter_drop(links);
+        if (link->source != NONE && link->target != NONE)
+            return true;
+    }
+    return false;
+}
+
+static bool fit_ranks(struct heat_map *map, struct sorter *links)
+{
+    uint32_t first = NONE, last = 0;
+    sorter_rewind(links);
+    for (struct link link; take_link(links, &link);) {
+        first = MIN(first, MIN(link.source, link.target));
+        last = MAX(last, MAX(link.source, link.target));
+    }
+    if (first == NONE)
+        return false;
+    map->first_rank = first;
+    map->ranks_per_cell = (last - first) / SIDE_LIMIT + 1;
+    map->side = (size_t)((last - first) / map->ranks_per_cell + 1);
+    return true;
+}
+
+/* The slowest link comes first, and keeps the cell. */
+static void fill_spots(struct heat_map *map, struct sorter *links)
+{
+    sorter_rewind(links);
+    for (struct link link; take_link(links, &link);) {
+        struct spot *spot = &map->spots[(link.source - map->first_rank) / map->ranks_per_cell]
+                                       [(link.target - map->first_rank) / map->ranks_per_cell];
+        if (!spot->shade)
+            *spot = (struct spot){shade_of(link.ratio), traffic_bandwidth(&link.traffic)};
+    }
+}
+
+static uint64_t rank_at(const struct heat_map *map, size_t cell)
+{
+    return map->first_rank + cell * map->ranks_per_cell;
+}
+
+/* A label is 8 columns wide, which is one numbered cell or four plain ones. */
+static void draw_labels(struct out *out, const struct heat_map *map)
+{
+    size_t stride = map->side <= NUMBERED_SIDE ? 1 : 4;
+    out_string(out, "src\\dst ");
+    for (size_t column = 0; column < map->side; column += stride)
+        out_format(out, "%-*" PRIu64, column + stride < map->side ? 8 : 0, rank_at(map, column));
+    out_char(out, '\n');
+}
+
+static void draw_row(struct out *out, const struct heat_map *map, size_t row)
+{
+    out_format(out, "%7" PRIu64 " ", rank_at(map, row));
+    for (size_t column = 0; column < map->side; column++) {
+        const struct spot *spot = &map->spots[row][column];
+        int width = column + 1 < map->side ? 5 : 0;
+        out_string(out, spot->shade ? spot->shade->ink : "··");
+        if (map->side > NUMBERED_SIDE)
+            continue;
+        if (spot->shade)
+            out_format(out, " %-*.*f", width, spot->bandwidth < 99.95, spot->bandwidth);
+        else if (width)
+            out_format(out, " %*s", width, "");
+    }
+    out_char(out, '\n');
+}
+
+void draw_heat_map(struct out *out, struct sorter *links)
+{
+    struct heat_map map = {0};
+    if (!fit_ranks(&map, links))
+        return;
+    fill_spots(&map, links);
+    out_format(out, "\nBandwidth%s between the job's ranks, against the median of each transport\n",
+               map.side <= NUMBERED_SIDE ? " (GB/s)" : "");
+    if (map.ranks_per_cell > 1)
+        out_format(out, "A cell is the slowest link among %" PRIu64 " by %" PRIu64 " ranks\n",
+                   map.ranks_per_cell, map.ranks_per_cell);
+    draw_labels(out, &map);
+    for (size_t row = 0; row < map.side; row++)
+        draw_row(out, &map, row);
+    for (size_t i = 0; i < COUNT_OF(shades); i++)
+        out_format(out, "%s %s  ", shades[i].ink, shades[i].meaning);
+    out_string(out, "·· no traffic\n");
+}

@@ -1,0 +1,142 @@
+/* communication.json and communication_matrix.json, an operator a line. */
+#include "tools/prof-comm/documents.h"
+
+/* Drops the zeros that end a number just written, but for the first decimal. */
+static void trim_zeros(struct out *out)
+{
+    while (out->cursor[-1] == '0' && out->cursor[-2] != '.')
+        out->cursor--;
+}
+
+static inline void write_number(struct out *out, const char *before, double value, int decimals)
+{
+    out_string(out, before);
+    if (value == 0) {
+        out_char(out, '0');
+        return;
+    }
+    out_fixed(out, value, decimals);
+    trim_zeros(out);
+}
+
+static inline void write_millions(struct out *out, const char *before, int64_t value)
+{
+    write_number(out, before, millions(value), 6);
+}
+
+static inline void write_ratio(struct out *out, const char *before, double value)
+{
+    write_number(out, before, value, RATIO_DECIMALS);
+}
+
+static void open_operator(struct out *out, const struct analysis *analysis)
+{
+    out_string(out, out_size(out) ? ",\n\"" : "{\n\"");
+    out_json_inside(out, analysis->name);
+    if (!analysis->is_total) {
+        out_char(out, '@');
+        out_json_inside(out, analysis->group_text);
+    }
+    out_string(out, "\": {");
+}
+
+static void close_operator(struct out *out, const struct analysis *analysis)
+{
+    out_string(out, analysis->is_total ? "}\n}\n" : "}");
+}
+
+static void write_times(struct out *out, const struct analysis *analysis)
+{
+    const struct times *times = &analysis->times;
+    out_string(out, "\"Communication Time Info\": {\"Start Timestamp(us)\": ");
+    if (analysis->is_total)
+        out_char(out, '0');
+    else
+        out_micros(out, analysis->start_ns);
+    write_millions(out, ", \"Elapse Time(ms)\": ", times->elapse_ns);
+    write_millions(out, ", \"Transit Time(ms)\": ", times->transit_ns);
+    write_millions(out, ", \"Wait Time(ms)\": ", times->wait_ns);
+    write_millions(out, ", \"Synchronization Time(ms)\": ", times->synchronization_ns);
+    write_millions(out, ", \"Idle Time(ms)\": ", idle_ns(times));
+    write_ratio(out, ", \"Wait Time Ratio\": ", wait_ratio(times));
+    write_ratio(out, ", \"Synchronization Time Ratio\": ", synchronization_ratio(times));
+    out_char(out, '}');
+}
+
+static void write_traffic(struct out *out, const struct traffic *traffic)
+{
+    write_millions(out, "\"Transit Size(MB)\": ", traffic->bytes);
+    write_millions(out, ", \"Transit Time(ms)\": ", traffic->ns);
+    write_ratio(out, ", \"Bandwidth(GB/s)\": ", traffic_bandwidth(traffic));
+}
+
+/* Readers merge ranks by these keys, so they are spelled as the vendor's Python does: "32.0", "4e-06". */
+static void write_size_key(struct out *out, int64_t bytes)
+{
+    if (bytes > 0 && bytes < 100) {
+        out_real(out, millions(bytes));
+        return;
+    }
+    out_fixed(out, millions(bytes), 6);
+    trim_zeros(out);
+}
+
+static void write_transport(struct out *out, struct analysis *analysis, enum transport transport)
+{
+    out_char(out, '"');
+    out_string(out, transport_names[transport]);
+    out_string(out, "\": {");
+    write_traffic(out, &analysis->traffic[transport]);
+    write_ratio(out, ", \"Large Packet Ratio\": ", large_packet_ratio(&analysis->traffic[transport]));
+    out_string(out, ", \"Size Distribution\": {");
+    const struct tally *size;
+    for (size_t i = 0; (size = tallies_next_of(&analysis->sizes, transport)); i++) {
+        out_string(out, i ? ", \"" : "\"");
+        write_size_key(out, (int64_t)size->key.minor);
+        out_string(out, "\": [");
+        out_i64(out, size->traffic.packets);
+        write_millions(out, ", ", size->traffic.ns);
+        out_char(out, ']');
+    }
+    out_string(out, "}}");
+}
+
+void write_communication_json(struct out *out, struct analysis *analysis)
+{
+    open_operator(out, analysis);
+    write_times(out, analysis);
+    out_string(out, ", \"Communication Bandwidth Info\": {");
+    tallies_rewind(&analysis->sizes);
+    for (enum transport transport = 0; transport < TRANSPORT_LOCAL; transport++) {
+        if (transport > 0)
+            out_string(out, ", ");
+        write_transport(out, analysis, transport);
+    }
+    out_char(out, '}');
+    close_operator(out, analysis);
+}
+
+void write_matrix_json(struct out *out, struct analysis *analysis)
+{
+    open_operator(out, analysis);
+    tallies_rewind(&analysis->pairs);
+    const struct tally *pair;
+    for (size_t i = 0; (pair = tallies_next(&analysis->pairs)); i++) {
+        const char *link = link_name(pair->transport);
+        out_string(out, i ? ", \"" : "\"");
+        out_u64(out, pair->key.major);
+        out_char(out, '-');
+        out_u64(out, pair->key.minor);
+        out_string(out, "\": {\"Transport Type\": ");
+        if (link) {
+            out_char(out, '"');
+            out_string(out, link);
+            out_string(out, "\", ");
+        } else {
+            out_string(out, "null, ");
+        }
+        write_traffic(out, &pair->traffic);
+        out_char(out, '}');
+    }
+    close_operator(out, analysis);
+}
