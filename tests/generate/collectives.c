@@ -7,7 +7,7 @@ enum link { ON_CHIP = 0, HCCS = 1, ROCE = 3, NO_LINK = -1 };
 enum transport { BY_SDMA = 0, BY_RDMA = 1, BY_LOCAL = 2 };
 enum rdma_type { SEND_NOTIFY = 0, SEND_PAYLOAD = 1, NO_RDMA = -1 };
 enum { FP16 = 3, LONE_GROUP_SIZE = 4 };
-enum { OPERATOR_RECORD = 10, EDGE_RECORD = 12, STEP_RECORD = 13 };
+enum { OPERATOR_RECORD = 10, WRAP_RECORD = 11, EDGE_RECORD = 12, STEP_RECORD = 13 };
 
 struct step {
     const char *name;
@@ -93,7 +93,7 @@ struct group new_group(struct device *device, const char *name, uint32_t first_s
     return (struct group){.name = name,
                           .side = {.device = device, .id = first_stream},
                           .server = {.device = device, .id = first_stream + 1},
-                          .issued = {.device = device, .id = first_stream + 2}};
+                          .issued = {.device = device, .id = first_stream + 2, .next_task = 65525}};
 }
 
 void announce_group(struct capture *capture, const struct group *group)
@@ -257,9 +257,21 @@ static void report_edge(struct capture *capture, const struct task *server, cons
     report_from_device(capture, task->stream->device, EDGE_RECORD, time, record);
 }
 
+static void report_wrap_if_due(struct capture *capture, struct stream *stream, int64_t time)
+{
+    if (!stream->flip_due)
+        return;
+    stream->flip_due = false;
+    uint8_t record[ADDITIONAL_SIZE] = {0};
+    put(record, 24, 2, stream->id);
+    put(record, 28, 4, ++stream->wraps);
+    report_from_device(capture, stream->device, WRAP_RECORD, time, record);
+}
+
 static struct task issue_step(struct capture *capture, const struct collective *collective,
                               const struct step *step, enum task_type type, struct span run)
 {
+    report_wrap_if_due(capture, &collective->group->issued, run.start);
     struct task task = new_task(capture, &collective->group->issued, type);
     uint8_t record[ADDITIONAL_SIZE] = {0}, *slot = record + HEAD_SIZE;
     put_step(capture, slot, collective, step);

@@ -36,7 +36,7 @@ struct collective {
     struct task tasks[STEP_LIMIT];
 };
 
-/* Its streams are `first_stream` and the two after it. */
+/* Its streams are `first_stream` and the two after it. The ids of issued tasks soon wrap. */
 struct group new_group(struct device *device, const char *name, uint32_t first_stream);
 /* Announces the group's device-side streams, which the last two kinds need. */
 void announce_group(struct capture *capture, const struct group *group);
