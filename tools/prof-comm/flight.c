@@ -16,16 +16,21 @@ struct operation {
     uint32_t device;
     unsigned closing_steps;
     bool described;
-    int64_t start_ns, end_ns, last_task_ns;
+    int64_t start_ns, end_ns;
     ARRAY(struct step) steps;
     size_t name_length;
     char name[];
 };
 
+struct landing {
+    int64_t last_task_ns;
+    struct operation *operation;
+};
+
 struct flight {
-    struct map by_id;                  /* (device, id) to struct operation * */
-    ARRAY(struct operation *) landing; /* the first to land is last */
-    size_t held;                       /* bytes */
+    struct map by_id;               /* (device, id) to struct operation * */
+    ARRAY(struct landing) landings; /* the next is last */
+    size_t held;                    /* bytes */
     struct analysis landed;
     struct arena texts; /* of `landed` */
 };
@@ -52,28 +57,28 @@ static struct operation *new_operation(const struct comm_task *task)
         .closing_steps = rdma_closing_tasks(task->op_type, task->op_name),
         .start_ns = task->op_start_ns,
         .end_ns = task->op_end_ns,
-        /* A filter may have dropped that time or moved the task. Then any later task may belong here. */
-        .last_task_ns = task->last_task_ns >= task->start_ns ? task->last_task_ns : TIME_LIMIT,
         .name_length = task->op_name->length,
     };
     memcpy(operation->name, task->op_name->bytes, operation->name_length);
     return operation;
 }
 
-static void schedule_landing(struct flight *flight, struct operation *operation)
+static void schedule_landing(struct flight *flight, struct operation *operation, const struct comm_task *task)
 {
+    /* A filter may have dropped that time or moved the task. Then any later task may belong here. */
+    int64_t last_task_ns = task->last_task_ns >= task->start_ns ? task->last_task_ns : TIME_LIMIT;
     size_t place = 0;
-    for (size_t end = flight->landing.count; place < end;) {
+    for (size_t end = flight->landings.count; place < end;) {
         size_t middle = (place + end) / 2;
-        if (flight->landing.items[middle]->last_task_ns > operation->last_task_ns)
+        if (flight->landings.items[middle].last_task_ns > last_task_ns)
             place = middle + 1;
         else
             end = middle;
     }
-    ARRAY_RESERVE(flight->landing, flight->landing.count + 1);
-    struct operation **slot = &flight->landing.items[place];
-    memmove(slot + 1, slot, (flight->landing.count++ - place) * sizeof(struct operation *));
-    *slot = operation;
+    ARRAY_RESERVE(flight->landings, flight->landings.count + 1);
+    struct landing *slot = &flight->landings.items[place];
+    memmove(slot + 1, slot, (flight->landings.count++ - place) * sizeof *slot);
+    *slot = (struct landing){last_task_ns, operation};
 }
 
 bool flight_add(struct flight *flight, const struct comm_task *task)
@@ -82,7 +87,7 @@ bool flight_add(struct flight *flight, const struct comm_task *task)
     struct operation **entry = map_insert(&flight->by_id, task->device, task->op, &added);
     if (added) {
         *entry = new_operation(task);
-        schedule_landing(flight, *entry);
+        schedule_landing(flight, *entry, task);
     } else {
         flight->held -= size_of(*entry);
     }
@@ -110,9 +115,9 @@ static void describe(struct analysis *analysis, const struct operation *operatio
 
 struct analysis *flight_land(struct flight *flight, int64_t now_ns)
 {
-    if (!flight->landing.count || flight->landing.items[flight->landing.count - 1]->last_task_ns >= now_ns)
+    if (!flight->landings.count || flight->landings.items[flight->landings.count - 1].last_task_ns >= now_ns)
         return NULL;
-    struct operation *operation = flight->landing.items[--flight->landing.count];
+    struct operation *operation = flight->landings.items[--flight->landings.count].operation;
     map_remove(&flight->by_id, operation->device, operation->id);
     flight->held -= size_of(operation);
     arena_clear(&flight->texts);
@@ -126,7 +131,7 @@ struct analysis *flight_land(struct flight *flight, int64_t now_ns)
 void flight_free(struct flight *flight)
 {
     map_free(&flight->by_id);
-    free(flight->landing.items);
+    free(flight->landings.items);
     analysis_free(&flight->landed);
     arena_free(&flight->texts);
     free(flight);
