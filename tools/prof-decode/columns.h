@@ -13,7 +13,7 @@ enum {
 };
 
 /* Sums of events are written "416 417", in hex, or with decimal weights, "49*8192 206*-1". */
-struct metric {
+struct core_metric {
     const char *name; /* a pipe gives NAME_time and NAME_ratio */
     enum formula formula;
     unsigned sides;
@@ -23,8 +23,9 @@ struct metric {
 };
 
 struct metric_group {
-    const char *name;             /* NULL ends a list */
-    const struct metric *metrics; /* ended by a NULL name */
+    const char *name;                  /* NULL ends a list */
+    bool has_utilization;              /* op_summary ends with cube_utilization */
+    const struct core_metric *metrics; /* ended by a NULL name */
 };
 
 extern const struct metric_group common_metric_groups[], metric_groups_310p[], metric_groups_310b[],

@@ -23,18 +23,42 @@ struct decoder {
     bool expanded_streams; /* device records have 15-bit stream ids */
     int64_t last_ns;       /* the latest end of any record so far */
 
+    bool launches_lost; /* the host's task tracks or calls are damaged */
+
     struct sorter *timed; /* finished records, by start */
     struct samplers *samplers;
-    struct host *host_records;
+    struct sorter *launches; /* struct launch_item, by address */
+    struct sorter *runs;     /* struct run_item, by start */
+    struct calls *calls;
+    struct tensor_store *tensors;
+    struct graphs *graphs;
+    struct task_kinds *task_kinds;
+    struct task_texts *task_texts;
     struct device_logs *logs;
+    uint64_t last_key;
     struct iterations *iterations;
-    struct annotations *annotations;
+    struct sorter *device_marks; /* the annotations that devices report */
     struct collectives *collectives;
+    struct kfc *kfc;
     ARRAY(struct attachments *) attachments;
+    ARRAY(struct raw_file *) other_losses; /* those that belong to no raw file that is there */
 };
+
+enum decode_result { DECODED, DECODED_WITH_DAMAGE, DECODED_IN_PART, NOT_DECODED };
+
+/* Writes one capture's segment, and warns of all that is wrong with it. */
+enum decode_result decode_capture(const char *path, struct stream_writer *writer);
 
 /* Queues a timed record for the stream, in any order. It is copied, texts and all. */
 void emit(struct decoder *decoder, const struct record *record);
+
+/* Notes a loss that has no raw file to go with: `name` is what is missing, relative to the directory. */
+struct raw_file *decoder_loss(struct decoder *decoder, const struct directory *directory, const char *name);
+
+static inline void note_end(struct decoder *decoder, int64_t end_ns)
+{
+    decoder->last_ns = MAX(decoder->last_ns, end_ns);
+}
 
 /* NULL if the capture has no such device, or it was left out. */
 struct directory *decoder_device(struct decoder *decoder, uint32_t id);
@@ -54,6 +78,18 @@ struct task_address {
 };
 struct task_address unscramble_ids(const struct decoder *decoder, uint32_t device, uint16_t stream_word,
                                    uint16_t task_word);
+
+/* Orders the items of every sorter that takes part in the join. */
+static inline uint64_t address_key(const struct decoder *decoder, struct task_address address)
+{
+    uint64_t stream = decoder->chip->wide_task_ids ? 0 : address.stream & 0xFFFF;
+    return (uint64_t)address.device << 48 | stream << 32 | address.task;
+}
+
+static inline struct task_address key_address(uint64_t key)
+{
+    return (struct task_address){(uint32_t)(key >> 48), (uint32_t)(key >> 32) & 0xFFFF, (uint32_t)key};
+}
 
 /* Data that needs to know its task's name or time waits here for the join. */
 struct attachments;

@@ -50,21 +50,27 @@ struct raw_file {
     unsigned damage_count;
 };
 
+void raw_file_free(struct raw_file *file);
+
 struct directory {
     char *path;
     const char *name; /* "host" or "device_N" */
     uint32_t device;  /* NONE for the host */
     struct json info, sample;
     struct clock clocks[CLOCK_KIND_COUNT]; /* the last three only on a device */
-    double tick_mhz;
+    double tick_mhz, core_mhz;             /* the latter as rated, or 0 */
+    uint32_t cores[2];                     /* cube and vector */
     int64_t start_ns, end_ns; /* end_ns is 0 without end_info, until the capture's last record is known */
     char *date;
+    bool unfinished;              /* there is no usable end_info */
     ARRAY(struct raw_file) files; /* by stem */
 };
 
 /* Reads the metadata and lists the raw files. After a failure too, free it with directory_free. */
 bool directory_load(struct directory *directory, const char *capture_path, const char *name,
                     struct failure *failure);
+/* Fills `files`, for directory_load. */
+bool directory_list_files(struct directory *directory, struct failure *failure);
 /* NULL if there is none. */
 struct raw_file *directory_file(struct directory *directory, const char *stem);
 void directory_free(struct directory *directory);

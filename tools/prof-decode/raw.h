@@ -42,7 +42,15 @@ struct layout {
     bool (*recognize)(const uint8_t *record);
     /* If not 0, `size` is that of a head, and the u32 at this offset counts the bytes that follow it. */
     size_t length_offset;
+    /*
+     * Damage may begin inside the last record before it, so that one is dropped. A reader that can tell a
+     * whole record by its values sets this, and asks raw_suspect.
+     */
+    bool judges_suspects;
 };
+
+bool has_host_magic(const uint8_t *record);
+bool has_device_magic(const uint8_t *record);
 
 /* The 64-byte and 256-byte records with the 24-byte head that starts with HOST_MAGIC. */
 extern const struct layout compact_layout, additional_layout;
@@ -57,6 +65,8 @@ const uint8_t *raw_record(struct raw_reader *reader);
 char *raw_line(struct raw_reader *reader);
 /* Says that the latest line or record made no sense. The warning counts them. */
 void raw_reject(struct raw_reader *reader);
+/* Whether damage directly follows the latest record. */
+bool raw_suspect(const struct raw_reader *reader);
 /* How many times data has gone missing so far. A change between two records means a gap between them. */
 unsigned raw_gaps(const struct raw_reader *reader);
 /* Follows the 4-bit counter of the latest record: a jump means that the driver dropped some. */
@@ -66,7 +76,30 @@ void raw_close(struct raw_reader *reader);
 /* Notes a loss, for the warning that names the file, the health report and --strict. */
 void raw_damage(struct raw_file *file, const char *format, ...) PRINTF_LIKE(2);
 
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* A host file is two: "unaging.NAME" and "aging.NAME". `aging` picks one; NULL if it is not there. */
 struct raw_file *host_file(struct directory *host, const char *name, bool aging);
+
+/* Reads the records of both, the unaging ones first: set the first three members, and zero the rest. */
+struct host_reader {
+    struct directory *host;
+    const char *name;
+    const struct layout *layout;
+    struct raw_reader *raw;
+    bool aging; /* of the latest record */
+};
+
+/* Call it until it returns NULL, which closes the files. */
+const uint8_t *host_record(struct host_reader *reader);
+
+/* The time in the head of a compact or additional record. */
+static inline int64_t host_record_time(const struct directory *host, const uint8_t *record)
+{
+    return clock_time(&host->clocks[CLOCK_STAMP], u64_at(record, 16));
+}
 
 #endif

@@ -1,0 +1,192 @@
+#include "tools/prof-decode/annotations.h"
+
+#include <stdlib.h>
+
+#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/raw.h"
+
+enum { KIND_STAMP, KIND_MSTX };
+enum {
+    KIND_AT = 24,
+    SEGMENT_AT = 26,
+    EVENT_AT = 48,
+    START_AT = 64,
+    END_AT = 72,
+    ID_AT = 80,
+    MESSAGE_AT = 100,
+    MESSAGE_SIZE = 156
+};
+enum { SEGMENT_BITS = 16 };
+
+/* The keys are the mark's id and the time. */
+struct device_note {
+    struct sort_key key;
+    struct task_address address;
+    uint32_t tag;
+};
+
+/* The keys are the mark's id, and its start with the index of this part of its message. */
+struct segment {
+    struct sort_key key;
+    uint8_t record[MESSAGE_AT + MESSAGE_SIZE];
+};
+
+void annotation_on_device(struct decoder *decoder, const struct scheduler_mark *mark)
+{
+    struct device_note *note =
+        sorter_add(decoder->device_marks, mark->index, (uint64_t)mark->time_ns, sizeof *note);
+    note->address = mark->address;
+    note->tag = mark->tag;
+}
+
+static size_t message_length(const uint8_t *record)
+{
+    return strnlen((const char *)record + MESSAGE_AT, MESSAGE_SIZE);
+}
+
+static void begin_mark(struct decoder *decoder, const uint8_t *raw, struct record *record)
+{
+    const struct clock *clock = &decoder->host->clocks[CLOCK_STAMP];
+    struct mark *mark = &record->mark;
+    record_init(record, RECORD_MARK);
+    mark->start_ns = clock_time(clock, u64_at(raw, START_AT));
+    mark->duration_ns = MAX(clock_time(clock, u64_at(raw, END_AT)) - mark->start_ns, 0);
+    mark->early = mark->start_ns < decoder->host->start_ns;
+    mark->pid = u32_at(raw, 36);
+    mark->thread = u32_at(raw, 40);
+    mark->event = u32_at(raw, EVENT_AT);
+}
+
+static void emit_stamp(struct decoder *decoder, const uint8_t *raw, struct arena *scratch)
+{
+    struct record record;
+    begin_mark(decoder, raw, &record);
+    record.mark.is_stamp = true;
+    record.mark.category = u32_at(raw, 44);
+    record.mark.payload_type = (int32_t)u32_at(raw, 52);
+    record.mark.payload = u64_at(raw, 56);
+    record.mark.message_type = (int32_t)u32_at(raw, 96);
+    record.mark.message = text_new(scratch, (const char *)raw + MESSAGE_AT, message_length(raw));
+    emit(decoder, &record);
+    arena_clear(scratch);
+}
+
+static struct sorter *read_host_side(struct decoder *decoder, struct arena *scratch)
+{
+    struct sorter *segments = sorter_new(sizeof(struct segment));
+    struct host_reader reader = {
+        .host = decoder->host, .name = "additional.msproftx", .layout = &additional_layout};
+    for (const uint8_t *raw; (raw = host_record(&reader));) {
+        if (u16_at(raw, KIND_AT) > KIND_MSTX || u32_at(raw, EVENT_AT) > MARK_MARKER_EX) {
+            raw_reject(reader.raw);
+        } else if (u16_at(raw, KIND_AT) == KIND_STAMP) {
+            emit_stamp(decoder, raw, scratch);
+        } else {
+            struct segment *segment =
+                sorter_add(segments, u64_at(raw, ID_AT),
+                           u64_at(raw, START_AT) << SEGMENT_BITS | u16_at(raw, SEGMENT_AT), 0);
+            memcpy(segment->record, raw, sizeof segment->record);
+        }
+    }
+    return segments;
+}
+
+/* A character may lie across two segments, so they are joined before they become text. */
+static void take_mark(struct decoder *decoder, struct sorter *segments, struct record *record,
+                      struct arena *scratch)
+{
+    const struct segment *segment = sorter_peek(segments);
+    struct sort_key first = segment->key;
+    uint64_t domain = u64_at(segment->record, 88);
+    begin_mark(decoder, segment->record, record);
+    record->mark.id = first.major;
+    record->mark.domain = hash_is_known(decoder, domain) ? hashed_name(decoder, domain)
+                                                         : text_intern_string(&decoder->texts, "invalid");
+
+    ARRAY(char) message = {0};
+    uint64_t latest;
+    do {
+        size_t length = message.count < TEXT_LIMIT ? message_length(segment->record) : 0;
+        ARRAY_RESERVE(message, message.count + length + 1);
+        memcpy(message.items + message.count, segment->record + MESSAGE_AT, length);
+        message.count += length;
+        latest = segment->key.minor;
+        sorter_drop(segments);
+    } while ((segment = sorter_peek(segments)) && segment->key.major == first.major &&
+             segment->key.minor > latest &&
+             segment->key.minor >> SEGMENT_BITS == first.minor >> SEGMENT_BITS);
+    record->mark.message = text_new(scratch, message.items, message.count);
+    free(message.items);
+}
+
+/* From CANN 9.1 the tag tells a mark from the two ends of a range. */
+static bool tags_tell_ranges(const struct decoder *decoder)
+{
+    char *end;
+    const char *version = decoder->prologue.capture.cann_version->bytes;
+    unsigned long major = strtoul(version, &end, 10);
+    return major > 9 || (major == 9 && *end == '.' && strtoul(end + 1, NULL, 10) >= 1);
+}
+
+/* Emits the next appearance on a device, as a copy of `host`. False if it is half a range. */
+static bool emit_appearance(struct decoder *decoder, const struct record *host)
+{
+    struct sorter *notes = decoder->device_marks;
+    struct device_note first = *(const struct device_note *)sorter_peek(notes);
+    bool tagged = tags_tell_ranges(decoder);
+    uint64_t wanted = !tagged ? UINT64_MAX : first.tag == TAG_ANNOTATION_EDGE ? 2 : 1;
+    uint64_t count = 0;
+    int64_t end_ns = 0;
+    for (const struct device_note *note;
+         count < wanted && (note = sorter_peek(notes)) && note->key.major == first.key.major &&
+         note->address.device == first.address.device && (!tagged || note->tag == first.tag);
+         sorter_drop(notes), count++)
+        end_ns = (int64_t)note->key.minor;
+
+    struct directory *device = decoder_device(decoder, first.address.device);
+    if (tagged && count < wanted) {
+        raw_damage(directory_file(device, "ts_track.data"), "an annotated range has only one of its ends");
+        return false;
+    }
+    struct record record = *host;
+    struct mark *mark = &record.mark;
+    record.type = RECORD_DEVICE_MARK;
+    mark->host_start_ns = mark->start_ns;
+    mark->host_end_ns = mark->start_ns + mark->duration_ns;
+    mark->start_ns = (int64_t)first.key.minor;
+    mark->duration_ns = end_ns - mark->start_ns;
+    mark->early = mark->start_ns < device->start_ns;
+    mark->id = first.key.major;
+    mark->device = device->device;
+    mark->stream = first.address.stream;
+    mark->task = first.address.task;
+    emit(decoder, &record);
+    return true;
+}
+
+void annotations_read(struct decoder *decoder)
+{
+    struct arena scratch = {0};
+    struct sorter *segments = read_host_side(decoder, &scratch);
+    for (;;) {
+        const struct sort_key *on_host = sorter_peek(segments);
+        const struct sort_key *on_device = sorter_peek(decoder->device_marks);
+        struct record record;
+        if (!on_host && !on_device)
+            break;
+        if (!on_host || (on_device && on_device->major < on_host->major)) {
+            record_init(&record, RECORD_MARK);
+            emit_appearance(decoder, &record);
+            continue;
+        }
+        take_mark(decoder, segments, &record, &scratch);
+        bool appears = false;
+        while ((on_device = sorter_peek(decoder->device_marks)) && on_device->major == record.mark.id)
+            appears |= emit_appearance(decoder, &record);
+        record.mark.on_device = appears;
+        emit(decoder, &record);
+        arena_clear(&scratch);
+    }
+    sorter_free(segments);
+    arena_free(&scratch);
+}

@@ -1,0 +1,13 @@
+/* The application's marks and ranges, on the host and where they reached a device. */
+#ifndef PROF_DECODE_ANNOTATIONS_H
+#define PROF_DECODE_ANNOTATIONS_H
+
+#include "tools/prof-decode/iterations.h"
+
+enum { TAG_ANNOTATION = 11, TAG_ANNOTATION_EDGE = 12 };
+
+void annotation_on_device(struct decoder *decoder, const struct scheduler_mark *mark);
+/* Reads the host's side, and emits both. Call it after the devices' marks. */
+void annotations_read(struct decoder *decoder);
+
+#endif

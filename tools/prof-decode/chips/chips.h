@@ -1,0 +1,36 @@
+/* The decoders of the chip families, for the table in chip.c. */
+#ifndef PROF_DECODE_CHIPS_H
+#define PROF_DECODE_CHIPS_H
+
+#include "tools/prof-decode/device/logs.h"
+
+void stars_read_tasks(struct decoder *decoder, struct directory *device);
+void wide_stars_read_tasks(struct decoder *decoder, struct directory *device);
+void hwts_read_tasks(struct decoder *decoder, struct directory *device);
+
+/* By the type of struct edge. A task whose type has no name is not shown. */
+extern const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
+extern const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
+
+/* The header of the records of both STARS generations. */
+
+static inline unsigned stars_function(const uint8_t *record)
+{
+    return record[0] & 0x3FU;
+}
+
+static inline unsigned stars_sequence(const uint8_t *record)
+{
+    return u16_at(record, 0) >> 6 & 0xFU;
+}
+
+static inline uint8_t stars_queue_type(const uint8_t *record)
+{
+    return record[1] >> 2;
+}
+
+/* The next record, with its sequence number followed. One that damage has touched is passed over. */
+const uint8_t *stars_record(struct raw_reader *reader, const struct directory *device, size_t tick_offset,
+                            uint64_t *last_tick);
+
+#endif

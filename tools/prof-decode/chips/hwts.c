@@ -1,0 +1,51 @@
+/* The hardware task scheduler: Atlas training (910) and Atlas inference (310P). */
+#include "tools/prof-decode/chips/chips.h"
+
+enum { TASK_START = 0, TASK_END = 1, STREAM_MASK = 0x7FF, COUNTER_COUNT = 8 };
+
+static const struct layout log_layout = {.size = 64, .recognize = has_device_magic};
+static const struct layout counter_layout = {.size = 128, .recognize = has_device_magic};
+
+static void read_log(struct decoder *decoder, struct directory *device, const char *stem)
+{
+    struct raw_reader *reader = open_task_log(decoder, device, stem, &log_layout);
+    for (const uint8_t *record; (record = raw_record(reader));) {
+        unsigned kind = record[0] & 7U;
+        raw_follow_sequence(reader, record[0] >> 4);
+        if (kind == TASK_START || kind == TASK_END)
+            add_edge(
+                decoder,
+                (struct task_address){device->device, u32_at(record, 16) & STREAM_MASK, u16_at(record, 6)},
+                tick_time(device, u64_at(record, 8)),
+                (struct edge){.kind = kind == TASK_END ? EDGE_END : EDGE_START,
+                              .context = NONE,
+                              .follows_ids = true,
+                              .type = NO_DEVICE_TYPE,
+                              .gaps = (uint16_t)raw_gaps(reader)});
+    }
+    raw_close(reader);
+}
+
+static void read_counters(struct decoder *decoder, struct directory *device, const char *stem)
+{
+    struct raw_reader *reader = open_counters(decoder, device, stem, &counter_layout);
+    for (const uint8_t *record; (record = raw_record(reader));) {
+        raw_follow_sequence(reader, record[0] >> 4);
+        struct task_address address = {device->device, u32_at(record, 96) & STREAM_MASK, u16_at(record, 6)};
+        struct reading *reading = add_reading(decoder, device, address, 0, record + 32, COUNTER_COUNT);
+        reading->kind = READING_TASK;
+        reading->cycles = u64_at(record, 16);
+        reading->context = NONE;
+        reading->vector = reading->mixed = false;
+        reading->duration_ps = -1;
+    }
+    raw_close(reader);
+}
+
+void hwts_read_tasks(struct decoder *decoder, struct directory *device)
+{
+    read_log(decoder, device, "hwts.data");
+    read_log(decoder, device, "hwts.aiv_data");
+    read_counters(decoder, device, "aicore.data");
+    read_counters(decoder, device, "aiVectorCore.data");
+}

@@ -1,0 +1,108 @@
+/* The STARS scheduler with 64-byte records: Atlas A2 and A3, and Atlas 200I/500 A2. */
+#include "tools/prof-decode/chips/chips.h"
+
+enum {
+    TASK_START = 0x00,
+    TASK_END = 0x01,
+    CONTEXT_START = 0x22,
+    CONTEXT_END = 0x23,
+    CONTEXT_COUNTERS = 0x28,
+    BLOCK_COUNTERS = 0x29
+};
+enum { QUEUE_PLACE_HOLDER = 3, QUEUE_EVENT_RECORD = 4 };
+enum { FFTS_CUBE = 0, FFTS_PLUS = 4, CONTEXT_CUBE = 0, CONTEXT_MIX_CUBE = 6, CONTEXT_MIX_VECTOR = 7 };
+enum { COUNTER_COUNT = 8, COUNTERS_OVERFLOWED = 1 << 10 };
+
+/* clang-format off */
+const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] = {
+    "AI_CORE", "AI_CPU", "AIV_SQE", "PLACE_HOLDER_SQE", "EVENT_RECORD_SQE", "EVENT_WAIT_SQE", "NOTIFY_RECORD_SQE",
+    "NOTIFY_WAIT_SQE", "WRITE_VALUE_SQE", "VQ6_SQE", "TOF_SQE", "SDMA_SQE", "VPC_SQE", "JPEGE_SQE", "JPEGD_SQE",
+    "DSA_SQE", "ROCCE_SQE", "PCIE_DMA_SQE", "HOST_CPU_SQE", "CDQM_SQE", "C_CORE_SQE",
+    [QUEUE_TYPE_COUNT] = "AIC", "AIV", NULL, "Notify Wait", "Notify Record", "Write Value", "MIX_AIC", "MIX_AIV",
+    "SDMA", "Data Context", "Invalidate Data Context", "Writeback Data Context", "AI_CPU", "Load Context", NULL, "DSA",
+};
+/* clang-format on */
+
+static const struct layout log_layout = {.size = 64, .recognize = has_device_magic, .judges_suspects = true};
+static const struct layout counter_layout = {
+    .size = 128, .recognize = has_device_magic, .judges_suspects = true};
+
+const uint8_t *stars_record(struct raw_reader *reader, const struct directory *device, size_t tick_offset,
+                            uint64_t *last_tick)
+{
+    for (const uint8_t *record; (record = raw_record(reader));) {
+        uint64_t tick = u64_at(record, tick_offset);
+        if (!raw_suspect(reader) || tick_is_plausible(device, *last_tick, tick)) {
+            raw_follow_sequence(reader, stars_sequence(record));
+            *last_tick = tick;
+            return record;
+        }
+        raw_reject(reader);
+    }
+    return NULL;
+}
+
+static void read_log(struct decoder *decoder, struct directory *device)
+{
+    struct raw_reader *reader = open_task_log(decoder, device, "stars_soc.data", &log_layout);
+    uint64_t tick = 0;
+    for (const uint8_t *record; (record = stars_record(reader, device, 8, &tick));) {
+        unsigned function = stars_function(record);
+        struct edge edge = {.kind = function & 1 ? EDGE_END : EDGE_START,
+                            .follows_ids = true,
+                            .gaps = (uint16_t)raw_gaps(reader)};
+        struct task_address address =
+            unscramble_ids(decoder, device->device, u16_at(record, 4), u16_at(record, 6));
+        if (function == TASK_START || function == TASK_END) {
+            edge.context = NONE;
+            edge.type = stars_queue_type(record);
+            /* These two use the top bit of the stream word for something else. */
+            if (decoder->expanded_streams &&
+                (edge.type == QUEUE_PLACE_HOLDER || edge.type == QUEUE_EVENT_RECORD))
+                address =
+                    (struct task_address){device->device, u16_at(record, 4) & 0x7FFFU, u16_at(record, 6)};
+        } else if (function == CONTEXT_START || function == CONTEXT_END) {
+            edge.context = u16_at(record, 18);
+            edge.type = (uint8_t)(QUEUE_TYPE_COUNT + MIN(record[16], CONTEXT_TYPE_COUNT));
+        } else {
+            continue;
+        }
+        add_edge(decoder, address, tick_time(device, tick), edge);
+    }
+    raw_close(reader);
+}
+
+static void read_counters(struct decoder *decoder, struct directory *device)
+{
+    struct raw_reader *reader = open_counters(decoder, device, "ffts_profile.data", &counter_layout);
+    uint64_t tick = 0;
+    for (const uint8_t *record; (record = stars_record(reader, device, 120, &tick));) {
+        bool is_block = stars_function(record) == BLOCK_COUNTERS;
+        if (!is_block &&
+            (stars_function(record) != CONTEXT_COUNTERS || u16_at(record, 16) & COUNTERS_OVERFLOWED))
+            continue;
+        unsigned ffts_type = u16_at(record, 20) >> 13;
+        unsigned context_type = record[16];
+        bool has_context = ffts_type == FFTS_PLUS;
+        bool cube = has_context ? context_type == CONTEXT_CUBE || context_type == CONTEXT_MIX_CUBE
+                                : ffts_type == FFTS_CUBE;
+        struct task_address address =
+            unscramble_ids(decoder, device->device, u16_at(record, 4), u16_at(record, 6));
+        struct reading *reading =
+            add_reading(decoder, device, address, tick_time(device, tick), record + 48, COUNTER_COUNT);
+        reading->kind = is_block ? READING_BLOCK : READING_TASK;
+        reading->cycles = u64_at(record, 32);
+        reading->context = has_context ? u16_at(record, 18) : NONE;
+        reading->vector = decoder->chip->two_core_kinds && (is_block ? record[20] & 1 : !cube);
+        reading->mixed =
+            has_context && (context_type == CONTEXT_MIX_CUBE || context_type == CONTEXT_MIX_VECTOR);
+        reading->duration_ps = -1;
+    }
+    raw_close(reader);
+}
+
+void stars_read_tasks(struct decoder *decoder, struct directory *device)
+{
+    read_log(decoder, device);
+    read_counters(decoder, device);
+}

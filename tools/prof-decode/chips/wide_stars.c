@@ -1,0 +1,71 @@
+/* The STARS scheduler with 32-byte records and 32-bit task ids: Atlas 350 and Ascend 950. */
+#include "tools/prof-decode/chips/chips.h"
+
+enum { TASK_START = 0x00, TASK_END = 0x01, BLOCK_COUNTERS = 0x29, TASK_COUNTERS = 0x2A };
+enum { MAIN_CORE = 1, MIXED = 2, OVERFLOWED = 4, COUNTER_COUNT = 10 };
+
+/* clang-format off */
+const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] = {
+    "AI_CORE", "AIV_SQE", "FUSION", "PLACE_HOLDER_SQE", "AICPU_H", "AICPU_D", "NOTIFY_RECORD_SQE", "NOTIFY_WAIT_SQE",
+    "WRITE_VALUE_SQE", "UBDMA", "ASYNCDMA", "SDMA_SQE", "VPC_SQE", "JPEGE_SQE", "JPEGD_SQE", "CMO_SQE", "CCU_SQE",
+    [20] = "CONDITION_SQE", "END_SQE",
+};
+/* clang-format on */
+
+static const struct layout log_layout = {.size = 32, .recognize = has_device_magic, .judges_suspects = true};
+static const struct layout counter_layout = {
+    .size = 128, .recognize = has_device_magic, .judges_suspects = true};
+
+static void read_log(struct decoder *decoder, struct directory *device)
+{
+    struct raw_reader *reader = open_task_log(decoder, device, "stars_soc.data", &log_layout);
+    uint64_t tick = 0;
+    for (const uint8_t *record; (record = stars_record(reader, device, 8, &tick));) {
+        unsigned function = stars_function(record);
+        if (function == TASK_START || function == TASK_END)
+            add_edge(decoder, (struct task_address){device->device, 0, u32_at(record, 4)},
+                     tick_time(device, tick),
+                     (struct edge){.kind = function == TASK_END ? EDGE_END : EDGE_START,
+                                   .context = NONE,
+                                   .type = stars_queue_type(record),
+                                   .gaps = (uint16_t)raw_gaps(reader)});
+    }
+    raw_close(reader);
+}
+
+static void read_counters(struct decoder *decoder, struct directory *device)
+{
+    struct raw_reader *reader = open_counters(decoder, device, "ffts_profile.data", &counter_layout);
+    uint64_t end = 0;
+    for (const uint8_t *record; (record = stars_record(reader, device, 120, &end));) {
+        bool is_block = stars_function(record) == BLOCK_COUNTERS;
+        if (!is_block && (stars_function(record) != TASK_COUNTERS || record[17] & OVERFLOWED))
+            continue;
+        uint64_t start = u64_at(record, 112);
+        double duration_ps = (double)(end - start) * 1e6 / device->tick_mhz;
+        if (duration_ps >= (double)TIME_LIMIT) {
+            raw_reject(reader);
+            continue;
+        }
+        struct task_address address = {device->device, 0, u32_at(record, 4)};
+        struct reading *reading = add_reading(decoder, device, address, tick_time(device, end), record + 32,
+                                              is_block ? 0 : COUNTER_COUNT);
+        reading->kind = is_block                 ? READING_BLOCK_SPAN
+                        : record[17] & MAIN_CORE ? READING_TASK
+                                                 : READING_OTHER_SIDE;
+        reading->cycles = u64_at(record, 8);
+        reading->context = NONE;
+        reading->vector = record[20] & 1;
+        reading->mixed = record[17] & MIXED;
+        reading->duration_ps = (int64_t)(duration_ps + 0.5);
+        if (is_block)
+            reading->count = record[21];
+    }
+    raw_close(reader);
+}
+
+void wide_stars_read_tasks(struct decoder *decoder, struct directory *device)
+{
+    read_log(decoder, device);
+    read_counters(decoder, device);
+}

@@ -1,0 +1,88 @@
+/* Gathers the runs of a collective's steps into executions, and names them. */
+#ifndef PROF_DECODE_COLLECTIVES_H
+#define PROF_DECODE_COLLECTIVES_H
+
+#include "tools/prof-decode/host/notes.h"
+#include "tools/prof-decode/join/run.h"
+
+/* The minor key of struct collective. One without a call takes the identity of the call before it. */
+enum { COLLECTIVE_WHOLE, COLLECTIVE_FLAGS, COLLECTIVE_WITHOUT_CALL };
+
+/* A collective as it was launched. The major key is its identity: as a rule, the connection of its call. */
+struct collective {
+    struct sort_key key;
+    struct text *name, *type; /* without a name it only keeps its place in the count */
+    struct collective_info info;
+    uint64_t connection;
+    int64_t launch_ns;
+    uint32_t thread;
+    uint32_t device, model; /* or NONE */
+    uint32_t rank_count, local_rank;
+    bool fused, replayed;
+};
+
+/* One execution of a collective. The major key is its start. */
+struct execution {
+    struct sort_key key;
+    struct collective collective;
+    struct text *group_name;
+    uint64_t id, number;
+    int64_t index, end_ns, last_task_ns;
+};
+
+/* What a step's run knows of its execution. */
+struct membership {
+    struct execution execution;
+    double bandwidth;
+};
+
+static inline const struct membership *run_membership(const struct run_item *item)
+{
+    return (const struct membership *)(const void *)((const char *)item + item->run.size) - 1;
+}
+
+/* One run of a launch, which all its contexts share. */
+struct launch_run {
+    uint64_t task_key;
+    int64_t start_ns;
+};
+
+extern const struct step_description undescribed_step;
+extern const struct collective_info undescribed_collective;
+
+struct collectives *collectives_new(void);
+/* Of several with one identity the first counts. */
+void collective_launched(struct decoder *decoder, const struct collective *collective);
+/* Room for a run of a step, the `number`-th of its launch. `runs_lost` tells that the number may be too low.
+ */
+struct run_item *collective_step_room(struct decoder *decoder, const struct launch_item *launch,
+                                      const struct run *run, struct launch_run whole, uint64_t number,
+                                      bool runs_lost, size_t size);
+/* For the steps that the AI CPU issued. They keep no `master`, `plane` and `collective` of their own before
+ * this. */
+void collective_add_device_step(struct decoder *decoder, const struct run_item *item, uint64_t collective,
+                                uint64_t number, bool master, uint32_t plane);
+/* What the device reported of an execution replaces the host's flags. */
+void collective_set_flags(struct decoder *decoder, uint64_t collective, bool relay, bool retry);
+/* Queues the steps' runs for the stream, and adds the groups to the prologue. */
+void collectives_gather(struct decoder *decoder);
+/* The executions, by their start. */
+struct sorter *collectives_executions(const struct collectives *collectives);
+void collectives_free(struct collectives *collectives);
+
+/* rdma.c: sets the bandwidth of each of one execution's steps, whose order it changes. */
+struct gathered_step {
+    const struct run_item *item;
+    double bandwidth;
+};
+void rate_steps(struct gathered_step *steps, size_t count, const struct collective *collective);
+
+/* records.c */
+struct comm_names;
+struct comm_names *comm_names_new(struct decoder *decoder);
+/* The records' texts hold until the next call. Their origins are those of the launch. */
+void execution_to_record(struct comm_names *names, const struct execution *execution, struct record *record);
+void step_to_record(struct comm_names *names, const struct run_item *item, struct record *record);
+void comm_names_free(struct comm_names *names);
+
+#endif

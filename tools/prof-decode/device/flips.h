@@ -1,0 +1,35 @@
+/* The moments at which a stream's task ids wrapped on the device, or the stream was destroyed. */
+#ifndef PROF_DECODE_FLIPS_H
+#define PROF_DECODE_FLIPS_H
+
+#include "tools/prof-decode/decoder.h"
+
+struct flip {
+    int64_t time_ns;
+    uint16_t count, task; /* both all ones if the stream was destroyed */
+};
+
+/* The flips of each stream, by time. */
+struct flips {
+    struct map reported; /* they do not change once the task logs are being read */
+    struct map actual;   /* the same, corrected by what the task ids show */
+};
+
+static inline bool ids_wrap(uint32_t id, uint32_t next_id)
+{
+    return id >= 0xFF00 && next_id < 0x100;
+}
+
+void flips_init(struct flips *flips);
+void flip_report(struct decoder *decoder, struct task_address address, struct flip flip);
+/* The log shows that the ids wrapped with this task. Returns whether it is the flip's own task. */
+bool flip_observe(struct decoder *decoder, struct task_address address, int64_t previous_ns, int64_t time_ns);
+/* The number of flips before that time. */
+uint32_t device_batch(const struct decoder *decoder, struct task_address address, int64_t time_ns);
+/* The batch of a task that the host launched at that time, with that flip count in its track. */
+uint32_t reported_batch(const struct decoder *decoder, struct task_address address, int64_t launch_ns,
+                        uint16_t count);
+bool has_reported_flips(const struct decoder *decoder, struct task_address address);
+void flips_free(struct flips *flips);
+
+#endif

@@ -1,0 +1,106 @@
+#include "tools/prof-decode/device/logs.h"
+
+#include <stdlib.h>
+
+struct last_start {
+    int64_t time_ns;
+    uint32_t task;
+};
+
+struct device_logs *device_logs_new(const struct decoder *decoder)
+{
+    struct device_logs *logs = xmalloc(sizeof *logs);
+    *logs = (struct device_logs){.edges = sorter_new(sizeof(struct edge)),
+                                 .readings = sorter_new(0),
+                                 .devices = xcalloc(decoder->devices.count, sizeof *logs->devices),
+                                 .last_starts = MAP_OF(struct last_start)};
+    flips_init(&logs->flips);
+    return logs;
+}
+
+struct device_summary *device_summary(const struct decoder *decoder, const struct directory *device)
+{
+    return &decoder->logs->devices[device - decoder->devices.items];
+}
+
+void device_logs_read(struct decoder *decoder)
+{
+    for (size_t i = 0; i < decoder->devices.count; i++)
+        decoder->chip->read_tasks(decoder, &decoder->devices.items[i]);
+}
+
+struct raw_reader *open_task_log(struct decoder *decoder, struct directory *device, const char *stem,
+                                 const struct layout *layout)
+{
+    struct raw_file *file = directory_file(device, stem);
+    if (!device_summary(decoder, device)->log)
+        device_summary(decoder, device)->log = file;
+    return raw_open(file, layout);
+}
+
+struct raw_reader *open_counters(struct decoder *decoder, struct directory *device, const char *stem,
+                                 const struct layout *layout)
+{
+    bool sampled = strcmp(json_text(&device->sample, "ai_core_profiling_mode"), "sample-based") == 0;
+    struct raw_file *file = sampled ? NULL : directory_file(device, stem);
+    if (!device_summary(decoder, device)->counter_file)
+        device_summary(decoder, device)->counter_file = file;
+    return raw_open(file, layout);
+}
+
+struct task_address unscramble_ids(const struct decoder *decoder, uint32_t device, uint16_t stream_word,
+                                   uint16_t task_word)
+{
+    uint32_t s = stream_word;
+    uint32_t t = task_word;
+    if (decoder->expanded_streams)
+        return s & 0x8000 ? (struct task_address){device, t & 0x7FFF, (t & 0x8000) | (s & 0x7FFF)}
+                          : (struct task_address){device, s, t};
+    if (s & 0x1000)
+        return (struct task_address){device, s & 0x7FF, (s & 0xE000) | (t & 0x1FFF)};
+    if (s & 0x2000)
+        return (struct task_address){device, t & 0x7FF, (t & 0xF000) | (s & 0x0FFF)};
+    return (struct task_address){device, s & 0x7FF, t};
+}
+
+void add_edge(struct decoder *decoder, struct task_address address, int64_t time_ns, struct edge edge)
+{
+    struct device_logs *logs = decoder->logs;
+    if (edge.kind == EDGE_START && edge.context == NONE && edge.follows_ids) {
+        struct last_start *last = map_insert(&logs->last_starts, address.device, address.stream, NULL);
+        if (ids_wrap(last->task, address.task))
+            edge.is_flip = flip_observe(decoder, address, last->time_ns, time_ns);
+        *last = (struct last_start){time_ns, address.task};
+    }
+    edge.key = (struct sort_key){address_key(decoder, address), (uint64_t)time_ns};
+    *(struct edge *)sorter_add(logs->edges, edge.key.major, edge.key.minor, sizeof edge) = edge;
+    logs->last_ns = MAX(logs->last_ns, time_ns);
+}
+
+struct reading *add_reading(struct decoder *decoder, const struct directory *device,
+                            struct task_address address, int64_t end_ns, const uint8_t *values, size_t count)
+{
+    size_t size = count * sizeof(uint64_t);
+    struct reading *reading = sorter_add(decoder->logs->readings, address_key(decoder, address),
+                                         (uint64_t)end_ns, sizeof *reading + size);
+    reading->count = (uint8_t)count;
+    memcpy(reading->values, values, size);
+    device_summary(decoder, device)->readings++;
+    return reading;
+}
+
+bool tick_is_plausible(const struct directory *device, uint64_t previous, uint64_t tick)
+{
+    const double second_us = 1e6;
+    return tick >= previous && (double)(tick - previous) < device->tick_mhz * second_us;
+}
+
+void device_logs_free(struct device_logs *logs)
+{
+    sorter_free(logs->edges);
+    sorter_free(logs->readings);
+    flips_free(&logs->flips);
+    map_free(&logs->last_starts);
+    free(logs->devices);
+    free(logs);
+}

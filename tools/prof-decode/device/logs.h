@@ -1,0 +1,92 @@
+/*
+ * The devices' task logs and core counters, in one form for all chips. A chip's decoder may run on a thread
+ * of its own, so it uses nothing of the decoder but what is here.
+ */
+#ifndef PROF_DECODE_LOGS_H
+#define PROF_DECODE_LOGS_H
+
+#include "tools/prof-decode/device/flips.h"
+#include "tools/prof-decode/raw.h"
+
+enum edge_kind { EDGE_START, EDGE_END, EDGE_BLOCK_COUNT };
+
+enum { QUEUE_TYPE_COUNT = 64, CONTEXT_TYPE_COUNT = 16, NO_DEVICE_TYPE = 255 };
+
+/* The keys are the address and the time. */
+struct edge {
+    struct sort_key key;
+    uint32_t context; /* or NONE; for EDGE_BLOCK_COUNT, the blocks and in the upper half the ratio */
+    uint8_t kind : 2;
+    bool follows_ids : 1; /* it comes from a log in which a fall of the ids means a wrap */
+    bool is_flip : 1;
+    uint8_t type;  /* of the queue entry, or QUEUE_TYPE_COUNT + that of the context, or NO_DEVICE_TYPE */
+    uint16_t gaps; /* raw_gaps of its file */
+};
+
+enum reading_kind {
+    READING_TASK,       /* the sums of a task's main kind of core */
+    READING_OTHER_SIDE, /* those of the other kind */
+    READING_BLOCK,      /* one block, to be summed for the other kind */
+    READING_BLOCK_SPAN  /* one block, to be shown */
+};
+
+enum { COUNTER_LIMIT = 10 };
+
+/* Core counters. The keys are the address and the end; where the chip gives no time, the second key is 0. */
+struct reading {
+    struct sort_key key;
+    uint64_t cycles;
+    uint32_t context;
+    uint8_t kind;
+    bool vector, mixed;
+    uint8_t count;       /* of values; for READING_BLOCK_SPAN, the core */
+    int64_t duration_ps; /* or -1 if it must be worked out from the cycles */
+    uint64_t values[];
+};
+
+/* What is known of one device's logs as a whole. */
+struct device_summary {
+    struct raw_file *log, *counter_file; /* NULL if there is none */
+    uint64_t readings;
+    uint64_t unended, never_ran; /* counted by the join */
+};
+
+struct device_logs {
+    struct sorter *edges, *readings;
+    struct flips flips;
+    struct device_summary *devices; /* parallel to decoder->devices */
+    struct map last_starts;
+    int64_t last_ns;
+};
+
+struct device_logs *device_logs_new(const struct decoder *decoder);
+/* Reads the task log and the counters of every device. */
+void device_logs_read(struct decoder *decoder);
+struct device_summary *device_summary(const struct decoder *decoder, const struct directory *device);
+void device_logs_free(struct device_logs *logs);
+
+/* For the chips' decoders. */
+
+struct raw_reader *open_task_log(struct decoder *decoder, struct directory *device, const char *stem,
+                                 const struct layout *layout);
+/* It has no records if the file holds samples rather than the counters of tasks. */
+struct raw_reader *open_counters(struct decoder *decoder, struct directory *device, const char *stem,
+                                 const struct layout *layout);
+/* `edge.key` is ignored. */
+void add_edge(struct decoder *decoder, struct task_address address, int64_t time_ns, struct edge edge);
+/* The caller fills in all but the key, the count and the values. */
+struct reading *add_reading(struct decoder *decoder, const struct directory *device,
+                            struct task_address address, int64_t end_ns, const uint8_t *values, size_t count);
+/* Whether a tick that damage may have touched is believable after the one before it. */
+bool tick_is_plausible(const struct directory *device, uint64_t previous, uint64_t tick);
+
+static inline int64_t tick_time(const struct directory *device, uint64_t tick)
+{
+    return clock_time(&device->clocks[CLOCK_TICK], tick);
+}
+
+/* scheduler.c: ts_track.data and aicpu.data, on the main thread and before the logs. */
+void scheduler_read(struct decoder *decoder, struct directory *device);
+void aicpu_read(struct decoder *decoder, struct directory *device);
+
+#endif

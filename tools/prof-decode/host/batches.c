@@ -1,0 +1,73 @@
+#include "tools/prof-decode/host/batches.h"
+
+#include "tools/prof-decode/device/flips.h"
+
+struct stream_state {
+    uint32_t batch;
+    uint16_t last_id, last_count, gaps;
+    bool has_last;
+    bool awaits_flip; /* the batch was opened by the ids, and its flip record is still to come */
+};
+
+struct map batch_streams(void)
+{
+    return MAP_OF(struct stream_state);
+}
+
+static void follow_flip(struct stream_state *stream, const struct track_note *track)
+{
+    bool destroys = track->id == UINT32_MAX || (uint16_t)track->id == UINT16_MAX;
+    if (destroys || !stream->awaits_flip) {
+        stream->batch++;
+        stream->has_last = false;
+    }
+    stream->awaits_flip = false;
+}
+
+/*
+ * Flips may have been lost with the records in a gap, and the tasks after it would then take the device times
+ * of others. The device's flips, and the count that each track carries, tell the batch.
+ */
+static void bridge_gap(const struct decoder *decoder, struct stream_state *stream,
+                       const struct track_note *track)
+{
+    uint16_t count = (uint16_t)(track->id >> 16);
+    uint32_t batch = stream->batch;
+    if (stream->has_last && count > stream->last_count)
+        batch += (uint32_t)(count - stream->last_count);
+    else if (stream->has_last && (count < stream->last_count || (uint16_t)track->id < stream->last_id))
+        batch++;
+    struct task_address address = {track->device, track->stream, 0};
+    stream->batch = MAX(batch, reported_batch(decoder, address, (int64_t)track->head.key.major, count));
+    stream->has_last = false;
+}
+
+uint32_t host_batch(const struct decoder *decoder, struct map *streams, const struct track_note *track)
+{
+    if (decoder->chip->wide_task_ids)
+        return 0;
+    struct stream_state *stream = map_insert(streams, track->device, track->stream, NULL);
+    uint16_t id = (uint16_t)track->id;
+    uint16_t count = (uint16_t)(track->id >> 16);
+    if (track->type == TRACK_FLIP) {
+        follow_flip(stream, track);
+        return stream->batch;
+    }
+    if (track->head.aging && track->head.gaps != stream->gaps) {
+        stream->gaps = track->head.gaps;
+        bridge_gap(decoder, stream, track);
+    }
+    /* Threads race: one may take an id after the wrap before the flip has one, or report an id from before it
+     * late. */
+    if (stream->has_last && stream->batch && ids_wrap(id, stream->last_id))
+        return stream->batch - 1;
+    if (stream->has_last &&
+        (ids_wrap(stream->last_id, id) || (id < stream->last_id && count == stream->last_count + 1))) {
+        stream->batch++;
+        stream->awaits_flip = true;
+    }
+    stream->has_last = true;
+    stream->last_id = id;
+    stream->last_count = count;
+    return stream->batch;
+}

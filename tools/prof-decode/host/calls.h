@@ -1,0 +1,47 @@
+/* The host's API calls, sorted by their begin. */
+#ifndef PROF_DECODE_CALLS_H
+#define PROF_DECODE_CALLS_H
+
+#include "tools/prof-decode/decoder.h"
+
+/* What all calls of one level and type share. */
+struct call_kind {
+    uint32_t level;
+    struct text *name, *mode, *id;
+    bool item_is_number;
+    bool is_step_info, is_model_load, is_master, orders_streams;
+};
+
+/* The major key is the begin. The minor one puts the higher level, and then the longer call, first. */
+struct call {
+    struct sort_key key;
+    uint32_t thread, kind;
+    struct text *item; /* NULL for 0 */
+};
+
+enum { CALL_DURATION_BITS = 48 };
+
+static inline int64_t call_begin(const struct call *call)
+{
+    return (int64_t)call->key.major;
+}
+
+static inline int64_t call_end(const struct call *call)
+{
+    return (int64_t)(call->key.major + (~call->key.minor & ((UINT64_C(1) << CALL_DURATION_BITS) - 1)));
+}
+
+struct calls {
+    struct sorter *sorted; /* read twice; a call's connection is its place in it, from 1 */
+    ARRAY(struct call_kind) kinds;
+    struct map kind_numbers;
+    struct map load_ends; /* int64_t by thread, while records are made */
+};
+
+void calls_read(struct decoder *decoder);
+/* Call it for each call in turn. */
+void call_to_record(struct decoder *decoder, const struct call *call, uint64_t connection,
+                    struct record *record);
+void calls_free(struct calls *calls);
+
+#endif

@@ -1,0 +1,131 @@
+#include "tools/prof-decode/host/dictionary.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "common/out.h"
+#include "tools/prof-decode/raw.h"
+
+struct entries {
+    const char *file;
+    struct map names; /* struct text *, by (number, level) */
+    bool present, missed;
+};
+
+struct dictionary {
+    struct entries hashes, types;
+    struct arena arena;
+};
+
+/* The digits before `separator`. Returns what follows it, or NULL. */
+static char *parse_key(char *text, char separator, uint64_t *number)
+{
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && !errno && *end == separator ? end + 1 : NULL;
+}
+
+static void read_entries(struct decoder *decoder, struct entries *entries, bool aging, bool has_levels)
+{
+    struct raw_file *file = host_file(decoder->host, entries->file, aging);
+    entries->present |= file != NULL;
+    struct raw_reader *reader = raw_open(file, NULL);
+    for (char *line; (line = raw_line(reader));) {
+        uint64_t level = 0;
+        uint64_t number = 0;
+        char *name = has_levels ? parse_key(line, '_', &level) : line;
+        if (name && (name = parse_key(name, ':', &number)))
+            *(struct text **)map_insert(&entries->names, number, level, NULL) =
+                text_new(&decoder->dictionary->arena, name, strlen(name));
+        else if (*line)
+            raw_reject(reader);
+    }
+    raw_close(reader);
+}
+
+void dictionary_read(struct decoder *decoder)
+{
+    struct dictionary *dictionary = decoder->dictionary = xcalloc(1, sizeof *dictionary);
+    dictionary->hashes = (struct entries){.file = "additional.hash_dic", .names = MAP_OF(struct text *)};
+    dictionary->types = (struct entries){.file = "additional.type_info_dic", .names = MAP_OF(struct text *)};
+    for (int aging = 0; aging < 2; aging++) {
+        read_entries(decoder, &dictionary->hashes, aging, false);
+        read_entries(decoder, &dictionary->types, aging, true);
+    }
+}
+
+struct text *decimal_text(struct decoder *decoder, uint64_t number)
+{
+    char digits[NUMBER_TEXT_LIMIT];
+    return text_intern(&decoder->texts, digits, (size_t)(put_u64(digits, number) - digits));
+}
+
+bool hash_is_known(const struct decoder *decoder, uint64_t hash)
+{
+    return map_find(&decoder->dictionary->hashes.names, hash, 0) != NULL;
+}
+
+struct text *hashed_name(struct decoder *decoder, uint64_t hash)
+{
+    struct text **name = map_find(&decoder->dictionary->hashes.names, hash, 0);
+    if (name)
+        return *name;
+    decoder->dictionary->hashes.missed |= hash != 0;
+    return decimal_text(decoder, hash);
+}
+
+/*
+ * The profiling switches are in no dictionary. The others have kept their numbers in every known runtime, and
+ * without them a capture that has lost its dictionary would have no kernels at all.
+ */
+/* clang-format off */
+static const struct {
+    uint32_t level, type;
+    const char *name;
+} fallback_types[] = {
+    {LEVEL_RUNTIME, 27, "DYNAMIC_ENABLE"}, {LEVEL_RUNTIME, 28, "DYNAMIC_DISABLE"},
+    {LEVEL_RUNTIME, 0, "KERNEL_AICORE"}, {LEVEL_RUNTIME, 1, "KERNEL_AICPU"}, {LEVEL_RUNTIME, 2, "EVENT_RECORD"},
+    {LEVEL_RUNTIME, 3, "EVENT_WAIT"}, {LEVEL_RUNTIME, 5, "MEMCPY_ASYNC"}, {LEVEL_RUNTIME, 13, "MODEL_EXECUTE"},
+    {LEVEL_RUNTIME, 14, "NOTIFY_WAIT"}, {LEVEL_RUNTIME, 15, "NOTIFY_RECORD"},
+    {LEVEL_RUNTIME, 26, "PROFILER_TRACE_EX"}, {LEVEL_RUNTIME, 50, "STARS_COMMON"}, {LEVEL_RUNTIME, 52, "FFTS_PLUS"},
+    {LEVEL_RUNTIME, 66, "KERNEL_AIVEC"}, {LEVEL_RUNTIME, 108, "KERNEL_MIX_AIC"},
+    {LEVEL_RUNTIME, 109, "KERNEL_MIX_AIV"},
+    {LEVEL_COMMUNICATION, 0x10001, "master"}, {LEVEL_COMMUNICATION, 0x10002, "slave"},
+    {LEVEL_NODE, 5, "launch"}, {LEVEL_NODE, 65542, "step_info"},
+    {LEVEL_MODEL, 1, "ModelExecute"}, {LEVEL_MODEL, 2, "ModelLoad"},
+};
+/* clang-format on */
+
+struct text *type_name(struct decoder *decoder, uint32_t level, uint64_t type)
+{
+    struct text **name = map_find(&decoder->dictionary->types.names, type, level);
+    if (name)
+        return *name;
+    decoder->dictionary->types.missed = true;
+    for (size_t i = 0; i < COUNT_OF(fallback_types); i++)
+        if (fallback_types[i].level == level && fallback_types[i].type == type)
+            return text_intern_string(&decoder->texts, fallback_types[i].name);
+    return decimal_text(decoder, type);
+}
+
+void dictionary_check(struct decoder *decoder)
+{
+    const struct entries *both[] = {&decoder->dictionary->hashes, &decoder->dictionary->types};
+    for (size_t i = 0; i < COUNT_OF(both); i++) {
+        if (both[i]->missed && !both[i]->present) {
+            char *name = xasprintf("data/unaging.%s", both[i]->file);
+            raw_damage(decoder_loss(decoder, decoder->host, name),
+                       "the dictionary is missing, so numbers stand for names");
+            free(name);
+        }
+    }
+}
+
+void dictionary_free(struct dictionary *dictionary)
+{
+    map_free(&dictionary->hashes.names);
+    map_free(&dictionary->types.names);
+    arena_free(&dictionary->arena);
+    free(dictionary);
+}

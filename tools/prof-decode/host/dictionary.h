@@ -1,0 +1,16 @@
+/* The two dictionaries that give names to the numbers in host records. See also hashed_name. */
+#ifndef PROF_DECODE_DICTIONARY_H
+#define PROF_DECODE_DICTIONARY_H
+
+#include "tools/prof-decode/decoder.h"
+
+void dictionary_read(struct decoder *decoder);
+bool hash_is_known(const struct decoder *decoder, uint64_t hash);
+/* The name of a record type, or else the type in decimal. */
+struct text *type_name(struct decoder *decoder, uint32_t level, uint64_t type);
+struct text *decimal_text(struct decoder *decoder, uint64_t number);
+/* Notes the loss if a name was wanted from a dictionary that is not there. */
+void dictionary_check(struct decoder *decoder);
+void dictionary_free(struct dictionary *dictionary);
+
+#endif

@@ -1,0 +1,333 @@
+/* Walks the calls and the notes by time, and hands each note to the call it lies in. */
+#include "tools/prof-decode/host/frames.h"
+
+#include <stdlib.h>
+
+#include "tools/prof-decode/comm/collectives.h"
+#include "tools/prof-decode/host/batches.h"
+#include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/host/task_kinds.h"
+
+/* Far beyond real use: they keep memory flat when a damaged call seems to last for ever. */
+enum { DEPTH_LIMIT = 32, WAITING_LIMIT = 1 << 14 };
+
+struct thread {
+    ARRAY(struct frame *) frames;                  /* outermost first */
+    int64_t acl_end, model_end, communication_end; /* of the last call that counted at the level */
+};
+
+struct walk {
+    struct decoder *decoder;
+    struct map threads, streams;
+    ARRAY(struct frame *) spare_frames;
+    uint64_t connection;
+    ARRAY(struct pending_launch) copies; /* those of one moment, which wait for their size */
+    ARRAY(struct copy_note) copy_sizes;
+};
+
+/* The innermost open call of a level among the first `depth`, or NULL. */
+static struct frame *enclosing(const struct thread *thread, size_t depth, uint32_t level)
+{
+    while (depth--)
+        if (thread->frames.items[depth]->kind->level == level)
+            return thread->frames.items[depth];
+    return NULL;
+}
+
+static void add_waiting_launches(struct walk *walk, const struct thread *thread, size_t index)
+{
+    struct frame *frame = thread->frames.items[index];
+    if (!frame->launches.count)
+        return;
+    struct frame *node = enclosing(thread, index, LEVEL_NODE);
+    if (frame->kind->level == LEVEL_NODE)
+        node_add_launches(walk->decoder, frame, node);
+    else
+        steps_add_launches(walk->decoder, frame, node);
+    frame->launches.count = frame->steps.count = frame->ranges.count = 0;
+}
+
+static void close_frame(struct walk *walk, struct thread *thread, size_t index)
+{
+    struct frame **frames = thread->frames.items;
+    /* An inner call that outlasts its node must still hand its steps over to it. */
+    for (size_t inner = thread->frames.count; inner-- > index;)
+        if (inner == index ||
+            (frames[index]->kind->level == LEVEL_NODE && frames[inner]->kind->level == LEVEL_COMMUNICATION))
+            add_waiting_launches(walk, thread, inner);
+    if (frames[index]->has_steps || frames[index]->has_collective_info)
+        node_add_collective(walk->decoder, frames[index]);
+    *ARRAY_PUSH(walk->spare_frames) = frames[index];
+    for (thread->frames.count--; index < thread->frames.count; index++)
+        frames[index] = frames[index + 1];
+}
+
+static void close_before(struct walk *walk, struct thread *thread, int64_t time_ns)
+{
+    for (size_t index = thread->frames.count; index--;)
+        if (thread->frames.items[index]->end_ns < time_ns)
+            close_frame(walk, thread, index);
+}
+
+/* Whether the call gives structure: every node does, and of the other levels the outermost call. */
+static bool counts(struct thread *thread, const struct call *call, uint32_t level)
+{
+    int64_t *last_end = level == LEVEL_ACL             ? &thread->acl_end
+                        : level == LEVEL_MODEL         ? &thread->model_end
+                        : level == LEVEL_COMMUNICATION ? &thread->communication_end
+                                                       : NULL;
+    if (call_begin(call) == call_end(call) || (last_end ? call_begin(call) < *last_end : level != LEVEL_NODE))
+        return false;
+    if (last_end)
+        *last_end = call_end(call);
+    return true;
+}
+
+static struct frame *new_frame(struct walk *walk)
+{
+    if (!walk->spare_frames.count)
+        return xcalloc(1, sizeof(struct frame));
+    struct frame *frame = walk->spare_frames.items[--walk->spare_frames.count];
+    frame->members.count = frame->contexts.count = frame->steps.count = frame->ranges.count = 0;
+    frame->described = frame->shaped = frame->named = 0;
+    frame->attributes = NULL;
+    frame->has_collective_info = frame->has_steps = false;
+    return frame;
+}
+
+static void open_call(struct walk *walk, const struct call *call, int64_t next_note_ns)
+{
+    const struct call_kind *kind = &walk->decoder->calls->kinds.items[call->kind];
+    struct thread *thread = map_insert(&walk->threads, call->thread, 0, NULL);
+    walk->connection++;
+    if (!counts(thread, call, kind->level))
+        return;
+    uint32_t model = NONE;
+    if (kind->level == LEVEL_MODEL) {
+        model = call->item ? (uint32_t)strtoull(call->item->bytes, NULL, 10) : 0;
+        note_model_call(walk->decoder, model, call->thread, call_begin(call), call_end(call),
+                        kind->is_model_load);
+    }
+    if (call_end(call) < next_note_ns)
+        return;
+    close_before(walk, thread, call_begin(call) + 1);
+    if (thread->frames.count == DEPTH_LIMIT)
+        close_frame(walk, thread, 0);
+    struct frame *frame = *ARRAY_PUSH(thread->frames) = new_frame(walk);
+    frame->kind = kind;
+    frame->item = call->item;
+    frame->connection = walk->connection;
+    frame->begin_ns = call_begin(call);
+    frame->end_ns = call_end(call);
+    frame->thread = call->thread;
+    frame->model = model;
+}
+
+static void read_launch_sizes(struct decoder *decoder, const struct track_note *track,
+                              struct pending_launch *pending)
+{
+    struct launch_item *launch = &pending->launch;
+    const uint16_t *sizes = track->launch;
+    if (launch->kind->is_simt) {
+        struct arena scratch = {0};
+        launch->grid_dim =
+            text_keep(&decoder->texts, text_format(&scratch, "%u,%u,%u", sizes[0], sizes[1], sizes[2]));
+        launch->block_dim =
+            text_keep(&decoder->texts, text_format(&scratch, "%u,%u,%u", sizes[3], sizes[4], sizes[5]));
+        arena_free(&scratch);
+    } else if (launch->kind->computes) {
+        pending->has_blocks = true;
+        launch->op.blocks = sizes[0];
+        launch->op.mix_blocks = sizes[0] * (sizes[2] & 7U);
+    }
+}
+
+static void start_launch(struct walk *walk, const struct thread *thread, const struct track_note *track,
+                         uint32_t batch, struct pending_launch *pending)
+{
+    struct decoder *decoder = walk->decoder;
+    struct task_address address = {track->device, track->stream,
+                                   decoder->chip->wide_task_ids ? track->id : track->id & 0xFFFF};
+    const struct frame *model_call = enclosing(thread, thread->frames.count, LEVEL_MODEL);
+    uint32_t model = model_call ? model_call->model
+                                : captured_model(decoder, address, batch, (int64_t)track->head.key.major);
+    *pending =
+        (struct pending_launch){.launch = {
+                                    .key = {address_key(decoder, address), track->head.key.major},
+                                    .kind = task_kind(decoder, track->type),
+                                    .kernel = track->kernel,
+                                    .thread = track->head.thread,
+                                    .model = model,
+                                    .batch = batch,
+                                    .context = NONE,
+                                    .stream = track->stream,
+                                    .replayed = model_call ? model_call->kind->is_model_load : model != NONE,
+                                }};
+    if (track->has_launch)
+        read_launch_sizes(decoder, track, pending);
+}
+
+static size_t depth_of(const struct thread *thread, const struct frame *frame)
+{
+    size_t depth = 0;
+    while (thread->frames.items[depth] != frame)
+        depth++;
+    return depth;
+}
+
+static void place_launch(struct walk *walk, const struct thread *thread, struct pending_launch *pending)
+{
+    struct launch_item *launch = &pending->launch;
+    size_t depth = thread->frames.count;
+    struct frame *node = enclosing(thread, depth, LEVEL_NODE);
+    struct frame *communication = enclosing(thread, depth, LEVEL_COMMUNICATION);
+    struct frame *owner = NULL;
+    if (node && communication && depth_of(thread, node) < depth_of(thread, communication))
+        owner = communication;
+    else if (node && launch->kind->computes && !node->kind->is_step_info &&
+             !text_starts_with(node->item, "Lccl"))
+        owner = node;
+
+    const struct frame *call = owner ? node : depth ? thread->frames.items[depth - 1] : NULL;
+    if (call) {
+        launch->connection = call->connection;
+        launch->call_ns = call->begin_ns;
+        launch->has_flow = launch->kind->is_copy || call->kind->orders_streams;
+    }
+    if (!owner) {
+        add_lone_launch(walk->decoder, pending);
+        return;
+    }
+    if (owner->launches.count >= WAITING_LIMIT)
+        add_waiting_launches(walk, thread, depth_of(thread, owner));
+    *ARRAY_PUSH(owner->launches) = *pending;
+}
+
+static void take_track(struct walk *walk, const struct thread *thread, const struct track_note *track)
+{
+    uint32_t batch = host_batch(walk->decoder, &walk->streams, track);
+    if (track->type == TRACK_FLIP)
+        return;
+    struct pending_launch pending;
+    start_launch(walk, thread, track, batch, &pending);
+    if (pending.launch.kind->is_copy && walk->decoder->prologue.capture.has_copy_sizes)
+        *ARRAY_PUSH(walk->copies) = pending;
+    else
+        place_launch(walk, thread, &pending);
+}
+
+static int compare_copies(const void *a, const void *b)
+{
+    const struct launch_item *left = a;
+    const struct launch_item *right = b;
+    if (left->thread != right->thread)
+        return left->thread < right->thread ? -1 : 1;
+    if (left->batch != right->batch)
+        return left->batch < right->batch ? -1 : 1;
+    return (left->key.major > right->key.major) - (left->key.major < right->key.major);
+}
+
+static void size_copy(struct decoder *decoder, struct launch_item *copy, struct copy_note *size, bool is_last)
+{
+    const char *const *direction = copy_direction_names;
+    for (uint32_t i = 0; *direction && i < size->direction; i++)
+        direction++;
+    copy->copy_direction = text_intern_string(&decoder->texts, *direction ? *direction : "other");
+    copy->copy_bytes = is_last ? size->bytes : MIN(size->bytes, size->bytes_per_task);
+    size->bytes -= copy->copy_bytes;
+}
+
+/* A large copy is several tasks with the time of its one size record. Each takes its share, the last the
+ * rest. */
+static void place_copies(struct walk *walk)
+{
+    struct pending_launch *copies = walk->copies.items;
+    size_t count = walk->copies.count;
+    if (count > 1)
+        qsort(copies, count, sizeof *copies, compare_copies);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t thread = copies[i].launch.thread;
+        for (size_t k = walk->copy_sizes.count; k-- && !copies[i].launch.copy_direction;)
+            if (walk->copy_sizes.items[k].head.thread == thread)
+                size_copy(walk->decoder, &copies[i].launch, &walk->copy_sizes.items[k],
+                          i + 1 == count || copies[i + 1].launch.thread != thread);
+        place_launch(walk, map_insert(&walk->threads, thread, 0, NULL), &copies[i]);
+    }
+    walk->copies.count = walk->copy_sizes.count = 0;
+}
+
+static void take_note(struct walk *walk, const struct note *note)
+{
+    struct thread *thread = map_insert(&walk->threads, note->thread, 0, NULL);
+    close_before(walk, thread, (int64_t)note->key.major);
+    bool of_steps = note->kind == NOTE_STEP || note->kind == NOTE_CONTEXT_RANGE;
+    struct frame *frame;
+    if (note->kind == NOTE_TRACK) {
+        take_track(walk, thread, (const struct track_note *)note);
+    } else if (note->kind == NOTE_COPY) {
+        *ARRAY_PUSH(walk->copy_sizes) = *(const struct copy_note *)note;
+    } else if ((frame =
+                    enclosing(thread, thread->frames.count, of_steps ? LEVEL_COMMUNICATION : LEVEL_NODE))) {
+        if (of_steps)
+            steps_take_note(frame, note);
+        else
+            node_take_note(walk->decoder, frame, note);
+    } else if (note->kind == NOTE_COLLECTIVE) {
+        /* Its call is lost, but the collectives after it must keep their numbers. */
+        collective_launched(walk->decoder,
+                            &(struct collective){.key = {walk->connection, COLLECTIVE_WITHOUT_CALL},
+                                                 .thread = note->thread,
+                                                 .launch_ns = (int64_t)note->key.major,
+                                                 .device = NONE,
+                                                 .model = NONE,
+                                                 .info = ((const struct collective_note *)note)->info});
+    }
+}
+
+static void finish_walk(struct walk *walk)
+{
+    place_copies(walk);
+    for (size_t i = 0; i < walk->threads.count; i++) {
+        struct thread *thread = map_value_at(&walk->threads, i);
+        close_before(walk, thread, INT64_MAX);
+        free(thread->frames.items);
+    }
+    for (size_t i = 0; i < walk->spare_frames.count; i++) {
+        struct frame *frame = walk->spare_frames.items[i];
+        free(frame->launches.items);
+        free(frame->members.items);
+        free(frame->contexts.items);
+        free(frame->steps.items);
+        free(frame->ranges.items);
+        free(frame);
+    }
+    free(walk->spare_frames.items);
+    free(walk->copies.items);
+    free(walk->copy_sizes.items);
+    map_free(&walk->threads);
+    map_free(&walk->streams);
+}
+
+void launches_build(struct decoder *decoder)
+{
+    struct walk walk = {.decoder = decoder, .threads = MAP_OF(struct thread), .streams = batch_streams()};
+    struct sorter *calls = decoder->calls->sorted;
+    struct sorter *notes = notes_read(decoder);
+    int64_t now_ns = 0;
+    for (;; sorter_drop(notes)) {
+        const struct note *note = sorter_peek(notes);
+        int64_t time_ns = note ? (int64_t)note->key.major : INT64_MAX;
+        if (time_ns != now_ns && (walk.copies.count || walk.copy_sizes.count))
+            place_copies(&walk);
+        now_ns = time_ns;
+        for (const struct call *call; (call = sorter_peek(calls)) && call_begin(call) < now_ns;
+             sorter_drop(calls))
+            open_call(&walk, call, now_ns);
+        if (!note)
+            break;
+        take_note(&walk, note);
+    }
+    finish_walk(&walk);
+    sorter_free(notes);
+    sorter_rewind(calls);
+}

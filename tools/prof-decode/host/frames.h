@@ -1,0 +1,79 @@
+/* The calls that are open on a thread, and what they have gathered. */
+#ifndef PROF_DECODE_FRAMES_H
+#define PROF_DECODE_FRAMES_H
+
+#include "tools/prof-decode/host/calls.h"
+#include "tools/prof-decode/host/notes.h"
+
+/* The records of one operator name in a node call. There are several only if it launches a whole graph. */
+struct member {
+    struct text *name;
+    struct operator_note note; /* its name is NULL if there is none */
+    tensor_list tensors;
+    uint64_t tensor_time;
+    size_t context_count;
+};
+
+struct member_context {
+    uint32_t id, member;
+};
+
+/* Which of the call's launches a step or a range of contexts belongs to: the latest before it. */
+struct frame_step {
+    struct step_note note;
+    size_t launch;
+};
+
+struct frame_range {
+    uint32_t first, last;
+    size_t launch;
+};
+
+struct pending_launch {
+    struct launch_item launch;
+    bool has_blocks; /* from its track, which overrides the operator's */
+};
+
+struct frame {
+    const struct call_kind *kind;
+    struct text *item;
+    uint64_t connection;
+    int64_t begin_ns, end_ns;
+    uint32_t thread;
+    uint32_t model;                        /* of a model call */
+    ARRAY(struct pending_launch) launches; /* they wait for descriptions that may come after them */
+
+    /* A node call. */
+    ARRAY(struct member) members;
+    ARRAY(struct member_context) contexts;
+    size_t described, shaped, named; /* 1 + the member of the latest operator, tensor and context record */
+    struct text *attributes;
+    struct collective_info collective;
+    bool has_collective_info, has_steps, replayed;
+    uint32_t device, rank_count, local_rank, step_model;
+
+    /* A communication call. */
+    ARRAY(struct frame_step) steps;
+    ARRAY(struct frame_range) ranges;
+};
+
+/* Reads the notes and walks the calls, to fill decoder->launches. */
+void launches_build(struct decoder *decoder);
+
+/* operators.c */
+
+void node_take_note(struct decoder *decoder, struct frame *node, const struct note *note);
+/* Adds the waiting launches. `outer` is the node call around this one, or NULL. */
+void node_add_launches(struct decoder *decoder, struct frame *node, const struct frame *outer);
+/* Adds a launch that is neither a node's kernel nor a step of a collective. */
+void add_lone_launch(struct decoder *decoder, struct pending_launch *pending);
+
+/* steps.c */
+
+void steps_take_note(struct frame *call, const struct note *note);
+/* Adds the waiting launches of a communication call, as steps of the node's collective. */
+void steps_add_launches(struct decoder *decoder, struct frame *call, struct frame *node);
+/* Reports the node's collective, if it is one. */
+void node_add_collective(struct decoder *decoder, const struct frame *node);
+
+#endif

@@ -1,0 +1,227 @@
+#include "tools/prof-decode/host/graphs.h"
+
+#include <stdlib.h>
+
+#include "tools/prof-decode/host/task_kinds.h"
+#include "tools/prof-decode/raw.h"
+
+/* What belongs to a model is reported when it is loaded or first run, so later executions need not be kept.
+ */
+enum { EXECUTIONS_KEPT = 1 << 12, STREAMS_PER_RECORD = 56, CAPTURED_TENSORS_AT = 88 };
+
+struct model_call {
+    int64_t begin_ns, end_ns;
+    uint32_t model, thread;
+};
+
+struct stream_capture {
+    int64_t time_ns;
+    uint32_t model;
+};
+
+struct graphs {
+    struct map names;            /* struct text *, by model */
+    struct map with_operators;   /* by model */
+    struct map logical_streams;  /* uint32_t, by physical stream */
+    struct map stream_captures;  /* by device and stream, and the batch */
+    struct map captured_kernels; /* by device and stream, and the task */
+    ARRAY(struct model_call) calls;
+};
+
+static uint64_t stream_key(uint32_t device, uint32_t stream)
+{
+    return (uint64_t)device << 32 | (stream & 0xFFFF);
+}
+
+static bool read_expansion(struct decoder *decoder, const uint8_t *record)
+{
+    decoder->expanded_streams = record[24] == 1;
+    return true;
+}
+
+static bool read_name(struct decoder *decoder, const uint8_t *record)
+{
+    *(struct text **)map_insert(&decoder->graphs->names, u32_at(record, 36), 0, NULL) =
+        hashed_name(decoder, u64_at(record, 24));
+    return true;
+}
+
+static bool read_logical_stream(struct decoder *decoder, const uint8_t *record)
+{
+    uint32_t count = u32_at(record, 28);
+    for (size_t i = 0; count <= STREAMS_PER_RECORD && i < count && !decoder->chip->wide_task_ids; i++)
+        *(uint32_t *)map_insert(&decoder->graphs->logical_streams, u32_at(record, 32 + 4 * i), 0, NULL) =
+            u32_at(record, 24);
+    return count <= STREAMS_PER_RECORD;
+}
+
+/* The n-th capture on a stream is that of its batch n. The second record version repeats the first. */
+static void add_stream_capture(struct decoder *decoder, const uint8_t *record, uint64_t stream,
+                               uint32_t model, bool may_repeat)
+{
+    struct map *captures = &decoder->graphs->stream_captures;
+    uint32_t batch = 0;
+    for (const struct stream_capture *known; (known = map_find(captures, stream, batch)); batch++)
+        if (may_repeat && known->model == model)
+            return;
+    *(struct stream_capture *)map_insert(captures, stream, batch, NULL) =
+        (struct stream_capture){host_record_time(decoder->host, record), model};
+}
+
+static bool read_stream_capture(struct decoder *decoder, const uint8_t *record)
+{
+    if (u16_at(record, 24) == 0)
+        add_stream_capture(decoder, record, stream_key(u16_at(record, 32), u16_at(record, 26)),
+                           u16_at(record, 30), false);
+    return true;
+}
+
+static bool read_stream_capture_v2(struct decoder *decoder, const uint8_t *record)
+{
+    if (record[26] == 0)
+        add_stream_capture(decoder, record, stream_key(u16_at(record, 24), u32_at(record, 28)),
+                           u32_at(record, 36), true);
+    return true;
+}
+
+/* Streams are known by their ids everywhere, so the hardware queue behind one adds nothing to any output. */
+static bool read_stream_queue(struct decoder *decoder, const uint8_t *record)
+{
+    (void)decoder;
+    return u16_at(record, 24) <= 1;
+}
+
+static bool add_captured_kernel(struct decoder *decoder, const uint8_t *record, size_t size)
+{
+    if (size < CAPTURED_TENSORS_AT || u32_at(record, 84) > (size - CAPTURED_TENSORS_AT) / TENSOR_ENTRY_SIZE)
+        return false;
+    uint32_t task = u32_at(record, 36) & (decoder->chip->wide_task_ids ? UINT32_MAX : 0xFFFF);
+    uint64_t attributes = u64_at(record, 64);
+    struct captured_kernel *kernel = map_insert(
+        &decoder->graphs->captured_kernels, stream_key(u32_at(record, 28), u32_at(record, 32)), task, NULL);
+    *kernel = (struct captured_kernel){
+        .op = {.name = hashed_name(decoder, u64_at(record, 48)),
+               .type = hashed_name(decoder, u64_at(record, 56)),
+               .core = core_name(decoder, u32_at(record, 40)),
+               .tensors = tensors_add(decoder->tensors, record + CAPTURED_TENSORS_AT, u32_at(record, 84)),
+               .blocks = u16_at(record, 44),
+               .mix_blocks = (uint32_t)u16_at(record, 44) * u16_at(record, 46)},
+        .attributes = attributes ? hashed_name(decoder, attributes) : NULL,
+        .model = u32_at(record, 24),
+        .hf32 = u32_at(record, 80) != 0,
+    };
+    return true;
+}
+
+static const struct layout variable_layout = {.size = 24, .recognize = has_host_magic, .length_offset = 12};
+
+static bool read_short_kernel(struct decoder *decoder, const uint8_t *record)
+{
+    return add_captured_kernel(decoder, record, additional_layout.size);
+}
+
+static bool read_long_kernel(struct decoder *decoder, const uint8_t *record)
+{
+    return add_captured_kernel(decoder, record,
+                               variable_layout.size + u32_at(record, variable_layout.length_offset));
+}
+
+static const struct {
+    const char *name;
+    const struct layout *layout;
+    bool (*read)(struct decoder *decoder, const uint8_t *record); /* false if the record is malformed */
+} graph_files[] = {
+    {"compact.expand_stream_spec", &compact_layout, read_expansion},
+    {"additional.graph_id_map", &additional_layout, read_name},
+    {"additional.logic_stream_info", &additional_layout, read_logical_stream},
+    {"compact.capture_stream_info", &compact_layout, read_stream_capture},
+    {"compact.capture_stream_info_v2", &compact_layout, read_stream_capture_v2},
+    {"compact.stream_sq_info", &compact_layout, read_stream_queue},
+    {"additional.capture_op_info", &additional_layout, read_short_kernel},
+    {"variable.capture_op_info", &variable_layout, read_long_kernel},
+};
+
+void graphs_read(struct decoder *decoder)
+{
+    decoder->graphs = xmalloc(sizeof *decoder->graphs);
+    *decoder->graphs = (struct graphs){.names = MAP_OF(struct text *),
+                                       .logical_streams = MAP_OF(uint32_t),
+                                       .stream_captures = MAP_OF(struct stream_capture),
+                                       .captured_kernels = MAP_OF(struct captured_kernel)};
+    for (size_t i = 0; i < COUNT_OF(graph_files); i++) {
+        struct host_reader reader = {
+            .host = decoder->host, .name = graph_files[i].name, .layout = graph_files[i].layout};
+        for (const uint8_t *record; (record = host_record(&reader));)
+            if (!graph_files[i].read(decoder, record))
+                raw_reject(reader.raw);
+    }
+}
+
+const struct captured_kernel *captured_kernel(const struct decoder *decoder, struct task_address address)
+{
+    return map_find(&decoder->graphs->captured_kernels, stream_key(address.device, address.stream),
+                    address.task);
+}
+
+uint32_t captured_model(const struct decoder *decoder, struct task_address address, uint32_t batch,
+                        int64_t time_ns)
+{
+    const struct stream_capture *capture =
+        map_find(&decoder->graphs->stream_captures, stream_key(address.device, address.stream), batch);
+    return capture && capture->time_ns <= time_ns ? capture->model : NONE;
+}
+
+uint32_t logical_stream(const struct decoder *decoder, uint32_t stream)
+{
+    const uint32_t *logical = map_find(&decoder->graphs->logical_streams, stream, 0);
+    return logical ? *logical : NONE;
+}
+
+void note_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
+                     int64_t end_ns, bool is_load)
+{
+    if (is_load || decoder->graphs->calls.count < EXECUTIONS_KEPT)
+        *ARRAY_PUSH(decoder->graphs->calls) = (struct model_call){begin_ns, end_ns, model, thread};
+}
+
+uint32_t model_at(struct decoder *decoder, uint32_t thread, int64_t time_ns)
+{
+    for (size_t i = 0; i < decoder->graphs->calls.count; i++) {
+        const struct model_call *call = &decoder->graphs->calls.items[i];
+        if (call->thread == thread && call->begin_ns < time_ns && time_ns <= call->end_ns)
+            return call->model;
+    }
+    return NONE;
+}
+
+struct text *model_name(struct decoder *decoder, uint32_t model)
+{
+    struct text **name = map_find(&decoder->graphs->names, model, 0);
+    return name ? *name : NULL;
+}
+
+void note_model_has_operator(struct decoder *decoder, uint32_t model)
+{
+    if (model != NONE)
+        map_insert(&decoder->graphs->with_operators, model, 0, NULL);
+}
+
+void describe_models(struct decoder *decoder)
+{
+    const struct map *models = &decoder->graphs->with_operators;
+    for (size_t i = 0; i < models->count; i++) {
+        uint32_t id = (uint32_t)map_key_at(models, i)[0];
+        *ARRAY_PUSH(decoder->prologue.models) = (struct model){id, model_name(decoder, id)};
+    }
+}
+
+void graphs_free(struct graphs *graphs)
+{
+    map_free(&graphs->names);
+    map_free(&graphs->with_operators);
+    map_free(&graphs->logical_streams);
+    map_free(&graphs->stream_captures);
+    map_free(&graphs->captured_kernels);
+    free(graphs->calls.items);
+    free(graphs);
+}

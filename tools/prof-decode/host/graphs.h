@@ -1,0 +1,32 @@
+/* What the host says about models, captured graphs and streams as a whole. See also model_at and model_name.
+ */
+#ifndef PROF_DECODE_GRAPHS_H
+#define PROF_DECODE_GRAPHS_H
+
+#include "tools/prof-decode/launch.h"
+
+/* A kernel of a captured graph. */
+struct captured_kernel {
+    struct description op;
+    struct text *attributes;
+    uint32_t model;
+    bool hf32;
+};
+
+/* Also sets decoder->expanded_streams. */
+void graphs_read(struct decoder *decoder);
+/* NULL if there is none. */
+const struct captured_kernel *captured_kernel(const struct decoder *decoder, struct task_address address);
+/* The model that was being captured on the stream, or NONE. */
+uint32_t captured_model(const struct decoder *decoder, struct task_address address, uint32_t batch,
+                        int64_t time_ns);
+/* NONE if the stream is not a piece of another. */
+uint32_t logical_stream(const struct decoder *decoder, uint32_t stream);
+void note_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
+                     int64_t end_ns, bool is_load);
+void note_model_has_operator(struct decoder *decoder, uint32_t model);
+/* Gives the prologue the models that have operators. */
+void describe_models(struct decoder *decoder);
+void graphs_free(struct graphs *graphs);
+
+#endif

@@ -1,0 +1,163 @@
+#include "tools/prof-decode/host/notes.h"
+
+#include "common/hccl.h"
+#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/raw.h"
+
+enum { TENSORS_PER_RECORD = 5, CONTEXTS_PER_RECORD = 55, CONTEXT_ID_LIMIT = 0xFFFF };
+
+static void *note_add(struct sorter *notes, const struct host_reader *reader, const uint8_t *record,
+                      enum note_kind kind, size_t size)
+{
+    struct note head = note_head(reader, record, kind);
+    return memcpy(sorter_add(notes, head.key.major, 0, size), &head, sizeof head);
+}
+
+struct note_source {
+    struct decoder *decoder;
+    struct sorter *notes;
+    struct host_reader reader;
+};
+
+#define ADD_NOTE(source, record, kind, type)                                                                 \
+    ((type *)note_add((source)->notes, &(source)->reader, record, kind, sizeof(type)))
+
+static bool read_copy(struct note_source *source, const uint8_t *record)
+{
+    struct copy_note *note = ADD_NOTE(source, record, NOTE_COPY, struct copy_note);
+    note->bytes = u64_at(record, 24);
+    note->bytes_per_task = u64_at(record, 32);
+    note->direction = u16_at(record, 40);
+    source->decoder->prologue.capture.has_copy_sizes = true;
+    return true;
+}
+
+static bool read_operator(struct note_source *source, const uint8_t *record)
+{
+    if (raw_suspect(source->reader.raw) && !(hash_is_known(source->decoder, u64_at(record, 36)) &&
+                                             u16_at(record, 44) && u32_at(record, 48) <= 1))
+        return false;
+    struct operator_note *note = ADD_NOTE(source, record, NOTE_OPERATOR, struct operator_note);
+    note->name = hashed_name(source->decoder, u64_at(record, 24));
+    note->core = u32_at(record, 32);
+    note->type = hashed_name(source->decoder, u64_at(record, 36));
+    note->blocks = u16_at(record, 44);
+    note->ratio = u16_at(record, 46);
+    note->hf32 = u32_at(record, 48) != 0;
+    return true;
+}
+
+static bool read_tensors(struct note_source *source, const uint8_t *record)
+{
+    uint32_t count = u32_at(record, 32);
+    if (count > TENSORS_PER_RECORD)
+        return false;
+    struct tensor_note *note = ADD_NOTE(source, record, NOTE_TENSORS, struct tensor_note);
+    note->name = hashed_name(source->decoder, u64_at(record, 24));
+    note->tensors = tensors_add(source->decoder->tensors, record + 36, count);
+    return true;
+}
+
+static bool read_attributes(struct note_source *source, const uint8_t *record)
+{
+    uint64_t hash = u64_at(record, 36);
+    ADD_NOTE(source, record, NOTE_ATTRIBUTES, struct attribute_note)->attributes =
+        hash ? hashed_name(source->decoder, hash) : NULL;
+    return true;
+}
+
+static bool read_contexts(struct note_source *source, const uint8_t *record)
+{
+    bool is_range = u16_at(record, 2) == LEVEL_COMMUNICATION;
+    uint32_t count = u32_at(record, 32);
+    if (count > CONTEXTS_PER_RECORD || (is_range && count != 2))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (u32_at(record, 36 + 4 * i) > CONTEXT_ID_LIMIT && (is_range || u32_at(record, 36 + 4 * i) != NONE))
+            return false;
+    size_t size = count * sizeof(uint32_t);
+    struct context_note *note = note_add(source->notes, &source->reader, record,
+                                         is_range ? NOTE_CONTEXT_RANGE : NOTE_CONTEXTS, sizeof *note + size);
+    uint64_t name = is_range ? 0 : u64_at(record, 24);
+    note->name = name ? hashed_name(source->decoder, name) : NULL;
+    note->count = count;
+    memcpy(note->ids, record + 36, size);
+    return true;
+}
+
+struct collective_info parse_collective_info(struct decoder *decoder, const uint8_t *record)
+{
+    return (struct collective_info){
+        .relay = record[24] & 1,
+        .retry = record[24] & 2,
+        .data_type = record[25],
+        .algorithm = hashed_name(decoder, u64_at(record, 26)),
+        .count = u64_at(record, 34),
+        .group = u64_at(record, 42),
+    };
+}
+
+static bool read_collective(struct note_source *source, const uint8_t *record)
+{
+    ADD_NOTE(source, record, NOTE_COLLECTIVE, struct collective_note)->info =
+        parse_collective_info(source->decoder, record);
+    return true;
+}
+
+static uint16_t choice_at(const uint8_t *record, size_t offset)
+{
+    return (uint16_t)MIN(u32_at(record, offset), (uint32_t)HCCL_INVALID);
+}
+
+static bool read_step(struct note_source *source, const uint8_t *record)
+{
+    struct step_note *note = ADD_NOTE(source, record, NOTE_STEP, struct step_note);
+    note->group = u64_at(record, 40);
+    note->rank_count = u32_at(record, 56);
+    note->context = u32_at(record, 68);
+    note->step = (struct step_description){
+        .name = hashed_name(source->decoder, u64_at(record, 24)),
+        .local_rank = u32_at(record, 48),
+        .remote_rank = u32_at(record, 52),
+        .plane = u32_at(record, 64),
+        .notify_id = u64_at(record, 72),
+        .bytes = u64_at(record, 112),
+        .data_type = choice_at(record, 124),
+        .link = choice_at(record, 128),
+        .transport = choice_at(record, 132),
+        .rdma_type = choice_at(record, 136),
+    };
+    memcpy(&note->step.estimate_us, record + 88, sizeof(double));
+    return true;
+}
+
+static const struct layout operator_layout = {
+    .size = 64, .recognize = has_host_magic, .judges_suspects = true};
+
+static const struct {
+    const char *name;
+    const struct layout *layout;
+    bool (*read)(struct note_source *source, const uint8_t *record); /* false if the record is malformed */
+} note_files[] = {
+    {"compact.memcpy_info", &compact_layout, read_copy},
+    {"compact.node_basic_info", &operator_layout, read_operator},
+    {"additional.tensor_info", &additional_layout, read_tensors},
+    {"compact.node_attr_info", &compact_layout, read_attributes},
+    {"additional.context_id_info", &additional_layout, read_contexts},
+    {"compact.hccl_op_info", &compact_layout, read_collective},
+    {"additional.hccl_info", &additional_layout, read_step},
+};
+
+struct sorter *notes_read(struct decoder *decoder)
+{
+    struct note_source source = {.decoder = decoder, .notes = sorter_new(0)};
+    tracks_read(decoder, source.notes);
+    for (size_t i = 0; i < COUNT_OF(note_files); i++) {
+        source.reader = (struct host_reader){
+            .host = decoder->host, .name = note_files[i].name, .layout = note_files[i].layout};
+        for (const uint8_t *record; (record = host_record(&source.reader));)
+            if (!note_files[i].read(&source, record))
+                raw_reject(source.reader.raw);
+    }
+    return source.notes;
+}

@@ -1,0 +1,110 @@
+/* The host records that get their meaning from the call they lie in, read into one sequence by time. */
+#ifndef PROF_DECODE_NOTES_H
+#define PROF_DECODE_NOTES_H
+
+#include "tools/prof-decode/launch.h"
+#include "tools/prof-decode/raw.h"
+
+enum note_kind {
+    NOTE_COPY,
+    NOTE_TRACK,
+    NOTE_OPERATOR,
+    NOTE_TENSORS,
+    NOTE_ATTRIBUTES,
+    NOTE_CONTEXTS,
+    NOTE_COLLECTIVE,
+    NOTE_STEP,
+    NOTE_CONTEXT_RANGE
+};
+
+/* The head of every note. The major key is its time. */
+struct note {
+    struct sort_key key;
+    uint32_t thread;
+    uint8_t kind;
+    bool aging;
+    uint16_t gaps; /* raw_gaps of its file */
+};
+
+enum { TRACK_MAINTENANCE = 6, TRACK_FLIP = 98 };
+
+struct track_note {
+    struct note head;
+    struct text *kernel;
+    uint32_t type;
+    uint32_t id; /* the flip count is its upper half, unless the chip has wide ids */
+    uint16_t device, stream;
+    uint16_t launch[6]; /* blocks, argument bytes and ratio, or the grid and block sizes; 0 if not reported */
+    bool has_launch;
+};
+
+struct copy_note {
+    struct note head;
+    uint64_t bytes, bytes_per_task;
+    uint32_t direction;
+};
+
+struct operator_note {
+    struct note head;
+    struct text *name, *type;
+    uint32_t core;
+    uint16_t blocks, ratio;
+    bool hf32;
+};
+
+struct tensor_note {
+    struct note head;
+    struct text *name;
+    tensor_list tensors;
+};
+
+struct attribute_note {
+    struct note head;
+    struct text *attributes;
+};
+
+/* A range has two ids, its first and its last. */
+struct context_note {
+    struct note head;
+    struct text *name;
+    uint32_t count;
+    uint32_t ids[];
+};
+
+/* hccl_op_info, on the host or from the AI CPU. */
+struct collective_info {
+    uint64_t group, count;
+    struct text *algorithm;
+    uint16_t data_type;
+    bool relay, retry;
+};
+
+struct collective_note {
+    struct note head;
+    struct collective_info info;
+};
+
+struct step_note {
+    struct note head;
+    struct step_description step;
+    uint64_t group;
+    uint32_t rank_count, context;
+};
+
+struct sorter *notes_read(struct decoder *decoder);
+/* Adds the task tracks of both record versions. */
+void tracks_read(struct decoder *decoder, struct sorter *notes);
+
+static inline struct note note_head(const struct host_reader *reader, const uint8_t *record,
+                                    enum note_kind kind)
+{
+    return (struct note){.key = {(uint64_t)host_record_time(reader->host, record), 0},
+                         .thread = u32_at(record, 8),
+                         .kind = (uint8_t)kind,
+                         .aging = reader->aging,
+                         .gaps = (uint16_t)raw_gaps(reader->raw)};
+}
+
+struct collective_info parse_collective_info(struct decoder *decoder, const uint8_t *record);
+
+#endif

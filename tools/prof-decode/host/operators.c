@@ -1,0 +1,201 @@
+/* Gives kernels the description of their operator. */
+#include "tools/prof-decode/comm/kfc.h"
+#include "tools/prof-decode/host/frames.h"
+#include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/host/task_kinds.h"
+
+enum { CONTEXT_LIMIT = 1 << 16 };
+
+/* Returns 1 + its index. The records of a member come together, so the search starts at the end. */
+static size_t member_named(struct frame *node, struct text *name)
+{
+    size_t number = node->members.count;
+    while (number && node->members.items[number - 1].name != name)
+        number--;
+    if (number)
+        return number;
+    if (node->members.count == CONTEXT_LIMIT)
+        node->members.count = node->contexts.count = node->described = node->shaped = node->named = 0;
+    *ARRAY_PUSH(node->members) = (struct member){.name = name};
+    return node->members.count;
+}
+
+static void take_tensors(struct decoder *decoder, struct frame *node, const struct tensor_note *note)
+{
+    node->shaped = member_named(node, note->name);
+    struct member *member = &node->members.items[node->shaped - 1];
+    bool continues = member->tensor_time == note->head.key.major;
+    member->tensors = tensors_join(decoder->tensors, continues ? member->tensors : 0, note->tensors);
+    member->tensor_time = note->head.key.major;
+}
+
+static void take_contexts(struct frame *node, const struct context_note *note)
+{
+    node->named = member_named(node, note->name);
+    for (size_t i = 0; i < note->count && node->contexts.count < CONTEXT_LIMIT; i++)
+        if (note->ids[i] != NONE)
+            *ARRAY_PUSH(node->contexts) = (struct member_context){note->ids[i], (uint32_t)node->named};
+}
+
+void node_take_note(struct decoder *decoder, struct frame *node, const struct note *note)
+{
+    if (note->kind == NOTE_OPERATOR) {
+        const struct operator_note *operator_note = (const struct operator_note *)note;
+        if (operator_note->core == CORE_FFTS_PLUS) /* it only marks the launch of a whole graph */
+            return;
+        node->described = member_named(node, operator_note->name);
+        node->members.items[node->described - 1].note = *operator_note;
+    } else if (note->kind == NOTE_TENSORS) {
+        take_tensors(decoder, node, (const struct tensor_note *)note);
+    } else if (note->kind == NOTE_CONTEXTS) {
+        take_contexts(node, (const struct context_note *)note);
+    } else if (note->kind == NOTE_ATTRIBUTES) {
+        node->attributes = ((const struct attribute_note *)note)->attributes;
+    } else {
+        node->collective = ((const struct collective_note *)note)->info;
+        node->has_collective_info = true;
+    }
+}
+
+/* Decides where an operator's kernel is shown. */
+static void classify(struct decoder *decoder, struct launch_item *launch)
+{
+    struct description *op = &launch->op;
+    bool communicates = op->core == core_name(decoder, CORE_COMMUNICATION);
+    if (communicates && launch->kind->core == core_name(decoder, CORE_AI_CPU)) {
+        op->core = launch->kind->core;
+        communicates = false;
+    }
+    bool vector_collective = text_ends_with(op->name, "AivKernel");
+    launch->is_operator = true;
+    launch->listed = communicates ? vector_collective
+                                  : op->core != core_name(decoder, CORE_WRITE_BACK) &&
+                                        op->core != core_name(decoder, CORE_INVALID);
+    launch->schedules = text_ends_with(op->name, "AicpuKernel") || is_kfc_stream(decoder, launch->stream);
+    launch->computing = !launch->schedules && !vector_collective;
+    note_model_has_operator(decoder, launch->model);
+}
+
+static void set_description(struct pending_launch *pending, struct description op)
+{
+    if (pending->has_blocks) {
+        op.blocks = pending->launch.op.blocks;
+        op.mix_blocks = pending->launch.op.mix_blocks;
+    }
+    pending->launch.op = op;
+}
+
+/* False if the launch is no operator's after all. `number` is 1 + the member that its context names, or 0. */
+static bool describe(struct decoder *decoder, const struct frame *node, size_t number,
+                     struct pending_launch *pending)
+{
+    const struct member *member = number ? &node->members.items[number - 1] : NULL;
+    if (decoder->prologue.capture.level == 0) {
+        struct text *name = member && member->name ? member->name : node->item;
+        set_description(pending, (struct description){.name = name});
+        return name != NULL;
+    }
+    bool own = member && member->note.name;
+    if (!own && !node->described)
+        return false;
+    member = own ? member : &node->members.items[node->described - 1];
+    const struct operator_note *note = &member->note;
+    /* Where a call holds one operator, its records need not agree on the name. */
+    tensor_list tensors = member->tensors;
+    if (!tensors && node->shaped && !node->members.items[node->shaped - 1].note.name)
+        tensors = node->members.items[node->shaped - 1].tensors;
+    set_description(pending,
+                    (struct description){note->name, note->type, core_name(decoder, note->core), tensors,
+                                         note->blocks, (uint32_t)note->blocks * note->ratio});
+    pending->launch.is_static = note->head.aging ? DETAIL_NO : DETAIL_YES;
+    pending->launch.hf32 = note->hf32 ? DETAIL_YES : DETAIL_NO;
+    pending->launch.attributes = node->attributes;
+    return true;
+}
+
+static void add_kernel(struct decoder *decoder, const struct frame *node, const struct frame *outer,
+                       size_t member, struct pending_launch *pending)
+{
+    struct launch_item *launch = &pending->launch;
+    if (describe(decoder, node, member, pending)) {
+        classify(decoder, launch);
+        launch->has_flow = true;
+        if (launch->schedules && outer)
+            launch->collective = outer->connection;
+    }
+    launch_add(decoder, launch);
+}
+
+/* It keeps the name of its communication call, and takes the rest from the collective. */
+static void add_step_kernel(struct decoder *decoder, const struct frame *node, struct pending_launch *pending)
+{
+    struct launch_item *launch = &pending->launch;
+    struct description own = launch->op;
+    if (own.name && describe(decoder, node, 0, pending)) {
+        own.type = launch->op.type;
+        own.core = core_name(decoder, CORE_COMMUNICATION);
+        launch->op = own;
+        launch->is_operator = true;
+        launch->listed = text_ends_with(own.name, "AivKernel");
+        launch->computing = !launch->listed && !text_ends_with(own.name, "AicpuKernel");
+        launch->has_flow = true;
+    } else {
+        launch->op.name = NULL;
+    }
+    launch_add(decoder, launch);
+}
+
+static void add_enclosing_task(struct decoder *decoder, const struct launch_item *launch)
+{
+    struct launch_item whole = *launch;
+    whole.encloses = true;
+    launch_add(decoder, &whole);
+}
+
+void node_add_launches(struct decoder *decoder, struct frame *node, const struct frame *outer)
+{
+    for (size_t i = 0; i < node->launches.count; i++) {
+        struct pending_launch *pending = &node->launches.items[i];
+        if (pending->launch.is_step) {
+            add_step_kernel(decoder, node, pending);
+            continue;
+        }
+        if (!node->contexts.count || !pending->launch.kind->takes_contexts || decoder->chip->wide_task_ids) {
+            add_kernel(decoder, node, outer, 0, pending);
+            continue;
+        }
+        add_enclosing_task(decoder, &pending->launch);
+        for (size_t k = 0; k < node->contexts.count; k++) {
+            struct pending_launch context = *pending;
+            context.launch.context = node->contexts.items[k].id;
+            add_kernel(decoder, node, outer, node->contexts.items[k].member, &context);
+        }
+    }
+}
+
+void add_lone_launch(struct decoder *decoder, struct pending_launch *pending)
+{
+    struct launch_item *launch = &pending->launch;
+    struct task_address address = key_address(launch->key.major);
+    address.stream = launch->stream;
+    const struct captured_kernel *captured = launch->kind->core ? captured_kernel(decoder, address) : NULL;
+    if (captured || (launch->kind->core && launch->kernel)) {
+        if (launch->kind->is_mix && !decoder->chip->wide_task_ids) {
+            add_enclosing_task(decoder, launch);
+            launch->context = 0;
+        }
+        set_description(pending, captured ? captured->op
+                                          : (struct description){.name = launch->kernel,
+                                                                 .type = launch->kernel,
+                                                                 .core = launch->kind->core});
+        if (captured) {
+            launch->attributes = captured->attributes;
+            launch->hf32 = captured->hf32 ? DETAIL_YES : DETAIL_NO;
+            launch->replayed = true;
+            if (launch->model == NONE)
+                launch->model = captured->model;
+        }
+        classify(decoder, launch);
+    }
+    launch_add(decoder, launch);
+}

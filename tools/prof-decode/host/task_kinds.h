@@ -1,0 +1,15 @@
+/* The runtime's task types and core kinds. Type numbers differ between versions, so types go by their names.
+ */
+#ifndef PROF_DECODE_TASK_KINDS_H
+#define PROF_DECODE_TASK_KINDS_H
+
+#include "tools/prof-decode/launch.h"
+
+struct task_kinds *task_kinds_new(struct decoder *decoder);
+/* It lasts as the decoder does. */
+const struct task_kind *task_kind(struct decoder *decoder, uint32_t type);
+/* One address for each core, so they can be compared by it. */
+struct text *core_name(struct decoder *decoder, uint32_t core);
+void task_kinds_free(struct task_kinds *kinds);
+
+#endif

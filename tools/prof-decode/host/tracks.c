@@ -1,0 +1,83 @@
+/* Task tracks: the runtime's record of each task that it queues. */
+#include <stdlib.h>
+
+#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/host/notes.h"
+#include "tools/prof-decode/raw.h"
+
+enum { LONG_TRACK_LENGTH = 40, NAMELESS_TRACK_LENGTH = 16, DEVICE_KIND_SHIFT = 12, DEVICE_KIND_DPU = 1 };
+
+static const struct layout track_layout = {.size = 64, .recognize = has_host_magic, .judges_suspects = true};
+
+static struct track_note parse_track(struct decoder *decoder, const struct host_reader *reader,
+                                     const uint8_t *record, bool second_version)
+{
+    uint32_t length = u32_at(record, 12);
+    uint64_t kernel = length > NAMELESS_TRACK_LENGTH || second_version ? u64_at(record, 40) : 0;
+    struct track_note track = {
+        .head = note_head(reader, record, NOTE_TRACK),
+        .kernel = kernel ? hashed_name(decoder, kernel) : NULL,
+        .device = u16_at(record, 24),
+        .stream =
+            u16_at(record, second_version ? 28 : 26), /* no device record has room for more than 16 bits */
+        .id = u32_at(record, second_version ? 32 : 28),
+        .type = u32_at(record, second_version ? 36 : 32),
+        .has_launch = length == LONG_TRACK_LENGTH || second_version,
+    };
+    if (track.has_launch)
+        memcpy(track.launch, record + 48, sizeof track.launch);
+    return track;
+}
+
+static void add_track(struct sorter *notes, const struct track_note *track)
+{
+    if (track->type != TRACK_MAINTENANCE && track->device >> DEVICE_KIND_SHIFT != DEVICE_KIND_DPU)
+        *(struct track_note *)sorter_add(notes, track->head.key.major, 0, sizeof *track) = *track;
+}
+
+static uint64_t identity(const struct decoder *decoder, const struct track_note *track)
+{
+    uint32_t id = decoder->chip->wide_task_ids ? track->id : track->id & 0xFFFF;
+    return (uint64_t)track->device << 48 | (uint64_t)track->stream << 32 | id;
+}
+
+/*
+ * The second version repeats the tracks of captured graphs and of destroyed streams. So each track of the
+ * first version cancels one like it, and only those that remain count.
+ */
+void tracks_read(struct decoder *decoder, struct sorter *notes)
+{
+    struct sorter *repeats = sorter_new(sizeof(struct track_note));
+    struct map originals = MAP_OF(uint64_t); /* how many, for the tasks that have a repeat */
+    struct host_reader reader = {
+        .host = decoder->host, .name = "compact.task_track_v2", .layout = &compact_layout};
+    for (const uint8_t *record; (record = host_record(&reader));) {
+        struct track_note track = parse_track(decoder, &reader, record, true);
+        add_track(repeats, &track);
+        map_insert(&originals, identity(decoder, &track), track.type, NULL);
+    }
+
+    reader =
+        (struct host_reader){.host = decoder->host, .name = "compact.task_track", .layout = &track_layout};
+    for (const uint8_t *record; (record = host_record(&reader));) {
+        if (raw_suspect(reader.raw) && !hash_is_known(decoder, u64_at(record, 40))) {
+            raw_reject(reader.raw);
+            continue;
+        }
+        struct track_note track = parse_track(decoder, &reader, record, false);
+        add_track(notes, &track);
+        uint64_t *count = map_find(&originals, identity(decoder, &track), track.type);
+        if (count)
+            ++*count;
+    }
+
+    for (const struct track_note *track; (track = sorter_peek(repeats)); sorter_drop(repeats)) {
+        uint64_t *count = map_insert(&originals, identity(decoder, track), track->type, NULL);
+        if (*count)
+            --*count;
+        else
+            add_track(notes, track);
+    }
+    map_free(&originals);
+    sorter_free(repeats);
+}

@@ -1,0 +1,23 @@
+/* Cuts the device's marks into the iterations of models and the steps of a framework. */
+#ifndef PROF_DECODE_ITERATIONS_H
+#define PROF_DECODE_ITERATIONS_H
+
+#include "tools/prof-decode/decoder.h"
+
+struct scheduler_mark {
+    int64_t time_ns;
+    uint64_t index;
+    uint32_t model, tag;
+    struct task_address address;
+};
+
+struct iterations *iterations_new(void);
+void iteration_mark(struct decoder *decoder, const struct scheduler_mark *mark);
+/* After the last mark. */
+void iterations_cut(struct iterations *iterations);
+void iterations_write(struct iterations *iterations, struct stream_writer *writer);
+/* Sets the iteration and the step in which device work starts. Call it in order of time. */
+void iterations_place(struct iterations *iterations, const struct timed *work, struct origin *origin);
+void iterations_free(struct iterations *iterations);
+
+#endif

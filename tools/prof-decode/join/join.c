@@ -1,0 +1,236 @@
+/* Pairs the starts and ends of each address into runs, and sends each run on its way. */
+#include "tools/prof-decode/join/join.h"
+
+#include <stdlib.h>
+
+#include "tools/prof-decode/comm/collectives.h"
+#include "tools/prof-decode/comm/kfc.h"
+#include "tools/prof-decode/host/task_kinds.h"
+#include "tools/prof-decode/join/attachments.h"
+
+enum { CONTEXT_COUNT = 1 << 16 };
+
+static const struct reading *next_reading(const struct join *join)
+{
+    const struct reading *reading = sorter_peek(join->decoder->logs->readings);
+    return reading && reading->key.major == join->address ? reading : NULL;
+}
+
+/* Gives open runs the readings from before a time. Those without a time wait for their turn. */
+static void take_readings(struct join *join, int64_t before_ns)
+{
+    const struct reading *reading;
+    while ((reading = next_reading(join)) && reading->key.minor && (int64_t)reading->key.minor < before_ns) {
+        struct slot *slot = find_slot(join, reading->context);
+        if (slot && slot->is_open)
+            measures_add(&slot->measures, reading, slot->launch.op.mix_blocks);
+        sorter_drop(join->decoder->logs->readings);
+    }
+}
+
+/* A block may outlast its task by a little. */
+static void take_late_blocks(struct join *join, struct slot *slot, int64_t end_ns)
+{
+    const struct reading *reading;
+    while ((reading = next_reading(join)) && reading->kind == READING_BLOCK_SPAN &&
+           (int64_t)reading->key.minor - reading->duration_ps / 1000 <= end_ns) {
+        measures_add(&slot->measures, reading, 0);
+        sorter_drop(join->decoder->logs->readings);
+    }
+}
+
+static bool runs_on_cores(const struct join *join, const struct slot *slot)
+{
+    const struct task_kind *kind = slot->launch.kind;
+    return kind ? kind->takes_contexts && !slot->launch.encloses
+                : !slot->is_flip && slot->launch.context == NONE;
+}
+
+/* Records without a time belong to an address's runs in order. After a loss that holds only for an only run.
+ */
+static bool takes_turn(const struct join *join, const struct slot *slot)
+{
+    if (!runs_on_cores(join, slot))
+        return false;
+    return !join->order_lost || (slot->launch.kind && !slot->launch.replayed && join->launches_seen == 1 &&
+                                 !join->batch && !next_launch(join));
+}
+
+static void take_untimed_reading(struct join *join, struct slot *slot)
+{
+    const struct reading *reading = next_reading(join);
+    if (!reading || reading->key.minor || !takes_turn(join, slot))
+        return;
+    measures_add(&slot->measures, reading, 0);
+    sorter_drop(join->decoder->logs->readings);
+}
+
+/* Whether a context that starts is a part of the launch at hand. The start of the whole may have been lost.
+ */
+static bool continues_launch(const struct join *join, const struct edge *start)
+{
+    const struct slot *whole = find_slot(join, NONE);
+    if (whole && whole->is_open && whole->gaps == start->gaps)
+        return true;
+    const struct slot *slot = find_slot(join, start->context);
+    const struct launch_item *next = next_launch(join);
+    return slot && !slot->runs && !(next && next->key.minor <= start->key.minor) &&
+           device_batch(join->decoder, key_address(join->address), (int64_t)start->key.minor) <= join->batch;
+}
+
+static void start_run(struct join *join, const struct edge *edge)
+{
+    int64_t time_ns = (int64_t)edge->key.minor;
+    if (edge->context != NONE && continues_launch(join, edge))
+        join->slots.items[0].has_contexts = true;
+    else
+        choose_launch(join, time_ns, edge->is_flip);
+    struct slot *slot = require_slot(join, edge->context);
+    join->summary->unended += slot->is_open && edge->context == NONE;
+    slot->is_open = true;
+    slot->is_flip = edge->is_flip;
+    slot->has_contexts = false;
+    slot->device_type = edge->type;
+    slot->gaps = edge->gaps;
+    slot->start_ns = time_ns;
+    measures_clear(&slot->measures);
+}
+
+/* If records were lost between a start and an end, the end may be that of a later run. */
+static bool is_own_end(const struct join *join, const struct slot *slot, const struct edge *end)
+{
+    if (end->gaps == slot->gaps)
+        return true;
+    const struct launch_item *next = next_launch(join);
+    struct task_address address = key_address(join->address);
+    return slot->launch.kind && !slot->launch.replayed && !(next && next->key.minor <= end->key.minor) &&
+           device_batch(join->decoder, address, (int64_t)end->key.minor) ==
+               device_batch(join->decoder, address, slot->start_ns);
+}
+
+static void show_blocks(struct join *join, const struct slot *slot, const struct run_item *item)
+{
+    const struct measures *measures = &slot->measures;
+    struct task task;
+    run_to_task(join->decoder, item, &task);
+    for (size_t i = 0; i < 2; i++)
+        if (measures->has_block_runs[i])
+            sample_blocks(join->decoder, &task, i, &measures->first_block[i], &measures->last_block[i]);
+}
+
+/* Most runs go straight to the stream. Those that serve a collective make a detour. */
+static void send_run(struct join *join, const struct slot *slot, const struct run *run)
+{
+    struct decoder *decoder = join->decoder;
+    const struct launch_item *launch = &slot->launch;
+    const struct slot *whole = &join->slots.items[0];
+    size_t size = run_size(run, launch);
+    struct run_item *item;
+    if (launch->is_step && launch->kind)
+        item = collective_step_room(decoder, launch, run,
+                                    (struct launch_run){whole->launch.task_key, whole->start_ns}, slot->runs,
+                                    join->records_lost, size);
+    else if (launch->kind || !(item = kfc_task_room(decoder, launch, run, size)))
+        item = sorter_add(decoder->runs, (uint64_t)run->start_ns, launch->task_key, size);
+    run_pack(item, run, launch, slot->measures.sides);
+
+    if (launch->schedules)
+        kfc_kernel_ran(decoder, item, slot->runs);
+    if (slot->measures.has_block_runs[0] || slot->measures.has_block_runs[1])
+        show_blocks(join, slot, item);
+    if (join->has_attachments && !run->has_contexts)
+        attachments_meet_run(decoder, item, takes_turn(join, slot));
+}
+
+static void end_run(struct join *join, const struct edge *edge)
+{
+    int64_t end_ns = (int64_t)edge->key.minor;
+    struct slot *slot = find_slot(join, edge->context);
+    if (!slot || !slot->is_open) {
+        /* It began before the log did. Where readings go by turns, it has used one. */
+        if (!slot && edge->context == NONE && !join->order_lost && next_reading(join) &&
+            !next_reading(join)->key.minor && edge->follows_ids)
+            sorter_drop(join->decoder->logs->readings);
+        return;
+    }
+    slot->is_open = false;
+    if (!is_own_end(join, slot, edge)) {
+        join->summary->unended += edge->context == NONE;
+        return;
+    }
+    take_untimed_reading(join, slot);
+    take_late_blocks(join, slot, end_ns);
+    slot->runs++;
+    if (slot->device_type != NO_DEVICE_TYPE && !device_type_name(join->decoder, slot->device_type))
+        return;
+    if (join->block_count && slot->launch.is_operator) {
+        slot->launch.op.blocks = join->block_count & 0xFFFF;
+        slot->launch.op.mix_blocks = slot->launch.op.blocks * (join->block_count >> 16);
+    }
+    bool early = end_ns < join->device->start_ns;
+    struct run run = {
+        .start_ns = slot->start_ns,
+        .duration_ns = end_ns - slot->start_ns,
+        .number = early ? 0 : ++slot->runs_in_window,
+        .device_type = slot->device_type,
+        .early = early,
+        .has_contexts = slot->has_contexts,
+    };
+    measures_finish(join, slot, &run);
+    send_run(join, slot, &run);
+}
+
+static void enter_device(struct join *join, uint32_t id)
+{
+    join->device = decoder_device(join->decoder, id);
+    join->summary = join->device ? device_summary(join->decoder, join->device) : NULL;
+    if (!join->device)
+        return;
+    const struct raw_file *track = directory_file(join->device, "ts_track.data");
+    const struct raw_file *log = join->summary->log;
+    const struct raw_file *counters = join->summary->counter_file;
+    join->flips_lost = !track || track->damage;
+    join->records_lost = log && log->gaps;
+    join->order_lost = join->records_lost || (counters && counters->gaps);
+}
+
+static void join_address(struct join *join)
+{
+    struct device_logs *logs = join->decoder->logs;
+    join->has_attachments = attachments_reach(join->decoder, join->address);
+    for (const struct reading *stale;
+         (stale = sorter_peek(logs->readings)) && stale->key.major < join->address;)
+        sorter_drop(logs->readings);
+    for (const struct edge *edge; (edge = sorter_peek(logs->edges)) && edge->key.major == join->address;
+         sorter_drop(logs->edges)) {
+        take_readings(join, (int64_t)edge->key.minor + (edge->kind == EDGE_END));
+        if (edge->kind == EDGE_START)
+            start_run(join, edge);
+        else if (edge->kind == EDGE_END)
+            end_run(join, edge);
+        else
+            join->block_count = edge->context;
+    }
+    finish_launches(join);
+}
+
+void join_tasks(struct decoder *decoder)
+{
+    struct join join = {.decoder = decoder,
+                        .address = UINT64_MAX,
+                        .slot_of_context = xcalloc(CONTEXT_COUNT, sizeof(uint32_t))};
+    for (bool first = true;; first = false) {
+        const struct sort_key *launch = sorter_peek(decoder->launches);
+        const struct sort_key *edge = sorter_peek(decoder->logs->edges);
+        if (!launch && !edge)
+            break;
+        uint64_t address = !launch || (edge && edge->major < launch->major) ? edge->major : launch->major;
+        if (first || key_address(address).device != key_address(join.address).device)
+            enter_device(&join, key_address(address).device);
+        join.address = address;
+        join_address(&join);
+    }
+    attachments_finish(decoder);
+    free(join.slots.items);
+    free(join.slot_of_context);
+}

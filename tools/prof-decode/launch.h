@@ -1,0 +1,104 @@
+/* What the host says about a task, as it waits for the device's records. */
+#ifndef PROF_DECODE_LAUNCH_H
+#define PROF_DECODE_LAUNCH_H
+
+#include <string.h>
+
+#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/host/tensors.h"
+
+/* The runtime's numbers, but for the last. */
+enum core {
+    CORE_AI_CORE,
+    CORE_AI_CPU,
+    CORE_AI_VECTOR,
+    CORE_WRITE_BACK,
+    CORE_MIX_AIC,
+    CORE_MIX_AIV,
+    CORE_FFTS_PLUS,
+    CORE_DSA,
+    CORE_DVPP,
+    CORE_COMMUNICATION,
+    CORE_FUSION,
+    CORE_INVALID,
+    CORE_COUNT
+};
+
+/* A type of host task. */
+struct task_kind {
+    struct text *name;
+    struct text *core; /* of a kernel that has no other description; NULL if such a task is no kernel */
+    bool computes;     /* inside a node call it is the operator's */
+    bool takes_contexts, is_ffts_plus, is_mix, is_simt;
+    bool is_copy, executes_model;
+    bool spanning; /* as in struct task */
+};
+
+/* An operator. At collection level 0 it has only a name. */
+struct description {
+    struct text *name; /* NULL if the task is no operator's */
+    struct text *type, *core;
+    tensor_list tensors;
+    uint32_t blocks, mix_blocks;
+};
+
+/* One step of a collective, from the host's or the AI CPU's records. */
+struct step_description {
+    struct text *name; /* NULL at collection level 0 */
+    uint64_t bytes, notify_id;
+    double estimate_us;
+    uint32_t local_rank, remote_rank, plane;
+    uint16_t transport, link, data_type, rdma_type; /* the numbers of common/hccl.h */
+};
+
+enum { DETAIL_UNKNOWN, DETAIL_NO, DETAIL_YES };
+
+/* One context of a launch. The keys are its address and its time. Only as much is stored as `extent` says. */
+struct launch_item {
+    struct sort_key key;
+    const struct task_kind *kind; /* NULL if the AI CPU issued it, not the host */
+    struct text *kernel;
+    struct description op;
+    uint64_t task_key, connection;
+    int64_t call_ns;
+    uint32_t thread, model, batch, context;
+    uint16_t stream;
+    uint8_t extent;
+    unsigned is_static : 2, hf32 : 2; /* DETAIL_ values */
+    bool is_operator : 1, listed : 1, computing : 1, schedules : 1, has_flow : 1;
+    bool encloses : 1; /* it stands for the whole of a launch that has contexts */
+    bool replayed : 1; /* a loaded or captured graph holds it */
+    bool is_step : 1, master : 1;
+
+    /* EXTENT_RARE */
+    uint64_t collective; /* the connection of the communication operator */
+    struct text *attributes, *grid_dim, *block_dim, *copy_direction;
+    uint64_t copy_bytes;
+
+    /* EXTENT_STEP */
+    struct step_description step;
+};
+
+enum { EXTENT_COMMON, EXTENT_RARE, EXTENT_STEP };
+
+static inline size_t launch_size(unsigned extent)
+{
+    return extent == EXTENT_COMMON ? offsetof(struct launch_item, collective)
+           : extent == EXTENT_RARE ? offsetof(struct launch_item, step)
+                                   : sizeof(struct launch_item);
+}
+
+/* Copies a stored launch, and clears what was not stored. */
+static inline void launch_load(struct launch_item *launch, const struct launch_item *stored)
+{
+    size_t common = launch_size(EXTENT_COMMON);
+    memcpy(launch, stored, common);
+    memset((char *)launch + common, 0, sizeof *launch - common);
+    if (launch->extent != EXTENT_COMMON)
+        memcpy(launch, stored, launch_size(launch->extent));
+}
+
+/* Gives the launch its task key and queues it for the join. */
+void launch_add(struct decoder *decoder, struct launch_item *launch);
+
+#endif

@@ -1,0 +1,99 @@
+/* prof-decode: raw captures to the record stream. */
+#include <stdlib.h>
+
+#include "common/cli.h"
+#include "common/out.h"
+#include "tools/prof-decode/captures.h"
+#include "tools/prof-decode/decoder.h"
+
+enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_LIST };
+
+/* What does not fit goes to a temporary file. The rest of the process stays well under as much again. */
+enum { SORTING_MEMORY = 60 << 20 };
+
+static const struct cli cli = {
+    .name = "prof-decode",
+    .help = "usage: prof-decode [-z] [--strict] DIR...\n"
+            "       prof-decode --list [-0] DIR...\n"
+            "Decode Ascend profiler captures into one record stream on standard output.\n"
+            "Each DIR is a PROF_* directory, or up to two levels above several.\n"
+            "\n"
+            "  -z, --zstd   compress the stream\n"
+            "  --strict     fail on a damaged capture, instead of warning\n"
+            "  --list       print the captures' paths, and decode nothing\n"
+            "  -0, --null   end each path with NUL\n"
+            "\n"
+            "example: prof-decode PROF_000001_* | prof-summary top\n",
+    .short_options = "z0",
+    .long_options = (const struct option[]){{"zstd", no_argument, NULL, 'z'},
+                                            {"strict", no_argument, NULL, OPTION_STRICT},
+                                            {"list", no_argument, NULL, OPTION_LIST},
+                                            {"null", no_argument, NULL, '0'},
+                                            CLI_COMMON_OPTIONS},
+};
+
+struct options {
+    bool compress, strict, list, null;
+};
+
+static void list_captures(const name_list *paths, char separator)
+{
+    struct out *out = out_stdout();
+    for (size_t i = 0; i < paths->count; i++) {
+        out_string(out, paths->items[i]);
+        out_char(out, separator);
+    }
+    out_close(out);
+}
+
+/* Returns whether anything was left out. A failure leaves the stream without its end, so readers fail too. */
+static bool decode_captures(const name_list *paths, const struct options *options)
+{
+    struct stream_writer *writer = stream_create(options->compress);
+    bool any = false;
+    bool partial = false;
+    sorter_set_budget(SORTING_MEMORY);
+    for (size_t i = 0; i < paths->count; i++) {
+        enum decode_result result = decode_capture(paths->items[i], writer);
+        if (options->strict && result != DECODED)
+            die("%s: the capture is damaged, and --strict was given", paths->items[i]);
+        any |= result != NOT_DECODED;
+        partial |= result >= DECODED_IN_PART;
+    }
+    if (!any)
+        die("no capture could be decoded");
+    stream_finish(writer);
+    return partial;
+}
+
+int main(int argc, char **argv)
+{
+    struct options options = {0};
+    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
+        options.compress |= option == 'z';
+        options.strict |= option == OPTION_STRICT;
+        options.list |= option == OPTION_LIST;
+        options.null |= option == '0';
+    }
+    if (optind == argc)
+        die_usage("give a capture directory");
+    if (options.null && !options.list)
+        die_usage("-0 goes with --list");
+
+    name_list paths = {0};
+    bool partial = false;
+    for (int i = optind; i < argc; i++) {
+        struct failure failure;
+        if (!find_captures(argv[i], &paths, &failure)) {
+            warn("%s", failure.reason);
+            partial = true;
+        }
+    }
+    bool usable = paths.count && !(partial && options.strict);
+    if (usable && options.list)
+        list_captures(&paths, options.null ? '\0' : '\n');
+    else if (usable)
+        partial |= decode_captures(&paths, &options);
+    name_list_free(&paths);
+    return !usable ? EXIT_FAILURE : partial ? EXIT_PARTIAL : EXIT_SUCCESS;
+}

@@ -1,0 +1,112 @@
+#include "tools/prof-decode/output.h"
+
+#include "tools/prof-decode/comm/collectives.h"
+#include "tools/prof-decode/host/calls.h"
+#include "tools/prof-decode/iterations.h"
+
+struct output {
+    struct decoder *decoder;
+    struct stream_writer *writer;
+    struct comm_names *comm_names;
+    uint64_t connection;
+    struct map replays; /* when the host asked for the latest, by device and model */
+    struct arena scratch;
+};
+
+/* A graph's tasks were launched long ago. It is the task that executes the graph that asks for a run. */
+static void complete_origin(struct output *output, const struct timed *work, struct origin *origin,
+                            bool replayed)
+{
+    iterations_place(output->decoder->iterations, work, origin);
+    if (!replayed)
+        return;
+    const int64_t *own = map_find(&output->replays, work->device, origin->model);
+    const int64_t *anonymous = map_find(&output->replays, work->device, NONE);
+    if (own || anonymous)
+        origin->launch_ns = MAX(origin->launch_ns, own ? *own : *anonymous);
+}
+
+static void write_call(struct output *output, const void *item)
+{
+    struct record record;
+    call_to_record(output->decoder, item, ++output->connection, &record);
+    stream_write(output->writer, &record);
+}
+
+static void write_execution(struct output *output, const void *item)
+{
+    const struct execution *execution = item;
+    struct record record;
+    execution_to_record(output->comm_names, execution, &record);
+    complete_origin(output, &record.timed, &record.comm_op.origin, execution->collective.replayed);
+    stream_write(output->writer, &record);
+}
+
+static void write_run(struct output *output, const void *stored)
+{
+    const struct run_item *item = stored;
+    const struct launch_item *launch = run_launch(item);
+    struct record record;
+    uint64_t comm_op = 0;
+    if (item->run.is_member) {
+        step_to_record(output->comm_names, item, &record);
+        complete_origin(output, &record.timed, &record.comm_task.origin,
+                        run_membership(item)->execution.collective.replayed);
+        stream_write(output->writer, &record);
+        comm_op = record.comm_task.op;
+    }
+    record.type = RECORD_TASK;
+    run_to_task(output->decoder, item, &record.task);
+    record.task.comm_op = comm_op;
+    complete_origin(output, &record.timed, &record.task.origin, launch->replayed);
+    if (launch->kind && launch->kind->executes_model)
+        *(int64_t *)map_insert(&output->replays, record.task.device, launch->model, NULL) =
+            record.task.origin.launch_ns;
+    stream_write(output->writer, &record);
+}
+
+static void write_finished(struct output *output, const void *item)
+{
+    struct record record;
+    sorter_read_record(item, &record, &output->scratch);
+    stream_write(output->writer, &record);
+    arena_clear(&output->scratch);
+}
+
+struct feed {
+    struct sorter *items; /* the major key is the start */
+    void (*write)(struct output *output, const void *item);
+    const struct sort_key *next;
+};
+
+void write_capture(struct decoder *decoder, struct stream_writer *writer)
+{
+    struct output output = {.decoder = decoder,
+                            .writer = writer,
+                            .comm_names = comm_names_new(decoder),
+                            .replays = MAP_OF(int64_t)};
+    stream_write_prologue(writer, &decoder->prologue);
+    iterations_write(decoder->iterations, writer);
+
+    /* On a tie the earlier feed goes first: a call before its task, and a collective before its steps. */
+    struct feed feeds[] = {{decoder->calls->sorted, write_call, NULL},
+                           {collectives_executions(decoder->collectives), write_execution, NULL},
+                           {decoder->runs, write_run, NULL},
+                           {decoder->timed, write_finished, NULL}};
+    for (size_t i = 0; i < COUNT_OF(feeds); i++)
+        feeds[i].next = sorter_peek(feeds[i].items);
+    for (;;) {
+        struct feed *first = NULL;
+        for (struct feed *feed = feeds; feed != feeds + COUNT_OF(feeds); feed++)
+            if (feed->next && (!first || feed->next->major < first->next->major))
+                first = feed;
+        if (!first)
+            break;
+        first->write(&output, first->next);
+        sorter_drop(first->items);
+        first->next = sorter_peek(first->items);
+    }
+    comm_names_free(output.comm_names);
+    map_free(&output.replays);
+    arena_free(&output.scratch);
+}

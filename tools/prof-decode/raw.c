@@ -1,0 +1,303 @@
+#include "tools/prof-decode/raw.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tools/prof-decode/stretch.h"
+
+enum { DAMAGE_NOTES_SHOWN = 6, NO_SEQUENCE = 16 };
+
+struct raw_reader {
+    struct stretch_reader bytes;
+    struct layout layout;
+    unsigned gaps;
+    unsigned next_sequence;
+    bool in_step; /* the bytes at hand directly follow a record, or begin the file */
+    bool suspect;
+    uint64_t records, rejected, dropped, skipped_bytes;
+};
+
+bool has_host_magic(const uint8_t *record)
+{
+    return u16_at(record, 0) == HOST_MAGIC;
+}
+
+bool has_device_magic(const uint8_t *record)
+{
+    return u16_at(record, 2) == DEVICE_MAGIC;
+}
+
+const struct layout compact_layout = {.size = 64, .recognize = has_host_magic};
+const struct layout additional_layout = {.size = 256, .recognize = has_host_magic};
+
+void raw_damage(struct raw_file *file, const char *format, ...)
+{
+    char note[512] = "and more";
+    if (++file->damage_count <= DAMAGE_NOTES_SHOWN) {
+        va_list arguments;
+        va_start(arguments, format);
+        (void)vsnprintf(note, sizeof note, format, arguments);
+        va_end(arguments);
+    } else if (file->damage_count > DAMAGE_NOTES_SHOWN + 1) {
+        return;
+    }
+    char *earlier = file->damage;
+    file->damage = earlier ? xasprintf("%s; %s", earlier, note) : xstrdup(note);
+    free(earlier);
+}
+
+struct raw_file *host_file(struct directory *host, const char *name, bool aging)
+{
+    char *stem = xasprintf("%s.%s", aging ? "aging" : "unaging", name);
+    struct raw_file *file = directory_file(host, stem);
+    free(stem);
+    return file;
+}
+
+struct raw_reader *raw_open(struct raw_file *file, const struct layout *layout)
+{
+    struct raw_reader *reader = xcalloc(1, sizeof *reader);
+    stretch_open(&reader->bytes, file, !layout);
+    if (layout)
+        reader->layout = *layout;
+    if (file)
+        file->decoded = true;
+    reader->next_sequence = NO_SEQUENCE;
+    reader->in_step = true;
+    return reader;
+}
+
+static void lose_step(struct raw_reader *reader)
+{
+    reader->gaps += reader->in_step;
+    reader->in_step = false;
+    reader->next_sequence = NO_SEQUENCE;
+}
+
+static void skip(struct raw_reader *reader, size_t size)
+{
+    if (size)
+        lose_step(reader);
+    reader->bytes.next += size;
+    reader->skipped_bytes += size;
+}
+
+static bool next_stretch(struct raw_reader *reader)
+{
+    skip(reader, (size_t)(reader->bytes.end - reader->bytes.next));
+    if (!stretch_next(&reader->bytes))
+        return false;
+    if (reader->bytes.follows_gap) {
+        lose_step(reader);
+        /* With nothing to know a record by, the stretch's end is the best guide. */
+        size_t surplus =
+            reader->layout.size && !reader->layout.recognize ? reader->bytes.size % reader->layout.size : 0;
+        size_t available = stretch_fill(&reader->bytes, surplus);
+        skip(reader, MIN(surplus, available));
+    }
+    return true;
+}
+
+static inline uint8_t *take(struct raw_reader *reader, size_t size)
+{
+    if (!reader->in_step) {
+        reader->bytes.file->gaps = true;
+        reader->in_step = true;
+    }
+    reader->records++;
+    reader->bytes.next += size;
+    return reader->bytes.next - size;
+}
+
+/* The size of the whole record that starts `offset` bytes on, or 0 if there is none. */
+static size_t record_at(struct raw_reader *reader, size_t offset)
+{
+    const struct layout *layout = &reader->layout;
+    size_t size = layout->size;
+    if (stretch_fill(&reader->bytes, offset + size) < offset + size)
+        return 0;
+    const uint8_t *record = reader->bytes.next + offset;
+    if (!layout->recognize)
+        return record[0] || memcmp(record, record + 1, size - 1) != 0 ? size : 0;
+    if (!layout->recognize(record))
+        return 0;
+    if (layout->length_offset)
+        size += u32_at(record, layout->length_offset);
+    return size <= RAW_RECORD_LIMIT && stretch_fill(&reader->bytes, offset + size) >= offset + size ? size
+                                                                                                    : 0;
+}
+
+/* Whether another record starts here, or the stretch ends. */
+static bool is_boundary(struct raw_reader *reader, size_t offset)
+{
+    return stretch_fill(&reader->bytes, offset + 1) == offset || record_at(reader, offset);
+}
+
+/* Bytes were lost inside a record if a convincing one starts there. Returns its offset, or 0. */
+static size_t find_intruder(struct raw_reader *reader, size_t size)
+{
+    for (size_t offset = 1; offset < size; offset++) {
+        size_t inner = record_at(reader, offset);
+        if (inner && is_boundary(reader, offset + inner))
+            return offset;
+    }
+    return 0;
+}
+
+/* Decides about a record that no other follows. Returns how many bytes to skip, or 0 to take it. */
+static size_t judge_last_record(struct raw_reader *reader, size_t size)
+{
+    const struct layout *layout = &reader->layout;
+    size_t intruder = layout->recognize ? find_intruder(reader, size) : 0;
+    if (intruder)
+        return intruder;
+    bool cut_after = stretch_fill(&reader->bytes, size + layout->size) < size + layout->size ||
+                     (layout->length_offset && layout->recognize(reader->bytes.next + size));
+    if (cut_after)
+        return 0;
+    if (!layout->recognize) /* zeros follow: they began inside it if it ends in one */
+        return reader->bytes.next[size - 1] ? 0 : size;
+    if (!reader->in_step)
+        return 1; /* a magic number by chance */
+    reader->suspect = layout->judges_suspects;
+    return reader->suspect ? 0 : size;
+}
+
+static const uint8_t *find_record(struct raw_reader *reader)
+{
+    const struct layout *layout = &reader->layout;
+    for (;;) {
+        if (stretch_fill(&reader->bytes, layout->size) < layout->size) {
+            if (!next_stretch(reader))
+                return NULL;
+            continue;
+        }
+        size_t size = record_at(reader, 0);
+        size_t bad = !size                       ? (layout->recognize ? 1 : layout->size)
+                     : is_boundary(reader, size) ? 0
+                                                 : judge_last_record(reader, size);
+        if (!bad)
+            return take(reader, size);
+        skip(reader, bad);
+    }
+}
+
+const uint8_t *raw_record(struct raw_reader *reader)
+{
+    const struct layout *layout = &reader->layout;
+    const uint8_t *next = reader->bytes.next;
+    /* After a record that the next one vouched for, only that one's successor is in question. */
+    bool vouched =
+        reader->in_step && !reader->suspect && reader->records && layout->recognize && !layout->length_offset;
+    reader->suspect = false;
+    if (vouched && (size_t)(reader->bytes.end - next) >= 2 * layout->size &&
+        layout->recognize(next + layout->size))
+        return take(reader, layout->size);
+    return find_record(reader);
+}
+
+static char *finish_line(struct raw_reader *reader, size_t length, size_t size)
+{
+    char *line = (char *)take(reader, size);
+    while (length && line[length - 1] == '\r')
+        length--;
+    line[length] = '\0';
+    return strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line;
+}
+
+char *raw_line(struct raw_reader *reader)
+{
+    struct stretch_reader *bytes = &reader->bytes;
+    bool overlong = false;
+    for (size_t searched = 0;;) {
+        size_t available = stretch_fill(bytes, searched + 1);
+        const uint8_t *newline = memchr(bytes->next + searched, '\n', available - searched);
+        size_t length = newline ? (size_t)(newline - bytes->next) : available;
+        size_t size = length + (newline != NULL);
+        bool ended = newline || available == searched;
+        overlong |= length > RAW_LINE_LIMIT;
+        searched = ended || overlong ? 0 : available;
+        if (!available) {
+            overlong = false;
+            if (!next_stretch(reader))
+                return NULL;
+        } else if (overlong ||
+                   (ended && (memchr(bytes->next, '\0', length) || !(newline || bytes->closed)))) {
+            /* A last line without its end may have been cut, and a cut number would still parse. */
+            skip(reader, size);
+            overlong &= !ended;
+        } else if (ended) {
+            return finish_line(reader, length, size);
+        }
+    }
+}
+
+void raw_reject(struct raw_reader *reader)
+{
+    reader->rejected++;
+    reader->gaps++;
+}
+
+bool raw_suspect(const struct raw_reader *reader)
+{
+    return reader->suspect;
+}
+
+unsigned raw_gaps(const struct raw_reader *reader)
+{
+    return reader->gaps;
+}
+
+void raw_follow_sequence(struct raw_reader *reader, unsigned sequence)
+{
+    if (reader->next_sequence != NO_SEQUENCE && sequence != reader->next_sequence) {
+        reader->dropped += (sequence - reader->next_sequence) % NO_SEQUENCE;
+        reader->gaps++;
+        reader->bytes.file->gaps = true;
+    }
+    reader->next_sequence = (sequence + 1) % NO_SEQUENCE;
+}
+
+static void account(const struct raw_reader *reader, struct raw_file *file)
+{
+    size_t size = reader->layout.length_offset ? 0 : reader->layout.size;
+    uint64_t unreadable = size ? (reader->skipped_bytes + size - 1) / size : reader->skipped_bytes > 0;
+    const char *unit = reader->bytes.is_text ? "line" : "record";
+    if (reader->skipped_bytes)
+        raw_damage(file, "%" PRIu64 " unreadable bytes skipped, at least %" PRIu64 " %s%s",
+                   reader->skipped_bytes, unreadable, unit, plural(unreadable));
+    if (reader->rejected)
+        raw_damage(file, "%" PRIu64 " malformed %s%s skipped", reader->rejected, unit,
+                   plural(reader->rejected));
+    if (reader->dropped)
+        raw_damage(file, "the sequence numbers show at least %" PRIu64 " lost record%s", reader->dropped,
+                   plural(reader->dropped));
+    file->records += reader->records - MIN(reader->rejected, reader->records);
+    file->lost_records += unreadable + reader->rejected + reader->dropped;
+    file->skipped_bytes += reader->skipped_bytes;
+}
+
+void raw_close(struct raw_reader *reader)
+{
+    if (reader->bytes.file)
+        account(reader, reader->bytes.file);
+    stretch_close(&reader->bytes);
+    free(reader);
+}
+
+const uint8_t *host_record(struct host_reader *reader)
+{
+    for (;; reader->aging = true) {
+        if (!reader->raw)
+            reader->raw = raw_open(host_file(reader->host, reader->name, reader->aging), reader->layout);
+        const uint8_t *record = raw_record(reader->raw);
+        if (record)
+            return record;
+        raw_close(reader->raw);
+        reader->raw = NULL;
+        if (reader->aging)
+            return NULL;
+    }
+}

@@ -1,0 +1,139 @@
+/* Finds the raw files of a directory, and the slices of each. */
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "tools/prof-decode/directory.h"
+
+enum { DONE_FILE_LIMIT = 1 << 20 };
+
+static bool ends_with(const char *name, size_t length, const char *suffix)
+{
+    size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && memcmp(name + length - suffix_length, suffix, suffix_length) == 0;
+}
+
+/* Markers, and what file managers leave behind. */
+static bool holds_no_records(const char *name)
+{
+    size_t length = strlen(name);
+    return name[0] == '.' || ends_with(name, length, ".done") || ends_with(name, length, ".complete") ||
+           strcmp(name, "Thumbs.db") == 0 || strcmp(name, "desktop.ini") == 0;
+}
+
+/* The length of the stem in "STEM[.DEVICE].slice_N". A name of any other form is all stem. */
+static size_t split_name(const char *name, uint32_t device, uint64_t *number)
+{
+    size_t length = strlen(name);
+    size_t digits = length;
+    while (digits && name[digits - 1] >= '0' && name[digits - 1] <= '9')
+        digits--;
+    *number = 0;
+    if (digits == length || !ends_with(name, digits, ".slice_"))
+        return length;
+    *number = strtoull(name + digits, NULL, 10);
+    length = digits - strlen(".slice_");
+    char suffix[16];
+    (void)snprintf(suffix, sizeof suffix, ".%u", device);
+    return ends_with(name, length, suffix) ? length - strlen(suffix) : length;
+}
+
+static int64_t closed_size(const char *slice_path)
+{
+    static const char key[] = "filesize:";
+    struct failure ignored;
+    size_t size;
+    char *path = xasprintf("%s.done", slice_path);
+    char *text = read_text_file(path, DONE_FILE_LIMIT, &size, &ignored);
+    const char *found = text ? strstr(text, key) : NULL;
+    char *end = NULL;
+    int64_t bytes = found ? strtoll(found + strlen(key), &end, 10) : -1;
+    if (found && end == found + strlen(key))
+        bytes = -1;
+    free(text);
+    free(path);
+    return MAX(bytes, -1);
+}
+
+struct raw_file *directory_file(struct directory *directory, const char *stem)
+{
+    for (size_t i = 0; i < directory->files.count; i++)
+        if (strcmp(directory->files.items[i].stem, stem) == 0)
+            return &directory->files.items[i];
+    return NULL;
+}
+
+static bool add_slice(struct directory *directory, const char *name, struct failure *failure)
+{
+    struct slice slice = {.path = xasprintf("%s/data/%s", directory->path, name)};
+    struct stat status;
+    bool found = stat(slice.path, &status) == 0;
+    if (!found || !S_ISREG(status.st_mode)) {
+        bool stray_folder = found && S_ISDIR(status.st_mode) && !strstr(name, ".slice_");
+        fail(failure, "%s: %s", slice.path, found ? "not a regular file" : strerror(errno));
+        free(slice.path);
+        return stray_folder;
+    }
+    slice.size = (uint64_t)status.st_size;
+    slice.closed_size = closed_size(slice.path);
+
+    char *stem = xasprintf("%.*s", (int)split_name(name, directory->device, &slice.number), name);
+    struct raw_file *file = directory_file(directory, stem);
+    if (file) {
+        free(stem);
+    } else {
+        file = ARRAY_PUSH(directory->files);
+        *file = (struct raw_file){.stem = stem, .name = xasprintf("%s/data/%s", directory->name, stem)};
+    }
+    *ARRAY_PUSH(file->slices) = slice;
+    file->bytes += slice.size;
+    return true;
+}
+
+static int compare_slices(const void *a, const void *b)
+{
+    const struct slice *left = a;
+    const struct slice *right = b;
+    return left->number != right->number ? (left->number < right->number ? -1 : 1)
+                                         : strcmp(left->path, right->path);
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return strcmp(((const struct raw_file *)a)->stem, ((const struct raw_file *)b)->stem);
+}
+
+bool directory_list_files(struct directory *directory, struct failure *failure)
+{
+    char *path = xasprintf("%s/data", directory->path);
+    struct dirent **entries = NULL;
+    int count = scandir(path, &entries, NULL, alphasort);
+    bool listed = count >= 0 || errno == ENOENT || fail(failure, "%s: %s", path, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        if (listed && !holds_no_records(entries[i]->d_name))
+            listed = add_slice(directory, entries[i]->d_name, failure);
+        free(entries[i]);
+    }
+    free(entries);
+    free(path);
+
+    struct raw_file *files = directory->files.items;
+    for (size_t i = 0; i < directory->files.count; i++)
+        qsort(files[i].slices.items, files[i].slices.count, sizeof(struct slice), compare_slices);
+    if (files)
+        qsort(files, directory->files.count, sizeof *files, compare_files);
+    return listed;
+}
+
+void raw_file_free(struct raw_file *file)
+{
+    for (size_t i = 0; i < file->slices.count; i++)
+        free(file->slices.items[i].path);
+    free(file->slices.items);
+    free(file->stem);
+    free(file->name);
+    free(file->damage);
+}
