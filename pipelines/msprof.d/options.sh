@@ -12,8 +12,8 @@ Reads Ascend profiler captures. DIR is a PROF_* directory, or lies one or two le
     --type=text|db             text(which will also export the database), or the database alone
     --summary-format=csv|json  the format of the summaries
     --reports=FILE             the tracks of the timeline
-    --model-id=M               with --iteration-id: only that iteration; model 4294967295 has the steps
-    --iteration-id=N
+    --model-id=M               only an iteration of this model; model 4294967295 has the steps
+    --iteration-id=N           which iteration
     --iteration-count=K        K iterations, from N on
     --only=timeline|summary    write just that
     --clear=on                 then remove the sqlite/ directories

@@ -1,0 +1,18 @@
+# make fuzz [FUZZ_TARGETS='raw pack'] [FUZZ_SECONDS=60]    needs clang and its libFuzzer
+
+FUZZ_TARGETS ?= raw samplers stream pack
+FUZZ_SECONDS ?= 600
+FUZZ_CFLAGS = -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
+	-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+FUZZERS = $(addprefix $(BUILD)/fuzz-,decode stream pack)
+
+.PHONY: fuzz fuzzers
+fuzz: all
+	$(MAKE) fuzzers BUILD='$(BUILD)/fuzz' CC=clang CFLAGS='$(FUZZ_CFLAGS)' LDFLAGS=-fsanitize=fuzzer
+	BUILD='$(BUILD)' tests/fuzz/run $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+fuzzers: $(FUZZERS)
+$(BUILD)/fuzz-decode: $(call parts_of,prof-decode)
+$(BUILD)/fuzz-pack: $(call parts_of,prof-pack)
+$(FUZZERS): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/fuzz.o $(BUILD)/libcommon.a
+	$(link)
