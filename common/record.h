@@ -232,7 +232,7 @@ struct task {
     uint64_t run;     /* 1 for the key's first run inside the window, 2 for the next; 0 if early */
     struct origin origin;
     bool launched;    /* the host reported it */
-    bool is_operator; /* a compute task: it counts in op_statistic and has a row in COMPUTE_TASK_INFO */
+    bool is_operator; /* a compute task: it has a row in COMPUTE_TASK_INFO */
     bool listed;      /* it has a row in op_summary */
     bool computing;   /* it counts as Computing in the overlap analysis */
     bool spanning;    /* it extends the span of the overlap analysis */

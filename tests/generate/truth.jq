@@ -33,7 +33,7 @@ def is_remnant_of($clean):
     (.name == $clean.name or (.name | is_fallback_name($clean))) and
     keeps($clean; "model") and keeps($clean; "cube_cycles") and keeps($clean; "blocks") and
     keeps($clean; "copy_bytes") and keeps($clean; "input_shapes") and keeps($clean; "output_shapes") and
-    keeps($clean; "kernel" | select($clean.kernel != null) // "none") ;
+    ($clean.kernel == null or .kernel == $clean.kernel or (.kernel | is_fallback_name({})));
 
 # Takes the lines of several captures, of which the first is the clean one. Gives the rows of the others that
 # the clean one does not bear out.

@@ -9,7 +9,8 @@
 struct builder {
     struct decoder *decoder;
     struct prologue *to;
-    bool vector, timed;
+    bool vector;
+    bool sampled; /* by a timer: there is no task to take a time from, and each kind has its own table */
     const char *prefix;
     uint64_t events[COUNTER_LIMIT]; /* what each counter counts */
     size_t event_count;
@@ -59,7 +60,7 @@ static void add_column(const struct builder *builder, const struct core_metric *
 {
     struct arena *arena = &builder->decoder->texts.arena;
     bool two_kinds = builder->decoder->chip->two_core_kinds;
-    bool printed = !two_kinds || metric->sides & (builder->vector ? ON_VECTOR : ON_CUBE);
+    bool printed = !two_kinds || builder->sampled || metric->sides & (builder->vector ? ON_VECTOR : ON_CUBE);
     if (metric->sides == DERIVED && two_kinds)
         return;
     struct text *name = text_format(arena, "%s%s%s", builder->prefix, metric->name, suffix);
@@ -104,18 +105,19 @@ static const struct metric_group *add_group(struct builder *builder, const struc
     }
     for (const struct core_metric *metric = group->metrics; metric->name; metric++) {
         bool is_pipe = metric->formula == FORMULA_PIPE_TIME;
-        if (is_pipe && builder->timed)
+        if (is_pipe && !builder->sampled)
             add_column(builder, metric, "_time", FORMULA_PIPE_TIME);
         add_column(builder, metric, is_pipe ? "_ratio" : "", is_pipe ? FORMULA_RATIO : metric->formula);
     }
     return group;
 }
 
-void core_columns(struct decoder *decoder, const struct directory *device, bool vector, bool timed,
-                  struct prologue *to)
+void sampled_columns(struct decoder *decoder, const struct directory *device, bool vector,
+                     struct prologue *to)
 {
-    add_group(&(struct builder){.decoder = decoder, .to = to, .vector = vector, .timed = timed, .prefix = ""},
-              device);
+    add_group(
+        &(struct builder){.decoder = decoder, .to = to, .vector = vector, .sampled = true, .prefix = ""},
+        device);
 }
 
 static void add_plain_column(struct decoder *decoder, struct text *name, const char *heading, bool vector,
@@ -139,7 +141,7 @@ void describe_columns(struct decoder *decoder, const struct directory *device)
                          vector ? "aiv_time(us)" : "aicore_time(us)", vector, FORMULA_TIME);
         add_plain_column(decoder, cycles, cycles->bytes, vector, FORMULA_CYCLES);
         struct builder builder = {
-            .decoder = decoder, .to = &decoder->prologue, .vector = vector, .timed = true, .prefix = prefix};
+            .decoder = decoder, .to = &decoder->prologue, .vector = vector, .prefix = prefix};
         const struct metric_group *group = add_group(&builder, device);
         has_utilization |= group && group->has_utilization && !vector;
     }

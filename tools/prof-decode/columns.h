@@ -32,12 +32,11 @@ extern const struct metric_group common_metric_groups[], metric_groups_310p[], m
     metric_groups_950[];
 
 /*
- * Appends the metrics of one side's group to `to->columns`, whatever the mode of collection. Each has a name
- * without a prefix, and a heading with its unit. Pipes give their time only if `timed`. Texts and lists last
- * as the decoder does.
+ * Appends the metrics of one side's sample-based counters to `to->columns`. Each has a name without a prefix,
+ * and a heading with its unit. Texts and lists last as the decoder does.
  */
-void core_columns(struct decoder *decoder, const struct directory *device, bool vector, bool timed,
-                  struct prologue *to);
+void sampled_columns(struct decoder *decoder, const struct directory *device, bool vector,
+                     struct prologue *to);
 
 /* Gives the prologue the columns of task-based counters. */
 void describe_columns(struct decoder *decoder, const struct directory *device);

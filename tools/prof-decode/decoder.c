@@ -18,6 +18,7 @@
 #include "tools/prof-decode/host/task_kinds.h"
 #include "tools/prof-decode/join/join.h"
 #include "tools/prof-decode/output.h"
+#include "tools/prof-decode/raw.h"
 
 void emit(struct decoder *decoder, const struct record *record)
 {
@@ -86,13 +87,6 @@ static void *read_device_logs(void *decoder)
     return NULL;
 }
 
-static bool is_damaged(struct directory *host, const char *name)
-{
-    const struct raw_file *unaging = host_file(host, name, false);
-    const struct raw_file *aging = host_file(host, name, true);
-    return (unaging && unaging->damage) || (aging && aging->damage);
-}
-
 /* The devices' logs need nothing from the host's records, so the two are read side by side. */
 static void read_tasks(struct decoder *decoder)
 {
@@ -105,8 +99,8 @@ static void read_tasks(struct decoder *decoder)
     else
         device_logs_read(decoder);
     note_end(decoder, decoder->logs->last_ns);
-    decoder->launches_lost =
-        is_damaged(decoder->host, "compact.task_track") || is_damaged(decoder->host, "api_event.data");
+    decoder->launches_lost = host_file_is_damaged(decoder->host, "compact.task_track") ||
+                             host_file_is_damaged(decoder->host, "api_event.data");
 }
 
 static void read_everything(struct decoder *decoder)

@@ -24,6 +24,7 @@ struct decoder {
     int64_t last_ns;       /* the latest end of any record so far */
 
     bool launches_lost; /* the host's task tracks or calls are damaged */
+    bool contexts_lost; /* and its lists of contexts */
 
     struct sorter *timed; /* finished records, by start */
     struct samplers *samplers;

@@ -36,6 +36,7 @@ struct slice {
     char *path;
     uint64_t number, size;
     int64_t closed_size; /* from its .done file, or -1 */
+    bool vanished;       /* only its .done file is there */
 };
 
 /* A raw file: all slices of one name. */

@@ -56,6 +56,13 @@ struct raw_file *host_file(struct directory *host, const char *name, bool aging)
     return file;
 }
 
+bool host_file_is_damaged(struct directory *host, const char *name)
+{
+    const struct raw_file *unaging = host_file(host, name, false);
+    const struct raw_file *aging = host_file(host, name, true);
+    return (unaging && unaging->damage) || (aging && aging->damage);
+}
+
 struct raw_reader *raw_open(struct raw_file *file, const struct layout *layout)
 {
     struct raw_reader *reader = xcalloc(1, sizeof *reader);

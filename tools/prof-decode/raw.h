@@ -83,6 +83,8 @@ static inline const char *plural(uint64_t count)
 
 /* A host file is two: "unaging.NAME" and "aging.NAME". `aging` picks one; NULL if it is not there. */
 struct raw_file *host_file(struct directory *host, const char *name, bool aging);
+/* Whether reading either has shown damage. */
+bool host_file_is_damaged(struct directory *host, const char *name);
 
 /* Reads the records of both, the unaging ones first: set the first three members, and zero the rest. */
 struct host_reader {

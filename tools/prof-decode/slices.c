@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "tools/prof-decode/directory.h"
 
@@ -66,6 +67,32 @@ struct raw_file *directory_file(struct directory *directory, const char *stem)
     return NULL;
 }
 
+static void list_slice(struct directory *directory, const char *name, struct slice slice)
+{
+    char *stem = xasprintf("%.*s", (int)split_name(name, directory->device, &slice.number), name);
+    struct raw_file *file = directory_file(directory, stem);
+    if (file) {
+        free(stem);
+    } else {
+        file = ARRAY_PUSH(directory->files);
+        *file = (struct raw_file){.stem = stem, .name = xasprintf("%s/data/%s", directory->name, stem)};
+    }
+    *ARRAY_PUSH(file->slices) = slice;
+    file->bytes += slice.size;
+}
+
+/* Where a file's last slices are gone, only their .done files tell. */
+static void add_if_vanished(struct directory *directory, const char *done_name)
+{
+    char *name = xasprintf("%.*s", (int)(strlen(done_name) - strlen(".done")), done_name);
+    struct slice slice = {.path = xasprintf("%s/data/%s", directory->path, name), .vanished = true};
+    if (access(slice.path, F_OK) != 0 && errno == ENOENT && (slice.closed_size = closed_size(slice.path)) > 0)
+        list_slice(directory, name, slice);
+    else
+        free(slice.path);
+    free(name);
+}
+
 static bool add_slice(struct directory *directory, const char *name, struct failure *failure)
 {
     struct slice slice = {.path = xasprintf("%s/data/%s", directory->path, name)};
@@ -79,17 +106,7 @@ static bool add_slice(struct directory *directory, const char *name, struct fail
     }
     slice.size = (uint64_t)status.st_size;
     slice.closed_size = closed_size(slice.path);
-
-    char *stem = xasprintf("%.*s", (int)split_name(name, directory->device, &slice.number), name);
-    struct raw_file *file = directory_file(directory, stem);
-    if (file) {
-        free(stem);
-    } else {
-        file = ARRAY_PUSH(directory->files);
-        *file = (struct raw_file){.stem = stem, .name = xasprintf("%s/data/%s", directory->name, stem)};
-    }
-    *ARRAY_PUSH(file->slices) = slice;
-    file->bytes += slice.size;
+    list_slice(directory, name, slice);
     return true;
 }
 
@@ -113,8 +130,11 @@ bool directory_list_files(struct directory *directory, struct failure *failure)
     int count = scandir(path, &entries, NULL, alphasort);
     bool listed = count >= 0 || errno == ENOENT || fail(failure, "%s: %s", path, strerror(errno));
     for (int i = 0; i < count; i++) {
-        if (listed && !holds_no_records(entries[i]->d_name))
-            listed = add_slice(directory, entries[i]->d_name, failure);
+        const char *name = entries[i]->d_name;
+        if (listed && !holds_no_records(name))
+            listed = add_slice(directory, name, failure);
+        else if (listed && name[0] != '.' && ends_with(name, strlen(name), ".done"))
+            add_if_vanished(directory, name);
         free(entries[i]);
     }
     free(entries);

@@ -22,7 +22,8 @@ static bool check_size(const struct stretch_reader *reader, const struct slice *
 {
     int64_t size = (int64_t)slice->size;
     if (!size && slice->closed_size) {
-        raw_damage(reader->file, "slice_%" PRIu64 " is empty", slice->number);
+        raw_damage(reader->file, "slice_%" PRIu64 " is %s", slice->number,
+                   slice->vanished ? "missing" : "empty");
         return false;
     }
     /* Text grows when an editor adds carriage returns or a byte order mark. */
@@ -79,6 +80,10 @@ bool stretch_next(struct stretch_reader *reader)
 static void read_some(struct stretch_reader *reader)
 {
     const struct slice *slice = &reader->file->slices.items[reader->slice];
+    if (!slice->size) {
+        reader->slice++;
+        return;
+    }
     if (reader->fd < 0) {
         reader->fd = open(slice->path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
         reader->slice_left = slice->size;

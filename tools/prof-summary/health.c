@@ -102,7 +102,7 @@ static void add_task(struct health *health, const struct task *task)
         signs[SIGN_CONTEXT] |= task->context != NONE;
         signs[SIGN_COUNTERS] |= task->has_counters;
     }
-    if (!task->launched)
+    if (!task->launched && !task->has_contexts)
         add_unmatched(&health->tasks, task->name);
 }
 

@@ -74,7 +74,7 @@ static void add_operator(void *state, const struct record *record)
 {
     struct statistic *statistic = state;
     const struct task *task = &record->task;
-    if (task->is_operator)
+    if (task->is_operator && !text_is(task->core, "COMMUNICATION"))
         tally_add(statistic->tally, task->op_type, task->core, task->device, task->duration_ns);
 }
 

@@ -83,7 +83,8 @@ void collective_add_device_step(struct decoder *decoder, const struct run_item *
     launch.collective = collective;
     launch.master = master;
     struct run run = item->run;
-    run.has_counters = run.counts[0] = run.counts[1] = 0;
+    run.has_counters = false;
+    run.counts[0] = run.counts[1] = 0;
     run_pack(collective_step_room(decoder, &launch, &run, (struct launch_run){0}, number, false,
                                   run_size(&run, &launch)),
              &run, &launch, NULL);

@@ -20,7 +20,6 @@ void kfc_read(struct decoder *decoder)
     *kfc = (struct kfc){.engines = MAP_OF(struct engine),
                         .owners = MAP_OF(uint32_t),
                         .wraps = MAP_OF(struct wraps),
-                        .planes = MAP_OF(uint32_t),
                         .global_rank = NONE,
                         .events = sorter_new(sizeof(struct kfc_event)),
                         .tasks = sorter_new(0)};
@@ -187,7 +186,6 @@ void kfc_free(struct kfc *kfc)
     map_free(&kfc->owners);
     map_free(&kfc->wraps);
     map_free(&kfc->described);
-    map_free(&kfc->planes);
     sorter_free(kfc->events);
     sorter_free(kfc->tasks);
     free(kfc);

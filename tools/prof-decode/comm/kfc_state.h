@@ -28,7 +28,6 @@ struct kfc {
     struct map owners;    /* the KFC stream, by a stream that steps are put on */
     struct map wraps;     /* by device and stream */
     struct map described; /* the engine_keys whose kernels report their operator, and so are not MC2 */
-    struct map planes;    /* a number from 1, by engine_key and stream; the count, by engine_key and NONE */
     uint32_t global_rank;
     struct sorter *events;
     struct sorter *tasks; /* runs, by engine_key and end */

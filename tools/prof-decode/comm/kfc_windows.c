@@ -10,6 +10,16 @@ struct queue {
     struct decoder *decoder;
     ARRAY(union run_buffer) items;
     size_t first;
+    bool surveying;          /* the first of two passes only finds the side streams */
+    struct map side_streams; /* by device and stream */
+};
+
+/* A group numbers the streams beside its main ones in order of their first use, across all its engines. */
+struct side_stream {
+    uint32_t device;
+    uint64_t group;
+    int64_t first_end_ns;
+    uint32_t number; /* from 1; 0 until it is needed */
 };
 
 /* The task so many places ahead, or NULL if it is not the engine's. It holds until the next call. */
@@ -38,7 +48,8 @@ static void release_before(struct queue *queue, uint64_t engine, int64_t end_ns)
     for (const struct run_item *item;
          (item = look_ahead(queue, engine, 0)) && (item->key.major < engine || run_end(item) < end_ns);
          queue->first++)
-        run_release(queue->decoder, item, 0);
+        if (!queue->surveying)
+            run_release(queue->decoder, item, 0);
 }
 
 /* A kernel, with the reports that fall inside it. */
@@ -117,13 +128,36 @@ static bool frame_fused(struct queue *queue, struct service *service)
     return false;
 }
 
-static uint32_t side_plane(struct kfc *kfc, uint64_t engine, uint32_t stream)
+static void survey_side_task(struct queue *queue, const struct run_item *item, uint64_t group)
 {
-    const uint32_t *known = map_find(&kfc->planes, engine, stream);
-    if (known)
-        return *known;
-    uint32_t number = ++*(uint32_t *)map_insert(&kfc->planes, engine, NONE, NULL);
-    return *(uint32_t *)map_insert(&kfc->planes, engine, stream, NULL) = number;
+    bool added;
+    struct side_stream *stream =
+        map_insert(&queue->side_streams, run_device(item), run_launch(item)->stream, &added);
+    if (added)
+        *stream = (struct side_stream){run_device(item), group, run_end(item), 0};
+}
+
+static uint32_t side_plane(struct queue *queue, const struct run_item *item)
+{
+    struct side_stream *own =
+        map_insert(&queue->side_streams, run_device(item), run_launch(item)->stream, NULL);
+    if (own->number)
+        return own->number;
+    for (size_t i = 0; i < queue->side_streams.count; i++) {
+        const struct side_stream *other = map_value_at(&queue->side_streams, i);
+        own->number += other->device == own->device && other->group == own->group &&
+                       other->first_end_ns < own->first_end_ns + (other <= own);
+    }
+    return own->number;
+}
+
+static void announce(struct decoder *decoder, struct service *service)
+{
+    struct collective *own = &service->kernel.collective;
+    if (!service->kernel.enclosing)
+        collective_launched(decoder, own);
+    else if (service->has_operator)
+        collective_set_flags(decoder, service->kernel.enclosing, own->info.relay, own->info.retry);
 }
 
 static void serve(struct queue *queue, struct service *service)
@@ -136,35 +170,47 @@ static void serve(struct queue *queue, struct service *service)
     release_before(queue, engine, (int64_t)kernel->key.minor);
     if (!(own->fused ? frame_fused(queue, service) : frame_collective(queue, service)))
         return;
-    if (!kernel->enclosing)
-        collective_launched(decoder, own);
-    else if (service->has_operator)
-        collective_set_flags(decoder, kernel->enclosing, own->info.relay, own->info.retry);
+    if (!queue->surveying)
+        announce(decoder, service);
 
     release_before(queue, engine, service->start_ns);
     for (const struct run_item *item;
          (item = look_ahead(queue, engine, 0)) && run_end(item) <= service->end_ns; queue->first++) {
-        uint32_t stream = run_launch(item)->stream;
-        bool is_main = stream == service->main_stream;
-        uint32_t plane = (is_main ? 0 : side_plane(decoder->kfc, engine, stream)) + !own->fused;
-        collective_add_device_step(decoder, item, kernel->enclosing ? kernel->enclosing : own->key.major,
-                                   kernel->number, is_main && item->run.start_ns >= service->masters_from_ns,
-                                   plane);
+        bool is_main = run_launch(item)->stream == service->main_stream;
+        if (!queue->surveying)
+            collective_add_device_step(decoder, item, kernel->enclosing ? kernel->enclosing : own->key.major,
+                                       kernel->number,
+                                       is_main && item->run.start_ns >= service->masters_from_ns,
+                                       (is_main ? 0 : side_plane(queue, item)) + !own->fused);
+        else if (!is_main)
+            survey_side_task(queue, item, own->info.group);
     }
 }
 
-void kfc_assign_tasks(struct decoder *decoder)
+static void serve_all(struct queue *queue)
 {
-    struct kfc *kfc = decoder->kfc;
-    struct queue queue = {.decoder = decoder};
+    struct kfc *kfc = queue->decoder->kfc;
+    sorter_rewind(kfc->events);
+    sorter_rewind(kfc->tasks);
     for (const struct kfc_event *event; (event = sorter_peek(kfc->events));) {
         if (event->kind == KFC_KERNEL) {
             struct service service = take_service(kfc);
-            serve(&queue, &service);
+            serve(queue, &service);
         } else {
             sorter_drop(kfc->events);
         }
     }
-    release_before(&queue, UINT64_MAX, 0);
+    release_before(queue, UINT64_MAX, 0);
+}
+
+void kfc_assign_tasks(struct decoder *decoder)
+{
+    struct queue queue = {.decoder = decoder, .surveying = true, .side_streams = MAP_OF(struct side_stream)};
+    sorter_retain(decoder->kfc->events);
+    sorter_retain(decoder->kfc->tasks);
+    serve_all(&queue);
+    queue.surveying = false;
+    serve_all(&queue);
+    map_free(&queue.side_streams);
     free(queue.items.items);
 }

@@ -7,6 +7,7 @@
 #include "tools/prof-decode/host/batches.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
+#include "tools/prof-decode/raw.h"
 
 /* Far beyond real use: they keep memory flat when a damaged call seems to last for ever. */
 enum { DEPTH_LIMIT = 32, WAITING_LIMIT = 1 << 14 };
@@ -313,6 +314,7 @@ void launches_build(struct decoder *decoder)
     struct walk walk = {.decoder = decoder, .threads = MAP_OF(struct thread), .streams = batch_streams()};
     struct sorter *calls = decoder->calls->sorted;
     struct sorter *notes = notes_read(decoder);
+    decoder->contexts_lost = host_file_is_damaged(decoder->host, "additional.context_id_info");
     int64_t now_ns = 0;
     for (;; sorter_drop(notes)) {
         const struct note *note = sorter_peek(notes);

@@ -152,6 +152,15 @@ static void add_enclosing_task(struct decoder *decoder, const struct launch_item
     launch_add(decoder, &whole);
 }
 
+/* A mixed kernel always runs as context 0, so it need not suffer from the loss of the record that says so. */
+static bool has_lost_context(const struct decoder *decoder, const struct frame *node,
+                             const struct task_kind *kind)
+{
+    uint32_t core = node->described ? node->members.items[node->described - 1].note.core : CORE_INVALID;
+    return decoder->contexts_lost && !node->contexts.count &&
+           (kind->is_mix || core == CORE_MIX_AIC || core == CORE_MIX_AIV);
+}
+
 void node_add_launches(struct decoder *decoder, struct frame *node, const struct frame *outer)
 {
     for (size_t i = 0; i < node->launches.count; i++) {
@@ -160,6 +169,8 @@ void node_add_launches(struct decoder *decoder, struct frame *node, const struct
             add_step_kernel(decoder, node, pending);
             continue;
         }
+        if (has_lost_context(decoder, node, pending->launch.kind))
+            *ARRAY_PUSH(node->contexts) = (struct member_context){0};
         if (!node->contexts.count || !pending->launch.kind->takes_contexts || decoder->chip->wide_task_ids) {
             add_kernel(decoder, node, outer, 0, pending);
             continue;
@@ -173,6 +184,40 @@ void node_add_launches(struct decoder *decoder, struct frame *node, const struct
     }
 }
 
+/* The host reports only the context of a mixed kernel that no node call launched. */
+static void add_unreported_whole(struct decoder *decoder, const struct launch_item *launch)
+{
+    launch_add(decoder, &(struct launch_item){.key = launch->key,
+                                              .model = NONE,
+                                              .batch = launch->batch,
+                                              .context = NONE,
+                                              .stream = launch->stream,
+                                              .encloses = true,
+                                              .replayed = launch->replayed});
+}
+
+static void describe_bare_kernel(struct decoder *decoder, struct pending_launch *pending,
+                                 const struct captured_kernel *captured)
+{
+    struct launch_item *launch = &pending->launch;
+    struct description op = {.name = launch->kernel, .type = launch->kernel, .core = launch->kind->core};
+    if (captured) {
+        op = captured->op;
+        launch->replayed = true;
+        if (launch->model == NONE)
+            launch->model = captured->model;
+    }
+    if (decoder->prologue.capture.level == 0) {
+        op = (struct description){.name = op.name};
+    } else if (captured) {
+        launch->attributes = captured->attributes;
+        launch->hf32 = captured->hf32 ? DETAIL_YES : DETAIL_NO;
+        launch->is_static = DETAIL_YES;
+    }
+    set_description(pending, op);
+    classify(decoder, launch);
+}
+
 void add_lone_launch(struct decoder *decoder, struct pending_launch *pending)
 {
     struct launch_item *launch = &pending->launch;
@@ -180,22 +225,11 @@ void add_lone_launch(struct decoder *decoder, struct pending_launch *pending)
     address.stream = launch->stream;
     const struct captured_kernel *captured = launch->kind->core ? captured_kernel(decoder, address) : NULL;
     if (captured || (launch->kind->core && launch->kernel)) {
+        describe_bare_kernel(decoder, pending, captured);
         if (launch->kind->is_mix && !decoder->chip->wide_task_ids) {
-            add_enclosing_task(decoder, launch);
+            add_unreported_whole(decoder, launch);
             launch->context = 0;
         }
-        set_description(pending, captured ? captured->op
-                                          : (struct description){.name = launch->kernel,
-                                                                 .type = launch->kernel,
-                                                                 .core = launch->kind->core});
-        if (captured) {
-            launch->attributes = captured->attributes;
-            launch->hf32 = captured->hf32 ? DETAIL_YES : DETAIL_NO;
-            launch->replayed = true;
-            if (launch->model == NONE)
-                launch->model = captured->model;
-        }
-        classify(decoder, launch);
     }
     launch_add(decoder, launch);
 }

@@ -39,7 +39,7 @@ static void take_late_blocks(struct join *join, struct slot *slot, int64_t end_n
     }
 }
 
-static bool runs_on_cores(const struct join *join, const struct slot *slot)
+static bool runs_on_cores(const struct slot *slot)
 {
     const struct task_kind *kind = slot->launch.kind;
     return kind ? kind->takes_contexts && !slot->launch.encloses
@@ -50,7 +50,7 @@ static bool runs_on_cores(const struct join *join, const struct slot *slot)
  */
 static bool takes_turn(const struct join *join, const struct slot *slot)
 {
-    if (!runs_on_cores(join, slot))
+    if (!runs_on_cores(slot))
         return false;
     return !join->order_lost || (slot->launch.kind && !slot->launch.replayed && join->launches_seen == 1 &&
                                  !join->batch && !next_launch(join));

@@ -53,7 +53,7 @@ static void describe_kind(struct sampling *sampling, bool vector, struct core_ki
     if (vector)
         kind->mhz = json_number(info, "DeviceInfo[0].aiv_frequency", kind->mhz);
     struct prologue group = {0};
-    core_columns(sampling->decoder, sampling->directory, vector, false, &group);
+    sampled_columns(sampling->decoder, sampling->directory, vector, &group);
     for (size_t i = 0; i < group.columns.count; i++)
         add_measure(sampling->decoder, kind, &group.columns.items[i]);
     prologue_free(&group);
