@@ -65,7 +65,7 @@ start_tee() {
 
 # Waits from the decoder downwards, until one fails.
 await_stages() {
-    cut_off=false
+    cut_off=false tee_cut_off=false
     for stage in $running; do
         wait "${stage%:*}" 2>/dev/null
         stage_status=$?
@@ -73,9 +73,14 @@ await_stages() {
         case ${stage#*:}:$stage_status in
         *:0) ;;
         prof-decode:3 | prof-iter:3) incomplete=true ;;
-        *:141) cut_off=true ;; # SIGPIPE: the cause lies further down
+        tee:141) cut_off=true tee_cut_off=true ;; # SIGPIPE: the cause lies further down
+        *:141) cut_off=true ;;
         prof-iter:[12]) failure=255 && return 1 ;;
-        *) [ "$stage_status" -le 128 ] || say "${stage#*:} was killed by SIG$(kill -l "$stage_status")" && return 1 ;;
+        *)
+            [ "$stage_status" -le 128 ] || say "${stage#*:} was killed by SIG$(kill -l "$stage_status")"
+            # Then all writers end by themselves, and any of them may be the cause.
+            $tee_cut_off || return 1
+            ;;
         esac
         case ${stage#*:} in
         prof-decode) exec 3>&- ;;

@@ -233,12 +233,12 @@ test_nothing_is_cleared_through_a_link() {
     touch outside/sqlite/a.db outside/device_0/sqlite/b.db
     ln -s "$PWD/outside/device_0" capture/device_0
     ln -s "$PWD/outside/sqlite" capture/host/sqlite
-    snapshot outside >before
+    snapshot outside >untouched
     run 0 msprof --export=on --clear=on --output=capture
     assert_contains stderr 'device_0/sqlite: is reached through a symbolic link'
     rm capture/host/sqlite
     fails_cleanly 1 --parse=on
-    snapshot outside | assert_file before
+    snapshot outside | assert_file untouched
 }
 
 run_cases "$@"

@@ -339,6 +339,9 @@ void run_collective(struct capture *capture, struct collective *collective)
     if (collective->kind == FUSED) {
         end = run_server(capture, collective, start);
         run_at(capture, &tasks[0], (struct span){start, end});
+        /* The operator spans the steps, not the kernel that issues them. */
+        start = on_grain(capture, start + SHORT_TASK);
+        end -= SHORT_TASK;
     } else if (collective->kind == AI_CPU_ISSUED) {
         int64_t handed_over = run_for(capture, &tasks[0], SHORT_TASK).end;
         end = on_grain(capture, run_server(capture, collective, handed_over) + SHORT_TASK);

@@ -144,12 +144,12 @@ int64_t next_start(const struct capture *capture, const struct stream *stream)
 
 static void tell_run(const struct capture *capture, const struct task *task, struct span run)
 {
+    const char *type = task->type == FFTS_PLUS ? "AI_CORE" : task_type_name(task->type); /* the device's */
     tell_truth(capture,
                "\"type\":\"task\",\"name\":\"%s\",\"device\":%u,\"stream\":%u,\"id\":%u,\"batch\":%u,"
                "\"model\":%u,\"call_ns\":%" PRId64 ",\"start_ns\":%" PRId64 ",\"duration_ns\":%" PRId64,
-               task->op ? task->op->name : task_type_name(task->type), task->stream->device->id,
-               task->stream->id, task->id, task->batch, task->model, task->call, run.start,
-               run.end - run.start);
+               task->op ? task->op->name : type, task->stream->device->id, task->stream->id, task->id,
+               task->batch, task->model, task->call, run.start, run.end - run.start);
 }
 
 void run_at(struct capture *capture, const struct task *task, struct span run)

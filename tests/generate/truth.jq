@@ -22,8 +22,10 @@ def true_events: map(event) | sort;
 # What a task may be called when its description is lost: its type, its binary, or the number of its name.
 def is_fallback_name($clean):
     . == $clean.task_type or . == $clean.device_type or . == $clean.kernel or . == $clean.op_type or
-    . == null or (explode | all(48 <= . and . <= 57));
+    . == null or . == "UNKNOWN" or (explode | all(48 <= . and . <= 57));
 
+# Where task ids are unique on the device, only the host knows a task's stream.
+def unknown_stream: 65535;
 def place: "\(.device) \(.stream) \(.id) \(.context) \(.start_ns) \(.duration_ns)";
 
 # A fact may be lost, but is never replaced by another.
@@ -41,7 +43,7 @@ def false_rows:
     foreach inputs as $row ({captures: 0, clean: {}};
         if $row.type == "capture" then .captures += 1 | .directory = $row.directory
         elif .captures > 1 then .
-        elif $row.type == "task" then .clean[$row | place] = $row
+        elif $row.type == "task" then .clean[$row | place, (.stream = unknown_stream | place)] = $row
         elif $row.type == "api" then .clean["\($row.thread) \($row.level) \($row.start_ns) \($row.duration_ns)"] = $row
         else .
         end;
