@@ -7,6 +7,9 @@
 #include "common/diag.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* Buffers that are read a word at a time end with so many spare bytes. */
+enum { READ_SLACK = 8 };
+
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 

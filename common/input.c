@@ -38,7 +38,7 @@ static void compact(struct buffer *buffer, size_t wanted)
         memmove(buffer->bytes.items, buffer->bytes.items + buffer->taken, available(buffer));
     buffer->bytes.count -= buffer->taken;
     buffer->taken = 0;
-    ARRAY_RESERVE(buffer->bytes, MAX(wanted, buffer->bytes.count) + READ_SIZE);
+    ARRAY_RESERVE(buffer->bytes, MAX(wanted, buffer->bytes.count) + READ_SIZE + READ_SLACK);
 }
 
 static bool fill_from_file(struct input *input, size_t wanted)
@@ -68,7 +68,7 @@ static bool inflate_some(struct input *input, size_t wanted)
     struct buffer *to = &input->inflated;
     compact(to, wanted);
     ZSTD_inBuffer in = {from->bytes.items, from->bytes.count, from->taken};
-    ZSTD_outBuffer out = {to->bytes.items, to->bytes.capacity, to->bytes.count};
+    ZSTD_outBuffer out = {to->bytes.items, to->bytes.capacity - READ_SLACK, to->bytes.count};
     size_t result = ZSTD_decompressStream(input->zstd, &out, &in);
     if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
         die("%s: the zstd window is beyond the limit of %d MB; decompress it with zstd -d first", input->name,

@@ -5,10 +5,12 @@
 
 #include "common/alloc.h"
 
-/* Entries lie densely, each a key and its value. The slots index them, with linear probing at most half full.
+/*
+ * Entries lie densely, each a key and its value. The slots index them, with linear probing. They are small,
+ * and a collision costs a mispredicted branch, so there are many.
  */
 
-enum { KEY_SIZE = 2 * sizeof(uint64_t), FIRST_SLOT_COUNT = 16 };
+enum { KEY_SIZE = 2 * sizeof(uint64_t), FIRST_SLOT_COUNT = 32, SLOTS_PER_ENTRY = 4 };
 
 static uint64_t mix(uint64_t a, uint64_t b)
 {
@@ -44,7 +46,7 @@ static uint64_t *entry_at(const struct map *map, size_t index)
 }
 
 /* The slot that holds the key, or the empty one where it would go. */
-static uint32_t *probe(const struct map *map, uint64_t a, uint64_t b)
+static inline uint32_t *probe(const struct map *map, uint64_t a, uint64_t b)
 {
     for (size_t i = mix(a, b);; i++) {
         uint32_t *slot = &map->slots[i & (map->slot_count - 1)];
@@ -63,7 +65,7 @@ static void grow(struct map *map)
     map->slot_count = map->slot_count ? 2 * map->slot_count : FIRST_SLOT_COUNT;
     free(map->slots);
     map->slots = xcalloc(map->slot_count, sizeof *map->slots);
-    map->entries = xreallocarray(map->entries, map->slot_count / 2, entry_size(map));
+    map->entries = xreallocarray(map->entries, map->slot_count / SLOTS_PER_ENTRY, entry_size(map));
     for (size_t i = 0; i < map->count; i++)
         *probe(map, entry_at(map, i)[0], entry_at(map, i)[1]) = (uint32_t)i + 1;
 }
@@ -74,14 +76,9 @@ void *map_find(const struct map *map, uint64_t a, uint64_t b)
     return number ? map_value_at(map, number - 1) : NULL;
 }
 
-void *map_insert(struct map *map, uint64_t a, uint64_t b, bool *added)
+static __attribute__((noinline)) void *add_entry(struct map *map, uint64_t a, uint64_t b)
 {
-    void *value = map_find(map, a, b);
-    if (added)
-        *added = !value;
-    if (value)
-        return value;
-    if (map->count == map->slot_count / 2)
+    if (map->count == map->slot_count / SLOTS_PER_ENTRY)
         grow(map);
     uint64_t *entry = entry_at(map, map->count);
     memset(entry, 0, entry_size(map));
@@ -89,6 +86,14 @@ void *map_insert(struct map *map, uint64_t a, uint64_t b, bool *added)
     entry[1] = b;
     *probe(map, a, b) = (uint32_t)++map->count;
     return entry + 2;
+}
+
+void *map_insert(struct map *map, uint64_t a, uint64_t b, bool *added)
+{
+    uint32_t number = map->count ? *probe(map, a, b) : 0;
+    if (added)
+        *added = !number;
+    return number ? map_value_at(map, number - 1) : add_entry(map, a, b);
 }
 
 /* Moves later slots of the cluster up, so that no search stops early at the hole. */

@@ -7,10 +7,7 @@
 
 __extension__ typedef unsigned __int128 uint128;
 
-#define TEN_PAIRS(tens)                                                                                      \
-    tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
-static const char digit_pairs[] = TEN_PAIRS("0") TEN_PAIRS("1") TEN_PAIRS("2") TEN_PAIRS("3") TEN_PAIRS("4")
-    TEN_PAIRS("5") TEN_PAIRS("6") TEN_PAIRS("7") TEN_PAIRS("8") TEN_PAIRS("9");
+enum { EIGHT_DIGITS = 100000000 };
 
 /* clang-format off */
 static const uint64_t powers_of_ten[] = {
@@ -20,46 +17,68 @@ static const uint64_t powers_of_ten[] = {
 };
 /* clang-format on */
 
+#define TEN(start)                                                                                           \
+    start "0" start "1" start "2" start "3" start "4" start "5" start "6" start "7" start "8" start "9"
+#define HUNDRED(start)                                                                                       \
+    TEN(start "0")                                                                                           \
+    TEN(start "1")                                                                                           \
+    TEN(start "2") TEN(start "3") TEN(start "4") TEN(start "5") TEN(start "6") TEN(start "7") TEN(start "8") \
+        TEN(start "9")
+static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4") HUNDRED("5")
+    HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
+
 static inline int digit_count(uint64_t value)
 {
     int guess = (64 - __builtin_clzll(value | 1)) * 1233 >> 12; /* 1233 / 4096 is log10(2) */
     return guess + ((value | 1) >= powers_of_ten[guess]);
 }
 
-static inline void put_pair(char *to, uint32_t value)
+/* The eight digits of a value below 10^8 as bytes of 0 to 9, the first in the lowest. Each step halves all
+ * groups. */
+static inline uint64_t eight_digits(uint64_t value)
 {
-    memcpy(to, digit_pairs + (size_t)2 * value, 2);
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
+    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
+    return tens | (pairs - 10 * tens) << 8;
 }
 
-/* Exactly `count` digits, with leading zeros. */
-static inline char *put_digits(char *to, uint64_t value, int count)
+/* The last `count` of the eight. It stores eight bytes all the same, so that no branch depends on the count.
+ */
+static inline char *put_word(char *to, uint64_t digits, int count)
 {
-    char *next = to + count;
-    /* The four pairs of eight digits do not wait for each other's divisions. */
-    for (; next - to >= 8; value /= 100000000) {
-        uint32_t eight = (uint32_t)(value % 100000000);
-        next -= 8;
-        put_pair(next, eight / 1000000);
-        put_pair(next + 2, eight / 10000 % 100);
-        put_pair(next + 4, eight % 10000 / 100);
-        put_pair(next + 6, eight % 100);
-    }
-    uint32_t rest = (uint32_t)value;
-    for (; next - to >= 2; rest /= 100) {
-        next -= 2;
-        put_pair(next, rest % 100);
-    }
-    if (next != to)
-        *to = (char)('0' + rest);
+    uint64_t text = (digits | 0x3030303030303030) >> (64 - 8 * count);
+    memcpy(to, &text, sizeof text);
     return to + count;
+}
+
+/* The last `count` of the three digits of a value below 1000. It stores four bytes. */
+static inline char *put_triple(char *to, uint64_t value, int count)
+{
+    uint32_t text;
+    memcpy(&text, triples + 3 * value, sizeof text);
+    text >>= 24 - 8 * count;
+    memcpy(to, &text, sizeof text);
+    return to + count;
+}
+
+/* Exactly `count` digits, from 1 to 24, with leading zeros. */
+static inline __attribute__((always_inline)) char *put_digits(char *to, uint64_t value, int count)
+{
+    if (count <= 3)
+        return put_triple(to, value, count);
+    if (count <= 8)
+        return put_word(to, eight_digits(value), count);
+    uint64_t upper = value / EIGHT_DIGITS;
+    if (count > 16)
+        to = put_word(to, eight_digits(upper / EIGHT_DIGITS), count - 16);
+    to = put_word(to, eight_digits(upper % EIGHT_DIGITS), MIN(count - 8, 8));
+    return put_word(to, eight_digits(value % EIGHT_DIGITS), 8);
 }
 
 char *put_u64(char *to, uint64_t value)
 {
-    if (value < 10) {
-        *to = (char)('0' + value);
-        return to + 1;
-    }
     return put_digits(to, value, digit_count(value));
 }
 
@@ -77,12 +96,30 @@ char *put_i64(char *to, int64_t value)
 char *put_micros(char *to, int64_t ns)
 {
     *to = '-';
-    to = put_u64(to + (ns < 0), magnitude(ns) / 1000);
+    uint64_t micros = magnitude(ns) / 1000;
+    to = put_digits(to + (ns < 0), micros, digit_count(micros));
     *to = '.';
     return put_digits(to + 1, magnitude(ns) % 1000, 3);
 }
 
-char *put_fixed(char *to, double value, int decimals)
+char *put_nearby_micros(char *to, struct leading_digits *leading, int64_t ns)
+{
+    if (ns < EIGHT_DIGITS)
+        return put_micros(to, ns);
+    if ((uint64_t)(ns - leading->from_ns) >= EIGHT_DIGITS) {
+        leading->from_ns = ns - ns % EIGHT_DIGITS;
+        leading->count = (size_t)(put_u64(leading->text, (uint64_t)ns / EIGHT_DIGITS) - leading->text);
+    }
+    uint64_t digits = eight_digits((uint64_t)(ns - leading->from_ns));
+    size_t count = leading->count;
+    memcpy(to, leading->text, sizeof leading->text);
+    to = put_word(to + count, digits << 24, 5);
+    *to = '.';
+    return put_word(to + 1, digits, 3);
+}
+
+static inline __attribute__((always_inline)) char *put_decimals(char *to, double value, int decimals,
+                                                                bool trim)
 {
     if (!isfinite(value))
         value = 0;
@@ -98,11 +135,25 @@ char *put_fixed(char *to, double value, int decimals)
         fraction = 0;
     }
     *to = '-';
-    to = put_u64(to + (value < 0 && (whole || fraction)), (uint64_t)whole);
+    to = put_digits(to + (value < 0 && (whole || fraction)), (uint64_t)whole, digit_count((uint64_t)whole));
     if (!decimals)
         return to;
     *to = '.';
-    return put_digits(to + 1, (uint64_t)fraction, decimals);
+    to = put_digits(to + 1, (uint64_t)fraction, decimals);
+    for (; trim && decimals > 1 && fraction % 10 == 0; decimals--, fraction /= 10)
+        to--;
+    return to;
+}
+
+char *put_fixed(char *to, double value, int decimals)
+{
+    return put_decimals(to, value, decimals, false);
+}
+
+char *put_rounded(char *to, double value, int decimals)
+{
+    /* Half of all counter values are those of an idle core. */
+    return value == 0 && decimals ? put_literal(to, "0.0") : put_decimals(to, value, decimals, true);
 }
 
 static char *put_real_by_printf(char *to, double value)

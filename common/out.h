@@ -50,6 +50,25 @@ static inline void out_string(struct out *out, const char *string)
     out_bytes(out, string, strlen(string));
 }
 
+/* For a string whose length the compiler knows. */
+static inline char *put_literal(char *to, const char *string)
+{
+    return (char *)memcpy(to, string, strlen(string)) +
+           strlen(string); /* NOLINT(bugprone-not-null-terminated-result) */
+}
+
+/* Needs room for TEXT_STRIDE bytes more than the text has. */
+static inline char *put_text_bytes(char *to, const struct text *text)
+{
+    const char *bytes = text->bytes;
+    size_t length = text->length;
+    size_t done = 0;
+    do
+        memcpy(to + done, bytes + done, TEXT_STRIDE);
+    while ((done += TEXT_STRIDE) < length);
+    return to + length;
+}
+
 static inline void out_char(struct out *out, char c)
 {
     *out_reserve(out, 1) = c;
@@ -63,13 +82,24 @@ static inline uint64_t out_size(const struct out *out)
 
 void out_format(struct out *out, const char *format, ...) PRINTF_LIKE(2);
 
-/* Each writes at most NUMBER_TEXT_LIMIT bytes, no NUL, and returns their end. Infinity and NaN give 0. */
+/* Each needs room for NUMBER_TEXT_LIMIT bytes, writes no NUL, and returns the end. Infinity and NaN give 0.
+ */
 char *put_u64(char *to, uint64_t value);
 char *put_i64(char *to, int64_t value);
 /* Nanoseconds as microseconds with three decimals. */
 char *put_micros(char *to, int64_t ns);
+/* The same for times that follow each other closely, whose leading digits it remembers. Start with all zero.
+ */
+struct leading_digits {
+    int64_t from_ns;
+    size_t count;
+    char text[16];
+};
+char *put_nearby_micros(char *to, struct leading_digits *leading, int64_t ns);
 /* Rounded to `decimals`, from 0 to 9, all of which are written. From 10^18 on it is put_real. */
 char *put_fixed(char *to, double value, int decimals);
+/* The same without the zeros that end it, but with one decimal at least. */
+char *put_rounded(char *to, double value, int decimals);
 /* The shortest text that reads back as the same double: "3", "0.1", "4e-06". */
 char *put_real(char *to, double value);
 
@@ -103,10 +133,17 @@ static inline void out_real(struct out *out, double value)
 /* The inside of a JSON string, from valid UTF-8. */
 void out_json_escaped(struct out *out, const char *bytes, size_t length);
 
+/* Whether put_text_bytes gives the inside of a JSON string, in less than OUT_SHORT_TEXT_ROOM. */
+enum { OUT_SHORT_TEXT_ROOM = 1024 };
+static inline bool is_short_json(const struct text *text)
+{
+    return text->json_plain && text->length < OUT_SHORT_TEXT_ROOM - TEXT_STRIDE;
+}
+
 static inline void out_json_inside(struct out *out, const struct text *text)
 {
-    if (text->json_plain)
-        out_bytes(out, text->bytes, text->length);
+    if (is_short_json(text))
+        out->cursor = put_text_bytes(out_reserve(out, OUT_SHORT_TEXT_ROOM), text);
     else
         out_json_escaped(out, text->bytes, text->length);
 }

@@ -1,4 +1,4 @@
-/* The one table of every record's fields. The wire format, its checks and JSON Lines all follow it. */
+/* Describes every record's fields. The wire format, its checks and JSON Lines all follow it. */
 #ifndef COMMON_SCHEMA_H
 #define COMMON_SCHEMA_H
 

@@ -16,11 +16,11 @@ void sorter_add_record(struct sorter *sorter, uint64_t major, uint64_t minor, co
     int64_t clock_ns = schemas[record->type].section == SECTION_TIMED ? record->timed.start_ns : 0;
     size_t size;
     const uint8_t *bytes = wire_encode(&encoder, record, clock_ns, &size);
-    struct packed_record *packed = sorter_add(sorter, major, minor, sizeof *packed + size);
+    struct packed_record *packed = sorter_add(sorter, major, minor, sizeof *packed + size + READ_SLACK);
     packed->clock_ns = clock_ns;
     packed->type = record->type;
     packed->size = (uint32_t)size;
-    memcpy(packed->bytes, bytes, size);
+    memset(mempcpy(packed->bytes, bytes, size), 0, READ_SLACK);
     free(encoder.bytes.items);
 }
 

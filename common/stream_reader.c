@@ -172,16 +172,17 @@ static bool read_record(struct stream_reader *reader)
                 return false;
             read_block(reader);
         }
-        uint64_t type = wire_get_varint(block);
-        uint64_t step_ns = wire_get_varint(block);
-        uint64_t size = wire_get_varint(block);
+        struct wire_cursor head = *block; /* a copy stays in registers */
+        uint64_t type = wire_get_small_varint(&head);
+        uint64_t step_ns = wire_get_varint(&head);
+        uint64_t size = wire_get_varint(&head);
         if (type == RECORD_CAPTURE)
             reader->clock_ns = 0;
-        if (block->broken || size > (size_t)(block->end - block->next) ||
+        if (head.broken || size > (size_t)(head.end - head.next) ||
             step_ns >= (uint64_t)(TIME_LIMIT - reader->clock_ns))
             corrupt(reader, "a record's head makes no sense");
-        const uint8_t *bytes = block->next;
-        block->next += size;
+        const uint8_t *bytes = head.next;
+        block->next = bytes + size;
         reader->clock_ns += (int64_t)step_ns;
 
         if (type >= RECORD_TYPE_COUNT || reader->ignored >> type & 1)

@@ -291,8 +291,8 @@ static inline void add_plain_text(struct table *table, const char *bytes, size_t
 
 void table_text(struct table *table, const struct text *text)
 {
-    if (text->csv_plain && text->bytes[0] != ' ')
-        add_plain_text(table, text->bytes, text->length);
+    if (text->csv_plain && text->bytes[0] != ' ' && table->plain_csv)
+        end_number(table, put_text_bytes(room(table, text->length + TEXT_STRIDE + 1), text));
     else
         add_text(table, text->bytes, text->length, false);
 }
@@ -367,12 +367,10 @@ void table_fixed(struct table *table, double value, int decimals)
 
 void table_rounded(struct table *table, double value, int decimals)
 {
-    char *end = put_fixed(begin_number(table), value, decimals);
-    bool has_decimals = fabs(value) < 1e18;
-    if (has_decimals && table->format != TABLE_ALIGNED)
-        for (int spare = decimals - 1; spare > 0 && end[-1] == '0'; spare--)
-            end--;
-    end_number(table, end);
+    if (table->format == TABLE_ALIGNED)
+        table_fixed(table, value, decimals);
+    else
+        end_number(table, put_rounded(begin_number(table), value, decimals));
 }
 
 void table_real(struct table *table, double value)

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct text empty_text = {.bytes = "", .json_plain = true, .csv_plain = true};
+static const char no_bytes[TEXT_STRIDE];
+struct text empty_text = {.bytes = no_bytes, .json_plain = true, .csv_plain = true};
 
 static const char replacement[] = "\xEF\xBF\xBD";
 enum { REPLACEMENT_SIZE = sizeof replacement - 1 };
@@ -72,13 +73,14 @@ struct text *text_new(struct arena *arena, const char *bytes, size_t length)
     unsigned classes = classify(source, length);
     bool suspect = classes & NEEDS_CHECK || length > TEXT_LIMIT;
     size_t size = suspect ? repair(NULL, source, length) : length;
-    struct text *text = arena_alloc(arena, sizeof *text + size + 1);
+    size_t room = size / TEXT_STRIDE * TEXT_STRIDE + TEXT_STRIDE;
+    struct text *text = arena_alloc(arena, sizeof *text + room);
     char *copy = (char *)(text + 1);
+    memset(copy + room - TEXT_STRIDE, 0, TEXT_STRIDE);
     if (suspect)
         repair(copy, source, length);
     else if (size)
         memcpy(copy, bytes, size);
-    copy[size] = '\0';
     *text = (struct text){.bytes = copy,
                           .length = (uint32_t)size,
                           .json_plain = !(classes & JSON_SPECIAL),
@@ -103,11 +105,6 @@ struct text *text_format(struct arena *arena, const char *format, ...)
 bool text_is_empty(const struct text *text)
 {
     return !text || !text->length;
-}
-
-bool text_is(const struct text *text, const char *string)
-{
-    return strcmp(text ? text->bytes : "", string) == 0;
 }
 
 bool text_starts_with(const struct text *text, const char *prefix)

@@ -5,11 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "common/alloc.h"
 #include "common/map.h"
 
-enum { TEXT_LIMIT = 1 << 20 }; /* bytes */
+enum {
+    TEXT_LIMIT = 1 << 20, /* bytes */
+    TEXT_STRIDE = 32 /* a text's bytes are padded to a multiple of it, so that copies can be of one size */
+};
 
 struct text {
     const char *bytes; /* valid UTF-8 without NUL, and NUL-terminated */
@@ -37,9 +41,15 @@ struct text *text_format(struct arena *arena, const char *format, ...) PRINTF_LI
 
 /* These take NULL as the empty text. */
 bool text_is_empty(const struct text *text);
-bool text_is(const struct text *text, const char *string);
 bool text_starts_with(const struct text *text, const char *prefix);
 bool text_ends_with(const struct text *text, const char *suffix);
+
+/* Inlined, a comparison with a literal is mostly one of lengths. */
+static inline bool text_is(const struct text *text, const char *string)
+{
+    size_t length = strlen(string);
+    return text ? text->length == length && memcmp(text->bytes, string, length) == 0 : length == 0;
+}
 
 /* A set of texts in which equal content has one address. All zero is empty. */
 struct text_pool {

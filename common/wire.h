@@ -27,7 +27,20 @@ enum {
 
 uint64_t wire_checksum(const uint8_t *bytes, size_t size);
 
-static inline uint8_t *wire_put_varint(uint8_t *to, uint64_t value)
+/*
+ * The length of a duration or a counter cannot be predicted, so varints of up to eight bytes are made and
+ * read in one word, without a loop.
+ */
+#define WIRE_INLINE static inline __attribute__((always_inline))
+#define WIRE_MORE_BITS UINT64_C(0x8080808080808080)
+
+WIRE_INLINE unsigned wire_varint_size(uint64_t value)
+{
+    return (unsigned)(70 - __builtin_clzll(value | 1)) * 37 >> 8; /* 37 / 256 is a seventh */
+}
+
+/* Touches only the varint's own bytes. */
+static inline uint8_t *wire_put_exact_varint(uint8_t *to, uint64_t value)
 {
     for (; value >= 0x80; value >>= 7)
         *to++ = (uint8_t)(value | 0x80);
@@ -35,24 +48,69 @@ static inline uint8_t *wire_put_varint(uint8_t *to, uint64_t value)
     return to;
 }
 
-/* Bytes being read. After a fault every read gives 0, so it is enough to look at `broken` in the end. */
+/* Needs room for WIRE_VARINT_LIMIT bytes. */
+WIRE_INLINE uint8_t *wire_put_varint(uint8_t *to, uint64_t value)
+{
+    if (value < 0x80) {
+        *to = (uint8_t)value;
+        return to + 1;
+    }
+    if (value >> 56)
+        return wire_put_exact_varint(to, value);
+    unsigned size = wire_varint_size(value);
+    uint64_t word = (value & 0x000000000FFFFFFF) | (value & 0x00FFFFFFF0000000) << 4;
+    word = (word & 0x00003FFF00003FFF) | (word & 0x0FFFC0000FFFC000) << 2;
+    word = (word & 0x007F007F007F007F) | (word & 0x3F803F803F803F80) << 1;
+    word |= WIRE_MORE_BITS >> (72 - 8 * size);
+    memcpy(to, &word, sizeof word);
+    return to + size;
+}
+
+/*
+ * Bytes being read; READ_SLACK more must be readable after their end. A fault leaves the cursor at the end,
+ * so it is enough to look at `broken` after the last read.
+ */
 struct wire_cursor {
     const uint8_t *next, *end;
     bool broken;
 };
 
-static inline uint64_t wire_get_varint(struct wire_cursor *cursor)
+struct wire_varint {
+    uint64_t value;
+    size_t size; /* beyond `available` if there is no valid one */
+};
+
+struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available);
+
+WIRE_INLINE uint64_t wire_get_varint(struct wire_cursor *cursor)
 {
-    uint64_t value = 0;
-    for (unsigned shift = 0; cursor->next != cursor->end && shift < 64; shift += 7) {
-        uint8_t byte = *cursor->next++;
-        value |= (uint64_t)(byte & 0x7F) << shift;
-        if (byte < 0x80)
-            return value;
+    uint64_t word;
+    memcpy(&word, cursor->next, sizeof word);
+    uint64_t ends = ~word & WIRE_MORE_BITS;
+    size_t available = (size_t)(cursor->end - cursor->next);
+    struct wire_varint varint;
+    if (__builtin_expect(ends != 0, 1)) {
+        word &= ends ^ (ends - 1);
+        word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+        word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+        varint.value = (word & 0x000000000FFFFFFF) | (word & 0x0FFFFFFF00000000) >> 4;
+        varint.size = (size_t)__builtin_ctzll(ends) / 8 + 1;
+    } else {
+        varint = wire_long_varint(cursor->next, available);
     }
-    cursor->next = cursor->end;
-    cursor->broken = true;
-    return 0;
+    if (__builtin_expect(varint.size > available, 0)) {
+        cursor->next = cursor->end;
+        cursor->broken = true;
+        return 0;
+    }
+    cursor->next += varint.size;
+    return varint.value;
+}
+
+/* The same, but quicker where most values are below 128. */
+WIRE_INLINE uint64_t wire_get_small_varint(struct wire_cursor *cursor)
+{
+    return cursor->next != cursor->end && *cursor->next < 0x80 ? *cursor->next++ : wire_get_varint(cursor);
 }
 
 struct wire_encoder {
@@ -74,7 +132,7 @@ struct wire_decoder {
     struct arena *arena;          /* for lists, and texts that stand in the record */
 };
 
-/* False if the bytes are not a valid record of that type. */
+/* False if the bytes are not a valid record of that type. READ_SLACK bytes after them must be readable. */
 bool wire_decode(const struct wire_decoder *decoder, enum record_type type, const uint8_t *bytes, size_t size,
                  int64_t clock_ns, struct record *record);
 

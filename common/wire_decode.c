@@ -1,8 +1,20 @@
 #include <math.h>
 
+#include "common/fields.h"
 #include "common/wire.h"
 
-static inline uint64_t within(struct wire_cursor *cursor, uint64_t value, uint64_t limit)
+struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < MIN(available, (size_t)WIRE_VARINT_LIMIT); i++) {
+        value |= (uint64_t)(bytes[i] & 0x7F) << 7 * i;
+        if (bytes[i] < 0x80)
+            return (struct wire_varint){value, i + 1};
+    }
+    return (struct wire_varint){0, SIZE_MAX};
+}
+
+WIRE_INLINE uint64_t within(struct wire_cursor *cursor, uint64_t value, uint64_t limit)
 {
     if (value <= limit)
         return value;
@@ -10,26 +22,26 @@ static inline uint64_t within(struct wire_cursor *cursor, uint64_t value, uint64
     return 0;
 }
 
-static inline uint64_t get_signed(struct wire_cursor *cursor)
+WIRE_INLINE uint64_t get_signed(struct wire_cursor *cursor)
 {
     uint64_t folded = wire_get_varint(cursor);
     return folded >> 1 ^ (0 - (folded & 1));
 }
 
-static inline int64_t get_time(struct wire_cursor *cursor, int64_t clock_ns)
+WIRE_INLINE int64_t get_time(struct wire_cursor *cursor, int64_t clock_ns)
 {
     return (int64_t)within(cursor, get_signed(cursor) + (uint64_t)clock_ns, TIME_LIMIT - 1);
 }
 
 /* Every item takes a byte at least, so a count beyond the bytes that are left is refused before it is
  * allocated. */
-static inline size_t get_count(struct wire_cursor *cursor, size_t limit)
+WIRE_INLINE size_t get_count(struct wire_cursor *cursor, size_t limit)
 {
-    uint64_t count = wire_get_varint(cursor);
+    uint64_t count = wire_get_small_varint(cursor);
     return within(cursor, count, MIN(limit, (size_t)(cursor->end - cursor->next)));
 }
 
-static inline double get_double(struct wire_cursor *cursor)
+WIRE_INLINE double get_double(struct wire_cursor *cursor)
 {
     double value = NAN;
     if ((size_t)(cursor->end - cursor->next) >= sizeof value) {
@@ -40,10 +52,10 @@ static inline double get_double(struct wire_cursor *cursor)
     return value;
 }
 
-static inline struct text *get_text(const struct wire_decoder *decoder, struct wire_cursor *cursor)
+WIRE_INLINE struct text *get_text(const struct wire_decoder *decoder, struct wire_cursor *cursor)
 {
     uint64_t code = wire_get_varint(cursor);
-    if (!(code & 1)) {
+    if (__builtin_expect(!(code & 1), 1)) {
         uint64_t number = within(cursor, code >> 1, decoder->strings.count);
         return number ? decoder->strings.items[number - 1] : &empty_text;
     }
@@ -52,8 +64,8 @@ static inline struct text *get_text(const struct wire_decoder *decoder, struct w
     return text_new(decoder->arena, (const char *)cursor->next - length, length);
 }
 
-static inline struct numbers get_numbers(const struct wire_decoder *decoder, struct wire_cursor *cursor,
-                                         bool times, int64_t clock_ns)
+WIRE_INLINE struct numbers get_numbers(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                                       bool times, int64_t clock_ns)
 {
     size_t count = get_count(cursor, WIRE_LIST_LIMIT);
     int64_t *values = arena_alloc(decoder->arena, count * sizeof *values);
@@ -62,14 +74,14 @@ static inline struct numbers get_numbers(const struct wire_decoder *decoder, str
     return (struct numbers){values, count};
 }
 
-static inline struct cells get_cells(const struct wire_decoder *decoder, struct wire_cursor *cursor,
-                                     int64_t clock_ns)
+WIRE_INLINE struct cells get_cells(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                                   int64_t clock_ns)
 {
     size_t count = get_count(cursor, WIRE_CELL_LIMIT);
     struct cell *items = arena_alloc(decoder->arena, count * sizeof *items);
     for (struct cell *cell = items; cell != items + count; cell++) {
         cell->name = get_text(decoder, cursor);
-        cell->kind = (enum cell_kind)within(cursor, wire_get_varint(cursor), CELL_TIME);
+        cell->kind = (enum cell_kind)within(cursor, wire_get_small_varint(cursor), CELL_TIME);
         if (cell->kind == CELL_TEXT)
             cell->text = get_text(decoder, cursor);
         else if (cell->kind == CELL_REAL)
@@ -90,8 +102,8 @@ static uint32_t known_choice(const struct field *field, uint64_t value)
     return 0;
 }
 
-static inline void get_field(const struct wire_decoder *decoder, struct wire_cursor *cursor,
-                             struct record *record, const struct field *field, int64_t clock_ns)
+WIRE_INLINE void get_field(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                           struct record *record, const struct field *field, int64_t clock_ns)
 {
     switch (field->kind) {
     case FIELD_BOOL:
@@ -99,7 +111,8 @@ static inline void get_field(const struct wire_decoder *decoder, struct wire_cur
         break;
     case FIELD_U32:
     case FIELD_OPTIONAL:
-        FIELD_AT(uint32_t, record, field) = (uint32_t)within(cursor, wire_get_varint(cursor), UINT32_MAX);
+        FIELD_AT(uint32_t, record, field) =
+            (uint32_t)within(cursor, wire_get_small_varint(cursor), UINT32_MAX);
         break;
     case FIELD_ENUM:
         FIELD_AT(uint32_t, record, field) = known_choice(field, wire_get_varint(cursor));
@@ -135,17 +148,33 @@ static inline void get_field(const struct wire_decoder *decoder, struct wire_cur
     }
 }
 
+/* Fields that a later version added follow ours, and are left unread. */
+WIRE_INLINE void get_fields(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                            struct record *record, const struct field *fields, size_t count, int64_t clock_ns)
+{
+    uint64_t present = wire_get_varint(cursor);
+#pragma GCC unroll 64
+    for (size_t i = 0; i < count; i++)
+        if (present >> i & 1)
+            get_field(decoder, cursor, record, &fields[i], clock_ns);
+}
+
+#define DECODE(type, name, section, member)                                                                  \
+    case type:                                                                                               \
+        get_fields(decoder, &cursor, record, member##_fields, COUNT_OF(member##_fields), clock_ns);          \
+        break;
+
 bool wire_decode(const struct wire_decoder *decoder, enum record_type type, const uint8_t *bytes, size_t size,
                  int64_t clock_ns, struct record *record)
 {
-    const struct schema *schema = &schemas[type];
     struct wire_cursor cursor = {bytes, bytes + size, false};
     record_init(record, type);
-    /* Fields that a later version added follow ours, and are left unread. */
-    uint64_t present = wire_get_varint(&cursor) & UINT64_MAX >> (64 - schema->field_count);
-    for (; present; present &= present - 1)
-        get_field(decoder, &cursor, record, &schema->fields[__builtin_ctzll(present)], clock_ns);
-    if (schema->section == SECTION_TIMED)
+    switch (type) {
+        FOR_EACH_SCHEMA(DECODE)
+    default:
+        break;
+    }
+    if (schemas[type].section == SECTION_TIMED)
         record->timed.start_ns = clock_ns;
     return !cursor.broken;
 }

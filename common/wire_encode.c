@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "common/fields.h"
 #include "common/wire.h"
 
 /* Every field but lists and inline texts fits in this, so only those have to make room. */
@@ -28,7 +29,7 @@ static uint8_t *make_room(struct wire_encoder *encoder, const uint8_t *to, size_
     return encoder->bytes.items + used;
 }
 
-static inline uint8_t *put_signed(uint8_t *to, uint64_t value)
+WIRE_INLINE uint8_t *put_signed(uint8_t *to, uint64_t value)
 {
     return wire_put_varint(to, value << 1 ^ (0 - (value >> 63)));
 }
@@ -48,7 +49,7 @@ static uint8_t *put_inline_text(struct wire_encoder *encoder, uint8_t *to, const
     return to + text->length;
 }
 
-static inline uint8_t *put_text(struct wire_encoder *encoder, uint8_t *to, struct text *text)
+WIRE_INLINE uint8_t *put_text(struct wire_encoder *encoder, uint8_t *to, struct text *text)
 {
     if (!text || !text->length)
         return wire_put_varint(to, 0);
@@ -90,8 +91,8 @@ static uint8_t *put_cells(struct wire_encoder *encoder, uint8_t *to, const struc
 }
 
 /* Returns NULL for a field that has its default value. This repeats field_is_default to branch only once. */
-static inline uint8_t *put_field(struct wire_encoder *encoder, uint8_t *to, const struct record *record,
-                                 const struct field *field, int64_t clock_ns)
+WIRE_INLINE uint8_t *put_field(struct wire_encoder *encoder, uint8_t *to, const struct record *record,
+                               const struct field *field, int64_t clock_ns)
 {
     const void *member = (const char *)record + field->offset;
     const uint32_t *narrow = member;
@@ -131,24 +132,41 @@ static inline uint8_t *put_field(struct wire_encoder *encoder, uint8_t *to, cons
     return NULL;
 }
 
+WIRE_INLINE uint8_t *put_fields(struct wire_encoder *encoder, const struct record *record, int64_t clock_ns,
+                                const struct field *fields, size_t first, size_t count, uint64_t *present)
+{
+    uint8_t *to = encoder->bytes.items + WIRE_VARINT_LIMIT;
+#pragma GCC unroll 64
+    for (size_t i = first; i < count; i++) {
+        uint8_t *end = put_field(encoder, to, record, &fields[i], clock_ns);
+        if (end) {
+            to = end;
+            *present |= UINT64_C(1) << i;
+        }
+    }
+    return to;
+}
+
+#define ENCODE(type, name, section, member)                                                                  \
+    case type:                                                                                               \
+        to = put_fields(encoder, record, clock_ns, member##_fields, (section) == SECTION_TIMED,              \
+                        COUNT_OF(member##_fields), &present);                                                \
+        break;
+
 const uint8_t *wire_encode(struct wire_encoder *encoder, const struct record *record, int64_t clock_ns,
                            size_t *size)
 {
-    const struct schema *schema = &schemas[record->type];
     ARRAY_RESERVE(encoder->bytes, (size_t)WIRE_VARINT_LIMIT + FIXED_PART_LIMIT);
     uint8_t *to = encoder->bytes.items + WIRE_VARINT_LIMIT;
     uint64_t present = 0;
-    for (size_t i = schema->section == SECTION_TIMED; i < schema->field_count; i++) {
-        uint8_t *end = put_field(encoder, to, record, &schema->fields[i], clock_ns);
-        if (end) {
-            to = end;
-            present |= UINT64_C(1) << i;
-        }
+    switch (record->type) {
+        FOR_EACH_SCHEMA(ENCODE)
+    default:
+        break;
     }
     /* The mask comes first but is known last: it goes into the room that was left for it. */
-    unsigned mask_size = (unsigned)(70 - __builtin_clzll(present | 1)) / 7;
-    uint8_t *start = encoder->bytes.items + WIRE_VARINT_LIMIT - mask_size;
-    wire_put_varint(start, present);
+    uint8_t *start = encoder->bytes.items + WIRE_VARINT_LIMIT - wire_varint_size(present);
+    wire_put_exact_varint(start, present);
     *size = (size_t)(to - start);
     return start;
 }

@@ -81,23 +81,46 @@ static enum decode_result load_directories(struct decoder *decoder, const char *
     return has_host || decoder->devices.count ? result : NOT_DECODED;
 }
 
-static void *read_device_logs(void *decoder)
+/* A stage that runs beside the caller, or at once if there is no thread to be had. */
+struct side_stage {
+    void (*run)(struct decoder *decoder);
+    struct decoder *decoder;
+    pthread_t thread;
+    bool threaded;
+};
+
+static void *run_side_stage(void *argument)
 {
-    device_logs_read(decoder);
+    const struct side_stage *stage = argument;
+    stage->run(stage->decoder);
     return NULL;
 }
 
-/* The devices' logs need nothing from the host's records, so the two are read side by side. */
+static void start_stage(struct side_stage *stage)
+{
+    stage->threaded = pthread_create(&stage->thread, NULL, run_side_stage, stage) == 0;
+    if (!stage->threaded)
+        stage->run(stage->decoder);
+}
+
+static void await_stage(const struct side_stage *stage)
+{
+    if (stage->threaded)
+        pthread_join(stage->thread, NULL);
+}
+
+/* Launches are built from calls and notes. The devices' logs need neither, and fill a core meanwhile. */
 static void read_tasks(struct decoder *decoder)
 {
-    pthread_t thread;
-    bool threaded = pthread_create(&thread, NULL, read_device_logs, decoder) == 0;
-    calls_read(decoder);
-    launches_build(decoder);
-    if (threaded)
-        pthread_join(thread, NULL);
-    else
-        device_logs_read(decoder);
+    struct side_stage calls = {.run = calls_read, .decoder = decoder};
+    struct side_stage logs = {.run = device_logs_read, .decoder = decoder};
+    start_stage(&calls);
+    struct sorter *notes = notes_read(decoder);
+    start_stage(&logs);
+    await_stage(&calls);
+    launches_build(decoder, notes);
+    await_stage(&logs);
+    note_end(decoder, decoder->calls->last_ns);
     note_end(decoder, decoder->logs->last_ns);
     decoder->launches_lost = host_file_is_damaged(decoder->host, "compact.task_track") ||
                              host_file_is_damaged(decoder->host, "api_event.data");

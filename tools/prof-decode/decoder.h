@@ -36,13 +36,15 @@ struct decoder {
     struct task_kinds *task_kinds;
     struct task_texts *task_texts;
     struct device_logs *logs;
-    uint64_t last_key;
     struct iterations *iterations;
     struct sorter *device_marks; /* the annotations that devices report */
     struct collectives *collectives;
     struct kfc *kfc;
     ARRAY(struct attachments *) attachments;
     ARRAY(struct raw_file *) other_losses; /* those that belong to no raw file that is there */
+
+    /* Every launch changes it, so it keeps out of the cache lines that other threads read. */
+    _Alignas(128) uint64_t last_key;
 };
 
 enum decode_result { DECODED, DECODED_WITH_DAMAGE, DECODED_IN_PART, NOT_DECODED };

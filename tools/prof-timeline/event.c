@@ -23,33 +23,35 @@ struct event *event_begin(struct process *process, uint32_t tid, size_t name_len
 }
 
 /* An absolute time is a string, since a double cannot hold its nanoseconds. */
-static char *put_time(char *to, const struct event *event, int64_t time_ns)
+static inline char *put_time(char *to, struct event *event, int64_t time_ns)
 {
     if (event->relative)
-        return put_micros(to, time_ns - event->origin_ns);
-    *to++ = '"';
-    to = put_micros(to, time_ns);
-    *to++ = '"';
-    return to;
+        return put_nearby_micros(to, &event->leading_digits, time_ns - event->origin_ns);
+    return put_literal(put_nearby_micros(put_literal(to, "\""), &event->leading_digits, time_ns), "\"");
+}
+
+/* Leaves room for a number more. */
+static inline char *put_place(struct event *event, char phase, int64_t time_ns)
+{
+    const struct thread *thread = event->thread;
+    size_t place_length = thread->place_length;
+    char *to = out_reserve(event->out, OUT_RESERVE_LIMIT);
+    memcpy(to, thread->place, sizeof thread->place);
+    to = put_literal(put_time(to + place_length, event, time_ns), ",\"ph\":\"");
+    *to = phase;
+    return put_literal(to + 1, "\"");
 }
 
 void event_place(struct event *event, char phase, int64_t time_ns)
 {
-    const struct thread *thread = event->thread;
     struct out *out = event->out;
-    char *to = out_reserve(out, sizeof thread->place + NUMBER_TEXT_LIMIT + 2);
-    memcpy(to, thread->place, sizeof thread->place);
-    out->cursor = put_time(to + thread->place_length, event, time_ns);
-    out_string(out, ",\"ph\":\"");
-    out_char(out, phase);
-    out_char(out, '"');
+    out->cursor = put_place(event, phase, time_ns);
 }
 
 void event_span(struct event *event, int64_t start_ns, int64_t duration_ns)
 {
-    event_place(event, 'X', start_ns);
-    out_string(event->out, ",\"dur\":");
-    out_micros(event->out, duration_ns);
+    struct out *out = event->out;
+    out->cursor = put_micros(put_literal(put_place(event, 'X', start_ns), ",\"dur\":"), duration_ns);
 }
 
 void event_category(struct event *event, const char *category)
@@ -79,25 +81,14 @@ struct event *event_slice(struct process *process, uint32_t tid, const struct te
 
 void event_string(struct event *event, const char *key, const char *value)
 {
-    struct out *out = event_key(event, key);
-    out_char(out, '"');
+    struct out *out = event->out;
+    out->cursor = put_literal(event_key(event, key), "\"");
     out_json_escaped(out, value, strlen(value));
-    out_char(out, '"');
-}
-
-void event_decimal(struct event *event, const char *key, uint64_t value)
-{
-    struct out *out = event_key(event, key);
-    out_char(out, '"');
-    out_u64(out, value);
     out_char(out, '"');
 }
 
 void event_time(struct event *event, const char *key, int64_t time_ns)
 {
-    struct out *out = event_key(event, key);
-    if (time_ns == 0)
-        out_string(out, "\"N/A\"");
-    else
-        out->cursor = put_time(out_reserve(out, NUMBER_TEXT_LIMIT + 2), event, time_ns);
+    char *to = event_key(event, key);
+    event->out->cursor = time_ns == 0 ? put_literal(to, "\"N/A\"") : put_time(to, event, time_ns);
 }

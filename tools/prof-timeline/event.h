@@ -13,6 +13,7 @@ struct event {
     bool has_args;
     bool relative;
     int64_t origin_ns;
+    struct leading_digits leading_digits;
 };
 
 struct event *event_counter(struct process *process, uint32_t tid, const char *name, int64_t time_ns);
@@ -30,75 +31,94 @@ void event_span(struct event *event, int64_t start_ns, int64_t duration_ns);
 /* Before any argument. */
 void event_category(struct event *event, const char *category);
 
-/* Arguments. They are inlined so that a literal key, which must need no escape, costs a few stores. */
+/*
+ * Arguments. They are inlined so that a literal key, which must need no escape, costs a few stores. Each
+ * moves the output's cursor once, because after every byte that is stored the compiler must load it again.
+ */
 
 #define EVENT_INLINE static inline __attribute__((always_inline))
 
-EVENT_INLINE struct out *event_key(struct event *event, const char *key)
+/* Returns the place of the value, which has room for a number or a short text in quotes. */
+EVENT_INLINE char *event_key(struct event *event, const char *key)
 {
     struct out *out = event->out;
-    if (event->has_args)
-        out_string(out, ",\"");
-    else
-        out_string(out, ",\"args\":{\"");
+    bool has_args = event->has_args;
+    char *to = out_reserve(out, OUT_RESERVE_LIMIT);
     event->has_args = true;
-    if (__builtin_constant_p(strlen(key)))
-        out_string(out, key);
-    else
+    to = has_args ? put_literal(to, ",\"") : put_literal(to, ",\"args\":{\"");
+    if (__builtin_constant_p(strlen(key))) {
+        to = put_literal(to, key);
+    } else {
+        out->cursor = to;
         out_json_escaped(out, key, strlen(key));
-    out_string(out, "\":");
-    return out;
+        to = out_reserve(out, OUT_RESERVE_LIMIT);
+    }
+    return put_literal(to, "\":");
 }
 
 EVENT_INLINE void event_integer(struct event *event, const char *key, int64_t value)
 {
-    out_i64(event_key(event, key), value);
+    struct out *out = event->out;
+    out->cursor = put_i64(event_key(event, key), value);
 }
 
 EVENT_INLINE void event_unsigned(struct event *event, const char *key, uint64_t value)
 {
-    out_u64(event_key(event, key), value);
+    struct out *out = event->out;
+    out->cursor = put_u64(event_key(event, key), value);
 }
 
 EVENT_INLINE void event_real(struct event *event, const char *key, double value)
 {
-    out_real(event_key(event, key), value);
+    struct out *out = event->out;
+    out->cursor = put_real(event_key(event, key), value);
 }
 
 EVENT_INLINE void event_fixed(struct event *event, const char *key, double value, int decimals)
 {
-    out_fixed(event_key(event, key), value, decimals);
+    struct out *out = event->out;
+    out->cursor = put_fixed(event_key(event, key), value, decimals);
+}
+
+/* `unknown` stands for an empty text. It is short, and needs no escape. */
+EVENT_INLINE void event_text_or(struct event *event, const char *key, const struct text *value,
+                                const char *unknown)
+{
+    struct out *out = event->out;
+    char *to = put_literal(event_key(event, key), "\"");
+    if (value->length == 0) {
+        to = put_literal(to, unknown);
+    } else if (is_short_json(value)) {
+        to = put_text_bytes(to, value);
+    } else {
+        out->cursor = to;
+        out_json_escaped(out, value->bytes, value->length);
+        to = out_reserve(out, 1);
+    }
+    out->cursor = put_literal(to, "\"");
 }
 
 EVENT_INLINE void event_text(struct event *event, const char *key, const struct text *value)
 {
-    out_json_text(event_key(event, key), value);
+    event_text_or(event, key, value, "");
 }
 
-/* `unknown` stands for an empty text, and needs no escape. */
-EVENT_INLINE void event_text_or(struct event *event, const char *key, const struct text *value,
-                                const char *unknown)
+/* A number in quotes. */
+EVENT_INLINE void event_decimal(struct event *event, const char *key, uint64_t value)
 {
-    struct out *out = event_key(event, key);
-    out_char(out, '"');
-    if (value->length > 0)
-        out_json_inside(out, value);
-    else
-        out_string(out, unknown);
-    out_char(out, '"');
+    struct out *out = event->out;
+    out->cursor = put_literal(put_u64(put_literal(event_key(event, key), "\""), value), "\"");
 }
 
 void event_string(struct event *event, const char *key, const char *value);
-/* A number in quotes. */
-void event_decimal(struct event *event, const char *key, uint64_t value);
 /* Spelt like the event's own time; "N/A" for 0. */
 void event_time(struct event *event, const char *key, int64_t time_ns);
 
 static inline void event_end(struct event *event)
 {
-    if (event->has_args)
-        out_char(event->out, '}');
-    out_char(event->out, '}');
+    struct out *out = event->out;
+    size_t depth = 1 + (size_t)event->has_args;
+    out->cursor = put_literal(out_reserve(out, 2), "}}") - 2 + depth;
 }
 
 #endif

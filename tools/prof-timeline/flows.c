@@ -1,13 +1,15 @@
 #include "tools/prof-timeline/flows.h"
 
+#define AFTER_TIME(category) ",\"cat\":\"" category "\",\"id\":"
+
 /* How the vendor spells a flow. Its name ends in its id. */
 static const struct {
-    const char *category, *name;
+    const char *name, *after_time;
     unsigned shift;
     uint64_t offset;
 } spellings[] = {
-    [FLOW_LAUNCH] = {"HostToDevice", "HostToDevice", 32, 0},
-    [FLOW_MARK] = {"MsTx", "MsTx_", 0, 4000000001},
+    [FLOW_LAUNCH] = {"HostToDevice", AFTER_TIME("HostToDevice"), 32, 0},
+    [FLOW_MARK] = {"MsTx_", AFTER_TIME("MsTx"), 0, 4000000001},
 };
 
 uint64_t small_flow_id(enum flow_kind kind, uint64_t number)
@@ -22,20 +24,11 @@ void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum 
     struct out *out = event->out;
     uint64_t id = event->relative ? small_flow_id(kind, number)
                                   : (number << spellings[kind].shift) + spellings[kind].offset;
-    char digits[NUMBER_TEXT_LIMIT];
-    size_t length = (size_t)(put_u64(digits, id) - digits);
-
-    out_string(out, spellings[kind].name);
-    out_bytes(out, digits, length);
+    char *to = stpcpy(out_reserve(out, OUT_RESERVE_LIMIT), spellings[kind].name);
+    out->cursor = put_u64(to, id);
     event_place(event, (char)phase, time_ns);
-    event_category(event, spellings[kind].category);
-    out_string(out, ",\"id\":");
-    if (!event->relative)
-        out_char(out, '"');
-    out_bytes(out, digits, length);
-    if (!event->relative)
-        out_char(out, '"');
-    if (phase == FLOW_FINISH)
-        out_string(out, ",\"bp\":\"e\"");
+    to = stpcpy(out_reserve(out, OUT_RESERVE_LIMIT), spellings[kind].after_time);
+    to = event->relative ? put_u64(to, id) : put_literal(put_u64(put_literal(to, "\""), id), "\"");
+    out->cursor = phase == FLOW_FINISH ? put_literal(to, ",\"bp\":\"e\"") : to;
     event_end(event);
 }

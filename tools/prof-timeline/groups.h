@@ -16,7 +16,7 @@ enum group_id {
     GROUP_OVERLAP,
 };
 
-enum { SORT_INDEX_LIMIT = 64 };
+enum { SORT_INDEX_LIMIT = 64, GROUP_LIMIT = 64 };
 
 struct track_group {
     const char *name;        /* of its process; empty for the application's own */

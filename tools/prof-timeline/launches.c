@@ -39,21 +39,21 @@ void event_connection(struct event *event, struct timeline *timeline, uint64_t c
         event_unsigned(event, "connection_id", renumber(&timeline->connections, connection));
 }
 
-static const char *level_prefix(uint32_t level)
+static char *put_level_prefix(char *to, uint32_t level)
 {
     switch (level) {
     case LEVEL_ACL:
-        return "AscendCL@";
+        return put_literal(to, "AscendCL@");
     case LEVEL_MODEL:
-        return "Model@";
+        return put_literal(to, "Model@");
     case LEVEL_NODE:
-        return "Node@";
+        return put_literal(to, "Node@");
     case LEVEL_COMMUNICATION:
-        return "Communication@";
+        return put_literal(to, "Communication@");
     case LEVEL_RUNTIME:
-        return "Runtime@";
+        return put_literal(to, "Runtime@");
     default:
-        return "Api@";
+        return put_literal(to, "Api@");
     }
 }
 
@@ -70,7 +70,7 @@ void draw_call(struct timeline *timeline, const struct api *call)
         return;
     process_name_thread(process, call->thread, "Thread %" PRIu32, call->thread);
     struct event *event = event_begin(process, call->thread, call->name->length + call->item->length);
-    out_string(event->out, level_prefix(call->level));
+    event->out->cursor = put_level_prefix(out_reserve(event->out, OUT_RESERVE_LIMIT), call->level);
     out_json_inside(event->out, call->name);
     event_span(event, call->start_ns, call->duration_ns);
     event_unsigned(event, "Thread Id", call->thread);

@@ -15,7 +15,8 @@ struct lane {
 
 static void event_duration(struct event *event, const char *key, int64_t duration_ns)
 {
-    out_micros(event_key(event, key), duration_ns);
+    char *to = event_key(event, key);
+    event->out->cursor = put_micros(to, duration_ns);
 }
 
 /* Marks that are out of order give an empty span, since viewers reject a negative one. */

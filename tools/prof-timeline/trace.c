@@ -31,7 +31,8 @@ static void forget_threads(struct trace *trace)
 {
     map_free(&trace->threads);
     arena_clear(&trace->thread_arena);
-    trace->last_thread = NULL;
+    for (size_t i = 0; i < trace->processes.count; i++)
+        (*(struct process **)map_value_at(&trace->processes, i))->last_thread = NULL;
 }
 
 static const struct text *keep_name(struct trace *trace, const struct text *name)
@@ -43,6 +44,7 @@ void trace_begin_capture(struct trace *trace, const struct capture *capture)
 {
     forget_threads(trace);
     map_free(&trace->processes);
+    memset(trace->last_process, 0, sizeof trace->last_process);
     struct rank *rank = arena_alloc(&trace->arena, sizeof *rank);
     *rank = (struct rank){
         .number = capture->rank,
@@ -90,10 +92,13 @@ static struct process *add_process(struct trace *trace, enum group_id group, uin
 
 struct process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device)
 {
+    struct process *last = trace->last_process[group];
+    if (last && last->device == device)
+        return last;
     if (trace->options->hidden_groups >> group & 1)
         return NULL;
     struct process **known = map_find(&trace->processes, group, device);
-    return known ? *known : add_process(trace, group, device);
+    return trace->last_process[group] = known ? *known : add_process(trace, group, device);
 }
 
 struct process *trace_process(struct trace *trace, const char *group_name, uint32_t device)
@@ -120,15 +125,10 @@ static struct thread *add_thread(struct process *process, uint32_t tid)
     return thread;
 }
 
-struct thread *thread_of(struct process *process, uint32_t tid)
+struct thread *find_thread(struct process *process, uint32_t tid)
 {
-    struct trace *trace = process->trace;
-    struct thread *last = trace->last_thread;
-    if (last && last->process == process && last->tid == tid)
-        return last;
-    struct thread **known = map_find(&trace->threads, process->pid, tid);
-    trace->last_thread = known ? *known : add_thread(process, tid);
-    return trace->last_thread;
+    struct thread **known = map_find(&process->trace->threads, process->pid, tid);
+    return process->last_thread = known ? *known : add_thread(process, tid);
 }
 
 void process_name_thread(struct process *process, uint32_t tid, const char *format, ...)

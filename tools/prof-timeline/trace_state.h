@@ -21,6 +21,7 @@ struct process {
     const struct track_group *group;
     uint32_t device, pid;
     size_t last_file; /* the number, from 1, of the last file that has it */
+    struct thread *last_thread;
 };
 
 struct thread {
@@ -55,10 +56,16 @@ struct trace {
     /* The current capture. */
     struct map processes, threads; /* pointers */
     struct arena thread_arena;
-    struct thread *last_thread;
+    struct process *last_process[GROUP_LIMIT]; /* of each group */
 };
 
-struct thread *thread_of(struct process *process, uint32_t tid);
+struct thread *find_thread(struct process *process, uint32_t tid);
+
+static inline struct thread *thread_of(struct process *process, uint32_t tid)
+{
+    struct thread *last = process->last_thread;
+    return last && last->tid == tid ? last : find_thread(process, tid);
+}
 
 /* Goes on in a new slice unless the current one has room for an event with a name of this length. */
 void trace_make_room(struct trace *trace, size_t name_length);
@@ -70,8 +77,10 @@ void trace_close_files(struct trace *trace);
 /* Writes up to the inside of an event's name. */
 static inline void trace_open_event(struct trace *trace)
 {
-    out_char(trace->out, trace->file_has_event ? ',' : '[');
-    out_string(trace->out, "\n{\"name\":\"");
+    struct out *out = trace->out;
+    char *to = out_reserve(out, OUT_RESERVE_LIMIT);
+    *to = trace->file_has_event ? ',' : '[';
+    out->cursor = put_literal(to + 1, "\n{\"name\":\"");
     trace->file_has_event = true;
 }
 

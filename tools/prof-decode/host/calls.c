@@ -30,7 +30,7 @@ static struct call_kind describe_kind(struct decoder *decoder, uint32_t level, u
     if (level == LEVEL_ACL) {
         uint32_t family = type >> 16;
         bool named = family < COUNT_OF(acl_families) && acl_families[family];
-        kind.mode = text_intern_string(&decoder->texts, named ? acl_families[family] : "ACL_OTHERS");
+        kind.mode = other_name(decoder, named ? acl_families[family] : "ACL_OTHERS");
         kind.id = name;
     }
     return kind;
@@ -68,7 +68,7 @@ static bool add_call(struct decoder *decoder, const uint8_t *record, uint64_t be
     call->item = !item                  ? NULL
                  : kind->item_is_number ? decimal_text(decoder, item)
                                         : hashed_name(decoder, item);
-    note_end(decoder, end_ns);
+    decoder->calls->last_ns = MAX(decoder->calls->last_ns, end_ns);
     return true;
 }
 

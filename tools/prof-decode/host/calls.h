@@ -36,8 +36,10 @@ struct calls {
     ARRAY(struct call_kind) kinds;
     struct map kind_numbers;
     struct map load_ends; /* int64_t by thread, while records are made */
+    int64_t last_ns;
 };
 
+/* It may run beside notes_read: the two share only the dictionaries. */
 void calls_read(struct decoder *decoder);
 /* Call it for each call in turn. */
 void call_to_record(struct decoder *decoder, const struct call *call, uint64_t connection,

@@ -1,6 +1,8 @@
 #include "tools/prof-decode/host/dictionary.h"
 
 #include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "common/out.h"
@@ -9,12 +11,15 @@
 struct entries {
     const char *file;
     struct map names; /* struct text *, by (number, level) */
-    bool present, missed;
+    bool present;
+    atomic_bool missed;
 };
 
 struct dictionary {
     struct entries hashes, types;
     struct arena arena;
+    struct text_pool other_names; /* those that stand in for an entry */
+    pthread_mutex_t other_names_lock;
 };
 
 /* The digits before `separator`. Returns what follows it, or NULL. */
@@ -47,6 +52,7 @@ static void read_entries(struct decoder *decoder, struct entries *entries, bool 
 void dictionary_read(struct decoder *decoder)
 {
     struct dictionary *dictionary = decoder->dictionary = xcalloc(1, sizeof *dictionary);
+    pthread_mutex_init(&dictionary->other_names_lock, NULL);
     dictionary->hashes = (struct entries){.file = "additional.hash_dic", .names = MAP_OF(struct text *)};
     dictionary->types = (struct entries){.file = "additional.type_info_dic", .names = MAP_OF(struct text *)};
     for (int aging = 0; aging < 2; aging++) {
@@ -55,10 +61,20 @@ void dictionary_read(struct decoder *decoder)
     }
 }
 
+struct text *other_name(struct decoder *decoder, const char *name)
+{
+    struct dictionary *dictionary = decoder->dictionary;
+    pthread_mutex_lock(&dictionary->other_names_lock);
+    struct text *text = text_intern_string(&dictionary->other_names, name);
+    pthread_mutex_unlock(&dictionary->other_names_lock);
+    return text;
+}
+
 struct text *decimal_text(struct decoder *decoder, uint64_t number)
 {
     char digits[NUMBER_TEXT_LIMIT];
-    return text_intern(&decoder->texts, digits, (size_t)(put_u64(digits, number) - digits));
+    *put_u64(digits, number) = '\0';
+    return other_name(decoder, digits);
 }
 
 bool hash_is_known(const struct decoder *decoder, uint64_t hash)
@@ -71,7 +87,8 @@ struct text *hashed_name(struct decoder *decoder, uint64_t hash)
     struct text **name = map_find(&decoder->dictionary->hashes.names, hash, 0);
     if (name)
         return *name;
-    decoder->dictionary->hashes.missed |= hash != 0;
+    if (hash)
+        decoder->dictionary->hashes.missed = true;
     return decimal_text(decoder, hash);
 }
 
@@ -105,7 +122,7 @@ struct text *type_name(struct decoder *decoder, uint32_t level, uint64_t type)
     decoder->dictionary->types.missed = true;
     for (size_t i = 0; i < COUNT_OF(fallback_types); i++)
         if (fallback_types[i].level == level && fallback_types[i].type == type)
-            return text_intern_string(&decoder->texts, fallback_types[i].name);
+            return other_name(decoder, fallback_types[i].name);
     return decimal_text(decoder, type);
 }
 
@@ -127,5 +144,7 @@ void dictionary_free(struct dictionary *dictionary)
     map_free(&dictionary->hashes.names);
     map_free(&dictionary->types.names);
     arena_free(&dictionary->arena);
+    text_pool_free(&dictionary->other_names);
+    pthread_mutex_destroy(&dictionary->other_names_lock);
     free(dictionary);
 }

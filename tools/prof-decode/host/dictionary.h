@@ -1,4 +1,5 @@
-/* The two dictionaries that give names to the numbers in host records. See also hashed_name. */
+/* The two dictionaries that name the numbers in host records; see also hashed_name. Any thread may look up.
+ */
 #ifndef PROF_DECODE_DICTIONARY_H
 #define PROF_DECODE_DICTIONARY_H
 
@@ -8,6 +9,8 @@ void dictionary_read(struct decoder *decoder);
 bool hash_is_known(const struct decoder *decoder, uint64_t hash);
 /* The name of a record type, or else the type in decimal. */
 struct text *type_name(struct decoder *decoder, uint32_t level, uint64_t type);
+/* Names that no dictionary holds. They last as the decoder does. */
+struct text *other_name(struct decoder *decoder, const char *name);
 struct text *decimal_text(struct decoder *decoder, uint64_t number);
 /* Notes the loss if a name was wanted from a dictionary that is not there. */
 void dictionary_check(struct decoder *decoder);

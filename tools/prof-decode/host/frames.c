@@ -309,11 +309,10 @@ static void finish_walk(struct walk *walk)
     map_free(&walk->streams);
 }
 
-void launches_build(struct decoder *decoder)
+void launches_build(struct decoder *decoder, struct sorter *notes)
 {
     struct walk walk = {.decoder = decoder, .threads = MAP_OF(struct thread), .streams = batch_streams()};
     struct sorter *calls = decoder->calls->sorted;
-    struct sorter *notes = notes_read(decoder);
     decoder->contexts_lost = host_file_is_damaged(decoder->host, "additional.context_id_info");
     int64_t now_ns = 0;
     for (;; sorter_drop(notes)) {

@@ -57,8 +57,8 @@ struct frame {
     ARRAY(struct frame_range) ranges;
 };
 
-/* Reads the notes and walks the calls, to fill decoder->launches. */
-void launches_build(struct decoder *decoder);
+/* Walks the calls and the notes, which it frees, to fill decoder->launches. */
+void launches_build(struct decoder *decoder, struct sorter *notes);
 
 /* operators.c */
 
