@@ -1,15 +1,14 @@
-/*
- * Rows wait in arrays of cells, which a virtual table shows to INSERT ... SELECT. That costs one call for a
- * value, where a statement with parameters costs a binding and a copy, and a seek for each execution.
- */
+/* SQLite's share of the work is most of it, so once a table is large, inserting has a thread to itself. */
 #include "common/database.h"
 
-#include <sqlite3.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/database_batch.h"
 #include "common/files.h"
+#include "common/worker.h"
 
 enum {
     FIRST_BATCH_ROWS = 8,
@@ -25,145 +24,79 @@ struct table {
     struct db_cell *cells;
     size_t capacity; /* in rows */
     struct arena texts;
-    sqlite3_stmt *insert; /* NULL until the table is in the file */
+    bool is_required;
+    sqlite3_stmt *insert; /* the inserter's; NULL until the table is in the file */
 };
 
 struct database {
-    sqlite3 *sqlite;
     char *path;
     ARRAY(struct table *) tables;
-    const struct table *source; /* what the virtual table shows */
+    struct worker *inserter; /* or NULL; while there is one, it alone calls SQLite */
+
+    sqlite3 *sqlite;
+    const struct db_batch *shown;
+    char *_Atomic error; /* the first, after which nothing more is tried */
 };
 
-static void check(const struct database *database, int status)
-{
-    if (status == SQLITE_OK || status == SQLITE_DONE)
-        return;
-    int cause = sqlite3_system_errno(database->sqlite);
-    if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0)
-        die("%s: %s: %s", database->path, sqlite3_errmsg(database->sqlite), strerror(cause));
-    die("%s: %s", database->path, sqlite3_errmsg(database->sqlite));
-}
-
-static void execute(const struct database *database, const char *sql)
-{
-    check(database, sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL));
-}
-
-/* The virtual table. */
-
-struct batch {
-    sqlite3_vtab base;
-    const struct database *database;
+/* Rows on their way into the file. */
+struct insertion {
+    struct table *table;
+    struct db_batch batch;
+    struct arena texts;
 };
 
-struct batch_cursor {
-    sqlite3_vtab_cursor base;
-    const struct db_cell *row, *end;
-    size_t column_count;
-};
-
-static const char batch_columns[] = "c00,c01,c02,c03,c04,c05,c06,c07,c08,c09,c10,c11,c12,c13,c14,c15,"
-                                    "c16,c17,c18,c19,c20,c21,c22,c23,c24,c25,c26,c27,c28,c29,c30,c31";
-static_assert(sizeof batch_columns == DB_COLUMN_LIMIT * sizeof "c00", "a name for each column");
-
-static int batch_connect(sqlite3 *sqlite, void *database, int argc, const char *const *argv,
-                         sqlite3_vtab **vtab, char **error)
+static bool check(struct database *database, int status)
 {
-    (void)argc, (void)argv, (void)error;
-    char *declaration = xasprintf("CREATE TABLE batch(%s)", batch_columns);
-    int status = sqlite3_declare_vtab(sqlite, declaration);
-    free(declaration);
-    if (status != SQLITE_OK)
-        return status;
-    struct batch *batch = xcalloc(1, sizeof *batch);
-    batch->database = database;
-    *vtab = &batch->base;
-    return SQLITE_OK;
+    if (status != SQLITE_OK && status != SQLITE_DONE && !database->error) {
+        int cause = sqlite3_system_errno(database->sqlite);
+        const char *message = sqlite3_errmsg(database->sqlite);
+        bool has_cause = (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0;
+        database->error = has_cause ? xasprintf("%s: %s", message, strerror(cause)) : xstrdup(message);
+    }
+    return !database->error;
 }
 
-static int batch_disconnect(sqlite3_vtab *vtab)
+static void die_if_failed(const struct database *database)
 {
-    free(vtab);
-    return SQLITE_OK;
+    const char *error = database->error;
+    if (error)
+        die("%s: %s", database->path, error);
 }
 
-static int batch_best_index(sqlite3_vtab *vtab, sqlite3_index_info *plan)
+static bool execute(struct database *database, const char *sql)
 {
-    (void)vtab, (void)plan;
-    return SQLITE_OK;
+    return !database->error && check(database, sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL));
 }
 
-static int batch_open(sqlite3_vtab *vtab, sqlite3_vtab_cursor **base)
+static void create_table(struct table *table)
 {
-    (void)vtab;
-    *base = xcalloc(1, sizeof(struct batch_cursor));
-    return SQLITE_OK;
+    struct database *database = table->database;
+    char *create = xasprintf("CREATE TABLE %s (%s)", table->name, table->columns);
+    char *select = db_batch_select(table->rows.column_count);
+    /* OR FAIL needs no statement journal, and a failure discards the file anyway. */
+    char *insert =
+        xasprintf("INSERT OR %s INTO %s %s", table->keep_first ? "IGNORE" : "FAIL", table->name, select);
+    if (execute(database, create) && (!table->create_index || execute(database, table->create_index)))
+        check(database, sqlite3_prepare_v2(database->sqlite, insert, -1, &table->insert, NULL));
+    free(insert);
+    free(select);
+    free(create);
 }
 
-static int batch_close(sqlite3_vtab_cursor *base)
+static void insert_rows(void *argument)
 {
-    free(base);
-    return SQLITE_OK;
+    struct insertion *insertion = argument;
+    struct table *table = insertion->table;
+    struct database *database = table->database;
+    if (!table->insert)
+        create_table(table);
+    database->shown = &insertion->batch;
+    if (!database->error && check(database, sqlite3_step(table->insert)))
+        check(database, sqlite3_reset(table->insert));
+    arena_free(&insertion->texts);
+    free(insertion->batch.cells);
+    free(insertion);
 }
-
-static int batch_filter(sqlite3_vtab_cursor *base, int plan, const char *plan_text, int argc,
-                        sqlite3_value **argv)
-{
-    (void)plan, (void)plan_text, (void)argc, (void)argv;
-    const struct table *table = ((const struct batch *)base->pVtab)->database->source;
-    struct batch_cursor *cursor = (struct batch_cursor *)base;
-    cursor->row = table->cells;
-    cursor->end = table->rows.cursor;
-    cursor->column_count = table->rows.column_count;
-    return SQLITE_OK;
-}
-
-static int batch_next(sqlite3_vtab_cursor *base)
-{
-    struct batch_cursor *cursor = (struct batch_cursor *)base;
-    cursor->row += cursor->column_count;
-    return SQLITE_OK;
-}
-
-static int batch_eof(sqlite3_vtab_cursor *base)
-{
-    const struct batch_cursor *cursor = (const struct batch_cursor *)base;
-    return cursor->row == cursor->end;
-}
-
-static int batch_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column)
-{
-    const struct db_cell *cell = &((const struct batch_cursor *)base)->row[column];
-    if (cell->type == DB_INTEGER)
-        sqlite3_result_int64(result, cell->integer);
-    else if (cell->type == DB_REAL)
-        sqlite3_result_double(result, cell->real);
-    else if (cell->type == DB_TEXT)
-        sqlite3_result_text(result, cell->text, (int)cell->length, SQLITE_STATIC);
-    return SQLITE_OK;
-}
-
-static int batch_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid)
-{
-    const struct batch_cursor *cursor = (const struct batch_cursor *)base;
-    *rowid = cursor->row - cursor->end;
-    return SQLITE_OK;
-}
-
-/* Without xCreate it exists in every connection, and leaves nothing in the file. */
-static const sqlite3_module batch_module = {
-    .xConnect = batch_connect,
-    .xDisconnect = batch_disconnect,
-    .xBestIndex = batch_best_index,
-    .xOpen = batch_open,
-    .xClose = batch_close,
-    .xFilter = batch_filter,
-    .xNext = batch_next,
-    .xEof = batch_eof,
-    .xColumn = batch_column,
-    .xRowid = batch_rowid,
-};
 
 /* Tables. */
 
@@ -208,41 +141,40 @@ void db_keep_first(struct db_table *table)
 
 void db_require(struct db_table *table)
 {
-    struct table *state = (struct table *)table;
-    if (state->insert)
-        return;
-    char *sql = xasprintf("CREATE TABLE %s (%s)", state->name, state->columns);
-    execute(state->database, sql);
-    free(sql);
-    if (state->create_index)
-        execute(state->database, state->create_index);
-
-    /* OR FAIL needs no statement journal, and a failure discards the file anyway. */
-    sql = xasprintf("INSERT OR %s INTO %s SELECT %.*s FROM batch", state->keep_first ? "IGNORE" : "FAIL",
-                    state->name, (int)(table->column_count * sizeof "c00" - 1), batch_columns);
-    check(state->database, sqlite3_prepare_v2(state->database->sqlite, sql, -1, &state->insert, NULL));
-    free(sql);
+    ((struct table *)table)->is_required = true;
 }
 
-static void insert_batch(struct table *table)
+/* Leaves the table without cells. */
+static void send_batch(struct table *table)
 {
-    db_require(&table->rows);
-    table->database->source = table;
-    check(table->database, sqlite3_step(table->insert));
-    check(table->database, sqlite3_reset(table->insert));
-    arena_clear(&table->texts);
-    table->rows.cursor = table->cells;
-    table->rows.limit = table->cells + table->capacity * table->rows.column_count;
+    struct insertion *insertion = xmalloc(sizeof *insertion);
+    *insertion =
+        (struct insertion){table, {table->cells, table->rows.cursor, table->rows.column_count}, table->texts};
+    table->cells = NULL;
+    table->texts = (struct arena){0};
+    if (table->database->inserter)
+        worker_add(table->database->inserter, insert_rows, insertion);
+    else
+        insert_rows(insertion);
+    die_if_failed(table->database);
 }
 
 void db_make_room(struct db_table *table)
 {
     struct table *state = (struct table *)table;
     size_t used_cells = (size_t)(table->cursor - state->cells);
-    if (used_cells < BATCH_CELLS && state->texts.total < BATCH_TEXT_BYTES)
+    if (used_cells < BATCH_CELLS && state->texts.total < BATCH_TEXT_BYTES) {
         resize_batch(state, 2 * state->capacity, used_cells);
-    else
-        insert_batch(state);
+        return;
+    }
+    /* Texts may be of any size, and so must not pile up. */
+    bool is_bulky = state->texts.total >= 2 * BATCH_TEXT_BYTES;
+    if (!state->database->inserter)
+        state->database->inserter = worker_new();
+    send_batch(state);
+    if (is_bulky)
+        worker_await(state->database->inserter, 1);
+    resize_batch(state, state->capacity, 0);
 }
 
 void db_bytes(struct db_table *table, const char *bytes, size_t length)
@@ -297,11 +229,12 @@ struct database *database_create(const char *path)
     int status =
         sqlite3_open_v2(plain_path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     free(plain_path);
-    check(database, status);
-    check(database, sqlite3_create_module(database->sqlite, "batch", &batch_module, database));
+    if (check(database, status))
+        check(database, db_batch_register(database->sqlite, &database->shown));
     /* Nobody sees the file before it is whole, so it needs no journal. */
     execute(database, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                       "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = OFF; BEGIN");
+    die_if_failed(database);
     return database;
 }
 
@@ -309,12 +242,16 @@ void database_close(struct database *database)
 {
     for (size_t i = 0; i < database->tables.count; i++) {
         struct table *table = database->tables.items[i];
-        if (table->rows.cursor > table->cells)
-            insert_batch(table);
-        free_table(table);
+        if (table->is_required || table->rows.cursor > table->cells)
+            send_batch(table);
     }
-    execute(database, "COMMIT");
-    check(database, sqlite3_close(database->sqlite));
+    if (database->inserter)
+        worker_free(database->inserter);
+    for (size_t i = 0; i < database->tables.count; i++)
+        free_table(database->tables.items[i]);
+    if (execute(database, "COMMIT"))
+        check(database, sqlite3_close(database->sqlite));
+    die_if_failed(database);
     free(database->tables.items);
     free(database->path);
     free(database);

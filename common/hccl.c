@@ -38,7 +38,7 @@ uint32_t hccl_number_of(const struct hccl_name *names, const struct text *name)
     if (text_is_empty(name))
         return HCCL_UNKNOWN;
     for (; names->name; names++)
-        if (text_is(name, names->name))
+        if (name->bytes[0] == names->name[0] && strcmp(name->bytes, names->name) == 0)
             return names->number;
     char *end;
     unsigned long number = strtoul(name->bytes, &end, 10);

@@ -2,10 +2,10 @@
 #include "tools/prof-decode/decoder.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "common/worker.h"
 #include "tools/prof-decode/annotations.h"
 #include "tools/prof-decode/captures.h"
 #include "tools/prof-decode/comm/collectives.h"
@@ -81,45 +81,26 @@ static enum decode_result load_directories(struct decoder *decoder, const char *
     return has_host || decoder->devices.count ? result : NOT_DECODED;
 }
 
-/* A stage that runs beside the caller, or at once if there is no thread to be had. */
-struct side_stage {
-    void (*run)(struct decoder *decoder);
-    struct decoder *decoder;
-    pthread_t thread;
-    bool threaded;
-};
-
-static void *run_side_stage(void *argument)
+static void read_calls(void *decoder)
 {
-    const struct side_stage *stage = argument;
-    stage->run(stage->decoder);
-    return NULL;
+    calls_read(decoder);
 }
 
-static void start_stage(struct side_stage *stage)
+static void read_device_logs(void *decoder)
 {
-    stage->threaded = pthread_create(&stage->thread, NULL, run_side_stage, stage) == 0;
-    if (!stage->threaded)
-        stage->run(stage->decoder);
-}
-
-static void await_stage(const struct side_stage *stage)
-{
-    if (stage->threaded)
-        pthread_join(stage->thread, NULL);
+    device_logs_read(decoder);
 }
 
 /* Launches are built from calls and notes. The devices' logs need neither, and fill a core meanwhile. */
 static void read_tasks(struct decoder *decoder)
 {
-    struct side_stage calls = {.run = calls_read, .decoder = decoder};
-    struct side_stage logs = {.run = device_logs_read, .decoder = decoder};
-    start_stage(&calls);
+    struct worker *worker = worker_new();
+    worker_add(worker, read_calls, decoder);
+    worker_add(worker, read_device_logs, decoder);
     struct sorter *notes = notes_read(decoder);
-    start_stage(&logs);
-    await_stage(&calls);
+    worker_await(worker, 1);
     launches_build(decoder, notes);
-    await_stage(&logs);
+    worker_free(worker);
     note_end(decoder, decoder->calls->last_ns);
     note_end(decoder, decoder->logs->last_ns);
     decoder->launches_lost = host_file_is_damaged(decoder->host, "compact.task_track") ||

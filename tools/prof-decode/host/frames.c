@@ -20,11 +20,22 @@ struct thread {
 struct walk {
     struct decoder *decoder;
     struct map threads, streams;
+    struct thread *last_thread;
+    uint32_t last_thread_id;
     ARRAY(struct frame *) spare_frames;
     uint64_t connection;
     ARRAY(struct pending_launch) copies; /* those of one moment, which wait for their size */
     ARRAY(struct copy_note) copy_sizes;
 };
+
+static struct thread *find_thread(struct walk *walk, uint32_t id)
+{
+    if (!walk->last_thread || walk->last_thread_id != id) {
+        walk->last_thread = map_insert(&walk->threads, id, 0, NULL);
+        walk->last_thread_id = id;
+    }
+    return walk->last_thread;
+}
 
 /* The innermost open call of a level among the first `depth`, or NULL. */
 static struct frame *enclosing(const struct thread *thread, size_t depth, uint32_t level)
@@ -99,8 +110,10 @@ static struct frame *new_frame(struct walk *walk)
 static void open_call(struct walk *walk, const struct call *call, int64_t next_note_ns)
 {
     const struct call_kind *kind = &walk->decoder->calls->kinds.items[call->kind];
-    struct thread *thread = map_insert(&walk->threads, call->thread, 0, NULL);
     walk->connection++;
+    if (kind->level == LEVEL_RUNTIME)
+        return;
+    struct thread *thread = find_thread(walk, call->thread);
     if (!counts(thread, call, kind->level))
         return;
     uint32_t model = NONE;
@@ -252,14 +265,14 @@ static void place_copies(struct walk *walk)
             if (walk->copy_sizes.items[k].head.thread == thread)
                 size_copy(walk->decoder, &copies[i].launch, &walk->copy_sizes.items[k],
                           i + 1 == count || copies[i + 1].launch.thread != thread);
-        place_launch(walk, map_insert(&walk->threads, thread, 0, NULL), &copies[i]);
+        place_launch(walk, find_thread(walk, thread), &copies[i]);
     }
     walk->copies.count = walk->copy_sizes.count = 0;
 }
 
 static void take_note(struct walk *walk, const struct note *note)
 {
-    struct thread *thread = map_insert(&walk->threads, note->thread, 0, NULL);
+    struct thread *thread = find_thread(walk, note->thread);
     close_before(walk, thread, (int64_t)note->key.major);
     bool of_steps = note->kind == NOTE_STEP || note->kind == NOTE_CONTEXT_RANGE;
     struct frame *frame;
