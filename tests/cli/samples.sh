@@ -1,0 +1,211 @@
+#!/bin/sh
+# System metrics, from raw files to tables and tracks. tests/generate/samples.sh has the numbers that go in.
+. "$(dirname "$0")/../lib.sh"
+. "$ROOT/tests/generate/truth.sh"
+. "$ROOT/tests/generate/samples.sh"
+
+tab=$(printf '\t')
+
+fresh() {
+    generate capture --scenario eager --kernels 2 "$@"
+}
+
+set_up() {
+    fresh
+    write_all_samples
+    decode --strict capture
+    assert_empty stderr
+    prof-db all.db <stream
+    prof-timeline <stream >all.json
+}
+
+# assert_report REPORT ROW...: of the stream here, or else of the one that has everything.
+assert_report() {
+    if [ -e stream ]; then prof-summary "$1" <stream; else prof-summary "$1" <"$SHARED/stream"; fi >report
+    shift
+    tail -n +2 report >rows
+    printf '%s\n' "$@" | assert_file rows
+}
+
+# assert_query SQL RESULT
+assert_query() {
+    assert_equal "$(sqlite3 "$SHARED/all.db" "$1" | paste -sd ' ' -)" "$2"
+}
+
+# assert_track NAME ARGS_AS_JSON_ARRAY
+assert_track() {
+    assert_jq "$SHARED/all.json" "map(select(.name == \"$1\").args)" "$2"
+}
+
+# The first tick has no interval and counts as 0, so the means are two thirds of the rates.
+test_two_hbm_stacks_each_have_their_own_interval() {
+    assert_report hbm 0,Average,2730.667,3.0 0,0,5461.333,2.0 0,1,0.0,4.0
+    assert_track 'HBM 1/Write' '[{"Write(MB/s)":0},{"Write(MB/s)":6},{"Write(MB/s)":6}]'
+    assert_query 'SELECT max(bandwidth), min(timestampNs) FROM HBM' '8589934592|1767225601250050000'
+}
+
+test_the_second_layout_of_hbm_has_wall_clock_times() {
+    fresh
+    set_keys capture/device_0/info.json.0 '.version = "2.0"'
+    for second in 1 3; do
+        bytes 4 0 0 0 5
+        bytes 8 $((10 * 32768)) $(((1767225600 + second) * SECOND))
+    done | on_device hbm.data
+    decode --strict capture
+    assert_rows sample 'map(select(.metric == "hbm") | [.start_ns, .values[]])' \
+        '[[750000000,5,"read",0],[2750000000,5,"read",5]]'
+}
+
+test_llc() {
+    assert_report llc_read_write 0,read,Average,75.0,1.0 0,read,0,75.0,1.0
+    assert_track 'LLC 0 Read/Hit Rate' '[{"Hit Rate(%)":0.75},{"Hit Rate(%)":0.75}]'
+}
+
+test_ddr_sums_its_controllers_by_the_width_of_the_chip() {
+    for case in 4:4.0 7:2.0; do
+        rm -rf capture
+        fresh --platform "${case%:*}"
+        write_ddr
+        decode --strict capture
+        assert_report ddr "0,Average,${case#*:},0.0"
+    done
+}
+
+test_memory_in_use_passes_32_bits() {
+    assert_query 'SELECT ddr, hbm FROM NPU_MEM ORDER BY hbm' '2048|6442450944 0|7516192768'
+    assert_track APP/Memory '[{"KB":6291458}]'
+    assert_report npu_module_mem "0,HCCL,1767225601250050.000$tab,5242880.0,NPU:0"
+}
+
+test_qos_and_pcie_rates_pass_32_bits() {
+    assert_query 'SELECT value, bandwidth FROM QOS JOIN STRING_IDS ON id = eventName ORDER BY 1' \
+        'QoS AIC_DAT|8589934592 QoS SDMA|3145728'
+    assert_query 'SELECT txPostMin, txPostMax, txPostAvg, txNonpostLatencyAvg FROM PCIE' \
+        '4096000000|16384000000|8192000000|1500'
+    assert_jq "$SHARED/all.json" 'map(select(.name == "PCIe_post").args.Tx)' '[7812.5]'
+}
+
+test_soc_samples() {
+    assert_track read_bandwidth '[{"value":3}]'
+    assert_track 'Mata Bw Level' '[{"Mata Bw Level":9}]'
+    assert_track req_rx '[{"die 0":2}]'
+    assert_track 'PCIE Read Bandwidth' '[{"PCIE Read Bandwidth":80,"PCIE ID":2}]'
+}
+
+test_hccs_keeps_its_last_interval_and_skips_a_reset_and_a_zero_interval() {
+    assert_track Tx '[{"Tx(MB/s)":1},{"Tx(MB/s)":2},{"Tx(MB/s)":8192}]'
+    assert_query 'SELECT max(txThroughput), max(timestampNs) FROM HCCS' '8589934592|1767225605250050000'
+    assert_report hccs '0,Tx (MB/s),8192.0,1.0,2731.667' '0,Rx (MB/s),4.0,0.0,1.333'
+}
+
+test_nic_and_roce_rates_are_per_second_over_all_slices() {
+    for port in nic roce; do
+        assert_report $port "0,1767225601250050.000$tab,1000,25.0,1000.0,1.0,0.5,0.0,10.0,0.0,0.0,0"
+        assert_query "SELECT rxBytes FROM $port" '8000000000 8131072000'
+    done
+}
+
+test_network_totals_that_are_reset_or_read_twice_give_0() {
+    assert_query 'SELECT macTxByte, macTxBandwidth FROM NETDEV_STATS' '10000000000|5000000000 0|0 0|0'
+}
+
+test_a_zero_interval_gives_0() {
+    fresh
+    for count in 5 7; do count_record 1 $count 0 0; done | on_device hbm.data
+    decode capture
+    assert_report hbm 0,Average,0.0,0.0 0,0,0.0,0.0
+}
+
+test_host_usage() {
+    assert_track 'CPU 3' '[{"Usage(%)":40}]'
+    assert_track 'CPU Avg' '[{"Usage(%)":5}]'
+    assert_track 'Memory Usage' '[{"Usage(%)":25}]'
+    assert_query 'SELECT usage, speed FROM HOST_NETWORK_USAGE' '10|12500000'
+    assert_query 'SELECT readRate, writeRate, usage FROM HOST_DISK_USAGE' '2097152|8192|12.5'
+    assert_report host_cpu_usage host,8,1,1
+}
+
+# Each tracer's first line is at the capture's start, exactly.
+test_os_calls() {
+    assert_query 'SELECT value, startNs - 1767225600250000000, endNs - startNs FROM OSRT_API
+                  JOIN STRING_IDS ON id = name ORDER BY 2' 'sched_yield|2000000|30000 pthread_create|8611000|90000'
+}
+
+test_proc_files() {
+    assert_report cpu_usage 0,aicpu,10.0,0.0,0.0,0.0,0.0,90.0 0,ctrlcpu,50.0,25.0,0.0,0.0,0.0,25.0
+    assert_report process_cpu_usage '0,77,a b,10.0'
+    assert_report process_mem '0,77,a b,30,20,10'
+}
+
+test_device_processors() {
+    assert_report ai_cpu_top_function 0,spin,/lib/a.so,300,75.0 0,copy,/lib/a.so,100,25.0
+    assert_report ts_cpu_pmu_events 0,0x11,Cpu_cycles,1000 0,0x8,Inst_retired,900
+    assert_report dvpp 0,0,VPC,0,300.0,30.0,9.0
+}
+
+test_counters_of_caches_find_their_kernel() {
+    name=$(jq -r 'select(.type == "task" and .stream == 2 and .id == 0).name' "$SHARED/capture.truth")
+    assert_report l2_cache "0,2,0,N/A,0.25,$name"
+    assert_report soc_pmu "0,2,0,0.9,0.1,$name"
+}
+
+test_sampled_cores_have_all_metrics_of_their_group() {
+    fresh
+    write_sampled_cores
+    decode --strict capture
+    assert_report ai_vector_core_utilization 0,Core30,0.5,0.1,0.0,0.0,0.25,0.0,0.1,0.5 \
+        0,Average,0.5,0.1,0.0,0.0,0.25,0.0,0.1,0.5
+    assert_rows sample 'map(select(.metric == "cube_core").values["utilization(%)"])' '[null,50]'
+}
+
+test_a_malformed_line_is_skipped_and_counted() {
+    fresh
+    printf '%s\n' '80001:000000000 0 0' '80002:000000000 many 0' 'x' '80003:000000000 4194304 0' | on_device hccs.data
+    decode capture
+    assert_contains stderr 'hccs.data: 2 malformed lines skipped'
+    assert_report hccs '0,Tx (MB/s),2.0,2.0,2.0' '0,Rx (MB/s),0.0,0.0,0.0'
+}
+
+test_a_record_may_straddle_slices_and_the_front_may_have_aged_out() {
+    fresh
+    write_hbm
+    mv capture/device_0/data/hbm.data.0.slice_0 whole
+    head -c 100 whole | tail -c +11 | on_device hbm.data 1
+    tail -c +101 whole | on_device hbm.data 2
+    decode capture
+    assert_contains stderr 'hbm.data: slice_0 is missing'
+    assert_rows sample 'map(select(.values.stack == 1 and .values.direction == "write").values["bandwidth(MB/s)"])[-2:]' '[6,6]'
+}
+
+test_a_capture_of_samples_alone_exports() {
+    fresh
+    rm capture/*/data/*
+    write_hbm
+    run 0 msprof --export=on --output=capture
+    assert grep -q 5461.333 capture/mindstudio_profiler_output/hbm_*.csv
+    assert grep -q 'HBM 0/Read' capture/mindstudio_profiler_output/msprof_*.json
+}
+
+process_names() {
+    jq -r '.[] | select(.name == "process_name").args.name' | sort -u
+}
+
+test_each_switch_turns_off_its_own_process() {
+    process_names <"$SHARED/all.json" >all
+    for case in hbm:HBM llc:LLC 'npu_mem:NPU MEM' qos:QoS 'acc_pmu:Acc PMU' 'stars_soc:Stars Soc Info' sio:SIO \
+        'stars_chip_trans:Stars Chip Trans' pcie:PCIe hccs:HCCS nic:NIC roce:RoCE 'freq:AI Core Freq' \
+        'cpu_usage:CPU Usage' 'memory_usage:Memory Usage' 'network_usage:Network Usage' 'disk_usage:Disk Usage' \
+        'os_runtime_api:OS Runtime API'; do
+        jq ".json_process |= map_values(true) | .json_process.${case%:*} = false" \
+            "$ROOT/pipelines/reports_sample_config.json" >reports.json
+        prof-timeline --reports reports.json <"$SHARED/stream" | process_names >left
+        assert_equal "$(comm -3 all left)" "${case#*:}"
+    done
+}
+
+test_samples_pass_through_json_lines_unchanged() {
+    jq -c . "$SHARED/dump" | prof-pack | prof-timeline >again.json
+    assert_same again.json "$SHARED/all.json"
+}
+
+run_cases "$@"
