@@ -45,7 +45,7 @@ const struct track_group track_groups[] = {
     {"DVPP", 38, .switch_name = NULL},
 };
 
-static_assert(COUNT_OF(track_groups) <= 64, "a bit for each group");
+static_assert(COUNT_OF(track_groups) <= GROUP_LIMIT, "a bit for each group");
 
 enum group_id group_named(const char *name)
 {
