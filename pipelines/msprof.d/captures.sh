@@ -46,6 +46,7 @@ process_capture() {
         [ "$mode" = query ] || say "$capture: --$mode failed; the results of earlier runs are as they were"
         return "$failure"
     fi
+    [ "$mode" != export ] || linger_for_torch_npu
     ! $incomplete || return 3
     [ "$clear" = off ] || clear_databases
 }

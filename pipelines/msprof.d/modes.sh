@@ -47,6 +47,16 @@ export_publish() {
     return 1
 }
 
+# torch_npu looks for the results ten times a second, in a thread that it abandons, with all its views, once its
+# other work is done. So an export for it must outlast the next look.
+linger_for_torch_npu() {
+    views=$capture/../ASCEND_PROFILER_OUTPUT
+    if any_exists "$capture"/../logs/profiler_*_"$PPID"_CANNExportParser.log ||
+        { [ -d "$views" ] && [ ! -e "$views/analyse.done" ]; }; then
+        sleep 0.3
+    fi
+}
+
 parse_make() {
     for part in "$capture"/host "$capture"/device_*; do
         [ ! -d "$part" ] || check_destination "$part" "$part/sqlite" || return

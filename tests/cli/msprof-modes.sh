@@ -227,4 +227,24 @@ END
     assert_equal "$(names capture)" 'device_0 host msprof_S.db'
 }
 
+test_an_export_outlasts_the_next_look_of_torch_npu_and_waits_for_nobody_else() {
+    own_capture
+    replace_program sleep <<'END'
+case $1 in 0.3) ls capture/mindstudio_profiler_output >>seen ;; *) exec "$real" "$@" ;; esac
+END
+    msprof --export=on --output=capture
+    mkdir ASCEND_PROFILER_OUTPUT logs
+    touch ASCEND_PROFILER_OUTPUT/analyse.done logs/profiler_1_0_CANNExportParser.log
+    msprof --export=on --output=capture
+    refute test -e seen
+
+    rm -r ASCEND_PROFILER_OUTPUT/analyse.done "$exported"
+    msprof --export=on --output=capture
+    assert_contains seen op_summary
+
+    rm -r ASCEND_PROFILER_OUTPUT seen
+    sh -c 'touch "logs/profiler_1_$$_CANNExportParser.log"; msprof --export=on --output=capture; exit'
+    assert_contains seen op_summary
+}
+
 run_cases "$@"
