@@ -160,6 +160,13 @@ test_records_that_the_driver_dropped() {
     assert_rows source 'map(select(.damage).lost_records)' '[3]'
 }
 
+test_a_mixed_kernel_survives_the_loss_of_its_context_record() {
+    fresh_copy
+    cut_to capture/host/data/aging.additional.context_id_info.slice_0 100
+    assert_survives context_id_info
+    assert_true_to "$SHARED/clean.truth"
+}
+
 test_no_dictionary_of_names() {
     fresh_copy
     rm capture/host/data/*hash_dic*

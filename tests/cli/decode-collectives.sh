@@ -120,4 +120,13 @@ test_the_other_ranks_wait_for_the_slow_one() {
     assert_equal "$(sed -n 2p ranks.csv | cut -d , -f 1)" 2
 }
 
+test_the_vector_kernel_of_a_collective_is_in_op_summary_but_not_in_op_statistic() {
+    generate own --scenario collectives
+    decode own
+    prof-summary op_summary stream >summary.csv
+    prof-summary op_statistic stream >statistic.csv
+    assert_contains summary.csv AivKernel
+    assert_lacks statistic.csv COMMUNICATION
+}
+
 run_cases "$@"

@@ -148,4 +148,22 @@ test_each_capture_of_a_parent_is_a_segment() {
     assert_same dump dump.compressed
 }
 
+test_a_captured_kernel_is_static() {
+    generate capture --scenario replay
+    decode capture
+    assert_rows task 'map(select(.listed).state) | unique' '["static"]'
+}
+
+# Without its calls, every kernel of a capture is bare.
+test_a_bare_kernel_is_named_after_its_binary_and_has_no_type_at_level_0() {
+    for case in '1:["MatMulV2_kernel","MatMulV2_kernel","AI_CORE"]' '0:["MatMulV2_kernel",null,null]'; do
+        rm -rf capture
+        generate capture --scenario eager --kernels 12 --level "${case%%:*}"
+        rm capture/host/data/*api_event*
+        decode capture
+        assert_rows task 'map(select(.listed)) | first | [.name, .op_type, .core]' "${case#*:}"
+        assert_rows task 'map(select(.has_contexts) | [.task_type, .launched, .spanning]) | unique' '[["AI_CORE",null,true]]'
+    done
+}
+
 run_cases "$@"

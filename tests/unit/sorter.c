@@ -1,0 +1,85 @@
+#include "common/sorter.h"
+
+#include "tests/unit/check.h"
+
+struct item {
+    struct sort_key key;
+    uint64_t serial, size;
+    unsigned char filler[];
+};
+
+static void add_items(struct sorter *sorter, uint64_t count, size_t filler_limit)
+{
+    for (uint64_t serial = 0; serial < count; serial++) {
+        uint64_t chance = hash_bytes(&serial, sizeof serial);
+        size_t size = chance % (filler_limit + 1);
+        struct item *item =
+            sorter_add(sorter, (chance >> 20) % 1000 << 40, (chance >> 40) % 3, sizeof *item + size);
+        item->serial = serial;
+        item->size = size;
+        memset(item->filler, (int)(serial & 0xFF), size);
+    }
+}
+
+static bool comes_after(const struct item *item, const struct item *last)
+{
+    if (item->key.major != last->key.major)
+        return item->key.major > last->key.major;
+    return item->key.minor != last->key.minor ? item->key.minor > last->key.minor
+                                              : item->serial > last->serial;
+}
+
+static void check_all_in_stable_order(struct sorter *sorter, uint64_t count)
+{
+    struct item last = {0};
+    uint64_t seen = 0, wrong = 0;
+    for (const struct item *item; (item = sorter_peek(sorter)); sorter_drop(sorter)) {
+        wrong += seen++ && !comes_after(item, &last);
+        wrong += item->size && item->filler[item->size - 1] != (item->serial & 0xFF);
+        last = *item;
+    }
+    CHECK_UINT(seen, count);
+    CHECK_UINT(wrong, 0);
+}
+
+static void check_sorting(size_t item_size, uint64_t count, size_t filler_limit)
+{
+    struct sorter *sorter = sorter_new(item_size);
+    sorter_retain(sorter);
+    add_items(sorter, count, filler_limit);
+    check_all_in_stable_order(sorter, count);
+    sorter_rewind(sorter);
+    check_all_in_stable_order(sorter, count);
+    sorter_free(sorter);
+}
+
+static void nothing(void)
+{
+    check_sorting(0, 0, 0);
+}
+
+static void items_that_fit_in_memory(void)
+{
+    check_sorting(sizeof(struct item), 20000, 0);
+}
+
+static void items_that_spill(void)
+{
+    check_sorting(0, 100000, 100);
+}
+
+/* Also some that are larger than a chunk. */
+static void more_runs_than_one_merge_takes(void)
+{
+    check_sorting(0, 400, 600000);
+}
+
+int main(void)
+{
+    sorter_set_budget(2 << 20);
+    RUN(nothing);
+    RUN(items_that_fit_in_memory);
+    RUN(items_that_spill);
+    RUN(more_runs_than_one_merge_takes);
+    return check_status();
+}

@@ -1,0 +1,42 @@
+#include "common/text.h"
+
+#include "tests/unit/check.h"
+
+#define REPLACED "\xEF\xBF\xBD"
+#define TEXT(literal) text_new(&pool.arena, literal, sizeof(literal) - 1)
+
+static struct text_pool pool;
+
+static void invalid_utf8_is_replaced_byte_by_byte(void)
+{
+    CHECK_STRING(TEXT("算子")->bytes, "算子");
+    CHECK_STRING(TEXT("a\0z")->bytes, "a" REPLACED "z");
+    CHECK_STRING(TEXT("\xC0\xAF")->bytes, REPLACED REPLACED);              /* overlong */
+    CHECK_STRING(TEXT("\xED\xA0\x80")->bytes, REPLACED REPLACED REPLACED); /* a surrogate */
+    CHECK_STRING(TEXT("\xE7\xAE")->bytes, REPLACED REPLACED);              /* cut short */
+}
+
+static void a_text_knows_what_needs_escapes(void)
+{
+    CHECK(TEXT("Mat-Mul")->json_plain && TEXT("Mat-Mul")->csv_plain);
+    CHECK(TEXT("1,2")->json_plain && !TEXT("1,2")->csv_plain);
+    CHECK(TEXT("=1")->json_plain && !TEXT("=1")->csv_plain);
+    CHECK(!TEXT("a\\b")->json_plain && !TEXT("a\tb")->json_plain);
+}
+
+static void equal_content_has_one_address_in_a_pool(void)
+{
+    struct text *first = text_intern_string(&pool, "Add");
+    CHECK(text_keep(&pool, TEXT("Add")) == first);
+    CHECK(text_intern_string(&pool, "Add2") != first);
+    CHECK(text_is(first, "Add") && !text_is(first, "Ad") && !text_is(NULL, "Add") && text_is(NULL, ""));
+}
+
+int main(void)
+{
+    RUN(invalid_utf8_is_replaced_byte_by_byte);
+    RUN(a_text_knows_what_needs_escapes);
+    RUN(equal_content_has_one_address_in_a_pool);
+    text_pool_free(&pool);
+    return check_status();
+}
