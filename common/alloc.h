@@ -31,9 +31,10 @@ void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)
     __attribute__((returns_nonnull));
 
 #define ARRAY_RESERVE(array, wanted)                                                                         \
-    ((wanted) > (array).capacity ? (void)((array).items = array_grow((array).items, &(array).capacity,       \
-                                                                     wanted, sizeof *(array).items))         \
-                                 : (void)0)
+    ((wanted) > (array).capacity                                                                             \
+         ? (void)((array).items = array_grow((array).items, &(array).capacity, wanted,                       \
+                                             sizeof(__typeof__(*(array).items))))                            \
+         : (void)0)
 
 /* The address of a new, uninitialised last item. */
 #define ARRAY_PUSH(array) (ARRAY_RESERVE(array, (array).count + 1), &(array).items[(array).count++])

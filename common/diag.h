@@ -9,7 +9,7 @@ enum {
     EXIT_PARTIAL = 3, /* the output is valid, but a device or capture had to be left out */
 };
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 extern const char *program_name;
 

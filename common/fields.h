@@ -18,6 +18,7 @@
     FIELD("device", OPTIONAL, timed.device), \
     FIELD("early", BOOL, timed.early)
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument names a member */
 #define ORIGIN_FIELDS(type) \
     FIELD("connection", U64, type.origin.connection), \
     FIELD("thread", U32, type.origin.thread), \
@@ -26,6 +27,7 @@
     FIELD("model", OPTIONAL, type.origin.model), \
     FIELD("iteration", OPTIONAL, type.origin.iteration), \
     FIELD("step", OPTIONAL, type.origin.step)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const char *const formula_names[] = {
     "unknown", "time", "cycles", "ratio", "pipe_time", "quotient", "sum", "bandwidth", "utilization", "count", NULL,

@@ -15,17 +15,13 @@ static const uint64_t powers_of_ten[] = {
     100000000000U, 1000000000000U, 10000000000000U, 100000000000000U, 1000000000000000U, 10000000000000000U,
     100000000000000000U, 1000000000000000000U, 10000000000000000000U,
 };
-/* clang-format on */
 
-#define TEN(start)                                                                                           \
-    start "0" start "1" start "2" start "3" start "4" start "5" start "6" start "7" start "8" start "9"
-#define HUNDRED(start)                                                                                       \
-    TEN(start "0")                                                                                           \
-    TEN(start "1")                                                                                           \
-    TEN(start "2") TEN(start "3") TEN(start "4") TEN(start "5") TEN(start "6") TEN(start "7") TEN(start "8") \
-        TEN(start "9")
-static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4") HUNDRED("5")
-    HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
+#define TEN(start) start "0" start "1" start "2" start "3" start "4" start "5" start "6" start "7" start "8" start "9"
+#define HUNDRED(start) TEN(start "0") TEN(start "1") TEN(start "2") TEN(start "3") TEN(start "4") \
+                       TEN(start "5") TEN(start "6") TEN(start "7") TEN(start "8") TEN(start "9")
+static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
+                              HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
+/* clang-format on */
 
 static inline int digit_count(uint64_t value)
 {

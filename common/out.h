@@ -53,8 +53,7 @@ static inline void out_string(struct out *out, const char *string)
 /* For a string whose length the compiler knows. */
 static inline char *put_literal(char *to, const char *string)
 {
-    return (char *)memcpy(to, string, strlen(string)) +
-           strlen(string); /* NOLINT(bugprone-not-null-terminated-result) */
+    return __builtin_mempcpy(to, string, strlen(string));
 }
 
 /* Needs room for TEXT_STRIDE bytes more than the text has. */

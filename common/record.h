@@ -221,6 +221,11 @@ struct tensors {
     struct text *shapes, *types, *formats;
 };
 
+static inline bool has_shapes(const struct tensors *tensors)
+{
+    return tensors->types->length && !text_is(tensors->shapes, "N/A");
+}
+
 /* One run of a task on a device. */
 struct task {
     TIMED_MEMBERS;

@@ -170,7 +170,7 @@ bool wire_decode(const struct wire_decoder *decoder, enum record_type type, cons
     struct wire_cursor cursor = {bytes, bytes + size, false};
     record_init(record, type);
     switch (type) {
-        FOR_EACH_SCHEMA(DECODE)
+        FOR_EACH_SCHEMA(DECODE) /* NOLINT(bugprone-branch-clone): the two kinds of mark are alike */
     default:
         break;
     }

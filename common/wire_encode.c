@@ -160,7 +160,7 @@ const uint8_t *wire_encode(struct wire_encoder *encoder, const struct record *re
     uint8_t *to = encoder->bytes.items + WIRE_VARINT_LIMIT;
     uint64_t present = 0;
     switch (record->type) {
-        FOR_EACH_SCHEMA(ENCODE)
+        FOR_EACH_SCHEMA(ENCODE) /* NOLINT(bugprone-branch-clone): the two kinds of mark are alike */
     default:
         break;
     }

@@ -52,7 +52,7 @@
     { \
         .name = (metric_name), \
         VALUES("bandwidth(Mbit/s)", PORT_VALUES("rx"), PORT_VALUES("tx"), "function"), \
-        .process = process_name, \
+        .process = (process_name), \
         TRACKS(PORT_TRACK("rx", "Rx"), PORT_TRACK("tx", "Tx")), \
         SUMMARIES({ \
             .name = (metric_name), .about = "load and errors of each " process_name " function", \

@@ -25,7 +25,7 @@
     "   WHERE event = '0x11' AND count > 0 GROUP BY device, function, module))"
 #define PERF_METRIC(cpu, words) \
     { \
-        .name = cpu, \
+        .name = (cpu), \
         PMU_VALUES, \
         SUMMARIES(PMU_EVENTS(cpu, words), { \
             .name = cpu "_top_function", .about = "cycles by function on the " words, \

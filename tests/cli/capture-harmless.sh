@@ -39,6 +39,7 @@ with_byte_order_mark() {
 test_crlf() {
     fresh_copy
     for file in $(text_files) $(find capture -name '*.done'); do
+        # shellcheck disable=SC2016
         rewrite "$file" awk '{ printf "%s\r\n", $0 }'
     done
     assert_unchanged_but_for_sizes

@@ -40,7 +40,7 @@ test_in_csv_where_no_name_runs_as_a_formula() {
 }
 
 test_in_a_table_for_the_terminal() {
-    prof-summary --format table top --by name "$SHARED/stream" >table
+    prof-summary --format=table top --by name "$SHARED/stream" >table
     assert_contains table red
     assert_lacks table "$(printf '\033')"
 }

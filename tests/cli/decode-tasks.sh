@@ -154,6 +154,15 @@ test_a_captured_kernel_is_static() {
     assert_rows task 'map(select(.listed).state) | unique' '["static"]'
 }
 
+test_a_lone_scalar_of_a_captured_kernel_has_no_shape() {
+    generate capture --scenario replay --kernels 2
+    # The first dimension of the third tensor, which is the output.
+    head -c 4 /dev/zero | overwrite capture/host/data/*capture_op_info.slice_0 $((88 + 2 * 44 + 12))
+    decode capture
+    prof-summary --format json op_summary stream >summary.json
+    assert_jq summary.json 'first | [.["Output Shapes"], .["Output Data Types"]]' '["N/A","FLOAT16"]'
+}
+
 # Without its calls, every kernel of a capture is bare.
 test_a_bare_kernel_is_named_after_its_binary_and_has_no_type_at_level_0() {
     for case in '1:["MatMulV2_kernel","MatMulV2_kernel","AI_CORE"]' '0:["MatMulV2_kernel",null,null]'; do

@@ -242,7 +242,7 @@ EOF
 }
 
 test_reports_are_valid_on_awkward_text() {
-    echo '"=\"a\",\n\u001b[31m\u009b" | op(.; 1; 1), op(.; 5; 1), timed("api", "memory", "launch"; 6; 0) + {name: .}, timed("mark"; 7; 0) + {message: .}' | pack s
+    printf '%s\n' '"=\"a\",\n\u001b[31m\u009b" | op(.; 1; 1), op(.; 5; 1), timed("api", "memory", "launch"; 6; 0) + {name: .}, timed("mark"; 7; 0) + {message: .}' | pack s
     prof-summary --list --format csv | sed '1d; s/,.*//' | head -n 13 >reports
     assert_contains reports operator_memory
     while read -r report; do

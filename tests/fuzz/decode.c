@@ -1,7 +1,8 @@
 /*
  * Whatever one file of a capture holds, the decoder gives a valid stream or refuses the capture.
  *
- * An input is the path of a file below the working directory, a newline, and what the file is to hold meanwhile.
+ * An input is the path of a file below the working directory, a newline, and what the file is to hold
+ * meanwhile.
  */
 #include <fcntl.h>
 #include <stdio.h>

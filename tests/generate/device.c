@@ -58,6 +58,7 @@ static struct pending_record take_earliest(struct device *device)
         heap[i] = heap[child];
     }
     heap[i] = last;
+    heap[count].bytes = NULL;
     return earliest;
 }
 

@@ -52,8 +52,8 @@ static void write_tensors(struct export *export, struct db_table *table, const s
 {
     db_integer(table, known_text_id(export, tensors->formats));
     db_integer(table, known_text_id(export, tensors->types));
-    db_integer(table, tensors->types->length > 0 ? quoted_text_id(export->strings, tensors->shapes)
-                                                 : export->unknown_id);
+    db_integer(table,
+               has_shapes(tensors) ? quoted_text_id(export->strings, tensors->shapes) : export->unknown_id);
 }
 
 static void write_operator(struct export *export, const struct task *task)

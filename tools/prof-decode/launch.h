@@ -68,6 +68,7 @@ struct launch_item {
     bool is_operator : 1, listed : 1, computing : 1, schedules : 1, has_flow : 1;
     bool encloses : 1; /* it stands for the whole of a launch that has contexts */
     bool replayed : 1; /* a loaded or captured graph holds it */
+    bool captured : 1; /* its description is that of a captured graph */
     bool is_step : 1, master : 1;
 
     /* EXTENT_RARE */

@@ -75,7 +75,7 @@ static void add_times(struct op_summary *summary, struct table *table, const str
 
 static void add_tensors(struct table *table, const struct tensors *tensors)
 {
-    if (tensors->types->length)
+    if (has_shapes(tensors))
         table_quoted_text(table, tensors->shapes);
     else
         table_missing(table);

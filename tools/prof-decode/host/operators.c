@@ -89,16 +89,17 @@ static void set_description(struct pending_launch *pending, struct description o
 static bool describe(struct decoder *decoder, const struct frame *node, size_t number,
                      struct pending_launch *pending)
 {
-    const struct member *member = number ? &node->members.items[number - 1] : NULL;
+    const struct member *members = node->members.items;
     if (decoder->prologue.capture.level == 0) {
-        struct text *name = member && member->name ? member->name : node->item;
+        struct text *name = number && members[number - 1].name ? members[number - 1].name : node->item;
         set_description(pending, (struct description){.name = name});
         return name != NULL;
     }
-    bool own = member && member->note.name;
-    if (!own && !node->described)
+    if (!number || !members[number - 1].note.name)
+        number = node->described;
+    if (!number)
         return false;
-    member = own ? member : &node->members.items[node->described - 1];
+    const struct member *member = &members[number - 1];
     const struct operator_note *note = &member->note;
     /* Where a call holds one operator, its records need not agree on the name. */
     tensor_list tensors = member->tensors;
@@ -203,7 +204,7 @@ static void describe_bare_kernel(struct decoder *decoder, struct pending_launch 
     struct description op = {.name = launch->kernel, .type = launch->kernel, .core = launch->kind->core};
     if (captured) {
         op = captured->op;
-        launch->replayed = true;
+        launch->replayed = launch->captured = true;
         if (launch->model == NONE)
             launch->model = captured->model;
     }

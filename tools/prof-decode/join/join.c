@@ -1,6 +1,7 @@
 /* Pairs the starts and ends of each address into runs, and sends each run on its way. */
 #include "tools/prof-decode/join/join.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "tools/prof-decode/comm/collectives.h"
@@ -82,7 +83,7 @@ static void start_run(struct join *join, const struct edge *edge)
 {
     int64_t time_ns = (int64_t)edge->key.minor;
     if (edge->context != NONE && continues_launch(join, edge))
-        join->slots.items[0].has_contexts = true;
+        require_slot(join, NONE)->has_contexts = true;
     else
         choose_launch(join, time_ns, edge->is_flip);
     struct slot *slot = require_slot(join, edge->context);
@@ -203,6 +204,7 @@ static void join_address(struct join *join)
         sorter_drop(logs->readings);
     for (const struct edge *edge; (edge = sorter_peek(logs->edges)) && edge->key.major == join->address;
          sorter_drop(logs->edges)) {
+        assert(join->summary); /* only launches can name a device that is not in the capture */
         take_readings(join, (int64_t)edge->key.minor + (edge->kind == EDGE_END));
         if (edge->kind == EDGE_START)
             start_run(join, edge);

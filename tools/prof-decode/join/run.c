@@ -5,7 +5,7 @@
 struct task_texts {
     struct text *device_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
     struct text *states[3], *answers[3]; /* by DETAIL_ value */
-    struct text *unknown_type;
+    struct text *unknown_type, *no_shape;
 };
 
 struct task_texts *task_texts_new(struct decoder *decoder)
@@ -16,6 +16,7 @@ struct task_texts *task_texts_new(struct decoder *decoder)
         .states = {NULL, text_intern_string(pool, "dynamic"), text_intern_string(pool, "static")},
         .answers = {NULL, text_intern_string(pool, "NO"), text_intern_string(pool, "YES")},
         .unknown_type = text_intern_string(pool, "UNKNOWN"),
+        .no_shape = text_intern_string(pool, "N/A"),
     };
     const char *const *names = decoder->chip->task_types;
     for (size_t i = 0; names && i < COUNT_OF(texts->device_types); i++)
@@ -86,6 +87,10 @@ static void describe_operator(struct decoder *decoder, const struct launch_item 
     task->blocks = launch->op.blocks;
     task->mix_blocks = launch->op.mix_blocks;
     tensors_get(decoder->tensors, launch->op.tensors, task->tensors);
+    /* That is how the vendor spells the shape of a lone scalar in an ACL graph. */
+    for (size_t i = 0; launch->captured && i < COUNT_OF(task->tensors); i++)
+        if (task->tensors[i].types->length && !task->tensors[i].shapes->length)
+            task->tensors[i].shapes = decoder->task_texts->no_shape;
 }
 
 static void describe_rarities(const struct launch_item *launch, struct task *task)

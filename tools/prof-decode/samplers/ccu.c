@@ -149,7 +149,7 @@ static void decode_channels(struct sampling *sampling)
 {
     const struct directory *device = sampling->directory;
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
-        for (uint16_t channel = 0; channel < CHANNEL_COUNT; channel++) {
+        for (uint16_t channel = 0; channel < (uint16_t)CHANNEL_COUNT; channel++) {
             const uint8_t *entry = record + channel_offset(channel);
             if (!u64_at(entry, 0))
                 continue;

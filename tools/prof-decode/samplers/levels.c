@@ -34,8 +34,8 @@ static void note_frequency(struct device_levels *levels, struct change change)
 {
     levels->stopped |= change.value == 0;
     size_t count = levels->frequencies.count;
-    const struct change *last = count ? &levels->frequencies.items[count - 1] : NULL;
-    if (!last || last->value != change.value || last->time_ns > change.time_ns)
+    const struct change *known = levels->frequencies.items;
+    if (!count || known[count - 1].value != change.value || known[count - 1].time_ns > change.time_ns)
         *ARRAY_PUSH(levels->frequencies) = change;
 }
 

@@ -125,7 +125,7 @@ static double add_up(const uint64_t *numbers, size_t count)
 static void decode_process_cpu(struct sampling *sampling)
 {
     struct frame frame = {0};
-    uint64_t stat_frame = 0, own_ticks[4], all_ticks[CPU_STATE_COUNT];
+    uint64_t stat_frame = 0, own_ticks[4] = {0}, all_ticks[CPU_STATE_COUNT];
     char *name = NULL;
     for (char *line, *rest; (line = next_body_line(sampling, &frame));) {
         struct words words;
@@ -155,7 +155,7 @@ static void decode_process_cpu(struct sampling *sampling)
 static void decode_process_memory(struct sampling *sampling)
 {
     struct frame frame = {0};
-    uint64_t statm_frame = 0, pages[3];
+    uint64_t statm_frame = 0, pages[3] = {0};
     for (char *line; (line = next_body_line(sampling, &frame));) {
         const char *name = after_prefix(line, "ProcessName:");
         if (!name) {
