@@ -167,6 +167,47 @@ test_a_mixed_kernel_survives_the_loss_of_its_context_record() {
     assert_true_to "$SHARED/clean.truth"
 }
 
+# One operator in this scenario has more tensors than a record holds. Each record is lost in turn.
+test_a_part_of_a_list_of_tensors_is_not_shown() {
+    tensors=host/data/aging.additional.tensor_info.slice_0
+    generate clean --kernels 24
+    assert test "$(od -An -v -tu4 -w256 "clean/$tensors" | awk '$9 == 5' | wc -l)" -gt 0
+    for record in $(seq 0 $(($(wc -c <"clean/$tensors") / 256 - 1))); do
+        cp -Rl clean "zeroed$record"
+        cp --remove-destination "clean/$tensors" "zeroed$record/$tensors"
+        head -c 256 /dev/zero | overwrite "zeroed$record/$tensors" $((record * 256))
+        cp -Rl clean "cut$record"
+        cut_to "cut$record/$tensors" $((record * 256))
+    done
+    decode clean zeroed* cut*
+    assert_no_false_rows
+}
+
+test_the_remains_of_the_record_on_stream_ids_are_enough() {
+    generate capture --scenario eager --kernels 12 --expanded
+    head -c 60 /dev/zero | overwrite capture/host/data/*expand_stream_spec.slice_0 4
+    decode capture
+    assert_contains stderr expand_stream_spec
+    assert_true_to capture.truth
+}
+
+# A zeroed header would make a start of an end.
+test_zeros_that_end_inside_a_header() {
+    for record in 3 4 5 6 7 8 9 10; do
+        cp -R "$SHARED/clean" "zeroed$record"
+        head -c 130 /dev/zero | overwrite "zeroed$record/$log.slice_0" $((record * 64))
+    done
+    decode "$SHARED/clean" zeroed*
+    assert_no_false_rows
+}
+
+test_garbage_that_begins_inside_a_name() {
+    generate capture --scenario eager --kernels 40
+    names=capture/host/data/unaging.additional.hash_dic.slice_0
+    printf '\377\376\n\375\374' | overwrite "$names" $(($(grep -b -m 1 :aclnn "$names" | cut -d : -f 1) + 28))
+    assert_survives hash_dic
+}
+
 test_no_dictionary_of_names() {
     fresh_copy
     rm capture/host/data/*hash_dic*
@@ -221,6 +262,14 @@ test_lost_counter_records_do_not_shift_the_others() {
     done
     decode clean lost*
     assert_no_false_rows
+}
+
+test_a_zeroed_last_flip_is_damage() {
+    generate capture --scenario wrap
+    flips=capture/device_0/data/ts_track.data.0.slice_0
+    head -c 36 /dev/zero | overwrite "$flips" $(($(wc -c <"$flips") - 36))
+    decode capture
+    assert_contains stderr ts_track
 }
 
 # Both sides number a stream's lives from what they have seen, which is no longer the same.

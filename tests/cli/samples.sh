@@ -177,6 +177,19 @@ test_a_record_may_straddle_slices_and_the_front_may_have_aged_out() {
     assert_rows sample 'map(select(.values.stack == 1 and .values.direction == "write").values["bandwidth(MB/s)"])[-2:]' '[6,6]'
 }
 
+test_garbage_is_known_by_its_time() {
+    fresh
+    write_pcie
+    write_qos
+    for stem in pcie.data:96 qos.data:64; do
+        yes garbage | head -c "${stem#*:}" | on_device "${stem%:*}" 1
+    done
+    decode capture
+    assert_contains stderr 'pcie.data: 1 malformed record skipped'
+    assert_contains stderr 'qos.data: 1 malformed record skipped'
+    assert_rows sample 'map(select(.metric == "pcie" or .metric == "qos").start_ns) | unique' '[1000050000]'
+}
+
 test_a_capture_of_samples_alone_exports() {
     fresh
     rm capture/*/data/*

@@ -172,6 +172,18 @@ static size_t judge_last_record(struct raw_reader *reader, size_t size)
     return reader->suspect ? 0 : size;
 }
 
+/* Damage may end between a record's header and its magic number. Its successor's number shows that. */
+static bool has_damaged_header(struct raw_reader *reader, size_t size)
+{
+    unsigned shift = reader->layout.sequence_shift;
+    if (reader->in_step || !shift || !record_at(reader, size))
+        return false;
+    const uint8_t *record = reader->bytes.next;
+    return ((unsigned)(u16_at(record, size) >> shift) - (unsigned)(u16_at(record, 0) >> shift)) %
+               NO_SEQUENCE !=
+           1;
+}
+
 static const uint8_t *find_record(struct raw_reader *reader)
 {
     const struct layout *layout = &reader->layout;
@@ -185,6 +197,8 @@ static const uint8_t *find_record(struct raw_reader *reader)
         size_t bad = !size                       ? (layout->recognize ? 1 : layout->size)
                      : is_boundary(reader, size) ? 0
                                                  : judge_last_record(reader, size);
+        if (!bad && has_damaged_header(reader, size))
+            bad = size;
         if (!bad)
             return take(reader, size);
         skip(reader, bad);
@@ -252,13 +266,21 @@ bool raw_suspect(const struct raw_reader *reader)
     return reader->suspect;
 }
 
+bool raw_is_cut_short(const struct raw_reader *reader)
+{
+    const struct raw_file *file = reader->bytes.file;
+    const struct slice *last = file ? &file->slices.items[file->slices.count - 1] : NULL;
+    return last && (int64_t)last->size < last->closed_size;
+}
+
 unsigned raw_gaps(const struct raw_reader *reader)
 {
     return reader->gaps;
 }
 
-void raw_follow_sequence(struct raw_reader *reader, unsigned sequence)
+void raw_follow_sequence(struct raw_reader *reader, const uint8_t *record)
 {
+    unsigned sequence = (unsigned)(u16_at(record, 0) >> reader->layout.sequence_shift) % NO_SEQUENCE;
     if (reader->next_sequence != NO_SEQUENCE && sequence != reader->next_sequence) {
         reader->dropped += (sequence - reader->next_sequence) % NO_SEQUENCE;
         reader->gaps++;

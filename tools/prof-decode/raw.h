@@ -47,6 +47,8 @@ struct layout {
      * whole record by its values sets this, and asks raw_suspect.
      */
     bool judges_suspects;
+    /* If not 0, a 4-bit sequence number starts at this bit of the first u16, before the magic number. */
+    unsigned sequence_shift;
 };
 
 bool has_host_magic(const uint8_t *record);
@@ -67,10 +69,12 @@ char *raw_line(struct raw_reader *reader);
 void raw_reject(struct raw_reader *reader);
 /* Whether damage directly follows the latest record. */
 bool raw_suspect(const struct raw_reader *reader);
+/* After the last record: whether more was written than is there. */
+bool raw_is_cut_short(const struct raw_reader *reader);
 /* How many times data has gone missing so far. A change between two records means a gap between them. */
 unsigned raw_gaps(const struct raw_reader *reader);
 /* Follows the 4-bit counter of the latest record: a jump means that the driver dropped some. */
-void raw_follow_sequence(struct raw_reader *reader, unsigned sequence);
+void raw_follow_sequence(struct raw_reader *reader, const uint8_t *record);
 void raw_close(struct raw_reader *reader);
 
 /* Notes a loss, for the warning that names the file, the health report and --strict. */

@@ -19,10 +19,10 @@ static inline unsigned stars_function(const uint8_t *record)
     return record[0] & 0x3FU;
 }
 
-static inline unsigned stars_sequence(const uint8_t *record)
-{
-    return u16_at(record, 0) >> 6 & 0xFU;
-}
+#define STARS_LAYOUT(bytes)                                                                                  \
+    {                                                                                                        \
+        .size = (bytes), .recognize = has_device_magic, .judges_suspects = true, .sequence_shift = 6         \
+    }
 
 static inline uint8_t stars_queue_type(const uint8_t *record)
 {

@@ -3,15 +3,15 @@
 
 enum { TASK_START = 0, TASK_END = 1, STREAM_MASK = 0x7FF, COUNTER_COUNT = 8 };
 
-static const struct layout log_layout = {.size = 64, .recognize = has_device_magic};
-static const struct layout counter_layout = {.size = 128, .recognize = has_device_magic};
+static const struct layout log_layout = {.size = 64, .recognize = has_device_magic, .sequence_shift = 4};
+static const struct layout counter_layout = {.size = 128, .recognize = has_device_magic, .sequence_shift = 4};
 
 static void read_log(struct decoder *decoder, struct directory *device, const char *stem)
 {
     struct raw_reader *reader = open_task_log(decoder, device, stem, &log_layout);
     for (const uint8_t *record; (record = raw_record(reader));) {
         unsigned kind = record[0] & 7U;
-        raw_follow_sequence(reader, record[0] >> 4);
+        raw_follow_sequence(reader, record);
         if (kind == TASK_START || kind == TASK_END)
             add_edge(
                 decoder,
@@ -30,7 +30,7 @@ static void read_counters(struct decoder *decoder, struct directory *device, con
 {
     struct raw_reader *reader = open_counters(decoder, device, stem, &counter_layout);
     for (const uint8_t *record; (record = raw_record(reader));) {
-        raw_follow_sequence(reader, record[0] >> 4);
+        raw_follow_sequence(reader, record);
         struct task_address address = {device->device, u32_at(record, 96) & STREAM_MASK, u16_at(record, 6)};
         struct reading *reading = add_reading(decoder, device, address, 0, record + 32, COUNTER_COUNT);
         reading->kind = READING_TASK;

@@ -23,9 +23,8 @@ const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] = {
 };
 /* clang-format on */
 
-static const struct layout log_layout = {.size = 64, .recognize = has_device_magic, .judges_suspects = true};
-static const struct layout counter_layout = {
-    .size = 128, .recognize = has_device_magic, .judges_suspects = true};
+static const struct layout log_layout = STARS_LAYOUT(64);
+static const struct layout counter_layout = STARS_LAYOUT(128);
 
 const uint8_t *stars_record(struct raw_reader *reader, const struct directory *device, size_t tick_offset,
                             uint64_t *last_tick)
@@ -33,7 +32,7 @@ const uint8_t *stars_record(struct raw_reader *reader, const struct directory *d
     for (const uint8_t *record; (record = raw_record(reader));) {
         uint64_t tick = u64_at(record, tick_offset);
         if (!raw_suspect(reader) || tick_is_plausible(device, *last_tick, tick)) {
-            raw_follow_sequence(reader, stars_sequence(record));
+            raw_follow_sequence(reader, record);
             *last_tick = tick;
             return record;
         }

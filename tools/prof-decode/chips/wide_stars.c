@@ -12,9 +12,8 @@ const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] =
 };
 /* clang-format on */
 
-static const struct layout log_layout = {.size = 32, .recognize = has_device_magic, .judges_suspects = true};
-static const struct layout counter_layout = {
-    .size = 128, .recognize = has_device_magic, .judges_suspects = true};
+static const struct layout log_layout = STARS_LAYOUT(32);
+static const struct layout counter_layout = STARS_LAYOUT(128);
 
 static void read_log(struct decoder *decoder, struct directory *device)
 {

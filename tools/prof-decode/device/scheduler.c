@@ -20,10 +20,10 @@ enum { AICPU_MARK = 2 };
 /* The runtime's task types that maintain or execute a model, call back, or update a task. */
 static const uint16_t control_types[] = {12, 13, 72, 101};
 
-/* These records have no magic number, but they state their size. */
+/* These records have no magic number, but they state their size, and none is without a time. */
 static bool is_track(const uint8_t *record)
 {
-    return u16_at(record, 2) == TRACK_SIZE && record[1] && record[1] < TRACK_KIND_LIMIT;
+    return u16_at(record, 2) == TRACK_SIZE && record[1] && record[1] < TRACK_KIND_LIMIT && u64_at(record, 8);
 }
 
 static const struct layout track_layout = {.size = TRACK_SIZE, .recognize = is_track};

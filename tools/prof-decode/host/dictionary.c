@@ -31,20 +31,40 @@ static char *parse_key(char *text, char separator, uint64_t *number)
     return *text >= '0' && *text <= '9' && !errno && *end == separator ? end + 1 : NULL;
 }
 
+struct entry {
+    uint64_t level, number;
+    struct text *name; /* NULL if the line is no entry */
+    unsigned gaps;
+};
+
+static struct entry parse_entry(struct decoder *decoder, char *line, bool has_levels)
+{
+    struct entry entry = {0};
+    char *name = has_levels ? parse_key(line, '_', &entry.level) : line;
+    if (name && (name = parse_key(name, ':', &entry.number)))
+        entry.name = text_new(&decoder->dictionary->arena, name, strlen(name));
+    return entry;
+}
+
 static void read_entries(struct decoder *decoder, struct entries *entries, bool aging, bool has_levels)
 {
     struct raw_file *file = host_file(decoder->host, entries->file, aging);
     entries->present |= file != NULL;
     struct raw_reader *reader = raw_open(file, NULL);
-    for (char *line; (line = raw_line(reader));) {
-        uint64_t level = 0;
-        uint64_t number = 0;
-        char *name = has_levels ? parse_key(line, '_', &level) : line;
-        if (name && (name = parse_key(name, ':', &number)))
-            *(struct text **)map_insert(&entries->names, number, level, NULL) =
-                text_new(&decoder->dictionary->arena, name, strlen(name));
-        else if (*line)
+    struct entry last = {0};
+    for (bool more = true; more;) {
+        char *line = raw_line(reader);
+        struct entry entry = line ? parse_entry(decoder, line, has_levels) : (struct entry){0};
+        if (line && *line && !entry.name)
             raw_reject(reader);
+        /* Garbage that begins inside a name makes it invalid UTF-8, and then spoils the next line. */
+        if (last.name && raw_gaps(reader) != last.gaps && strstr(last.name->bytes, "\xEF\xBF\xBD"))
+            raw_reject(reader);
+        else if (last.name)
+            *(struct text **)map_insert(&entries->names, last.number, last.level, NULL) = last.name;
+        last = entry;
+        last.gaps = raw_gaps(reader);
+        more = line != NULL;
     }
     raw_close(reader);
 }

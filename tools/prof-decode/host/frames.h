@@ -11,7 +11,7 @@ struct member {
     struct operator_note note; /* its name is NULL if there is none */
     tensor_list tensors;
     uint64_t tensor_time;
-    size_t context_count;
+    bool tensors_are_doubtful;
 };
 
 struct member_context {

@@ -33,10 +33,14 @@ static uint64_t stream_key(uint32_t device, uint32_t stream)
     return (uint64_t)device << 32 | (stream & 0xFFFF);
 }
 
+static const char expansion_file[] = "compact.expand_stream_spec";
+
 static bool read_expansion(struct decoder *decoder, const uint8_t *record)
 {
-    decoder->expanded_streams = record[24] == 1;
-    return true;
+    bool is_sound = record[24] <= 1 && u64_at(record, 16) != 0;
+    if (is_sound)
+        decoder->expanded_streams = record[24] == 1;
+    return is_sound;
 }
 
 static bool read_name(struct decoder *decoder, const uint8_t *record)
@@ -131,7 +135,7 @@ static const struct {
     const struct layout *layout;
     bool (*read)(struct decoder *decoder, const uint8_t *record); /* false if the record is malformed */
 } graph_files[] = {
-    {"compact.expand_stream_spec", &compact_layout, read_expansion},
+    {expansion_file, &compact_layout, read_expansion},
     {"additional.graph_id_map", &additional_layout, read_name},
     {"additional.logic_stream_info", &additional_layout, read_logical_stream},
     {"compact.capture_stream_info", &compact_layout, read_stream_capture},
@@ -148,6 +152,9 @@ void graphs_read(struct decoder *decoder)
                                        .logical_streams = MAP_OF(uint32_t),
                                        .stream_captures = MAP_OF(struct stream_capture),
                                        .captured_kernels = MAP_OF(struct captured_kernel)};
+    /* No known runtime writes this file unless ids are expanded, so even its remains tell. */
+    decoder->expanded_streams =
+        host_file(decoder->host, expansion_file, false) || host_file(decoder->host, expansion_file, true);
     for (size_t i = 0; i < COUNT_OF(graph_files); i++) {
         struct host_reader reader = {
             .host = decoder->host, .name = graph_files[i].name, .layout = graph_files[i].layout};

@@ -47,15 +47,40 @@ static bool read_operator(struct note_source *source, const uint8_t *record)
     return true;
 }
 
-static bool read_tensors(struct note_source *source, const uint8_t *record)
+/* Outputs come last, so a list that ends with one and leaves room in its record is complete. */
+static bool may_continue(const uint8_t *record, uint32_t count)
 {
-    uint32_t count = u32_at(record, 32);
-    if (count > TENSORS_PER_RECORD)
-        return false;
-    struct tensor_note *note = ADD_NOTE(source, record, NOTE_TENSORS, struct tensor_note);
-    note->name = hashed_name(source->decoder, u64_at(record, 24));
-    note->tensors = tensors_add(source->decoder->tensors, record + 36, count);
-    return true;
+    return count == 0 || count == TENSORS_PER_RECORD ||
+           u32_at(record, 36 + (size_t)(count - 1) * TENSOR_ENTRY_SIZE) != TENSOR_OUTPUTS;
+}
+
+/* A list may take several records. With a part of it gone, the rest would describe another operator. */
+static void read_tensor_file(struct note_source *source, bool aging)
+{
+    struct raw_reader *raw =
+        raw_open(host_file(source->decoder->host, "additional.tensor_info", aging), &additional_layout);
+    source->reader = (struct host_reader){.host = source->decoder->host, .raw = raw, .aging = aging};
+    struct tensor_note *unfinished = NULL; /* the sorter's latest item */
+    for (unsigned gaps = 0;;) {
+        const uint8_t *record = raw_record(raw);
+        if (record && u32_at(record, 32) > TENSORS_PER_RECORD) {
+            raw_reject(raw);
+            continue;
+        }
+        bool after_gap = raw_gaps(raw) != gaps;
+        if (unfinished && (after_gap || (!record && raw_is_cut_short(raw))))
+            unfinished->is_doubtful = true;
+        if (!record)
+            break;
+        uint32_t count = u32_at(record, 32);
+        struct tensor_note *note = ADD_NOTE(source, record, NOTE_TENSORS, struct tensor_note);
+        note->name = hashed_name(source->decoder, u64_at(record, 24));
+        note->tensors = tensors_add(source->decoder->tensors, record + 36, count);
+        note->is_doubtful = after_gap;
+        unfinished = may_continue(record, count) ? note : NULL;
+        gaps = raw_gaps(raw);
+    }
+    raw_close(raw);
 }
 
 static bool read_attributes(struct note_source *source, const uint8_t *record)
@@ -141,7 +166,6 @@ static const struct {
 } note_files[] = {
     {"compact.memcpy_info", &compact_layout, read_copy},
     {"compact.node_basic_info", &operator_layout, read_operator},
-    {"additional.tensor_info", &additional_layout, read_tensors},
     {"compact.node_attr_info", &compact_layout, read_attributes},
     {"additional.context_id_info", &additional_layout, read_contexts},
     {"compact.hccl_op_info", &compact_layout, read_collective},
@@ -152,6 +176,8 @@ struct sorter *notes_read(struct decoder *decoder)
 {
     struct note_source source = {.decoder = decoder, .notes = sorter_new(0)};
     tracks_read(decoder, source.notes);
+    read_tensor_file(&source, false);
+    read_tensor_file(&source, true);
     for (size_t i = 0; i < COUNT_OF(note_files); i++) {
         source.reader = (struct host_reader){
             .host = decoder->host, .name = note_files[i].name, .layout = note_files[i].layout};

@@ -56,6 +56,7 @@ struct tensor_note {
     struct note head;
     struct text *name;
     tensor_list tensors;
+    bool is_doubtful; /* a record that goes with it may be lost */
 };
 
 struct attribute_note {

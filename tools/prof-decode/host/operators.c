@@ -25,7 +25,10 @@ static void take_tensors(struct decoder *decoder, struct frame *node, const stru
     node->shaped = member_named(node, note->name);
     struct member *member = &node->members.items[node->shaped - 1];
     bool continues = member->tensor_time == note->head.key.major;
-    member->tensors = tensors_join(decoder->tensors, continues ? member->tensors : 0, note->tensors);
+    member->tensors_are_doubtful = note->is_doubtful || (continues && member->tensors_are_doubtful);
+    member->tensors = member->tensors_are_doubtful
+                          ? 0
+                          : tensors_join(decoder->tensors, continues ? member->tensors : 0, note->tensors);
     member->tensor_time = note->head.key.major;
 }
 

@@ -141,6 +141,8 @@ static void decode_cores(struct sampling *sampling)
         const uint8_t *tail = record + COUNTERS_OFFSET + 8 * file->counter_count;
         uint64_t cycles = u64_at(tail, 0);
         int64_t time_ns = sample_time(sampling, u64_at(tail, 8));
+        if (!accept_time(sampling, time_ns))
+            continue;
         uint8_t core = tail[17];
         double counters[COUNTER_LIMIT] = {0};
         for (size_t i = 0; i < MIN(tail[16], file->counter_count); i++)

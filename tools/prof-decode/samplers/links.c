@@ -5,7 +5,8 @@
 static void decode_pcie(struct sampling *sampling)
 {
     enum { FIGURES_OFFSET = 12, FIGURE_COUNT = 7 * 3, NO_MINIMUM = 0xFFFFF };
-    for (const uint8_t *record; (record = raw_record(sampling->reader));) {
+    int64_t time_ns;
+    for (const uint8_t *record; (record = timed_record(sampling, 0, &time_ns));) {
         const uint8_t *figures = record + FIGURES_OFFSET;
         bool busy = u32_at(figures, 4) >= u32_at(figures, 0);
         struct value values[2 + FIGURE_COUNT] = {natural(busy),
@@ -14,7 +15,6 @@ static void decode_pcie(struct sampling *sampling)
             uint32_t figure = u32_at(figures, 4 * i);
             values[2 + i] = natural(i % 3 == 0 && figure == NO_MINIMUM ? 0 : figure);
         }
-        int64_t time_ns = sample_time(sampling, u64_at(record, 0));
         put_values(sampling->decoder, sampling->directory, "pcie", time_ns, time_ns, values,
                    COUNT_OF(values));
     }

@@ -36,10 +36,11 @@ static const struct count_layout counts_1 = {.time = 0, .count = 8, .event = 16,
 static bool next_count(struct sampling *sampling, struct event_count *next)
 {
     const struct count_layout *at = sampling->detail;
-    const uint8_t *record = raw_record(sampling->reader);
+    int64_t time_ns;
+    const uint8_t *record = timed_record(sampling, at->time, &time_ns);
     if (record)
         *next = (struct event_count){
-            .time_ns = sample_time(sampling, u64_at(record, at->time)),
+            .time_ns = time_ns,
             .count = at->narrow_count ? u32_at(record, at->count) : u64_at(record, at->count),
             .event = u32_at(record, at->event),
             .unit = u32_at(record, at->unit),
@@ -186,12 +187,13 @@ static void decode_npu_mem(struct sampling *sampling)
 
 static void decode_module_mem(struct sampling *sampling)
 {
-    for (const uint8_t *record; (record = raw_record(sampling->reader));) {
+    int64_t time_ns;
+    for (const uint8_t *record; (record = timed_record(sampling, 8, &time_ns));) {
         uint32_t module = u32_at(record, 0);
         uint64_t reserved = u64_at(record, 16);
         const char *name = module < NPU_MODULE_COUNT ? npu_module_names[module] : NULL;
-        PUT_SAMPLE(sampling, "npu_module_mem", sample_time(sampling, u64_at(record, 8)), natural(module),
-                   string(name ? name : "UNKNOWN"), reserved <= INT64_MAX ? natural(reserved) : ABSENT);
+        PUT_SAMPLE(sampling, "npu_module_mem", time_ns, natural(module), string(name ? name : "UNKNOWN"),
+                   reserved <= INT64_MAX ? natural(reserved) : ABSENT);
     }
 }
 
@@ -204,11 +206,11 @@ static void decode_qos(struct sampling *sampling)
     while (rest && count < SOURCE_LIMIT)
         names[count++] = strsep(&rest, ",");
 
-    for (const uint8_t *record; (record = raw_record(sampling->reader));)
+    int64_t time_ns;
+    for (const uint8_t *record; (record = timed_record(sampling, 16, &time_ns));)
         for (size_t i = 0; i < count; i++)
             if (*names[i])
-                PUT_SAMPLE(sampling, "qos", sample_time(sampling, u64_at(record, 16)), string(names[i]),
-                           natural(u32_at(record, 24 + 4 * i)));
+                PUT_SAMPLE(sampling, "qos", time_ns, string(names[i]), natural(u32_at(record, 24 + 4 * i)));
     free(list);
 }
 

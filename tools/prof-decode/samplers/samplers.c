@@ -145,6 +145,25 @@ void put_values(struct decoder *decoder, const struct directory *directory, cons
     arena_clear(&decoder->samplers->scratch);
 }
 
+bool accept_time(const struct sampling *sampling, int64_t time_ns)
+{
+    const int64_t years_ns = INT64_C(1) << 56;
+    bool is_plausible = llabs(time_ns - sampling->directory->start_ns) < years_ns;
+    if (!is_plausible)
+        raw_reject(sampling->reader);
+    return is_plausible;
+}
+
+const uint8_t *timed_record(const struct sampling *sampling, size_t time_offset, int64_t *time_ns)
+{
+    for (const uint8_t *record; (record = raw_record(sampling->reader));) {
+        *time_ns = sample_time(sampling, u64_at(record, time_offset));
+        if (accept_time(sampling, *time_ns))
+            return record;
+    }
+    return NULL;
+}
+
 bool next_tick(const struct sampling *sampling, struct ticker *ticker, int64_t time_ns, int64_t *elapsed_ns)
 {
     struct ticker last = *ticker;

@@ -65,6 +65,12 @@ static inline int64_t sample_time(const struct sampling *sampling, uint64_t read
     return clock_time(sampling->clock, reading);
 }
 
+/* Garbage in a file without magic numbers shows only by its time. Rejects the record if that is years away.
+ */
+bool accept_time(const struct sampling *sampling, int64_t time_ns);
+/* The next record whose time, a u64 at that offset, is accepted; or NULL. */
+const uint8_t *timed_record(const struct sampling *sampling, size_t time_offset, int64_t *time_ns);
+
 /* Emits a sample at a moment, from the directory that is being read. */
 #define PUT_SAMPLE(sampling, metric, time_ns, ...)                                                           \
     PUT_SPAN((sampling)->decoder, (sampling)->directory, metric, time_ns, time_ns, __VA_ARGS__)
