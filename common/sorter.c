@@ -2,25 +2,24 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/chunk_sort.h"
 #include "common/chunks.h"
-#include "common/files.h"
-#include "common/out.h"
+#include "common/spill.h"
 
 /*
  * Items fill a chunk, which is then sorted while it is in the cache and becomes a run, in memory or in the
- * file. Reading merges the runs through a heap. An item that has a size of its own follows that size.
+ * file. Reading merges the runs through a heap. A run in the file has a buffer only from its first item's
+ * turn to its last's, so it is the runs that overlap that share READ_MEMORY. An item that has a size of its
+ * own follows that size.
  */
-enum { READ_BUFFER_SIZE = 16 << 10, MERGE_WIDTH = 256, SIZE_PREFIX = sizeof(uint64_t) };
-
-static const char scratch_name[] = "temporary file (TMPDIR names its place)";
+enum { READ_MEMORY = 4 << 20, LARGEST_READ = 128 << 10, MERGE_WIDTH = 1024, SIZE_PREFIX = sizeof(uint64_t) };
 
 struct run {
-    char *chunk; /* NULL if the run is in the file, or has been given back */
-    bool in_file;
+    char *chunk;  /* NULL if the run is in the file, or has been given back */
+    bool in_file; /* and has not been given back */
     uint64_t offset, size;
+    struct sort_key first, last;
 
     /* While it is read. */
     const char *next, *end;
@@ -45,8 +44,7 @@ struct sorter {
 
     ARRAY(struct run) runs;
     ARRAY(struct head) heap;
-    int fd; /* or -1 */
-    uint64_t file_size;
+    size_t read_size;
 };
 
 struct sorter *sorter_new(size_t item_size)
@@ -54,7 +52,6 @@ struct sorter *sorter_new(size_t item_size)
     struct sorter *sorter = xcalloc(1, sizeof *sorter);
     sorter->item_size = (item_size + 7) & ~(size_t)7;
     sorter->prefix = item_size ? 0 : SIZE_PREFIX;
-    sorter->fd = -1;
     return sorter;
 }
 
@@ -79,6 +76,7 @@ static void sort_chunk(struct sorter *sorter)
         entries[i] = (struct sort_entry){key_of(sorter, stored)->major, key_of(sorter, stored)};
     struct sort_entry *sorted = sort_entries(entries, spare, sorter->chunk_count);
 
+    sorter->last = *sorted[sorter->chunk_count - 1].item;
     char *gathered = (char *)(sorted == entries ? spare : entries);
     char *to = gathered;
     for (size_t i = 0; i < sorter->chunk_count; i++) {
@@ -96,14 +94,16 @@ static void close_chunk(struct sorter *sorter, bool may_spill)
         return;
     if (!sorter->in_order)
         sort_chunk(sorter);
-    struct run run = {.chunk = sorter->chunk, .size = sorter->used};
+    struct run run = {.chunk = sorter->chunk,
+                      .size = sorter->used,
+                      .first = *key_of(sorter, sorter->chunk),
+                      .last = sorter->last};
     if (may_spill && chunks_over_budget()) {
-        if (sorter->fd < 0)
-            sorter->fd = open_scratch_file();
-        write_all(sorter->fd, run.chunk, run.size, scratch_name);
+        run.in_file = true;
+        run.offset = spill_take(run.size);
+        spill_write(run.offset, run.chunk, run.size);
         chunk_release(run.chunk, run.size);
-        run = (struct run){.in_file = true, .offset = sorter->file_size, .size = run.size};
-        sorter->file_size += run.size;
+        run.chunk = NULL;
     }
     *ARRAY_PUSH(sorter->runs) = run;
     sorter->chunk = NULL;
@@ -145,9 +145,9 @@ static void load(const struct sorter *sorter, struct run *run, size_t wanted)
         return;
     if (kept)
         memmove(run->buffer.items, run->next, kept);
-    ARRAY_RESERVE(run->buffer, MAX(wanted, (size_t)READ_BUFFER_SIZE));
+    ARRAY_RESERVE(run->buffer, MAX(wanted, sorter->read_size));
     size_t size = MIN(run->buffer.capacity - kept, run->size - run->loaded);
-    read_all_at(sorter->fd, run->buffer.items + kept, size, (off_t)(run->offset + run->loaded), scratch_name);
+    spill_read(run->offset + run->loaded, run->buffer.items + kept, size);
     run->loaded += size;
     run->next = run->buffer.items;
     run->end = run->next + kept + size;
@@ -161,6 +161,10 @@ static void release_run(struct run *run, bool for_good)
     if (for_good && run->chunk) {
         chunk_release(run->chunk, run->size);
         run->chunk = NULL;
+    }
+    if (for_good && run->in_file) {
+        spill_release(run->offset, run->size);
+        run->in_file = false;
     }
 }
 
@@ -194,6 +198,12 @@ static inline void sift_down(struct sorter *sorter, size_t place, struct head he
     heap[place] = head;
 }
 
+static inline void load_least(struct sorter *sorter)
+{
+    if (sorter->heap.count && !sorter->heap.items[0].run->loaded)
+        has_item(sorter, sorter->heap.items[0].run);
+}
+
 static void start_merge(struct sorter *sorter, struct run *runs, size_t count)
 {
     sorter->heap.count = 0;
@@ -202,11 +212,12 @@ static void start_merge(struct sorter *sorter, struct run *runs, size_t count)
         run->next = run->end = run->chunk;
         if (run->chunk)
             run->end += run->size;
-        if (has_item(sorter, run))
-            *ARRAY_PUSH(sorter->heap) = (struct head){*key_of(sorter, run->next), run};
+        if (run->in_file || run->chunk)
+            *ARRAY_PUSH(sorter->heap) = (struct head){run->first, run};
     }
     for (size_t place = sorter->heap.count / 2; place--;)
         sift_down(sorter, place, sorter->heap.items[place]);
+    load_least(sorter);
 }
 
 static inline void advance(struct sorter *sorter, bool retain)
@@ -220,34 +231,79 @@ static inline void advance(struct sorter *sorter, bool retain)
         sorter->heap.count--;
         sift_down(sorter, 0, sorter->heap.items[sorter->heap.count]);
     }
+    load_least(sorter);
 }
 
-/* Merges neighbouring runs into a new file, until a read buffer for each is little memory. */
+static int compare_keys(const void *a, const void *b)
+{
+    return key_less(b, a) - key_less(a, b);
+}
+
+/* How many of the runs in the file are read at one time, at most. */
+static size_t overlapping_runs(const struct sorter *sorter)
+{
+    struct sort_key *firsts = xcalloc(2 * sorter->runs.count, sizeof *firsts);
+    struct sort_key *lasts = firsts + sorter->runs.count;
+    size_t count = 0;
+    for (size_t i = 0; i < sorter->runs.count; i++) {
+        firsts[count] = sorter->runs.items[i].first;
+        lasts[count] = sorter->runs.items[i].last;
+        count += sorter->runs.items[i].in_file;
+    }
+    qsort(firsts, count, sizeof *firsts, compare_keys);
+    qsort(lasts, count, sizeof *lasts, compare_keys);
+    size_t most = 1;
+    for (size_t begun = 0, ended = 0; begun < count; begun++) {
+        while (ended < begun && !key_less(&firsts[begun], &lasts[ended]))
+            ended++;
+        most = MAX(most, begun + 1 - ended);
+    }
+    free(firsts);
+    return most;
+}
+
+static struct run merge_into_file(struct sorter *sorter, struct run *runs, size_t count)
+{
+    struct run merged = {.in_file = true};
+    for (size_t i = 0; i < count; i++)
+        merged.size += runs[i].size;
+    merged.offset = spill_take(merged.size);
+    start_merge(sorter, runs, count);
+    merged.first = sorter->heap.items[0].key;
+    ARRAY(char) buffer = {0};
+    for (uint64_t written = 0; sorter->heap.count;) {
+        const char *stored = sorter->heap.items[0].run->next;
+        size_t size = stored_size(sorter, stored);
+        ARRAY_RESERVE(buffer, buffer.count + size);
+        memcpy(buffer.items + buffer.count, stored, size);
+        buffer.count += size;
+        merged.last = sorter->heap.items[0].key;
+        advance(sorter, false);
+        if (buffer.count >= CHUNK_SIZE || !sorter->heap.count) {
+            spill_write(merged.offset + written, buffer.items, buffer.count);
+            written += buffer.count;
+            buffer.count = 0;
+        }
+    }
+    free(buffer.items);
+    return merged;
+}
+
+/* Merges neighbouring runs, until a buffer for each of those that overlap is little memory. */
 static void reduce_runs(struct sorter *sorter)
 {
-    while (sorter->fd >= 0 && sorter->runs.count > MERGE_WIDTH) {
-        int fd = open_scratch_file();
-        int copy = dup(fd);
-        if (copy < 0)
-            die_errno("%s", scratch_name);
-        struct out *out = out_from_fd(copy, scratch_name);
+    size_t width;
+    sorter->read_size = READ_MEMORY / MERGE_WIDTH;
+    while ((width = overlapping_runs(sorter)) > MERGE_WIDTH) {
         size_t merged = 0;
         for (size_t first = 0; first < sorter->runs.count; first += MERGE_WIDTH) {
-            uint64_t offset = out_size(out);
-            start_merge(sorter, sorter->runs.items + first,
-                        MIN((size_t)MERGE_WIDTH, sorter->runs.count - first));
-            for (; sorter->heap.count; advance(sorter, false)) {
-                const char *stored = sorter->heap.items[0].run->next;
-                out_bytes(out, stored, stored_size(sorter, stored));
-            }
-            sorter->runs.items[merged++] =
-                (struct run){.in_file = true, .offset = offset, .size = out_size(out) - offset};
+            size_t count = MIN((size_t)MERGE_WIDTH, sorter->runs.count - first);
+            struct run run = merge_into_file(sorter, sorter->runs.items + first, count);
+            sorter->runs.items[merged++] = run;
         }
-        out_close(out);
-        close(sorter->fd);
-        sorter->fd = fd;
         sorter->runs.count = merged;
     }
+    sorter->read_size = MIN(READ_MEMORY / width, (size_t)LARGEST_READ);
 }
 
 void sorter_rewind(struct sorter *sorter)
@@ -291,8 +347,6 @@ void sorter_free(struct sorter *sorter)
         chunk_release(sorter->chunk, sorter->capacity);
     for (size_t i = 0; i < sorter->runs.count; i++)
         release_run(&sorter->runs.items[i], true);
-    if (sorter->fd >= 0)
-        close(sorter->fd);
     free(sorter->runs.items);
     free(sorter->heap.items);
     free(sorter);

@@ -68,10 +68,23 @@ static void items_that_spill(void)
     check_sorting(0, 100000, 100);
 }
 
-/* Also some that are larger than a chunk. */
-static void more_runs_than_one_merge_takes(void)
+static void items_that_are_larger_than_a_chunk(void)
 {
-    check_sorting(0, 400, 600000);
+    check_sorting(0, 40, 900000);
+}
+
+/* A chunk ends when the next item does not fit, so each run is a least and a greatest item. */
+static void more_overlapping_runs_than_one_merge_takes(void)
+{
+    const uint64_t count = 2200;
+    struct sorter *sorter = sorter_new(0);
+    for (uint64_t serial = 0; serial < count; serial++) {
+        struct item *item = sorter_add(sorter, serial % 2 * count + count - serial, 0, 180000);
+        item->serial = serial;
+        item->size = 0;
+    }
+    check_all_in_stable_order(sorter, count);
+    sorter_free(sorter);
 }
 
 int main(void)
@@ -80,6 +93,7 @@ int main(void)
     RUN(nothing);
     RUN(items_that_fit_in_memory);
     RUN(items_that_spill);
-    RUN(more_runs_than_one_merge_takes);
+    RUN(items_that_are_larger_than_a_chunk);
+    RUN(more_overlapping_runs_than_one_merge_takes);
     return check_status();
 }
