@@ -117,8 +117,10 @@ struct db_table *database_table(struct database *database, const char *name, con
             return &database->tables.items[i]->rows;
 
     struct table *table = xmalloc(sizeof *table);
-    *table = (struct table){
-        .rows.column_count = 1, .database = database, .name = xstrdup(name), .columns = xstrdup(columns)};
+    *table = (struct table){.rows = {.column_count = 1, .greatest_key = -1},
+                            .database = database,
+                            .name = xstrdup(name),
+                            .columns = xstrdup(columns)};
     for (const char *c = columns; *c; c++)
         table->rows.column_count += *c == ',';
     assert(table->rows.column_count <= DB_COLUMN_LIMIT);

@@ -35,6 +35,7 @@ struct db_cell {
 struct db_table {
     struct db_cell *cursor, *row_end, *limit;
     size_t column_count;
+    int64_t greatest_key; /* of db_key; negative before the first */
 };
 
 struct database;
@@ -68,6 +69,18 @@ static inline void db_real(struct db_table *table, double value)
 {
     assert(table->cursor < table->row_end);
     *table->cursor++ = (struct db_cell){.type = DB_REAL, .real = value};
+}
+
+/*
+ * For every value of an INTEGER PRIMARY KEY, or for none. Given NULL, SQLite takes the number after the
+ * greatest, and then need not search its tree for the key.
+ */
+static inline void db_key(struct db_table *table, int64_t key)
+{
+    assert(table->cursor < table->row_end);
+    bool is_next = table->greatest_key >= 0 && key > 0 && key - 1 == table->greatest_key;
+    table->greatest_key = MAX(table->greatest_key, key);
+    *table->cursor++ = (struct db_cell){.type = is_next ? DB_NULL : DB_INTEGER, .integer = key};
 }
 
 /* These copy the text. */

@@ -16,7 +16,7 @@ void write_call(struct export *export, const struct api *call)
     db_integer(table, call->start_ns + call->duration_ns);
     db_integer(table, call->level);
     db_integer(table, global_tid(export->prologue->capture.pid, call->thread));
-    db_integer(table, (int64_t)call->connection);
+    db_key(table, (int64_t)call->connection);
     db_integer(table, text_id(export->strings, call->name));
     db_end_row(table);
 }
