@@ -272,6 +272,18 @@ test_a_zeroed_last_flip_is_damage() {
     assert_contains stderr ts_track
 }
 
+# Taken for another wrap, it would part all later tasks from their launches.
+test_a_stray_id_just_after_a_wrap_costs_one_task() {
+    generate capture --scenario wrap
+    decode capture
+    all=$(jq -s 'map(select(.listed)) | length' dump)
+    start=$(od -An -v -tu2 -w64 "capture/$log.slice_0" | awk '$1 % 64 == 0 && $3 == 2 && $4 == 1 { print NR - 1; exit }')
+    printf '\376\377' | overwrite "capture/$log.slice_0" $((start * 64 + 6))
+    rm capture/device_0/data/*.done
+    decode capture
+    assert_rows task "map(select(.listed)) | length >= $all - 1" true
+}
+
 # Both sides number a stream's lives from what they have seen, which is no longer the same.
 test_a_lost_end_of_a_stream_does_not_mix_its_lives() {
     generate clean --scenario reuse --slice-size 640

@@ -361,6 +361,11 @@ void run_collective(struct capture *capture, struct collective *collective)
 
 void launch_collective(struct capture *capture, struct collective collective, struct stream *stream)
 {
+    /* A flip runs as it is submitted, and so would overtake the tasks of a collective that it fell into. */
+    while (stream->flip_due || (uint16_t)stream->next_task > UINT16_MAX - 32) {
+        struct task filler = submit(capture, stream, EVENT_RECORD, NULL, NONE, capture->now);
+        run_for(capture, &filler, SHORT_TASK);
+    }
     int64_t begin = capture->now;
     submit_collective(capture, &collective, stream, NONE);
     host_call(capture, ACL, collective.name, collective.name, begin);

@@ -158,7 +158,10 @@ static void write_switches(const struct capture *capture, uint32_t device)
     write_text(capture, name,
                "{\"profLevel\":\"l%u\",\"devices\":\"%u\",\"ai_core_profiling_mode\":\"%s\","
                "\"ai_core_metrics\":\"%s\",\"ai_core_profiling_events\":\"%s\",\"aiv_profiling_mode\":\"%s\","
-               "\"aiv_metrics\":\"%s\",\"aiv_profiling_events\":\"%s\"}",
+               "\"aiv_metrics\":\"%s\",\"aiv_profiling_events\":\"%s\","
+               /* The vendor's parser, which the benchmark may run beside ours, insists on these. */
+               "\"ai_core_profiling\":\"on\",\"aiv_profiling\":\"on\",\"llc_profiling\":\"read\","
+               "\"aicore_sampling_interval\":10,\"aiv_sampling_interval\":10}",
                capture->options->level, device == NONE ? 64 : device, *cube.group ? "task-based" : "",
                cube.group, cube.events, *vector.group ? "task-based" : "", vector.group, vector.events);
 }
