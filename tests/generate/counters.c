@@ -87,7 +87,8 @@ static void log_wide(const struct capture *capture, const struct task *task, con
 
 void log_counters(struct capture *capture, const struct task *task, struct span run)
 {
-    if (capture->options->level == 0 || task->type == KERNEL_AICPU)
+    const char *group = capture->options->metrics.group;
+    if (capture->options->level == 0 || (group && !*group) || task->type == KERNEL_AICPU)
         return;
     for (int i = 0; i <= is_mixed(task); i++) {
         struct side side = side_of(capture, task, run, i == 0);

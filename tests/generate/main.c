@@ -52,7 +52,7 @@ static const struct cli cli = {
             "  --seed N            varies durations, and the order of random kernels (1)\n"
             "  --platform N        1, 4, 5, 7, 15 or 16 (5)\n"
             "  --level N           the collection level, 0 or 1 (1)\n"
-            "  --metrics GROUP     the metric group, with its --events 0x8,0xa,...\n"
+            "  --metrics GROUP     the metric group, with its --events 0x8,0xa,...; none if empty\n"
             "  --expanded          15-bit stream ids\n"
             "  --v2                repeat the records of captured graphs in their newer version\n"
             "  --slice-size BYTES  where raw files are cut (2097152)\n"
