@@ -54,7 +54,7 @@ WIRE_INLINE double get_double(struct wire_cursor *cursor)
 
 WIRE_INLINE struct text *get_text(const struct wire_decoder *decoder, struct wire_cursor *cursor)
 {
-    uint64_t code = wire_get_varint(cursor);
+    uint64_t code = wire_get_small_varint(cursor);
     if (__builtin_expect(!(code & 1), 1)) {
         uint64_t number = within(cursor, code >> 1, decoder->strings.count);
         return number ? decoder->strings.items[number - 1] : &empty_text;
