@@ -1,5 +1,5 @@
 #!/bin/sh
-# What a release stored, later versions must read whole. tests/fixtures/N has a stream of format version N, and
+# What a release stored, later versions must read whole. Each of tests/fixtures/N* has a stream of format version N, and
 # the JSON Lines, summaries and database that were made of it then. Add to them, but never change them.
 . "$(dirname "$0")/../lib.sh"
 
