@@ -271,6 +271,7 @@ static struct run merge_into_file(struct sorter *sorter, struct run *runs, size_
     start_merge(sorter, runs, count);
     merged.first = sorter->heap.items[0].key;
     ARRAY(char) buffer = {0};
+    ARRAY_RESERVE(buffer, (size_t)CHUNK_SIZE);
     for (uint64_t written = 0; sorter->heap.count;) {
         const char *stored = sorter->heap.items[0].run->next;
         size_t size = stored_size(sorter, stored);

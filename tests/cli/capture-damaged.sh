@@ -65,6 +65,16 @@ test_no_end_info() {
     assert_jq dump '.[0].unfinished and .[0].end_ns >= (map(select(.type == "task") | .start_ns + .duration_ns) | max)' true -s
 }
 
+test_no_sample_json() {
+    fresh_copy
+    rm capture/host/sample.json
+    cut_to capture/device_0/sample.json 20
+    assert_survives device_0/sample.json
+    assert_true_to "$SHARED/clean.truth"
+    prof-summary op_summary stream | head -n 1 | cut -d , -f 22- >headings
+    echo 'aicore_time(us),aic_total_cycles,aiv_time(us),aiv_total_cycles' | assert_file headings
+}
+
 test_an_end_info_cut_short() {
     fresh_copy
     cut_to capture/host/end_info 20

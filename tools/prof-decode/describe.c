@@ -61,6 +61,8 @@ void describe_capture(struct decoder *decoder, const char *path)
     capture->driver_version = info_text(decoder, directory, "drvVersion");
     capture->collector_version = info_text(decoder, directory, "version");
     capture->level = collection_level(directory);
+    for (size_t i = 0; i < decoder->devices.count && capture->level == NONE; i++)
+        capture->level = collection_level(&decoder->devices.items[i]);
     const char *version = capture->collector_version->bytes;
     if (*version && strcmp(version, "1.0") != 0 && strcmp(version, "2.0") != 0)
         warn("%s: info.json has the unknown version \"%.40s\", so the record layouts of version 1.0 are "

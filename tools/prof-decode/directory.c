@@ -175,8 +175,9 @@ bool directory_load(struct directory *directory, const char *capture_path, const
     if (!load_object(directory, "info.json", &directory->info, failure))
         return false;
     load_cores(directory);
-    return load_object(directory, "sample.json", &directory->sample, failure) &&
-           load_window(directory, failure) && directory_list_files(directory, failure);
+    /* It only tells what the counters count, so the rest is worth having without it. */
+    directory->lacks_switches = !load_object(directory, "sample.json", &directory->sample, failure);
+    return load_window(directory, failure) && directory_list_files(directory, failure);
 }
 
 void directory_free(struct directory *directory)

@@ -64,6 +64,7 @@ struct directory {
     int64_t start_ns, end_ns; /* end_ns is 0 without end_info, until the capture's last record is known */
     char *date;
     bool unfinished;              /* there is no usable end_info */
+    bool lacks_switches;          /* nor sample.json */
     ARRAY(struct raw_file) files; /* by stem */
 };
 

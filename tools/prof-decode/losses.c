@@ -61,6 +61,9 @@ static bool report_directory(struct decoder *decoder, const char *path, const st
 {
     bool damaged = false;
     note_unfinished(decoder, directory);
+    if (directory->lacks_switches)
+        raw_damage(decoder_loss(decoder, directory, "sample.json"),
+                   "missing or unreadable: the collection level and the meaning of counters may be unknown");
     for (size_t i = 0; i < directory->files.count; i++)
         damaged |= report_file(decoder, path, &directory->files.items[i]);
     return damaged;

@@ -124,7 +124,7 @@ static void send_run(struct join *join, const struct slot *slot, const struct ru
 {
     struct decoder *decoder = join->decoder;
     const struct launch_item *launch = &slot->launch;
-    const struct slot *whole = &join->slots.items[0];
+    const struct slot *whole = require_slot(join, NONE);
     size_t size = run_size(run, launch);
     struct run_item *item;
     if (launch->is_step && launch->kind)
