@@ -203,4 +203,14 @@ test_wrong_usage() {
     run 2 prof-db -o a --parts b in
 }
 
+# Large enough for SQLite to write pages from its own thread, long before the end.
+test_a_write_error_while_inserting_leaves_no_file() {
+    prof-generate --scenario eager --kernels 8000 capture
+    prof-decode capture >large
+    mkdir out
+    run 1 sh -c 'ulimit -f 1000; exec prof-db out/x.db large'
+    assert_contains stderr 'out/x.db: '
+    assert_equal "$(ls -A out)" ''
+}
+
 run_cases "$@"

@@ -159,6 +159,15 @@ aiv_ub_write_bw_scalar(GB/s) 0.295
 EOF
 }
 
+# The vector unit's share has the weight 256, and the rest 1024.
+test_the_unified_buffer_of_platform_15() {
+    metrics Attention --platform 15 --metrics Memory --events 0x400,0x401,0x56f,0x571,0x570,0x572,0x707,0x709
+    assert_equal "$(grep _ub_ metrics | xargs)" 'aiv_ub_read_bw(GB/s) 28.485 aiv_ub_write_bw(GB/s) 116.408'
+    metrics Attention --platform 15 --metrics MemoryUB --events 0x3,0x5,0x70c,0x206,0x204,0x571,0x572
+    assert_equal "$(grep -e _vector -e _mte metrics | xargs)" \
+        'aiv_ub_read_bw_vector(GB/s) 15.557 aiv_ub_write_bw_vector(GB/s) 2.146'
+}
+
 test_resource_conflicts() {
     assert_group ResourceConflictRatio 0x64,0x65,0x66 <<'EOF'
 aiv_vec_bankgroup_cflt_ratio 0.54

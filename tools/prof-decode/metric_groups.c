@@ -122,8 +122,8 @@ const struct metric_group metric_groups_950[] = {
         COUNT("cube_fops", ON_CUBE, "323*8192 324*16384"))},
     /* Newer collectors count main memory with 422 and 423. */
     {"Memory", false, METRICS(
-        BANDWIDTH("ub_read_bw", ON_VECTOR, "56f 571", 1024),
-        BANDWIDTH("ub_write_bw", ON_VECTOR, "570 572", 1024),
+        BANDWIDTH("ub_read_bw", ON_VECTOR, "56f*4 571", 256),
+        BANDWIDTH("ub_write_bw", ON_VECTOR, "570*4 572", 256),
         BANDWIDTH("l1_read_bw", ON_CUBE, "707", 4096),
         BANDWIDTH("l1_write_bw", ON_CUBE, "709", 2048),
         BANDWIDTH("main_mem_read_bw", ON_BOTH, "400 422", 64),
@@ -137,10 +137,8 @@ const struct metric_group metric_groups_950[] = {
         BANDWIDTH("l0c_read_bw_cube", ON_CUBE, "30a", 2048),
         BANDWIDTH("l0c_write_bw_cube", ON_CUBE, "308", 2048))},
     {"MemoryUB", false, METRICS(
-        BANDWIDTH("ub_read_bw_mte", ON_VECTOR, "204", 128),
-        BANDWIDTH("ub_write_bw_mte", ON_VECTOR, "206", 128),
         BANDWIDTH("ub_read_bw_vector", ON_VECTOR, "571", 256),
-        BANDWIDTH("ub_write_bw_vector", ON_VECTOR, "572", 128),
+        BANDWIDTH("ub_write_bw_vector", ON_VECTOR, "572", 256),
         BANDWIDTH("ub_read_bw_scalar", ON_BOTH, "3", 128),
         BANDWIDTH("ub_write_bw_scalar", ON_BOTH, "5", 128),
         BANDWIDTH("fixp2ub_write_bw", ON_BOTH, "70c", 2048))},
