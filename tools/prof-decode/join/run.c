@@ -52,18 +52,13 @@ void run_pack(struct run_item *item, const struct run *run, const struct launch_
     item->run.size = (uint32_t)(end - (char *)item);
 }
 
-struct run_item *run_move(struct sorter *to, uint64_t major, uint64_t minor, const struct run_item *item,
-                          size_t extra)
+struct run_item *run_release(struct decoder *decoder, const struct run_item *item, size_t extra)
 {
-    struct run_item *copy = sorter_add(to, major, minor, item->run.size + extra);
+    struct run_item *copy = sorter_add(decoder->runs, (uint64_t)item->run.start_ns,
+                                       run_launch(item)->task_key, item->run.size + extra);
     memcpy(&copy->run, &item->run, item->run.size - sizeof item->key);
     copy->run.size += (uint32_t)extra;
     return copy;
-}
-
-struct run_item *run_release(struct decoder *decoder, const struct run_item *item, size_t extra)
-{
-    return run_move(decoder->runs, (uint64_t)item->run.start_ns, run_launch(item)->task_key, item, extra);
 }
 
 static const char *load_side(struct counters *counters, const char *stored, size_t count)

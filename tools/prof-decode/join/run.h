@@ -54,10 +54,7 @@ size_t run_size(const struct run *run, const struct launch_item *launch);
 /* Fills an item of run_size bytes, but for its key. */
 void run_pack(struct run_item *item, const struct run *run, const struct launch_item *launch,
               const struct side sides[2]);
-/* Copies the item into a sorter under a new key, with room for `extra` more bytes. */
-struct run_item *run_move(struct sorter *to, uint64_t major, uint64_t minor, const struct run_item *item,
-                          size_t extra);
-/* Queues a copy for the stream. */
+/* Queues a copy for the stream, with room for `extra` more bytes. */
 struct run_item *run_release(struct decoder *decoder, const struct run_item *item, size_t extra);
 
 /* What all tasks' records are made with. */
