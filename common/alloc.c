@@ -43,14 +43,22 @@ char *xstrdup(const char *string)
     return checked(strdup(string));
 }
 
-char *xasprintf(const char *format, ...)
+char *xvasprintf(size_t *length, const char *format, va_list arguments)
 {
     char *string;
+    int written = vasprintf(&string, format, arguments);
+    *length = (size_t)written;
+    return checked(written < 0 ? NULL : string);
+}
+
+char *xasprintf(const char *format, ...)
+{
+    size_t length;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&string, format, arguments);
+    char *string = xvasprintf(&length, format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : string);
+    return string;
 }
 
 void *array_grow(void *items, size_t *capacity, size_t wanted, size_t item_size)

@@ -2,6 +2,7 @@
 #ifndef COMMON_ALLOC_H
 #define COMMON_ALLOC_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "common/diag.h"
@@ -18,6 +19,8 @@ void *xcalloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *xreallocarray(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 char *xstrdup(const char *string) __attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
+char *xvasprintf(size_t *length, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0), returns_nonnull));
 
 /* A growing array. All zero is empty; free(array.items) releases it. */
 #define ARRAY(type)                                                                                          \

@@ -120,6 +120,8 @@ void ensure_directory(const char *path)
         die_errno("%s: cannot make the directory", path);
 }
 
+const char scratch_name[] = "temporary file (TMPDIR names its place)";
+
 int open_scratch_file(void)
 {
     const char *directory = getenv("TMPDIR");

@@ -21,6 +21,8 @@ void ensure_directory(const char *path);
 
 /* An unlinked file in TMPDIR. */
 int open_scratch_file(void);
+/* What messages call such a file. */
+extern const char scratch_name[];
 
 /* A closed pipe ends the process quietly, as SIGPIPE does. */
 void write_all(int fd, const void *bytes, size_t size, const char *name);

@@ -61,14 +61,12 @@ void out_large(struct out *out, const void *bytes, size_t size)
 
 void out_format(struct out *out, const char *format, ...)
 {
-    char *string;
+    size_t length;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&string, format, arguments);
+    char *string = xvasprintf(&length, format, arguments);
     va_end(arguments);
-    if (length < 0)
-        die("out of memory");
-    out_bytes(out, string, (size_t)length);
+    out_bytes(out, string, length);
     free(string);
 }
 

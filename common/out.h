@@ -92,7 +92,7 @@ char *put_micros(char *to, int64_t ns);
 struct leading_digits {
     int64_t from_ns;
     size_t count;
-    char text[16];
+    char text[NUMBER_TEXT_LIMIT];
 };
 char *put_nearby_micros(char *to, struct leading_digits *leading, int64_t ns);
 /* Rounded to `decimals`, from 0 to 9, all of which are written. From 10^18 on it is put_real. */

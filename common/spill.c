@@ -8,8 +8,6 @@
 #include "common/chunks.h"
 #include "common/files.h"
 
-static const char name[] = "temporary file (TMPDIR names its place)";
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int fd = -1; /* it changes only while no room is taken */
 static uint64_t slot_count;
@@ -52,12 +50,12 @@ void spill_write(uint64_t offset, const void *bytes, size_t size)
     for (size_t done = 0; done < size;) {
         ssize_t written = pwrite(fd, (const char *)bytes + done, size - done, (off_t)(offset + done));
         if (written < 0 && errno != EINTR)
-            die_errno("%s: cannot write", name);
+            die_errno("%s: cannot write", scratch_name);
         done += (size_t)MAX(written, 0);
     }
 }
 
 void spill_read(uint64_t offset, void *bytes, size_t size)
 {
-    read_all_at(fd, bytes, size, (off_t)offset, name);
+    read_all_at(fd, bytes, size, (off_t)offset, scratch_name);
 }

@@ -90,14 +90,12 @@ struct text *text_new(struct arena *arena, const char *bytes, size_t length)
 
 struct text *text_format(struct arena *arena, const char *format, ...)
 {
-    char *string;
+    size_t length;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&string, format, arguments);
+    char *string = xvasprintf(&length, format, arguments);
     va_end(arguments);
-    if (length < 0)
-        die("out of memory");
-    struct text *text = text_new(arena, string, (size_t)length);
+    struct text *text = text_new(arena, string, length);
     free(string);
     return text;
 }

@@ -172,16 +172,18 @@ static size_t judge_last_record(struct raw_reader *reader, size_t size)
     return reader->suspect ? 0 : size;
 }
 
+static unsigned sequence_of(const struct raw_reader *reader, const uint8_t *record)
+{
+    return (unsigned)(u16_at(record, 0) >> reader->layout.sequence_shift) % NO_SEQUENCE;
+}
+
 /* Damage may end between a record's header and its magic number. Its successor's number shows that. */
 static bool has_damaged_header(struct raw_reader *reader, size_t size)
 {
-    unsigned shift = reader->layout.sequence_shift;
-    if (reader->in_step || !shift || !record_at(reader, size))
+    if (reader->in_step || !reader->layout.sequence_shift || !record_at(reader, size))
         return false;
     const uint8_t *record = reader->bytes.next;
-    return ((unsigned)(u16_at(record, size) >> shift) - (unsigned)(u16_at(record, 0) >> shift)) %
-               NO_SEQUENCE !=
-           1;
+    return sequence_of(reader, record + size) != (sequence_of(reader, record) + 1) % NO_SEQUENCE;
 }
 
 static const uint8_t *find_record(struct raw_reader *reader)
@@ -280,7 +282,7 @@ unsigned raw_gaps(const struct raw_reader *reader)
 
 void raw_follow_sequence(struct raw_reader *reader, const uint8_t *record)
 {
-    unsigned sequence = (unsigned)(u16_at(record, 0) >> reader->layout.sequence_shift) % NO_SEQUENCE;
+    unsigned sequence = sequence_of(reader, record);
     if (reader->next_sequence != NO_SEQUENCE && sequence != reader->next_sequence) {
         reader->dropped += (sequence - reader->next_sequence) % NO_SEQUENCE;
         reader->gaps++;

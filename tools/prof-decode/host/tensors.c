@@ -14,8 +14,6 @@
 #define SPILLED (UINT64_C(1) << 63)
 enum { MEMORY_LIMIT = 6 << 20, DIMENSION_LIMIT = 8, HEAD_WORDS = 3, LIST_WORD_LIMIT = 1 << 16 };
 
-static const char scratch_name[] = "temporary file (TMPDIR names its place)";
-
 struct known_list {
     const uint32_t *words;
     size_t count;
