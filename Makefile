@@ -21,7 +21,6 @@ LDLIBS = -Wl,--as-needed -lsqlite3 -lzstd -lm
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS))
 UNIT_TESTS = $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-GENERATOR = $(if $(wildcard tests/generate/*.c),$(BUILD)/bin/prof-generate)
 
 objects_in = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1)/*.c $(1)/*/*.c))
 # A tool without its main, for a unit test: $(BUILD)/tests/unit/NAME: $(call parts_of,TOOL)
@@ -36,7 +35,7 @@ endef
 
 .PHONY: all deps demo test-programs check clean
 .DELETE_ON_ERROR:
-all: $(PROGRAMS) $(GENERATOR)
+all: $(PROGRAMS)
 
 deps:
 	@.ci/install-packages test
@@ -50,9 +49,6 @@ $(BUILD)/libcommon.a: $(call objects_in,common)
 	@mkdir -p $(@D)
 	rm -f $@
 	$(AR) rcs $@ $^
-
-$(BUILD)/bin/prof-generate: $(call objects_in,tests/generate) $(BUILD)/libcommon.a
-	$(link)
 
 $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $(BUILD)/libcommon.a
 	$(link)

@@ -7,14 +7,14 @@ COMPLETIONS = share/bash-completion/completions
 # PLACE=SOURCE
 VENDOR_PLACES = \
 	$(PROFILER)/bin/msprof=pipelines/msprof \
-	$(ANALYSIS)/msprof/msprof.py=pipelines/msprof.py \
-	$(ANALYSIS)/interface/get_msprof_info.py=pipelines/get_msprof_info.py
+	$(ANALYSIS)/msprof/msprof.py=pipelines/vendor-entry/msprof.py \
+	$(ANALYSIS)/interface/get_msprof_info.py=pipelines/vendor-entry/get_msprof_info.py
 SCRIPT_PLACES = $(VENDOR_PLACES) $(foreach f,$(wildcard pipelines/msprof-cluster),bin/msprof-cluster=$(f))
 DATA_PLACES = \
-	$(ANALYSIS)/msconfig/reports_sample_config.json=pipelines/reports_sample_config.json \
-	$(COMPLETIONS)/msprof=pipelines/completion.bash \
+	$(ANALYSIS)/msconfig/reports_sample_config.json=pipelines/vendor-entry/reports_sample_config.json \
+	$(COMPLETIONS)/msprof=pipelines/share/completion.bash \
 	$(foreach f,$(wildcard man/*.[1-9]),share/man/man$(subst .,,$(suffix $(f)))/$(notdir $(f))=$(f)) \
-	$(foreach f,$(wildcard pipelines/msprof.d/*),share/msprof/$(notdir $(f))=$(f))
+	$(foreach f,$(wildcard pipelines/msprof.d/*) pipelines/share/output-README.txt,share/msprof/$(notdir $(f))=$(f))
 
 places_in = $(foreach pair,$(1),$(firstword $(subst =, ,$(pair))))
 

@@ -1,4 +1,4 @@
-# Format and style checks. `make lint FILES='common/out.c man/msprof.1'` checks only those files.
+# Format and style checks. `make lint FILES='common/base/out.c man/msprof.1'` checks only those files.
 
 FILES ?= $(shell find .ci common man pipelines tests tools -type f ! -path '*/fixtures/*' 2>/dev/null | sort)
 SCRIPTS = $(filter %.sh %.bash,$(FILES)) $(shell grep -l '^.!/bin/sh' $(filter-out %.c %.h,$(FILES)) </dev/null)

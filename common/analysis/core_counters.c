@@ -1,4 +1,4 @@
-#include "common/counters.h"
+#include "common/analysis/core_counters.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Turns a task's raw core counters into the metrics that the stream's columns describe. */
-#ifndef COMMON_COUNTERS_H
-#define COMMON_COUNTERS_H
+#ifndef COMMON_ANALYSIS_CORE_COUNTERS_H
+#define COMMON_ANALYSIS_CORE_COUNTERS_H
 
-#include "common/stream.h"
+#include "common/stream/stream.h"
 
 struct metric_plan;
 

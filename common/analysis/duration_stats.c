@@ -2,7 +2,7 @@
  * Keys are summed in a hash table. When that is full it is written out as a sorted run, and runs of equal
  * generation are merged, like the carries of a binary counter, so that few exist at a time.
  */
-#include "common/tally.h"
+#include "common/analysis/duration_stats.h"
 
 #include <stdlib.h>
 #include <string.h>

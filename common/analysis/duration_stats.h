@@ -2,10 +2,10 @@
  * Sums durations by key, for any number of keys in bounded memory. A key is two texts and a number. Add
  * everything, then read the entries in the bytewise order of their keys.
  */
-#ifndef COMMON_TALLY_H
-#define COMMON_TALLY_H
+#ifndef COMMON_ANALYSIS_DURATION_STATS_H
+#define COMMON_ANALYSIS_DURATION_STATS_H
 
-#include "common/sorter.h"
+#include "common/sort/sorter.h"
 
 struct totals {
     uint64_t count;

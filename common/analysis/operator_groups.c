@@ -1,4 +1,4 @@
-#include "common/grouping.h"
+#include "common/analysis/operator_groups.h"
 
 static const struct {
     const char *name, *headings;

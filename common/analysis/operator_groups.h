@@ -1,9 +1,9 @@
 /* How operators are grouped for ranking: the option --by of prof-summary and prof-diff. */
-#ifndef COMMON_GROUPING_H
-#define COMMON_GROUPING_H
+#ifndef COMMON_ANALYSIS_OPERATOR_GROUPS_H
+#define COMMON_ANALYSIS_OPERATOR_GROUPS_H
 
-#include "common/table.h"
-#include "common/tally.h"
+#include "common/analysis/duration_stats.h"
+#include "common/table/table.h"
 
 enum grouping { BY_NAME, BY_TYPE, BY_SHAPE };
 

@@ -1,4 +1,4 @@
-#include "common/overlap.h"
+#include "common/analysis/overlap.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Overlap analysis: when each device computes, communicates, or does neither. It takes one pass. */
-#ifndef COMMON_OVERLAP_H
-#define COMMON_OVERLAP_H
+#ifndef COMMON_ANALYSIS_OVERLAP_H
+#define COMMON_ANALYSIS_OVERLAP_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 /* The numbers are the threads of the timeline, and the types in the database. */
 enum overlap_kind {

@@ -1,8 +1,8 @@
-#include "common/cut.h"
+#include "common/analysis/record_filter.h"
 
 #include <stdlib.h>
 
-#include "common/metrics.h"
+#include "common/metrics/metrics.h"
 
 /* Each is far above real use, and keeps memory flat whatever the stream holds. */
 enum { VERDICT_LIMIT = 1 << 15, HELD_LIMIT = 4 << 20, ALLOCATION_LIMIT = 1 << 18, LEVEL_LIMIT = 1024 };

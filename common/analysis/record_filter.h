@@ -7,10 +7,10 @@
  * - a level, such as the frequency, is restated at both ends of the part;
  * - samples that describe no span of time all pass.
  */
-#ifndef COMMON_CUT_H
-#define COMMON_CUT_H
+#ifndef COMMON_ANALYSIS_RECORD_FILTER_H
+#define COMMON_ANALYSIS_RECORD_FILTER_H
 
-#include "common/stream.h"
+#include "common/stream/stream.h"
 
 struct cut_rule {
     /* It is never asked about a comm_task, but about the comm_op that the task describes. */

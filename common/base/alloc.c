@@ -1,4 +1,4 @@
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 #include <stdarg.h>
 #include <stdint.h>

@@ -1,11 +1,11 @@
 /* Allocation that dies rather than return NULL, and growing arrays. */
-#ifndef COMMON_ALLOC_H
-#define COMMON_ALLOC_H
+#ifndef COMMON_BASE_ALLOC_H
+#define COMMON_BASE_ALLOC_H
 
 #include <stdarg.h>
 #include <stddef.h>
 
-#include "common/diag.h"
+#include "common/base/diag.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 /* Buffers that are read a word at a time end with so many spare bytes. */

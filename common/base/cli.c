@@ -1,4 +1,4 @@
-#include "common/cli.h"
+#include "common/base/cli.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/out.h"
+#include "common/base/out.h"
 
 static _Noreturn void answer(const char *text)
 {

@@ -1,6 +1,6 @@
 /* What the command lines of all tools share. */
-#ifndef COMMON_CLI_H
-#define COMMON_CLI_H
+#ifndef COMMON_BASE_CLI_H
+#define COMMON_BASE_CLI_H
 
 #include <getopt.h>
 #include <stdint.h>

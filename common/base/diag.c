@@ -1,4 +1,4 @@
-#include "common/diag.h"
+#include "common/base/diag.h"
 
 #include <errno.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* Diagnostics and exit statuses. A message reads "tool: file: what, and what to do". */
-#ifndef COMMON_DIAG_H
-#define COMMON_DIAG_H
+#ifndef COMMON_BASE_DIAG_H
+#define COMMON_BASE_DIAG_H
 
 #include <stdbool.h>
 

@@ -1,4 +1,4 @@
-#include "common/files.h"
+#include "common/base/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 enum { FILE_MODE = 0640, DIRECTORY_MODE = 0750, PIPE_SIZE = 1 << 20 };
 

@@ -1,6 +1,6 @@
 /* Files that appear whole or not at all, and scratch files. Every failure is fatal. */
-#ifndef COMMON_FILES_H
-#define COMMON_FILES_H
+#ifndef COMMON_BASE_FILES_H
+#define COMMON_BASE_FILES_H
 
 #include <stddef.h>
 #include <sys/types.h>

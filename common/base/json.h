@@ -1,11 +1,11 @@
 /* JSON files, read by SQLite and laid out flat. */
-#ifndef COMMON_JSON_H
-#define COMMON_JSON_H
+#ifndef COMMON_BASE_JSON_H
+#define COMMON_BASE_JSON_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 enum { JSON_DEPTH_LIMIT = 64, JSON_VALUE_LIMIT = 100000 };
 

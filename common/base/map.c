@@ -1,9 +1,9 @@
-#include "common/map.h"
+#include "common/base/map.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 /*
  * Entries lie densely, each a key and its value. The slots index them, with linear probing. They are small,

@@ -1,6 +1,6 @@
 /* A hash table from a pair of integers to a value of fixed size. */
-#ifndef COMMON_MAP_H
-#define COMMON_MAP_H
+#ifndef COMMON_BASE_MAP_H
+#define COMMON_BASE_MAP_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,11 +1,11 @@
-#include "common/out.h"
+#include "common/base/out.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/files.h"
+#include "common/base/files.h"
 
 enum { BUFFER_SIZE = 256 << 10 };
 

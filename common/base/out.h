@@ -1,11 +1,11 @@
 /* Buffered text output. Numbers do not go through printf, and no locale applies. Write errors are fatal. */
-#ifndef COMMON_OUT_H
-#define COMMON_OUT_H
+#ifndef COMMON_BASE_OUT_H
+#define COMMON_BASE_OUT_H
 
 #include <stdint.h>
 #include <string.h>
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 struct out {
     char *cursor, *limit, *buffer;
@@ -15,7 +15,7 @@ struct out {
 };
 
 struct out *out_stdout(void);
-/* A staged file (common/files.h): it gets its name from publish_staged_files. */
+/* A staged file (common/base/files.h): it gets its name from publish_staged_files. */
 struct out *out_create(const char *path);
 /* Takes the descriptor over. */
 struct out *out_from_fd(int fd, const char *name);

@@ -1,9 +1,9 @@
-/* Numbers as text, for common/out.h. */
+/* Numbers as text, for common/base/out.h. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/out.h"
+#include "common/base/out.h"
 
 __extension__ typedef unsigned __int128 uint128;
 

@@ -1,9 +1,9 @@
-#include "common/readable.h"
+#include "common/base/terminal_text.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "common/out.h"
+#include "common/base/out.h"
 
 enum { BAR_CELLS = 20 };
 

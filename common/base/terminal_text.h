@@ -1,6 +1,6 @@
 /* Text for people at a terminal: quantities with units, and names that cannot control the screen. */
-#ifndef COMMON_READABLE_H
-#define COMMON_READABLE_H
+#ifndef COMMON_BASE_TERMINAL_TEXT_H
+#define COMMON_BASE_TERMINAL_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,14 +1,14 @@
 /* Strings that remember what has been worked out about them, so that it is done once and not per use. */
-#ifndef COMMON_TEXT_H
-#define COMMON_TEXT_H
+#ifndef COMMON_BASE_TEXT_H
+#define COMMON_BASE_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
-#include "common/alloc.h"
-#include "common/map.h"
+#include "common/base/alloc.h"
+#include "common/base/map.h"
 
 enum {
     TEXT_LIMIT = 1 << 20, /* bytes */

@@ -1,11 +1,11 @@
-#include "common/worker.h"
+#include "common/base/worker.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 enum { QUEUE_SIZE = 32 };
 

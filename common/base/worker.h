@@ -1,6 +1,6 @@
 /* A second thread that does jobs in the order given. Where no thread is to be had, each is done at once. */
-#ifndef COMMON_WORKER_H
-#define COMMON_WORKER_H
+#ifndef COMMON_BASE_WORKER_H
+#define COMMON_BASE_WORKER_H
 
 #include <stddef.h>
 

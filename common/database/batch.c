@@ -1,4 +1,4 @@
-#include "common/database_batch.h"
+#include "common/database/batch.h"
 
 #include <stdlib.h>
 

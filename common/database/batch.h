@@ -8,7 +8,7 @@
 
 #include <sqlite3.h>
 
-#include "common/database.h"
+#include "common/database/database.h"
 
 struct db_batch {
     struct db_cell *cells, *end;

@@ -1,14 +1,14 @@
 /* SQLite's share of the work is most of it, so once a table is large, inserting has a thread to itself. */
-#include "common/database.h"
+#include "common/database/database.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "common/database_batch.h"
-#include "common/files.h"
-#include "common/worker.h"
+#include "common/base/files.h"
+#include "common/base/worker.h"
+#include "common/database/batch.h"
 
 enum {
     FIRST_BATCH_ROWS = 8,

@@ -9,13 +9,13 @@
  *     database_close(database);
  *     publish_staged_files();
  */
-#ifndef COMMON_DATABASE_H
-#define COMMON_DATABASE_H
+#ifndef COMMON_DATABASE_DATABASE_H
+#define COMMON_DATABASE_DATABASE_H
 
 #include <assert.h>
 #include <stdint.h>
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 enum { DB_COLUMN_LIMIT = 32 };
 
@@ -40,7 +40,7 @@ struct db_table {
 
 struct database;
 
-/* A staged file (common/files.h): it gets its name from publish_staged_files. */
+/* A staged file (common/base/files.h): it gets its name from publish_staged_files. */
 struct database *database_create(const char *path);
 /* Inserts what still waits, commits, and frees the database with its tables. */
 void database_close(struct database *database);

@@ -1,5 +1,5 @@
 /* The AI Cores: their clock, their supply and their sampled counters. */
-#include "common/metrics/tables.h"
+#include "common/metrics/define.h"
 
 /* clang-format off */
 

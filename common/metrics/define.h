@@ -1,8 +1,8 @@
 /* What the tables of metrics are written with. They are laid out by hand, so that their SQL can be read. */
-#ifndef COMMON_METRICS_TABLES_H
-#define COMMON_METRICS_TABLES_H
+#ifndef COMMON_METRICS_DEFINE_H
+#define COMMON_METRICS_DEFINE_H
 
-#include "common/metrics.h"
+#include "common/metrics/metrics.h"
 
 /* Each ends with a NULL name. */
 extern const struct metric core_metrics[], memory_metrics[], link_metrics[], host_metrics[],

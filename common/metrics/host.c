@@ -1,5 +1,5 @@
 /* The profiled process on the host. */
-#include "common/metrics/tables.h"
+#include "common/metrics/define.h"
 
 /* clang-format off */
 

@@ -1,5 +1,5 @@
 /* The links that leave a device. */
-#include "common/metrics/tables.h"
+#include "common/metrics/define.h"
 
 /* clang-format off */
 

@@ -1,5 +1,5 @@
 /* The device's memory system. */
-#include "common/metrics/tables.h"
+#include "common/metrics/define.h"
 
 /* clang-format off */
 #define MEMORY_TRACK(kind, bytes) \

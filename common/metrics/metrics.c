@@ -1,9 +1,9 @@
-#include "common/metrics.h"
+#include "common/metrics/metrics.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "common/metrics/tables.h"
+#include "common/metrics/define.h"
 
 static const struct metric *const families[] = {core_metrics, memory_metrics,    link_metrics,
                                                 host_metrics, processor_metrics, work_metrics};

@@ -6,10 +6,10 @@
  * absent from a sample. In a template, "{read}" stands for the value, and "{Mode}" for the value `mode`,
  * capitalized.
  */
-#ifndef COMMON_METRICS_H
-#define COMMON_METRICS_H
+#ifndef COMMON_METRICS_METRICS_H
+#define COMMON_METRICS_METRICS_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 /* A member of an event's args. It is left out if its value is absent. */
 struct metric_series {

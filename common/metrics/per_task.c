@@ -1,5 +1,5 @@
 /* What was measured about single operators and tasks. */
-#include "common/metrics/tables.h"
+#include "common/metrics/define.h"
 
 /* clang-format off */
 

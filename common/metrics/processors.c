@@ -1,5 +1,5 @@
 /* The Linux systems of the host and the devices, and a device's processors other than its AI Cores. */
-#include "common/metrics/tables.h"
+#include "common/metrics/define.h"
 
 /* clang-format off */
 

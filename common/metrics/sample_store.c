@@ -1,4 +1,4 @@
-#include "common/metrics/store.h"
+#include "common/metrics/sample_store.h"
 
 #include <math.h>
 #include <sqlite3.h>

@@ -1,8 +1,8 @@
 /* Holds samples of one metric in a temporary SQLite file, and answers the metric's queries. */
-#ifndef COMMON_METRICS_STORE_H
-#define COMMON_METRICS_STORE_H
+#ifndef COMMON_METRICS_SAMPLE_STORE_H
+#define COMMON_METRICS_SAMPLE_STORE_H
 
-#include "common/metrics.h"
+#include "common/metrics/metrics.h"
 
 struct sample_store;
 

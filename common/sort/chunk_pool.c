@@ -1,11 +1,11 @@
-#include "common/chunks.h"
+#include "common/sort/chunk_pool.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "common/sorter.h"
+#include "common/sort/sorter.h"
 
 /*
  * Page faults are most of what fresh memory costs. So chunks are reused, and after the first few, which are

@@ -1,6 +1,6 @@
 /* The memory of all sorters: chunks of one size, counted against one budget. Safe across threads. */
-#ifndef COMMON_CHUNKS_H
-#define COMMON_CHUNKS_H
+#ifndef COMMON_SORT_CHUNK_POOL_H
+#define COMMON_SORT_CHUNK_POOL_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,4 +1,4 @@
-#include "common/chunk_sort.h"
+#include "common/sort/chunk_sort.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The sorter's sort in memory. */
-#ifndef COMMON_CHUNK_SORT_H
-#define COMMON_CHUNK_SORT_H
+#ifndef COMMON_SORT_CHUNK_SORT_H
+#define COMMON_SORT_CHUNK_SORT_H
 
-#include "common/sorter.h"
+#include "common/sort/sorter.h"
 
 /* An item of a chunk. */
 struct sort_entry {

@@ -1,11 +1,11 @@
-#include "common/sorter.h"
+#include "common/sort/sorter.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/chunk_sort.h"
-#include "common/chunks.h"
-#include "common/spill.h"
+#include "common/sort/chunk_pool.h"
+#include "common/sort/chunk_sort.h"
+#include "common/sort/spill.h"
 
 /*
  * Items fill a chunk, which is then sorted while it is in the cache and becomes a run, in memory or in the

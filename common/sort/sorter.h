@@ -3,14 +3,14 @@
  * goes to an unlinked file in TMPDIR. Add everything, then read. Equal keys keep their order, and input that
  * is sorted or nearly so is cheap, so it also serves as a spool.
  */
-#ifndef COMMON_SORTER_H
-#define COMMON_SORTER_H
+#ifndef COMMON_SORT_SORTER_H
+#define COMMON_SORT_SORTER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 /* The first member of every item. */
 struct sort_key {

@@ -1,12 +1,12 @@
-#include "common/spill.h"
+#include "common/sort/spill.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <unistd.h>
 
-#include "common/alloc.h"
-#include "common/chunks.h"
-#include "common/files.h"
+#include "common/base/alloc.h"
+#include "common/base/files.h"
+#include "common/sort/chunk_pool.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int fd = -1; /* it changes only while no room is taken */

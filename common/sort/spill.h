@@ -3,8 +3,8 @@
  * read the next overwrites, which is much cheaper than new pages and keeps the file small. Safe across
  * threads.
  */
-#ifndef COMMON_SPILL_H
-#define COMMON_SPILL_H
+#ifndef COMMON_SORT_SPILL_H
+#define COMMON_SORT_SPILL_H
 
 #include <stddef.h>
 #include <stdint.h>

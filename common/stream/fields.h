@@ -1,13 +1,13 @@
 /*
- * The one table of every record's fields. Use it through common/schema.h: only the encoder and the decoder
- * include it, so that the compiler can turn each type's rows into straight code.
+ * The one table of every record's fields. Use it through common/stream/schema.h: only the encoder and the
+ * decoder include it, so that the compiler can turn each type's rows into straight code.
  */
-#ifndef COMMON_FIELDS_H
-#define COMMON_FIELDS_H
+#ifndef COMMON_STREAM_FIELDS_H
+#define COMMON_STREAM_FIELDS_H
 
 #include <stddef.h>
 
-#include "common/schema.h"
+#include "common/stream/schema.h"
 
 /* clang-format off */
 #define FIELD(name, kind, member) {name, FIELD_##kind, offsetof(struct record, member), NULL}

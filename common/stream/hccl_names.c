@@ -1,4 +1,4 @@
-#include "common/hccl.h"
+#include "common/stream/hccl_names.h"
 
 #include <stdlib.h>
 #include <string.h>

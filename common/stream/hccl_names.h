@@ -1,8 +1,8 @@
 /* The vocabulary of collective communication, shared by the decoder, the database and the analysis. */
-#ifndef COMMON_HCCL_H
-#define COMMON_HCCL_H
+#ifndef COMMON_STREAM_HCCL_NAMES_H
+#define COMMON_STREAM_HCCL_NAMES_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 /* The database's numbers for a value that was never set, and for one without a record. */
 enum { HCCL_INVALID = 65535, HCCL_UNKNOWN = 65534 };

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/stream.h"
+#include "common/stream/stream.h"
 
 void prologue_add(struct prologue *prologue, const struct record *record)
 {

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/input.h"
-#include "common/stream.h"
-#include "common/wire.h"
+#include "common/stream/stream.h"
+#include "common/stream/wire.h"
+#include "common/stream/zstd_input.h"
 
 struct stream_reader {
     char *const *paths; /* those not opened yet */

@@ -1,8 +1,8 @@
-#include "common/record.h"
+#include "common/stream/record.h"
 
 #include <string.h>
 
-#include "common/schema.h"
+#include "common/stream/schema.h"
 
 const char *const mark_event_names[] = {"marker", "push/pop", "start/end", "marker_ex", NULL};
 

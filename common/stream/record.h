@@ -8,13 +8,13 @@
  * A reader guarantees that times and durations lie in [0, TIME_LIMIT), so their sums and differences in pairs
  * cannot overflow. It guarantees nothing else about values: any jq program may have written them.
  */
-#ifndef COMMON_RECORD_H
-#define COMMON_RECORD_H
+#ifndef COMMON_STREAM_RECORD_H
+#define COMMON_STREAM_RECORD_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/text.h"
+#include "common/base/text.h"
 
 #define NONE UINT32_MAX
 #define TIME_LIMIT (INT64_C(1) << 62)
@@ -125,7 +125,8 @@ enum formula {
     FORMULA_COUNT        /* w, a whole number */
 };
 
-/* A metric of the core counters, in op_summary's column order. common/counters.h evaluates it. */
+/* A metric of the core counters, in op_summary's column order. common/analysis/core_counters.h evaluates it.
+ */
 struct column {
     struct text *name;    /* in the database; empty if it is not stored */
     struct text *heading; /* in op_summary; empty if it is not printed */
@@ -330,7 +331,7 @@ struct comm_task {
     uint64_t bytes, notify_id;
     double estimate_us;
     double bandwidth;                                      /* GB/s */
-    struct text *transport, *link, *data_type, *rdma_type; /* names from common/hccl.h */
+    struct text *transport, *link, *data_type, *rdma_type; /* names from common/stream/hccl_names.h */
 
     /* Its operator. */
     uint64_t op;

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "common/sorter.h"
-#include "common/wire.h"
+#include "common/sort/sorter.h"
+#include "common/stream/wire.h"
 
 struct packed_record {
     struct sort_key key;

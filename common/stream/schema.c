@@ -1,4 +1,4 @@
-#include "common/fields.h"
+#include "common/stream/fields.h"
 
 /* clang-format off */
 #define SCHEMA(type, name, section, member) \

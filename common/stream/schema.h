@@ -1,8 +1,8 @@
 /* Describes every record's fields. The wire format, its checks and JSON Lines all follow it. */
-#ifndef COMMON_SCHEMA_H
-#define COMMON_SCHEMA_H
+#ifndef COMMON_STREAM_SCHEMA_H
+#define COMMON_STREAM_SCHEMA_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 enum field_kind {
     FIELD_BOOL,

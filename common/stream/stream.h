@@ -7,10 +7,10 @@
  *             use(prologue, record);
  *     stream_close(reader);
  */
-#ifndef COMMON_STREAM_H
-#define COMMON_STREAM_H
+#ifndef COMMON_STREAM_STREAM_H
+#define COMMON_STREAM_STREAM_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 /* The description of a capture. */
 struct prologue {

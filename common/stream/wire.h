@@ -1,10 +1,10 @@
 /* The bytes of the record stream. Only the stream's reader and writer, and the sorter, need this. */
-#ifndef COMMON_WIRE_H
-#define COMMON_WIRE_H
+#ifndef COMMON_STREAM_WIRE_H
+#define COMMON_STREAM_WIRE_H
 
 #include <string.h>
 
-#include "common/schema.h"
+#include "common/stream/schema.h"
 
 #define WIRE_MAGIC "\x89PROF\r\n\x1A"
 

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "common/fields.h"
-#include "common/wire.h"
+#include "common/stream/fields.h"
+#include "common/stream/wire.h"
 
 struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available)
 {

@@ -1,7 +1,7 @@
 #include <math.h>
 
-#include "common/fields.h"
-#include "common/wire.h"
+#include "common/stream/fields.h"
+#include "common/stream/wire.h"
 
 /* Every field but lists and inline texts fits in this, so only those have to make room. */
 enum { FIXED_PART_LIMIT = 64 * WIRE_VARINT_LIMIT };

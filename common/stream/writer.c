@@ -3,9 +3,9 @@
 #include <unistd.h>
 #include <zstd.h>
 
-#include "common/files.h"
-#include "common/stream.h"
-#include "common/wire.h"
+#include "common/base/files.h"
+#include "common/stream/stream.h"
+#include "common/stream/wire.h"
 
 enum {
     BLOCK_TARGET = 64 << 10,

@@ -1,4 +1,4 @@
-#include "common/input.h"
+#include "common/stream/zstd_input.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -7,8 +7,8 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-#include "common/files.h"
-#include "common/wire.h"
+#include "common/base/files.h"
+#include "common/stream/wire.h"
 
 enum { READ_SIZE = 256 << 10 };
 

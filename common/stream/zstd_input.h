@@ -1,6 +1,6 @@
 /* The bytes of a file that holds streams, with zstd undone. Plain and compressed streams may alternate. */
-#ifndef COMMON_INPUT_H
-#define COMMON_INPUT_H
+#ifndef COMMON_STREAM_ZSTD_INPUT_H
+#define COMMON_STREAM_ZSTD_INPUT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,8 +1,8 @@
 /* Private to table.c, which spells cells, and table_layout.c, which arranges them. */
-#ifndef COMMON_TABLE_STATE_H
-#define COMMON_TABLE_STATE_H
+#ifndef COMMON_TABLE_INTERNAL_H
+#define COMMON_TABLE_INTERNAL_H
 
-#include "common/table.h"
+#include "common/table/table.h"
 
 struct table_column {
     struct text *heading;

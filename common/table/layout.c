@@ -1,9 +1,9 @@
 /* Headers, and the rows that had to wait until all columns and their widths were known. */
 #include <stdlib.h>
 
-#include "common/readable.h"
-#include "common/sorter.h"
-#include "common/table_state.h"
+#include "common/base/terminal_text.h"
+#include "common/sort/sorter.h"
+#include "common/table/internal.h"
 
 struct held_row {
     struct sort_key key;

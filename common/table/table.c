@@ -1,12 +1,12 @@
-#include "common/table.h"
+#include "common/table/table.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/readable.h"
-#include "common/sorter.h"
-#include "common/table_state.h"
+#include "common/base/terminal_text.h"
+#include "common/sort/sorter.h"
+#include "common/table/internal.h"
 
 enum { WIDEST_ALIGNED_TEXT = 80 };
 

@@ -8,11 +8,11 @@
  *     table_end_row(table);
  *     table_finish(table);
  */
-#ifndef COMMON_TABLE_H
-#define COMMON_TABLE_H
+#ifndef COMMON_TABLE_TABLE_H
+#define COMMON_TABLE_TABLE_H
 
-#include "common/out.h"
-#include "common/record.h"
+#include "common/base/out.h"
+#include "common/stream/record.h"
 
 enum table_format {
     TABLE_CSV,     /* RFC 4180 with LF line ends */

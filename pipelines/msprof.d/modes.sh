@@ -23,7 +23,7 @@ export_make() {
     fi
     feed_writers || return
     [ "$type" = db ] || any_exists "$exported/README.txt" ||
-        cat -- "$msprof_root/share/msprof/README.txt" >"$staging/README.txt"
+        cat -- "$msprof_root/share/msprof/output-README.txt" >"$staging/README.txt"
 }
 
 keeps_database() {

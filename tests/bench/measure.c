@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "common/diag.h"
+#include "common/base/diag.h"
 
 static double seconds_now(void)
 {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Memory stays flat on captures that tempt a decoder to hold everything, and nothing is dropped to keep it so.
 # Each case takes up to 3 GB in TMPDIR.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 # check_export ROWS GENERATOR_OPTION...: op_summary has that many rows, and no process passes 100 MB.
 check_export() {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # What a release stored, later versions must read whole. Each of tests/fixtures/N* has a stream of format version N, and
 # the JSON Lines, summaries and database that were made of it then. Add to them, but never change them.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 unpack() {
     rm -rf old new

@@ -6,7 +6,7 @@
 # standard output, in a directory that holds `sample` and `job`. Each must succeed, with no diagnostic from a
 # filter. What is shown under one must be what it prints; a line "..." stands for any lines. A line that starts
 # with "# " is not run.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 set_up() {
     prof-generate sample

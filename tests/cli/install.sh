@@ -1,6 +1,6 @@
 #!/bin/sh
 # make install, uninstall and dist.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 # What is built stays as it is, whatever flags it was built with.
 project_make() {

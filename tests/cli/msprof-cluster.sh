@@ -1,7 +1,7 @@
 #!/bin/sh
 # msprof-cluster with its local engine. The other one is tested in tests/slurm.
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../cluster-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/cluster.sh"
 
 set_up() {
     prof-generate --scenario all-reduce --kernels 4 --ranks 3 --slow-rank 2 job

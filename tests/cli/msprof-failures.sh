@@ -1,8 +1,8 @@
 #!/bin/sh
 # msprof with damaged captures, dying stages, signals, links and rivals.
 # shellcheck disable=SC2016 # scripts for replace_program
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../msprof-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/msprof.sh"
 
 set_up() {
     generate_captures

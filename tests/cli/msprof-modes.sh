@@ -1,7 +1,7 @@
 #!/bin/sh
 # What msprof's modes leave where. The contents are the filters' business: they must be what those write alone.
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../msprof-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/msprof.sh"
 
 set_up() {
     generate_captures

@@ -1,7 +1,7 @@
 #!/bin/sh
 # msprof's command line: wrong usage, the hand-over to the collector, and completion.
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../msprof-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/msprof.sh"
 
 test_help_has_the_words_that_torch_npu_looks_for() {
     own_msprof

@@ -1,7 +1,7 @@
 #!/bin/sh
 # The two Python entry scripts.
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../msprof-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/msprof.sh"
 
 set_up() {
     prof-generate sample

@@ -1,7 +1,7 @@
 #!/bin/sh
 # prof-comm: the tables of a whole job.
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../comm-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/comm.sh"
 
 # waits RANK WAIT... : a rank of three, with a collective for each wait, and 10 us of transit in each.
 waits() {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # prof-comm: the figures of each operator, as tables and as files.
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../comm-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/comm.sh"
 
 # A mesh all-reduce. Plane 0 only copies on chip. Plane 1 has 10 + 30 + 2 = 42 us of wait and transit, and
 # plane 2 has 60 + 20 + 5 = 85, so plane 2 stands for it: idle is 100 - 20 - 65 = 15.

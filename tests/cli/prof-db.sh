@@ -1,5 +1,5 @@
 #!/bin/sh
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 # stream [MEMBERS]: the records on standard input as a capture of process 100 that starts at 1700000000 s.
 stream() {

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Every platform gives the same account of the same application.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 # The rows of a CSV report, without the columns that a selection adds or works out anew.
 operator_rows() {

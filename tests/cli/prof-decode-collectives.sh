@@ -1,7 +1,7 @@
 #!/bin/sh
 # prof-decode gives each collective its own tasks, however they were launched.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 # The scenario launches these in turn, twice: FFTS+, AI CPU, plain, RDMA, AI CPU, a vector kernel, and MC2.
 # Each moves 1 MB. All but RDMA and the kernel take these steps, in us: a record (2), a copy on the chip (5),

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Core counters, from raw records to op_summary, against values worked out by hand.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 # In the scenario `counters`, Attention takes 200 us at 1800 MHz. Its 12 cube blocks count 3,888,000 cycles and
 # its 24 vector blocks 4,320,000. The counters, in the order of the events, are these shares of the cycles:

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Of a damaged capture everything readable comes out, with a warning that names the file.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 # 40 kernels on two streams, in slices of 1280 bytes: 20 records of the task log, or of task_track.
 set_up() {

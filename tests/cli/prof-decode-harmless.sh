@@ -1,7 +1,7 @@
 #!/bin/sh
 # What happens to captures on their way to the user, and must change nothing.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 set_up() {
     generate capture --kernels 48

@@ -1,8 +1,8 @@
 #!/bin/sh
-# System metrics, from raw files to tables and tracks. tests/generate/samples.sh has the numbers that go in.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
-. "$ROOT/tests/generate/samples.sh"
+# System metrics, from raw files to tables and tracks. tests/lib/samples.sh has the numbers that go in.
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
+. "$ROOT/tests/lib/samples.sh"
 
 tab=$(printf '\t')
 
@@ -210,7 +210,7 @@ test_each_switch_turns_off_its_own_process() {
         'cpu_usage:CPU Usage' 'memory_usage:Memory Usage' 'network_usage:Network Usage' 'disk_usage:Disk Usage' \
         'os_runtime_api:OS Runtime API'; do
         jq ".json_process |= map_values(true) | .json_process.${case%:*} = false" \
-            "$ROOT/pipelines/reports_sample_config.json" >reports.json
+            "$ROOT/pipelines/vendor-entry/reports_sample_config.json" >reports.json
         prof-timeline --reports reports.json <"$SHARED/stream" | process_names >left
         assert_equal "$(comm -3 all left)" "${case#*:}"
     done

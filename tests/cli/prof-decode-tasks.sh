@@ -1,7 +1,7 @@
 #!/bin/sh
 # prof-decode joins launches to their runs. Expected values come from the generator.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 test_a_training_run_is_decoded_as_it_happened() {
     assert_decodes_truly

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Names from a capture are data in every output, whatever bytes they hold.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 set_up() {
     generate capture --scenario counters

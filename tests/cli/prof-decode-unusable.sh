@@ -1,7 +1,7 @@
 #!/bin/sh
 # What cannot be used is refused at once, with the reason.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 set_up() {
     generate capture --scenario counters

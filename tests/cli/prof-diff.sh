@@ -1,6 +1,6 @@
 #!/bin/sh
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/records.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/records.sh"
 
 # The whole grows by a tenth, from 100 to 110 us, and Mul by a half.
 set_up() {

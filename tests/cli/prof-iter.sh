@@ -1,5 +1,5 @@
 #!/bin/sh
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 # Model 1 runs 100-200, 300-400 and 500-600 on device 0. Model 2 runs 210-250, model 3 has no operators, and
 # steps 7 and 9 cover 90-450 and 460-700.

@@ -1,6 +1,6 @@
 #!/bin/sh
 # prof-dump and prof-pack.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 capture='{"type":"capture","origin_ns":"1700000000123456789","start_ns":0}'
 end='{"type":"end"}'

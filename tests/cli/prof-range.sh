@@ -1,5 +1,5 @@
 #!/bin/sh
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 # Unix times in control files are 1000000 more than the offsets here.
 capture='{"type":"capture","origin_ns":"1000000","start_ns":0,"end_ns":9000,"pid":42,"directory":"PROF_A"}'
@@ -133,8 +133,8 @@ test_a_bad_control_file_is_an_error() {
 
 test_a_program_selects_exactly_the_kernels_between_its_calls() {
     export PROF_CONTROL=control
-    "$BUILD/tests/profctl/launcher" start other_process >other.jsonl
-    "$BUILD/tests/profctl/launcher" stop a start b start c stop d stop e start f >own.jsonl
+    "$BUILD/tests/unit/profctl-launcher/launcher" start other_process >other.jsonl
+    "$BUILD/tests/unit/profctl-launcher/launcher" stop a start b start c stop d stop e start f >own.jsonl
     prof-pack own.jsonl >stream
     choose --control control
     assert_kept task 'b c f'

@@ -1,7 +1,7 @@
 #!/bin/sh
 # The reports for a reader: top, gaps and health.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/records.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/records.sh"
 
 test_top_has_exact_percentiles() {
     # Durations of 1 to 200 us, in a scrambled order, which sum to 20100 us.

@@ -1,7 +1,7 @@
 #!/bin/sh
 # The reports of an export, and how prof-summary delivers them.
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/records.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/records.sh"
 
 # prints ARGUMENT... <<EOF: prof-summary succeeds with these rows. A tab is written as ~.
 prints() {

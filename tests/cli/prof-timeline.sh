@@ -1,6 +1,6 @@
 #!/bin/sh
 # shellcheck disable=SC2016 # The $ in single quotes are jq's.
-. "$(dirname "$0")/../lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
 
 # stream [MEMBERS]: the records on standard input as a capture of process 100 that starts at 1700000000 s.
 stream() {

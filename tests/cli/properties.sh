@@ -1,7 +1,7 @@
 #!/bin/sh
 # Properties that hold for any seed. Try others with: SEED=7 make check TESTS=properties
-. "$(dirname "$0")/../lib.sh"
-. "$ROOT/tests/generate/truth.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/truth.sh"
 
 SEED=${SEED:-1}
 

@@ -11,7 +11,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/files.h"
+#include "common/base/files.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/prof-decode/decoder.h"
 

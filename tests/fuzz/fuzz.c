@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "common/files.h"
-#include "common/stream.h"
+#include "common/base/files.h"
+#include "common/stream/stream.h"
 
 static jmp_buf after_death;
 

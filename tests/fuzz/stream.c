@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/stream.h"
+#include "common/stream/stream.h"
 #include "tests/fuzz/fuzz.h"
 
 static void copy_stream(int from, int to)

@@ -2,7 +2,7 @@
 # What the command-line tests share. A test is a file of cases:
 #
 #     #!/bin/sh
-#     . "$(dirname "$0")/../lib.sh"
+#     . "$(dirname "$0")/../lib/harness.sh"
 #
 #     test_an_unknown_report_is_wrong_usage() {
 #         run 2 prof-summary nonsense

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# What the tests of the msprof script share. Source it after lib.sh.
+# What the tests of the msprof script share. Source it after harness.sh.
 
 # Every case gets its own copy of the script, so that it can replace programs and TEST_SHELL can run it.
 own_msprof() {

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# For tests on generated captures. Source it after lib.sh.
+# For tests on generated captures. Source it after harness.sh.
 
 # generate DIR [OPTION]...: a capture named DIR itself, and its truth in DIR.truth.
 generate() {

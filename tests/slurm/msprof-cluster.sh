@@ -1,7 +1,7 @@
 #!/bin/sh
 # msprof-cluster with its Slurm engine. Run it through with-slurm, as `make check-slurm` does.
-. "$(dirname "$0")/../lib.sh"
-. "$(dirname "$0")/../cluster-lib.sh"
+. "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/cluster.sh"
 
 # More ranks than an array of this cluster has tasks.
 set_up() {

@@ -1,8 +1,8 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
-#include "common/database.h"
-#include "common/files.h"
+#include "common/base/files.h"
+#include "common/database/database.h"
 #include "tests/unit/check.h"
 #include "tools/prof-db/strings.h"
 

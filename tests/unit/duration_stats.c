@@ -1,4 +1,4 @@
-#include "common/tally.h"
+#include "common/analysis/duration_stats.h"
 
 #include "tests/unit/check.h"
 

@@ -1,5 +1,5 @@
 /* The C library's printf and strtod are the reference. */
-#include "common/out.h"
+#include "common/base/out.h"
 #include "tests/unit/check.h"
 
 static char text[NUMBER_TEXT_LIMIT + 1], expected[64];

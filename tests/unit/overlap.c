@@ -1,4 +1,4 @@
-#include "common/overlap.h"
+#include "common/analysis/overlap.h"
 #include "tests/unit/check.h"
 
 enum { DEVICES = 2, TICKS = 96, ROUNDS = 3000 };

@@ -2,7 +2,7 @@
 
 $(BUILD)/tests/unit/profctl: $(BUILD)/lib/libprofctl.a
 
-test-programs: $(BUILD)/tests/profctl/launcher
-$(BUILD)/tests/profctl/launcher: LDLIBS = -L$(BUILD)/lib -lprofctl -Wl,-rpath,$(abspath $(BUILD)/lib)
-$(BUILD)/tests/profctl/launcher: $(BUILD)/obj/tests/profctl/launcher.o $(BUILD)/lib/libprofctl.so
+test-programs: $(BUILD)/tests/unit/profctl-launcher/launcher
+$(BUILD)/tests/unit/profctl-launcher/launcher: LDLIBS = -L$(BUILD)/lib -lprofctl -Wl,-rpath,$(abspath $(BUILD)/lib)
+$(BUILD)/tests/unit/profctl-launcher/launcher: $(BUILD)/obj/tests/unit/profctl-launcher/launcher.o $(BUILD)/lib/libprofctl.so
 	$(link)

@@ -1,4 +1,4 @@
-#include "common/sorter.h"
+#include "common/sort/sorter.h"
 
 #include "tests/unit/check.h"
 

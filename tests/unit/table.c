@@ -1,9 +1,9 @@
-#include "common/table.h"
+#include "common/table/table.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "common/readable.h"
+#include "common/base/terminal_text.h"
 #include "tests/unit/check.h"
 
 static struct out *out;

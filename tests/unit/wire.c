@@ -1,4 +1,4 @@
-#include "common/wire.h"
+#include "common/stream/wire.h"
 
 #include "tests/unit/check.h"
 

@@ -1,4 +1,4 @@
-#include "common/worker.h"
+#include "common/base/worker.h"
 
 #include <stdatomic.h>
 

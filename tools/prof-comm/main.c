@@ -1,10 +1,10 @@
 /* prof-comm: bandwidth, wait and idle time of collective communication. */
 #include <stdlib.h>
 
-#include "common/cli.h"
-#include "tools/prof-comm/capture.h"
-#include "tools/prof-comm/links.h"
-#include "tools/prof-comm/ranks.h"
+#include "common/base/cli.h"
+#include "tools/prof-comm/analysis/capture.h"
+#include "tools/prof-comm/job/links.h"
+#include "tools/prof-comm/job/ranks.h"
 
 static const char help[] =
     "usage: prof-comm [--table time|bandwidth|matrix] [--ranks] [--format FORMAT] [STREAM...]\n"

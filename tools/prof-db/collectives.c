@@ -1,5 +1,5 @@
 /* Communication operators and their tasks. Where a value is unknown, the vendor's readers expect -1. */
-#include "common/hccl.h"
+#include "common/stream/hccl_names.h"
 #include "tools/prof-db/export.h"
 
 void write_comm_op(struct export *export, const struct comm_op *op)

@@ -1,6 +1,6 @@
 /* The tables that describe the capture, and those that name the numbers in other tables. */
-#include "common/hccl.h"
-#include "common/metrics.h"
+#include "common/metrics/metrics.h"
+#include "common/stream/hccl_names.h"
 #include "tools/prof-db/export.h"
 
 enum { OTHER_ID = 65535 };

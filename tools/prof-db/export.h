@@ -2,8 +2,8 @@
 #ifndef PROF_DB_EXPORT_H
 #define PROF_DB_EXPORT_H
 
-#include "common/overlap.h"
-#include "common/stream.h"
+#include "common/analysis/overlap.h"
+#include "common/stream/stream.h"
 #include "tools/prof-db/samples.h"
 #include "tools/prof-db/strings.h"
 
@@ -40,7 +40,7 @@ struct export
     struct sorter *copies;
 };
 
-/* Starts a staged file (common/files.h) for the capture, or for the part of it that the caller adds. */
+/* Starts a staged file (common/base/files.h) for the capture, or for the part of it that the caller adds. */
 struct export *export_new(const char *path, const struct prologue *prologue);
 /* Takes timed records, in the stream's order. */
 void export_add(struct export *export, const struct record *record);

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/cli.h"
-#include "common/files.h"
-#include "common/wire.h"
+#include "common/base/cli.h"
+#include "common/base/files.h"
+#include "common/stream/wire.h"
 #include "tools/prof-db/export.h"
 
 enum { OPTION_PARTS = OPTION_FIRST_FREE };

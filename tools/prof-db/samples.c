@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/metrics/store.h"
+#include "common/metrics/sample_store.h"
 
 struct stored_metric {
     const struct metric *metric;

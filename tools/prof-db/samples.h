@@ -2,7 +2,7 @@
 #ifndef PROF_DB_SAMPLES_H
 #define PROF_DB_SAMPLES_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 #include "tools/prof-db/strings.h"
 
 struct samples;

@@ -2,7 +2,7 @@
 #ifndef PROF_DB_STRINGS_H
 #define PROF_DB_STRINGS_H
 
-#include "common/database.h"
+#include "common/database/database.h"
 
 struct strings;
 

@@ -4,8 +4,8 @@
  */
 #include <stdlib.h>
 
-#include "common/counters.h"
-#include "common/sorter.h"
+#include "common/analysis/core_counters.h"
+#include "common/sort/sorter.h"
 #include "tools/prof-db/export.h"
 
 /* Device marks are numbered past all tasks. */

@@ -5,20 +5,20 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/worker.h"
-#include "tools/prof-decode/annotations.h"
-#include "tools/prof-decode/captures.h"
-#include "tools/prof-decode/comm/collectives.h"
-#include "tools/prof-decode/comm/kfc.h"
-#include "tools/prof-decode/describe.h"
+#include "common/base/worker.h"
+#include "tools/prof-decode/capture/find.h"
+#include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/collectives/aicpu.h"
+#include "tools/prof-decode/collectives/collectives.h"
+#include "tools/prof-decode/host/annotations.h"
+#include "tools/prof-decode/host/call_stack.h"
 #include "tools/prof-decode/host/dictionary.h"
-#include "tools/prof-decode/host/frames.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/memory.h"
 #include "tools/prof-decode/host/task_kinds.h"
 #include "tools/prof-decode/join/join.h"
-#include "tools/prof-decode/output.h"
-#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/output/description.h"
+#include "tools/prof-decode/output/merge.h"
 
 void emit(struct decoder *decoder, const struct record *record)
 {

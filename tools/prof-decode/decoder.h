@@ -8,10 +8,10 @@
 #ifndef PROF_DECODE_DECODER_H
 #define PROF_DECODE_DECODER_H
 
-#include "common/sorter.h"
-#include "common/stream.h"
-#include "tools/prof-decode/chip.h"
-#include "tools/prof-decode/directory.h"
+#include "common/sort/sorter.h"
+#include "common/stream/stream.h"
+#include "tools/prof-decode/capture/directory.h"
+#include "tools/prof-decode/chips/chip.h"
 
 struct decoder {
     const struct chip *chip;

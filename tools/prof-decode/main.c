@@ -1,9 +1,9 @@
 /* prof-decode: raw captures to the record stream. */
 #include <stdlib.h>
 
-#include "common/cli.h"
-#include "common/out.h"
-#include "tools/prof-decode/captures.h"
+#include "common/base/cli.h"
+#include "common/base/out.h"
+#include "tools/prof-decode/capture/find.h"
 #include "tools/prof-decode/decoder.h"
 
 enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_LIST };

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/cli.h"
-#include "common/grouping.h"
-#include "common/stream.h"
+#include "common/analysis/operator_groups.h"
+#include "common/base/cli.h"
+#include "common/stream/stream.h"
 
 enum { OPTION_BY = OPTION_FIRST_FREE, OPTION_EACH, OPTION_FAIL_ABOVE, OPTION_FORMAT };
 

@@ -1,8 +1,8 @@
 /* prof-dump: the record stream as JSON Lines. */
-#include "common/cli.h"
-#include "common/out.h"
-#include "common/schema.h"
-#include "common/stream.h"
+#include "common/base/cli.h"
+#include "common/base/out.h"
+#include "common/stream/schema.h"
+#include "common/stream/stream.h"
 
 /* jq holds numbers as doubles, which have every integer up to this one. */
 #define EXACT_LIMIT (INT64_C(1) << 53)

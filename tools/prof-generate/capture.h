@@ -5,15 +5,15 @@
  * Times are nanoseconds from the start of the host's collection window. They fall on whole counts of the
  * clock that records them, so a right decoder gives them back exactly.
  */
-#ifndef GENERATE_CAPTURE_H
-#define GENERATE_CAPTURE_H
+#ifndef PROF_GENERATE_CAPTURE_H
+#define PROF_GENERATE_CAPTURE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 
-#include "common/alloc.h"
-#include "common/map.h"
+#include "common/base/alloc.h"
+#include "common/base/map.h"
 
 #define NONE UINT32_MAX
 #define US INT64_C(1000)

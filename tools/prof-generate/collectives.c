@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tests/generate/collectives.h"
+#include "tools/prof-generate/collectives.h"
 
 enum link { ON_CHIP = 0, HCCS = 1, ROCE = 3, NO_LINK = -1 };
 enum transport { BY_SDMA = 0, BY_RDMA = 1, BY_LOCAL = 2 };

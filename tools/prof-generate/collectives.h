@@ -2,10 +2,10 @@
  * Collectives. Their steps run one after another, with no gap. A rank waits for its peers in one step: until
  * the slow rank of a job has reached that step too, and PEER_WAIT longer.
  */
-#ifndef GENERATE_COLLECTIVES_H
-#define GENERATE_COLLECTIVES_H
+#ifndef PROF_GENERATE_COLLECTIVES_H
+#define PROF_GENERATE_COLLECTIVES_H
 
-#include "tests/generate/runtime.h"
+#include "tools/prof-generate/runtime.h"
 
 #define PEER_WAIT (10 * US)
 

@@ -1,5 +1,5 @@
 /* The core counters of a kernel's run, in each platform's records. */
-#include "tests/generate/device.h"
+#include "tools/prof-generate/device.h"
 
 enum { RECORD_SIZE = 128, CONTEXT_RECORD = 0x28, BLOCK_RECORD = 0x29, WIDE_TASK_RECORD = 0x2A };
 

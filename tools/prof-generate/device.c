@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/generate/device.h"
+#include "tools/prof-generate/device.h"
 
 enum { DEVICE_MAGIC = 0x6BD3, LOG_SIZE = 64, WIDE_LOG_SIZE = 32, TRACE_SIZE = 40 };
 enum { PLACE_HOLDER_ENTRY = 3, EVENT_RECORD_ENTRY = 4 };

@@ -1,8 +1,8 @@
 /* The device's records. They may be given in any order, and reach their files in order of time. */
-#ifndef GENERATE_DEVICE_H
-#define GENERATE_DEVICE_H
+#ifndef PROF_GENERATE_DEVICE_H
+#define PROF_GENERATE_DEVICE_H
 
-#include "tests/generate/task.h"
+#include "tools/prof-generate/task.h"
 
 #define NEVER INT64_MAX
 

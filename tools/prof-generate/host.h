@@ -1,8 +1,8 @@
 /* The host's records. Each is stamped with the present time and thread. */
-#ifndef GENERATE_HOST_H
-#define GENERATE_HOST_H
+#ifndef PROF_GENERATE_HOST_H
+#define PROF_GENERATE_HOST_H
 
-#include "tests/generate/task.h"
+#include "tools/prof-generate/task.h"
 
 enum level {
     RUNTIME = 5000,

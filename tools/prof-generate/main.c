@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/cli.h"
-#include "tests/generate/scenarios.h"
+#include "common/base/cli.h"
+#include "tools/prof-generate/scenarios.h"
 
 enum {
     OPTION_SCENARIO = OPTION_FIRST_FREE,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "common/files.h"
-#include "tests/generate/device.h"
+#include "common/base/files.h"
+#include "tools/prof-generate/device.h"
 
 #define PIPES                                                                                                \
     {                                                                                                        \

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "tests/generate/runtime.h"
+#include "tools/prof-generate/runtime.h"
 
 enum { TASK_ID_COUNT = 1 << 16 };
 

@@ -3,11 +3,11 @@
  * stream is free, at least LAUNCH_LATENCY after its launch, and writes the device's records and a line of the
  * truth.
  */
-#ifndef GENERATE_RUNTIME_H
-#define GENERATE_RUNTIME_H
+#ifndef PROF_GENERATE_RUNTIME_H
+#define PROF_GENERATE_RUNTIME_H
 
-#include "tests/generate/device.h"
-#include "tests/generate/host.h"
+#include "tools/prof-generate/device.h"
+#include "tools/prof-generate/host.h"
 
 #define LAUNCH_LATENCY (5 * US)
 #define TASK_GAP (1 * US)

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tests/generate/scenarios.h"
+#include "tools/prof-generate/scenarios.h"
 
 enum { KERNELS_PER_SYNC = 50, CAPTURED_MODEL = 7 };
 

@@ -1,8 +1,8 @@
 /* What a generated application does. */
-#ifndef GENERATE_SCENARIOS_H
-#define GENERATE_SCENARIOS_H
+#ifndef PROF_GENERATE_SCENARIOS_H
+#define PROF_GENERATE_SCENARIOS_H
 
-#include "tests/generate/collectives.h"
+#include "tools/prof-generate/collectives.h"
 
 struct scenario {
     const char *name, *about;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/generate/capture.h"
+#include "tools/prof-generate/capture.h"
 
 struct raw_file {
     uint32_t device;

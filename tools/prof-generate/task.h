@@ -1,8 +1,8 @@
 /* Operators, streams and tasks: what the host's records and the device's are both about. */
-#ifndef GENERATE_TASK_H
-#define GENERATE_TASK_H
+#ifndef PROF_GENERATE_TASK_H
+#define PROF_GENERATE_TASK_H
 
-#include "tests/generate/capture.h"
+#include "tools/prof-generate/capture.h"
 
 /* The runtime's numbers. */
 enum task_type {

@@ -1,7 +1,7 @@
 /* A few steps of training a small transformer: a loaded graph for the embedding, then eager layers. */
 #include <inttypes.h>
 
-#include "tests/generate/scenarios.h"
+#include "tools/prof-generate/scenarios.h"
 
 enum { TOKENS = 2048, WIDTH = 1024, HIDDEN = 4096, VOCABULARY = 32000, LAYERS = 3, EMBEDDING_MODEL = 1 };
 

@@ -2,9 +2,9 @@
 #ifndef PROF_ITER_CATALOG_H
 #define PROF_ITER_CATALOG_H
 
-#include "common/sorter.h"
-#include "common/stream.h"
-#include "common/table.h"
+#include "common/sort/sorter.h"
+#include "common/stream/stream.h"
+#include "common/table/table.h"
 
 /* A catalog is a sorter of these, by model, device and number. */
 struct entry {

@@ -1,7 +1,7 @@
 /* prof-iter: keeps some iterations of a model, or some steps. */
 #include <stdlib.h>
 
-#include "common/cli.h"
+#include "common/base/cli.h"
 #include "tools/prof-iter/catalog.h"
 #include "tools/prof-iter/select.h"
 

@@ -1,6 +1,6 @@
 #include "tools/prof-iter/select.h"
 
-#include "common/metrics.h"
+#include "common/metrics/metrics.h"
 #include "tools/prof-iter/catalog.h"
 
 /* From the start of the first selected iteration to the end of the last. */

@@ -1,7 +1,7 @@
 #ifndef PROF_ITER_SELECT_H
 #define PROF_ITER_SELECT_H
 
-#include "common/cut.h"
+#include "common/analysis/record_filter.h"
 
 struct request {
     uint32_t model; /* NONE selects steps */

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/schema.h"
-#include "common/wire.h"
-#include "tools/prof-pack/members.h"
+#include "common/stream/schema.h"
+#include "common/stream/wire.h"
+#include "tools/prof-pack/json_members.h"
 
 struct converter {
     struct splitter *splitter;

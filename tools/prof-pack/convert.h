@@ -2,7 +2,7 @@
 #ifndef PROF_PACK_CONVERT_H
 #define PROF_PACK_CONVERT_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 struct converter;
 

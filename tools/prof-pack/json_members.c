@@ -1,4 +1,4 @@
-#include "tools/prof-pack/members.h"
+#include "tools/prof-pack/json_members.h"
 
 #include <sqlite3.h>
 #include <stdlib.h>

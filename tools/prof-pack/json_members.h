@@ -1,10 +1,10 @@
 /* Takes one level of a JSON object or array apart, with SQLite's json_each. */
-#ifndef PROF_PACK_MEMBERS_H
-#define PROF_PACK_MEMBERS_H
+#ifndef PROF_PACK_JSON_MEMBERS_H
+#define PROF_PACK_JSON_MEMBERS_H
 
 #include <stdint.h>
 
-#include "common/json.h"
+#include "common/base/json.h"
 
 enum { MEMBER_LIMIT = 1 << 16 }; /* in one object or array */
 

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/cli.h"
-#include "common/files.h"
+#include "common/base/cli.h"
+#include "common/base/files.h"
 #include "tools/prof-pack/pack.h"
 
 enum { OPTION_PARTIAL = OPTION_FIRST_FREE };

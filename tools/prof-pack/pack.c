@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/schema.h"
+#include "common/stream/schema.h"
 #include "tools/prof-pack/convert.h"
 
 enum { READ_SIZE = 1 << 18 };

@@ -2,7 +2,7 @@
 #ifndef PROF_PACK_PACK_H
 #define PROF_PACK_PACK_H
 
-#include "common/stream.h"
+#include "common/stream/stream.h"
 
 enum { LINE_LIMIT = 4 << 20 }; /* bytes */
 

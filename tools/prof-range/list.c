@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/sorter.h"
+#include "common/sort/sorter.h"
 
 /* The annotations of one message, domain and kind. */
 struct offer {

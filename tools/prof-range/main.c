@@ -1,7 +1,7 @@
 /* prof-range: keeps spans of time, marked ranges or start/stop windows. */
 #include <stdlib.h>
 
-#include "common/cli.h"
+#include "common/base/cli.h"
 #include "tools/prof-range/list.h"
 #include "tools/prof-range/select.h"
 

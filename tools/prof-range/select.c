@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "common/files.h"
-#include "common/metrics.h"
-#include "common/sorter.h"
+#include "common/base/files.h"
+#include "common/metrics/metrics.h"
+#include "common/sort/sorter.h"
 
 struct choice {
     struct spans *windows;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/files.h"
-#include "common/sorter.h"
+#include "common/base/files.h"
+#include "common/sort/sorter.h"
 
 enum { BLOCK_SPANS = 256, CACHED_BLOCKS = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef PROF_RANGE_SPANS_H
 #define PROF_RANGE_SPANS_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 /* The end of a span that was never closed. */
 #define FOREVER (TIME_LIMIT - 1)

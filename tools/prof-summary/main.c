@@ -1,10 +1,10 @@
 /* prof-summary: turns a record stream into tables. */
 #include <stdlib.h>
 
-#include "common/cli.h"
-#include "common/files.h"
-#include "tools/prof-summary/reports.h"
-#include "tools/prof-summary/sheet.h"
+#include "common/base/cli.h"
+#include "common/base/files.h"
+#include "tools/prof-summary/report_output.h"
+#include "tools/prof-summary/reports/registry.h"
 
 enum { DEFAULT_ROW_LIMIT = 20, DEFAULT_SLICE_ROWS = 1000000 };
 

@@ -2,9 +2,9 @@
 #ifndef PROF_SUMMARY_REPORT_H
 #define PROF_SUMMARY_REPORT_H
 
-#include "common/grouping.h"
-#include "common/stream.h"
-#include "common/table.h"
+#include "common/analysis/operator_groups.h"
+#include "common/stream/stream.h"
+#include "common/table/table.h"
 
 /* A report's destination: standard output, or files that are made once there is a row. */
 struct sheet;

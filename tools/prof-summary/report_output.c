@@ -1,8 +1,8 @@
-#include "tools/prof-summary/sheet.h"
+#include "tools/prof-summary/report_output.h"
 
 #include <stdlib.h>
 
-#include "common/files.h"
+#include "common/base/files.h"
 
 struct sheet {
     const struct report *report;

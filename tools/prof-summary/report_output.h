@@ -1,6 +1,6 @@
 /* The life of a sheet. Reports see only the part that report.h declares. */
-#ifndef PROF_SUMMARY_SHEET_H
-#define PROF_SUMMARY_SHEET_H
+#ifndef PROF_SUMMARY_REPORT_OUTPUT_H
+#define PROF_SUMMARY_REPORT_OUTPUT_H
 
 #include "tools/prof-summary/report.h"
 

@@ -5,8 +5,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "common/cli.h"
-#include "common/files.h"
+#include "common/base/cli.h"
+#include "common/base/files.h"
 #include "tools/prof-timeline/timeline.h"
 
 enum { OPTION_REPORTS = OPTION_FIRST_FREE, OPTION_RELATIVE, OPTION_SPLIT, OPTION_STAMP };

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "common/overlap.h"
-#include "common/sorter.h"
-#include "tools/prof-timeline/samples.h"
+#include "common/analysis/overlap.h"
+#include "common/sort/sorter.h"
+#include "tools/prof-timeline/tracks/samples.h"
 
 static const char *const overlap_names[OVERLAP_KIND_COUNT] = {
     [OVERLAP_COMPUTING] = "Computing",

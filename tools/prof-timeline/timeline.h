@@ -2,7 +2,7 @@
 #ifndef PROF_TIMELINE_TIMELINE_H
 #define PROF_TIMELINE_TIMELINE_H
 
-#include "tools/prof-timeline/flows.h"
+#include "tools/prof-timeline/tracks/flows.h"
 
 struct timeline {
     struct trace *trace;

@@ -1,4 +1,4 @@
-#include "tools/prof-comm/analysis.h"
+#include "tools/prof-comm/analysis/analysis.h"
 
 #include <stdlib.h>
 

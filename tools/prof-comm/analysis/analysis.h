@@ -1,8 +1,8 @@
 /* Where the time and the bytes of a communication operator went. prof-comm(1) states the rules. */
-#ifndef PROF_COMM_ANALYSIS_H
-#define PROF_COMM_ANALYSIS_H
+#ifndef PROF_COMM_ANALYSIS_ANALYSIS_H
+#define PROF_COMM_ANALYSIS_ANALYSIS_H
 
-#include "tools/prof-comm/tally.h"
+#include "tools/prof-comm/analysis/traffic.h"
 
 /* Each device has sums and open files of its own. */
 enum { DEVICE_LIMIT = 64 };

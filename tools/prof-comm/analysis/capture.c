@@ -1,6 +1,6 @@
-#include "tools/prof-comm/capture.h"
+#include "tools/prof-comm/analysis/capture.h"
 
-#include "tools/prof-comm/flight.h"
+#include "tools/prof-comm/analysis/open_ops.h"
 
 struct reading {
     struct stream_reader *reader;

@@ -1,10 +1,10 @@
 /* Reads a capture from the stream, and hands its analysis to whoever wants it. */
-#ifndef PROF_COMM_CAPTURE_H
-#define PROF_COMM_CAPTURE_H
+#ifndef PROF_COMM_ANALYSIS_CAPTURE_H
+#define PROF_COMM_ANALYSIS_CAPTURE_H
 
-#include "tools/prof-comm/digest.h"
-#include "tools/prof-comm/directory.h"
-#include "tools/prof-comm/listing.h"
+#include "tools/prof-comm/job/digest.h"
+#include "tools/prof-comm/output/files.h"
+#include "tools/prof-comm/output/tables.h"
 
 /* Any may be NULL. */
 struct consumers {

@@ -1,9 +1,9 @@
-#include "tools/prof-comm/flight.h"
+#include "tools/prof-comm/analysis/open_ops.h"
 
 #include <stdlib.h>
 
-#include "common/hccl.h"
-#include "common/out.h"
+#include "common/base/out.h"
+#include "common/stream/hccl_names.h"
 
 /* Bytes. It is room for about half a million tasks; an all-to-all of 10,000 ranks has a fifth of that. */
 enum { HELD_LIMIT = 32 << 20 };

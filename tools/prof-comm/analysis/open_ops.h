@@ -1,8 +1,8 @@
 /* The operators in flight: those that may still get tasks from the stream. */
-#ifndef PROF_COMM_FLIGHT_H
-#define PROF_COMM_FLIGHT_H
+#ifndef PROF_COMM_ANALYSIS_OPEN_OPS_H
+#define PROF_COMM_ANALYSIS_OPEN_OPS_H
 
-#include "tools/prof-comm/analysis.h"
+#include "tools/prof-comm/analysis/analysis.h"
 
 struct flight;
 

@@ -1,4 +1,4 @@
-#include "tools/prof-comm/tally.h"
+#include "tools/prof-comm/analysis/traffic.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Sums of packets by key, in bounded memory however many keys there are. */
-#ifndef PROF_COMM_TALLY_H
-#define PROF_COMM_TALLY_H
+#ifndef PROF_COMM_ANALYSIS_TRAFFIC_H
+#define PROF_COMM_ANALYSIS_TRAFFIC_H
 
-#include "common/sorter.h"
+#include "common/sort/sorter.h"
 
 /* The first five are the entries of communication.json, in its order. */
 enum transport {

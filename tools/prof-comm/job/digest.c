@@ -1,4 +1,4 @@
-#include "tools/prof-comm/digest.h"
+#include "tools/prof-comm/job/digest.h"
 
 #include <stdlib.h>
 #include <string.h>

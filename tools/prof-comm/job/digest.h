@@ -1,9 +1,9 @@
 /* Boils one capture down to its figures. */
-#ifndef PROF_COMM_DIGEST_H
-#define PROF_COMM_DIGEST_H
+#ifndef PROF_COMM_JOB_DIGEST_H
+#define PROF_COMM_JOB_DIGEST_H
 
-#include "tools/prof-comm/analysis.h"
-#include "tools/prof-comm/figures.h"
+#include "tools/prof-comm/analysis/analysis.h"
+#include "tools/prof-comm/job/digest_records.h"
 
 struct digest;
 

@@ -2,11 +2,11 @@
  * All that the tables of a whole job need from a capture. No figure is a point in time, so the clocks of the
  * hosts need not agree. In a stream each is a sample record.
  */
-#ifndef PROF_COMM_FIGURES_H
-#define PROF_COMM_FIGURES_H
+#ifndef PROF_COMM_JOB_DIGEST_RECORDS_H
+#define PROF_COMM_JOB_DIGEST_RECORDS_H
 
-#include "common/stream.h"
-#include "tools/prof-comm/tally.h"
+#include "common/stream/stream.h"
+#include "tools/prof-comm/analysis/traffic.h"
 
 enum figure_kind { FIGURE_COLLECTIVE, FIGURE_LINK, FIGURE_TOTAL, FIGURE_KIND_COUNT };
 

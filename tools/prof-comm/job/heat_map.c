@@ -1,5 +1,5 @@
 /* The rank-to-rank matrix in shades, without escape sequences: the darker, the slower for its transport. */
-#include "tools/prof-comm/links.h"
+#include "tools/prof-comm/job/links.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* A job: the figures of all its captures, brought together. */
-#ifndef PROF_COMM_JOB_H
-#define PROF_COMM_JOB_H
+#ifndef PROF_COMM_JOB_JOB_H
+#define PROF_COMM_JOB_JOB_H
 
-#include "tools/prof-comm/figures.h"
+#include "tools/prof-comm/job/digest_records.h"
 
 /* A device that communicates, in one capture. */
 struct member {

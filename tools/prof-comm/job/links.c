@@ -1,6 +1,6 @@
-#include "tools/prof-comm/links.h"
+#include "tools/prof-comm/job/links.h"
 
-#include "tools/prof-comm/listing.h"
+#include "tools/prof-comm/output/tables.h"
 
 /* The bits of doubles that are not negative sort as their values do. */
 static uint64_t sortable(double value)

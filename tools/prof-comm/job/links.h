@@ -1,9 +1,9 @@
 /* The links of a job, each against the median of its transport. */
-#ifndef PROF_COMM_LINKS_H
-#define PROF_COMM_LINKS_H
+#ifndef PROF_COMM_JOB_LINKS_H
+#define PROF_COMM_JOB_LINKS_H
 
-#include "common/table.h"
-#include "tools/prof-comm/job.h"
+#include "common/table/table.h"
+#include "tools/prof-comm/job/job.h"
 
 struct link {
     struct sort_key key;

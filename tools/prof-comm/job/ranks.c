@@ -1,4 +1,4 @@
-#include "tools/prof-comm/ranks.h"
+#include "tools/prof-comm/job/ranks.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* The table that names the straggler. */
-#ifndef PROF_COMM_RANKS_H
-#define PROF_COMM_RANKS_H
+#ifndef PROF_COMM_JOB_RANKS_H
+#define PROF_COMM_JOB_RANKS_H
 
-#include "common/table.h"
-#include "tools/prof-comm/job.h"
+#include "common/table/table.h"
+#include "tools/prof-comm/job/job.h"
 
 /* Uses up the job's arrivals. */
 void write_ranks(struct table *table, struct job *job);

@@ -1,5 +1,5 @@
 /* communication_analyzer.db. It has no totals. */
-#include "tools/prof-comm/documents.h"
+#include "tools/prof-comm/output/formats.h"
 
 #include <math.h>
 

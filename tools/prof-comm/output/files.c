@@ -1,10 +1,10 @@
-#include "tools/prof-comm/directory.h"
+#include "tools/prof-comm/output/files.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "common/files.h"
-#include "tools/prof-comm/documents.h"
+#include "common/base/files.h"
+#include "tools/prof-comm/output/formats.h"
 
 struct device_files {
     struct out *communication, *matrix;

@@ -1,9 +1,9 @@
 /* The files of -o DIR: a set for each device, made only when it has something to hold. */
-#ifndef PROF_COMM_DIRECTORY_H
-#define PROF_COMM_DIRECTORY_H
+#ifndef PROF_COMM_OUTPUT_FILES_H
+#define PROF_COMM_OUTPUT_FILES_H
 
-#include "common/stream.h"
-#include "tools/prof-comm/analysis.h"
+#include "common/stream/stream.h"
+#include "tools/prof-comm/analysis/analysis.h"
 
 struct directory_options {
     const char *path;

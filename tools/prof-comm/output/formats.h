@@ -1,10 +1,10 @@
 /* The vendor's three files of an analysis: what each has for an operator, and for the total. */
-#ifndef PROF_COMM_DOCUMENTS_H
-#define PROF_COMM_DOCUMENTS_H
+#ifndef PROF_COMM_OUTPUT_FORMATS_H
+#define PROF_COMM_OUTPUT_FORMATS_H
 
-#include "common/database.h"
-#include "common/out.h"
-#include "tools/prof-comm/analysis.h"
+#include "common/base/out.h"
+#include "common/database/database.h"
+#include "tools/prof-comm/analysis/analysis.h"
 
 /* The first call opens the document's object. The total, which must come last, closes it. */
 void write_communication_json(struct out *out, struct analysis *analysis);

@@ -1,5 +1,5 @@
 /* communication.json and communication_matrix.json, an operator a line. */
-#include "tools/prof-comm/documents.h"
+#include "tools/prof-comm/output/formats.h"
 
 /* Drops the zeros that end a number just written, but for the first decimal. */
 static void trim_zeros(struct out *out)

@@ -1,4 +1,4 @@
-#include "tools/prof-comm/listing.h"
+#include "tools/prof-comm/output/tables.h"
 
 static void add_bytes(struct table *table, enum table_format format, int64_t bytes)
 {

@@ -1,9 +1,9 @@
 /* The tables that have rows for each operator, and for each device's total. */
-#ifndef PROF_COMM_LISTING_H
-#define PROF_COMM_LISTING_H
+#ifndef PROF_COMM_OUTPUT_TABLES_H
+#define PROF_COMM_OUTPUT_TABLES_H
 
-#include "common/table.h"
-#include "tools/prof-comm/analysis.h"
+#include "common/table/table.h"
+#include "tools/prof-comm/analysis/analysis.h"
 
 enum listing_kind { LISTING_TIME, LISTING_BANDWIDTH, LISTING_MATRIX };
 

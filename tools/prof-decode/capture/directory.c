@@ -1,5 +1,5 @@
 /* A directory's metadata and clocks. */
-#include "tools/prof-decode/directory.h"
+#include "tools/prof-decode/capture/directory.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,9 +1,9 @@
 /* The host directory or a device directory of a capture: its metadata, clocks and raw files. */
-#ifndef PROF_DECODE_DIRECTORY_H
-#define PROF_DECODE_DIRECTORY_H
+#ifndef PROF_DECODE_CAPTURE_DIRECTORY_H
+#define PROF_DECODE_CAPTURE_DIRECTORY_H
 
-#include "common/json.h"
-#include "common/record.h"
+#include "common/base/json.h"
+#include "common/stream/record.h"
 
 /* A counter, and one moment that is known on it and in Unix time. */
 struct clock {

@@ -1,4 +1,4 @@
-#include "tools/prof-decode/captures.h"
+#include "tools/prof-decode/capture/find.h"
 
 #include <dirent.h>
 #include <errno.h>

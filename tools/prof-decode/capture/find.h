@@ -1,8 +1,8 @@
 /* Finds captures, and the directories inside one. */
-#ifndef PROF_DECODE_CAPTURES_H
-#define PROF_DECODE_CAPTURES_H
+#ifndef PROF_DECODE_CAPTURE_FIND_H
+#define PROF_DECODE_CAPTURE_FIND_H
 
-#include "common/alloc.h"
+#include "common/base/alloc.h"
 
 typedef ARRAY(char *) name_list;
 

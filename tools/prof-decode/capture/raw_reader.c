@@ -1,11 +1,11 @@
-#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/stretch.h"
+#include "tools/prof-decode/capture/slice_reader.h"
 
 enum { DAMAGE_NOTES_SHOWN = 6, NO_SEQUENCE = 16 };
 

@@ -1,10 +1,10 @@
 /* Reads a raw file across its slices, and accounts for what is missing or damaged. */
-#ifndef PROF_DECODE_RAW_H
-#define PROF_DECODE_RAW_H
+#ifndef PROF_DECODE_CAPTURE_RAW_READER_H
+#define PROF_DECODE_CAPTURE_RAW_READER_H
 
 #include <string.h>
 
-#include "tools/prof-decode/directory.h"
+#include "tools/prof-decode/capture/directory.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "raw records are read in the machine's byte order, which must be little-endian"

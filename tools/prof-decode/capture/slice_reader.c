@@ -1,4 +1,4 @@
-#include "tools/prof-decode/stretch.h"
+#include "tools/prof-decode/capture/slice_reader.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 
 enum { READ_SIZE = 64 << 10 };
 

@@ -1,9 +1,9 @@
 /* The bytes of a raw file, one stretch at a time. A stretch is a series of slices with nothing missing
  * inside. */
-#ifndef PROF_DECODE_STRETCH_H
-#define PROF_DECODE_STRETCH_H
+#ifndef PROF_DECODE_CAPTURE_SLICE_READER_H
+#define PROF_DECODE_CAPTURE_SLICE_READER_H
 
-#include "tools/prof-decode/directory.h"
+#include "tools/prof-decode/capture/directory.h"
 
 struct stretch_reader {
     struct raw_file *file;

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/prof-decode/directory.h"
+#include "tools/prof-decode/capture/directory.h"
 
 enum { DONE_FILE_LIMIT = 1 << 20 };
 

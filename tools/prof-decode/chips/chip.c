@@ -1,10 +1,10 @@
-#include "tools/prof-decode/chip.h"
+#include "tools/prof-decode/chips/chip.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/chips/chips.h"
-#include "tools/prof-decode/columns.h"
+#include "tools/prof-decode/chips/families.h"
+#include "tools/prof-decode/output/counter_columns.h"
 #include "tools/prof-decode/samplers/samplers.h"
 
 #define ASCEND_950                                                                                           \

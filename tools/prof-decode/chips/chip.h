@@ -1,6 +1,6 @@
 /* What differs between products. Nothing else looks at the platform number. */
-#ifndef PROF_DECODE_CHIP_H
-#define PROF_DECODE_CHIP_H
+#ifndef PROF_DECODE_CHIPS_CHIP_H
+#define PROF_DECODE_CHIPS_CHIP_H
 
 #include <stdbool.h>
 

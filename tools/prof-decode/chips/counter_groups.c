@@ -1,5 +1,5 @@
 /* What the core counters mean, group by group, in op_summary's column order. */
-#include "tools/prof-decode/columns.h"
+#include "tools/prof-decode/output/counter_columns.h"
 
 /* clang-format off */
 #define PIPE(name, sides, events) {name, FORMULA_PIPE_TIME, sides, events, 0, NULL, NULL}

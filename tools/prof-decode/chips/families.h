@@ -1,8 +1,8 @@
 /* The decoders of the chip families, for the table in chip.c. */
-#ifndef PROF_DECODE_CHIPS_H
-#define PROF_DECODE_CHIPS_H
+#ifndef PROF_DECODE_CHIPS_FAMILIES_H
+#define PROF_DECODE_CHIPS_FAMILIES_H
 
-#include "tools/prof-decode/device/logs.h"
+#include "tools/prof-decode/device/task_log.h"
 
 void stars_read_tasks(struct decoder *decoder, struct directory *device);
 void wide_stars_read_tasks(struct decoder *decoder, struct directory *device);

@@ -1,5 +1,5 @@
 /* The hardware task scheduler: Atlas training (910) and Atlas inference (310P). */
-#include "tools/prof-decode/chips/chips.h"
+#include "tools/prof-decode/chips/families.h"
 
 enum { TASK_START = 0, TASK_END = 1, STREAM_MASK = 0x7FF, COUNTER_COUNT = 8 };
 

@@ -1,5 +1,5 @@
 /* The STARS scheduler with 64-byte records: Atlas A2 and A3, and Atlas 200I/500 A2. */
-#include "tools/prof-decode/chips/chips.h"
+#include "tools/prof-decode/chips/families.h"
 
 enum {
     TASK_START = 0x00,

@@ -1,5 +1,5 @@
 /* The STARS scheduler with 32-byte records and 32-bit task ids: Atlas 350 and Ascend 950. */
-#include "tools/prof-decode/chips/chips.h"
+#include "tools/prof-decode/chips/families.h"
 
 enum { TASK_START = 0x00, TASK_END = 0x01, BLOCK_COUNTERS = 0x29, TASK_COUNTERS = 0x2A };
 enum { MAIN_CORE = 1, MIXED = 2, OVERFLOWED = 4, COUNTER_COUNT = 10 };

@@ -1,7 +1,7 @@
 /* Reads what the host and the AI CPU report about engines and their steps. */
 #include <stdlib.h>
 
-#include "tools/prof-decode/comm/kfc_state.h"
+#include "tools/prof-decode/collectives/aicpu_internal.h"
 
 enum { AICPU_OPERATOR = 10, AICPU_WRAP = 11, AICPU_EDGE_TASK = 12, AICPU_STEPS = 13 };
 enum { ENGINE_STREAM_LIMIT = 8, STEP_SIZE = 116, BODY_AT = 24 };

@@ -2,8 +2,8 @@
  * Collectives whose steps an AI CPU kernel issues on the device. A group's kernels run on its KFC stream, and
  * put the steps on streams of their own. That set of streams is called an engine here.
  */
-#ifndef PROF_DECODE_KFC_H
-#define PROF_DECODE_KFC_H
+#ifndef PROF_DECODE_COLLECTIVES_AICPU_H
+#define PROF_DECODE_COLLECTIVES_AICPU_H
 
 #include "tools/prof-decode/join/run.h"
 

@@ -1,7 +1,7 @@
 /* Finds the window in which each AI CPU kernel's steps ended, and gives them their planes. */
 #include <stdlib.h>
 
-#include "tools/prof-decode/comm/kfc_state.h"
+#include "tools/prof-decode/collectives/aicpu_internal.h"
 
 enum { LOOKAHEAD_LIMIT = 1 << 14 }; /* tasks; far more than a collective has */
 

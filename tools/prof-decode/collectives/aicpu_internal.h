@@ -1,9 +1,9 @@
 /* What kfc.c gathers for kfc_windows.c. */
-#ifndef PROF_DECODE_KFC_STATE_H
-#define PROF_DECODE_KFC_STATE_H
+#ifndef PROF_DECODE_COLLECTIVES_AICPU_INTERNAL_H
+#define PROF_DECODE_COLLECTIVES_AICPU_INTERNAL_H
 
-#include "tools/prof-decode/comm/collectives.h"
-#include "tools/prof-decode/comm/kfc.h"
+#include "tools/prof-decode/collectives/aicpu.h"
+#include "tools/prof-decode/collectives/collectives.h"
 
 struct engine {
     uint64_t group;

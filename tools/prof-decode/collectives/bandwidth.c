@@ -1,8 +1,8 @@
 /* The bandwidth of steps. An RDMA payload only rings a doorbell, so it takes that of its whole transfer. */
 #include <stdlib.h>
 
-#include "common/hccl.h"
-#include "tools/prof-decode/comm/collectives.h"
+#include "common/stream/hccl_names.h"
+#include "tools/prof-decode/collectives/collectives.h"
 
 enum { RDMA_SEND_PAYLOAD = 1 };
 

@@ -1,9 +1,9 @@
-#include "tools/prof-decode/comm/collectives.h"
+#include "tools/prof-decode/collectives/collectives.h"
 
 #include <stdlib.h>
 
-#include "common/hccl.h"
-#include "tools/prof-decode/comm/kfc.h"
+#include "common/stream/hccl_names.h"
+#include "tools/prof-decode/collectives/aicpu.h"
 
 enum { GATHER_LIMIT = 1 << 16 }; /* steps of one execution; any more stay plain tasks */
 

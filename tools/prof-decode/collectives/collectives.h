@@ -1,8 +1,8 @@
 /* Gathers the runs of a collective's steps into executions, and names them. */
-#ifndef PROF_DECODE_COLLECTIVES_H
-#define PROF_DECODE_COLLECTIVES_H
+#ifndef PROF_DECODE_COLLECTIVES_COLLECTIVES_H
+#define PROF_DECODE_COLLECTIVES_COLLECTIVES_H
 
-#include "tools/prof-decode/host/notes.h"
+#include "tools/prof-decode/host/call_details.h"
 #include "tools/prof-decode/join/run.h"
 
 /* The minor key of struct collective. One without a call takes the identity of the call before it. */

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/hccl.h"
-#include "tools/prof-decode/comm/collectives.h"
+#include "common/stream/hccl_names.h"
+#include "tools/prof-decode/collectives/collectives.h"
 #include "tools/prof-decode/host/dictionary.h"
 
 enum { RECENT_NAME_COUNT = 16, SMALL_CHOICE_COUNT = 32 };

@@ -1,9 +1,9 @@
-#include "tools/prof-decode/device/flips.h"
+#include "tools/prof-decode/device/id_wraps.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/prof-decode/device/logs.h"
+#include "tools/prof-decode/device/task_log.h"
 
 typedef ARRAY(struct flip) flip_list;
 

@@ -1,6 +1,6 @@
 /* The moments at which a stream's task ids wrapped on the device, or the stream was destroyed. */
-#ifndef PROF_DECODE_FLIPS_H
-#define PROF_DECODE_FLIPS_H
+#ifndef PROF_DECODE_DEVICE_ID_WRAPS_H
+#define PROF_DECODE_DEVICE_ID_WRAPS_H
 
 #include "tools/prof-decode/decoder.h"
 

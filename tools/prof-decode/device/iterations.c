@@ -1,4 +1,4 @@
-#include "tools/prof-decode/iterations.h"
+#include "tools/prof-decode/device/iterations.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Cuts the device's marks into the iterations of models and the steps of a framework. */
-#ifndef PROF_DECODE_ITERATIONS_H
-#define PROF_DECODE_ITERATIONS_H
+#ifndef PROF_DECODE_DEVICE_ITERATIONS_H
+#define PROF_DECODE_DEVICE_ITERATIONS_H
 
 #include "tools/prof-decode/decoder.h"
 

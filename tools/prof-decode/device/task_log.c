@@ -1,4 +1,4 @@
-#include "tools/prof-decode/device/logs.h"
+#include "tools/prof-decode/device/task_log.h"
 
 #include <stdlib.h>
 

@@ -2,11 +2,11 @@
  * The devices' task logs and core counters, in one form for all chips. A chip's decoder may run on a thread
  * of its own, so it uses nothing of the decoder but what is here.
  */
-#ifndef PROF_DECODE_LOGS_H
-#define PROF_DECODE_LOGS_H
+#ifndef PROF_DECODE_DEVICE_TASK_LOG_H
+#define PROF_DECODE_DEVICE_TASK_LOG_H
 
-#include "tools/prof-decode/device/flips.h"
-#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/device/id_wraps.h"
 
 enum edge_kind { EDGE_START, EDGE_END, EDGE_BLOCK_COUNT };
 

@@ -1,8 +1,8 @@
 /* What the device's firmware reports: ts_track.data from the task scheduler, and aicpu.data. */
-#include "tools/prof-decode/annotations.h"
-#include "tools/prof-decode/comm/kfc.h"
-#include "tools/prof-decode/device/logs.h"
-#include "tools/prof-decode/iterations.h"
+#include "tools/prof-decode/collectives/aicpu.h"
+#include "tools/prof-decode/device/iterations.h"
+#include "tools/prof-decode/device/task_log.h"
+#include "tools/prof-decode/host/annotations.h"
 #include "tools/prof-decode/samplers/samplers.h"
 
 enum {

@@ -1,9 +1,9 @@
-#include "tools/prof-decode/annotations.h"
+#include "tools/prof-decode/host/annotations.h"
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/dictionary.h"
-#include "tools/prof-decode/raw.h"
 
 enum { KIND_STAMP, KIND_MSTX };
 enum {

@@ -1,8 +1,8 @@
 /* The application's marks and ranges, on the host and where they reached a device. */
-#ifndef PROF_DECODE_ANNOTATIONS_H
-#define PROF_DECODE_ANNOTATIONS_H
+#ifndef PROF_DECODE_HOST_ANNOTATIONS_H
+#define PROF_DECODE_HOST_ANNOTATIONS_H
 
-#include "tools/prof-decode/iterations.h"
+#include "tools/prof-decode/device/iterations.h"
 
 enum { TAG_ANNOTATION = 11, TAG_ANNOTATION_EDGE = 12 };
 

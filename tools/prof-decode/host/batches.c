@@ -1,6 +1,6 @@
 #include "tools/prof-decode/host/batches.h"
 
-#include "tools/prof-decode/device/flips.h"
+#include "tools/prof-decode/device/id_wraps.h"
 
 struct stream_state {
     uint32_t batch;

@@ -1,8 +1,8 @@
-#include "tools/prof-decode/host/notes.h"
+#include "tools/prof-decode/host/call_details.h"
 
-#include "common/hccl.h"
+#include "common/stream/hccl_names.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/dictionary.h"
-#include "tools/prof-decode/raw.h"
 
 enum { TENSORS_PER_RECORD = 5, CONTEXTS_PER_RECORD = 55, CONTEXT_ID_LIMIT = 0xFFFF };
 

@@ -1,9 +1,9 @@
 /* The host records that get their meaning from the call they lie in, read into one sequence by time. */
-#ifndef PROF_DECODE_NOTES_H
-#define PROF_DECODE_NOTES_H
+#ifndef PROF_DECODE_HOST_CALL_DETAILS_H
+#define PROF_DECODE_HOST_CALL_DETAILS_H
 
-#include "tools/prof-decode/launch.h"
-#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/host/launch.h"
 
 enum note_kind {
     NOTE_COPY,

@@ -1,13 +1,13 @@
 /* Walks the calls and the notes by time, and hands each note to the call it lies in. */
-#include "tools/prof-decode/host/frames.h"
+#include "tools/prof-decode/host/call_stack.h"
 
 #include <stdlib.h>
 
-#include "tools/prof-decode/comm/collectives.h"
+#include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/collectives/collectives.h"
 #include "tools/prof-decode/host/batches.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
-#include "tools/prof-decode/raw.h"
 
 /* Far beyond real use: they keep memory flat when a damaged call seems to last for ever. */
 enum { DEPTH_LIMIT = 32, WAITING_LIMIT = 1 << 14 };

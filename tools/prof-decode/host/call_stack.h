@@ -1,9 +1,9 @@
 /* The calls that are open on a thread, and what they have gathered. */
-#ifndef PROF_DECODE_FRAMES_H
-#define PROF_DECODE_FRAMES_H
+#ifndef PROF_DECODE_HOST_CALL_STACK_H
+#define PROF_DECODE_HOST_CALL_STACK_H
 
+#include "tools/prof-decode/host/call_details.h"
 #include "tools/prof-decode/host/calls.h"
-#include "tools/prof-decode/host/notes.h"
 
 /* The records of one operator name in a node call. There are several only if it launches a whole graph. */
 struct member {

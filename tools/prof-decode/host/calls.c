@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/dictionary.h"
-#include "tools/prof-decode/raw.h"
 
 enum { LEVEL_AT = 2, TYPE_AT = 4, THREAD_AT = 8, REQUEST_AT = 12, BEGIN_AT = 16, END_AT = 24, ITEM_AT = 32 };
 

@@ -1,6 +1,6 @@
 /* Makes the tasks inside a communication call into steps of their collective. */
-#include "tools/prof-decode/comm/collectives.h"
-#include "tools/prof-decode/host/frames.h"
+#include "tools/prof-decode/collectives/collectives.h"
+#include "tools/prof-decode/host/call_stack.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
 

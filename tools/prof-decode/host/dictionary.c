@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "common/out.h"
-#include "tools/prof-decode/raw.h"
+#include "common/base/out.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 
 struct entries {
     const char *file;

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/task_kinds.h"
-#include "tools/prof-decode/raw.h"
 
 /* What belongs to a model is reported when it is loaded or first run, so later executions need not be kept.
  */

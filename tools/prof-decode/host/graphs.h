@@ -3,7 +3,7 @@
 #ifndef PROF_DECODE_GRAPHS_H
 #define PROF_DECODE_GRAPHS_H
 
-#include "tools/prof-decode/launch.h"
+#include "tools/prof-decode/host/launch.h"
 
 /* A kernel of a captured graph. */
 struct captured_kernel {

@@ -1,4 +1,4 @@
-#include "tools/prof-decode/launch.h"
+#include "tools/prof-decode/host/launch.h"
 
 void launch_add(struct decoder *decoder, struct launch_item *launch)
 {

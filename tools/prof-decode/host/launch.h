@@ -1,6 +1,6 @@
 /* What the host says about a task, as it waits for the device's records. */
-#ifndef PROF_DECODE_LAUNCH_H
-#define PROF_DECODE_LAUNCH_H
+#ifndef PROF_DECODE_HOST_LAUNCH_H
+#define PROF_DECODE_HOST_LAUNCH_H
 
 #include <string.h>
 
@@ -48,7 +48,7 @@ struct step_description {
     uint64_t bytes, notify_id;
     double estimate_us;
     uint32_t local_rank, remote_rank, plane;
-    uint16_t transport, link, data_type, rdma_type; /* the numbers of common/hccl.h */
+    uint16_t transport, link, data_type, rdma_type; /* the numbers of common/stream/hccl_names.h */
 };
 
 enum { DETAIL_UNKNOWN, DETAIL_NO, DETAIL_YES };

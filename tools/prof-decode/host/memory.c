@@ -1,6 +1,6 @@
 #include "tools/prof-decode/host/memory.h"
 
-#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 
 void operator_memory_read(struct decoder *decoder)
 {

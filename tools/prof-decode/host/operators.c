@@ -1,6 +1,6 @@
 /* Gives kernels the description of their operator. */
-#include "tools/prof-decode/comm/kfc.h"
-#include "tools/prof-decode/host/frames.h"
+#include "tools/prof-decode/collectives/aicpu.h"
+#include "tools/prof-decode/host/call_stack.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
 

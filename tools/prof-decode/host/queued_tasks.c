@@ -1,9 +1,9 @@
 /* Task tracks: the runtime's record of each task that it queues. */
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/host/call_details.h"
 #include "tools/prof-decode/host/dictionary.h"
-#include "tools/prof-decode/host/notes.h"
-#include "tools/prof-decode/raw.h"
 
 enum { LONG_TRACK_LENGTH = 40, NAMELESS_TRACK_LENGTH = 16, DEVICE_KIND_SHIFT = 12, DEVICE_KIND_DPU = 1 };
 

@@ -3,7 +3,7 @@
 #ifndef PROF_DECODE_TASK_KINDS_H
 #define PROF_DECODE_TASK_KINDS_H
 
-#include "tools/prof-decode/launch.h"
+#include "tools/prof-decode/host/launch.h"
 
 struct task_kinds *task_kinds_new(struct decoder *decoder);
 /* It lasts as the decoder does. */

@@ -1,4 +1,4 @@
-#include "common/out.h"
+#include "common/base/out.h"
 #include "tools/prof-decode/host/tensors.h"
 
 /* Names for successive numbers, separated by spaces. A dash is an unused number. */

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/files.h"
-#include "common/out.h"
-#include "tools/prof-decode/raw.h"
+#include "common/base/files.h"
+#include "common/base/out.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 
 /*
  * A list is kept as words: for each tensor its direction, format, type and dimensions, and then a 0. A

@@ -2,7 +2,7 @@
 #ifndef PROF_DECODE_TENSORS_H
 #define PROF_DECODE_TENSORS_H
 
-#include "common/record.h"
+#include "common/stream/record.h"
 
 enum { TENSOR_ENTRY_SIZE = 44 };
 

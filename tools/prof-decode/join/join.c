@@ -4,10 +4,10 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/comm/collectives.h"
-#include "tools/prof-decode/comm/kfc.h"
+#include "tools/prof-decode/collectives/aicpu.h"
+#include "tools/prof-decode/collectives/collectives.h"
 #include "tools/prof-decode/host/task_kinds.h"
-#include "tools/prof-decode/join/attachments.h"
+#include "tools/prof-decode/join/task_lookup.h"
 
 enum { CONTEXT_COUNT = 1 << 16 };
 

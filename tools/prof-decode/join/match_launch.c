@@ -1,6 +1,6 @@
 /* Decides which of an address's launches a run belongs to. */
-#include "tools/prof-decode/join/attachments.h"
 #include "tools/prof-decode/join/join.h"
+#include "tools/prof-decode/join/task_lookup.h"
 
 enum { UNKNOWN_STREAM = 65535 };
 

@@ -2,8 +2,8 @@
 #ifndef PROF_DECODE_RUN_H
 #define PROF_DECODE_RUN_H
 
-#include "tools/prof-decode/device/logs.h"
-#include "tools/prof-decode/launch.h"
+#include "tools/prof-decode/device/task_log.h"
+#include "tools/prof-decode/host/launch.h"
 
 /* The counters of one kind of core. Only `count` values are stored. */
 struct side {

@@ -1,4 +1,4 @@
-#include "tools/prof-decode/join/attachments.h"
+#include "tools/prof-decode/join/task_lookup.h"
 
 #include <stdlib.h>
 

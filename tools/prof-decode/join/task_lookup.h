@@ -1,6 +1,6 @@
 /* The join's side of the attachments of decoder.h. It calls these address by address, and run by run. */
-#ifndef PROF_DECODE_ATTACHMENTS_H
-#define PROF_DECODE_ATTACHMENTS_H
+#ifndef PROF_DECODE_JOIN_TASK_LOOKUP_H
+#define PROF_DECODE_JOIN_TASK_LOOKUP_H
 
 #include "tools/prof-decode/join/run.h"
 

@@ -1,9 +1,9 @@
-#include "tools/prof-decode/columns.h"
+#include "tools/prof-decode/output/counter_columns.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/device/logs.h"
+#include "tools/prof-decode/device/task_log.h"
 
 /* The columns of one kind of core, in the making. */
 struct builder {

@@ -1,6 +1,6 @@
 /* The metric groups of the core counters, and the columns that they give. */
-#ifndef PROF_DECODE_COLUMNS_H
-#define PROF_DECODE_COLUMNS_H
+#ifndef PROF_DECODE_OUTPUT_COUNTER_COLUMNS_H
+#define PROF_DECODE_OUTPUT_COUNTER_COLUMNS_H
 
 #include "tools/prof-decode/decoder.h"
 

@@ -1,11 +1,11 @@
-#include "tools/prof-decode/describe.h"
+#include "tools/prof-decode/output/description.h"
 
 #include <stdlib.h>
 
-#include "tools/prof-decode/captures.h"
-#include "tools/prof-decode/columns.h"
-#include "tools/prof-decode/comm/kfc.h"
+#include "tools/prof-decode/capture/find.h"
+#include "tools/prof-decode/collectives/aicpu.h"
 #include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/output/counter_columns.h"
 
 /* Without a host directory, the first device's metadata stands for the capture's. */
 static const struct directory *main_directory(const struct decoder *decoder)

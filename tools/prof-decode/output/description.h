@@ -1,6 +1,6 @@
 /* The capture's description: what its metadata says, and what became of its files. */
-#ifndef PROF_DECODE_DESCRIBE_H
-#define PROF_DECODE_DESCRIBE_H
+#ifndef PROF_DECODE_OUTPUT_DESCRIPTION_H
+#define PROF_DECODE_OUTPUT_DESCRIPTION_H
 
 #include "tools/prof-decode/decoder.h"
 

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/describe.h"
-#include "tools/prof-decode/device/logs.h"
+#include "tools/prof-decode/device/task_log.h"
 #include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/output/description.h"
 
 struct raw_file *decoder_loss(struct decoder *decoder, const struct directory *directory, const char *name)
 {

@@ -1,8 +1,8 @@
-#include "tools/prof-decode/output.h"
+#include "tools/prof-decode/output/merge.h"
 
-#include "tools/prof-decode/comm/collectives.h"
+#include "tools/prof-decode/collectives/collectives.h"
+#include "tools/prof-decode/device/iterations.h"
 #include "tools/prof-decode/host/calls.h"
-#include "tools/prof-decode/iterations.h"
 
 struct output {
     struct decoder *decoder;

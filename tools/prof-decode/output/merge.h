@@ -1,6 +1,6 @@
 /* Merges all that was decoded into the stream, by time. */
-#ifndef PROF_DECODE_OUTPUT_H
-#define PROF_DECODE_OUTPUT_H
+#ifndef PROF_DECODE_OUTPUT_MERGE_H
+#define PROF_DECODE_OUTPUT_MERGE_H
 
 #include "tools/prof-decode/decoder.h"
 

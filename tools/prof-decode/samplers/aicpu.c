@@ -1,5 +1,5 @@
 /* What the AI CPUs report about their operators, their data queues and the turns of fused collectives. */
-#include "tools/prof-decode/samplers/sampling.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 enum {
     AICPU_OPERATOR = 0,

@@ -4,8 +4,8 @@
  */
 #include <stdlib.h>
 
-#include "common/hccl.h"
-#include "tools/prof-decode/samplers/sampling.h"
+#include "common/stream/hccl_names.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 enum { RANK_COUNT = 16, CHANNEL_COUNT = 128, DELAY_UNIT_TICKS = 4, PROBE_BYTES = 4096, NO_REDUCTION = 255 };
 

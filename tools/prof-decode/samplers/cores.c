@@ -1,6 +1,6 @@
 /* The counters of the AI Cores, when a timer samples them instead of each task's end. */
-#include "tools/prof-decode/columns.h"
-#include "tools/prof-decode/samplers/sampling.h"
+#include "tools/prof-decode/output/counter_columns.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 enum { COUNTERS_OFFSET = 8, COUNTER_LIMIT = 10, CORE_LIMIT = 256, DECLARED_VALUE_COUNT = 4 };
 enum { MEASURE_LIMIT = (SAMPLE_VALUE_LIMIT - DECLARED_VALUE_COUNT) / 2 };

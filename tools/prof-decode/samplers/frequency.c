@@ -1,7 +1,7 @@
 /* AI Core frequency and voltage: lists of changes, which begin long before the capture. */
 #include <stdlib.h>
 
-#include "tools/prof-decode/samplers/sampling.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 enum { BLOCK_SIZE = 888, BLOCK_HEAD_SIZE = 8, ENTRY_SIZE = 16, ENTRY_LIMIT = 55, USUAL_MILLIVOLTS = 900 };
 

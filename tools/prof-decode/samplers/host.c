@@ -2,8 +2,8 @@
  */
 #include <stdio.h>
 
-#include "common/metrics.h"
-#include "tools/prof-decode/samplers/words.h"
+#include "common/metrics/metrics.h"
+#include "tools/prof-decode/samplers/text_lines.h"
 
 static struct value percent(double part, double whole)
 {

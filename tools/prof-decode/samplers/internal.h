@@ -1,8 +1,8 @@
 /* What a sampler is, and what it works with. prof-metrics(7) tells how to add one. */
-#ifndef PROF_DECODE_SAMPLERS_SAMPLING_H
-#define PROF_DECODE_SAMPLERS_SAMPLING_H
+#ifndef PROF_DECODE_SAMPLERS_INTERNAL_H
+#define PROF_DECODE_SAMPLERS_INTERNAL_H
 
-#include "tools/prof-decode/raw.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/samplers/samplers.h"
 #include "tools/prof-decode/samplers/traits.h"
 #include "tools/prof-decode/samplers/values.h"

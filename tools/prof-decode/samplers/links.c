@@ -1,6 +1,6 @@
 /* PCIe, HCCS and the device's network port. */
-#include "common/metrics.h"
-#include "tools/prof-decode/samplers/words.h"
+#include "common/metrics/metrics.h"
+#include "tools/prof-decode/samplers/text_lines.h"
 
 static void decode_pcie(struct sampling *sampling)
 {

@@ -1,8 +1,8 @@
 /* The device's memory: HBM, DDR, the last-level cache, what is in use, and traffic by its source. */
 #include <stdlib.h>
 
-#include "common/metrics.h"
-#include "tools/prof-decode/samplers/sampling.h"
+#include "common/metrics/metrics.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 static bool is_version_2(const struct sampling *sampling)
 {

@@ -1,7 +1,7 @@
 /* What the graph compiler reports about a model's operators. */
 #include <stdlib.h>
 
-#include "tools/prof-decode/samplers/sampling.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 /* The names behind the hashes, with semicolons between them, for the caller to free. */
 static char *join_names(struct decoder *decoder, const uint8_t *hashes, size_t count)

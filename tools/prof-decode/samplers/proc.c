@@ -1,7 +1,7 @@
 /* Copies of files in /proc, from the host or a device. Each stands in a frame that starts with its time. */
 #include <stdlib.h>
 
-#include "tools/prof-decode/samplers/words.h"
+#include "tools/prof-decode/samplers/text_lines.h"
 
 enum { CPU_STATE_COUNT = 10, OLDEST_CPU_STATE_COUNT = 7 };
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tools/prof-decode/samplers/words.h"
+#include "tools/prof-decode/samplers/text_lines.h"
 
 enum { HEX_TEXT_SIZE = sizeof "0x0123456789abcdef" };
 

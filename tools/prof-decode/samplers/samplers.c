@@ -2,8 +2,8 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "common/metrics.h"
-#include "tools/prof-decode/samplers/sampling.h"
+#include "common/metrics/metrics.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 static void run_on_file(struct decoder *decoder, const struct sampler *sampler, struct directory *directory,
                         struct raw_file *file)

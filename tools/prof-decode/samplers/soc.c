@@ -1,5 +1,5 @@
 /* The samples that the task scheduler takes of the chip around it. */
-#include "tools/prof-decode/samplers/sampling.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 enum { SOC_SIO = 0x19, SOC_ACCELERATOR = 0x1A, SOC_CHIP_LINK = 0x1B, SOC_LEVELS = 0x1C };
 enum { LINK_PCIE = 0x22, LINK_PA = 0x3F };

@@ -1,6 +1,6 @@
 /* The profiled process's calls into the system and the thread library, as perf trace and ltrace print them.
  */
-#include "tools/prof-decode/samplers/words.h"
+#include "tools/prof-decode/samplers/text_lines.h"
 
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 

@@ -1,8 +1,8 @@
 /* What was counted while a kernel ran: the L2 cache, the TLB, page faults, and the kernel's blocks. */
 #include <stdlib.h>
 
-#include "common/metrics.h"
-#include "tools/prof-decode/samplers/words.h"
+#include "common/metrics/metrics.h"
+#include "tools/prof-decode/samplers/text_lines.h"
 
 enum { TASK_COUNTER_COUNT = 8 };
 enum count_kind { COUNTS_OF_L2 = 1, COUNTS_OF_TLB = 2, COUNTS_OF_FAULTS = 4 };

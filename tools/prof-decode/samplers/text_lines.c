@@ -1,4 +1,4 @@
-#include "tools/prof-decode/samplers/words.h"
+#include "tools/prof-decode/samplers/text_lines.h"
 
 #include <stdlib.h>
 #include <strings.h>

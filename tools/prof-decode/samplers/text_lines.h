@@ -1,8 +1,8 @@
 /* Takes the lines of text files apart. Numbers are plain decimals without a sign, and must fit. */
-#ifndef PROF_DECODE_SAMPLERS_WORDS_H
-#define PROF_DECODE_SAMPLERS_WORDS_H
+#ifndef PROF_DECODE_SAMPLERS_TEXT_LINES_H
+#define PROF_DECODE_SAMPLERS_TEXT_LINES_H
 
-#include "tools/prof-decode/samplers/sampling.h"
+#include "tools/prof-decode/samplers/internal.h"
 
 enum { WORD_LIMIT = 64, NANO_DIGITS = 9 };
 

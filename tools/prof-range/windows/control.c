@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/sorter.h"
-#include "tools/prof-range/finder.h"
+#include "common/sort/sorter.h"
+#include "tools/prof-range/windows/windows.h"
 
 enum { LINE_LIMIT = 256 }; /* bytes */
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/prof-range/finder.h"
+#include "tools/prof-range/windows/windows.h"
 
 /* A message may hold any character, so a name is compared with MESSAGE and MESSAGE@DOMAIN, and never split.
  */

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "tools/prof-range/finder.h"
+#include "tools/prof-range/windows/windows.h"
 
 struct time_finder {
     struct finder finder;

@@ -1,4 +1,4 @@
-#include "tools/prof-range/finder.h"
+#include "tools/prof-range/windows/windows.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* The ways of naming windows of time, behind one interface. */
-#ifndef PROF_RANGE_FINDER_H
-#define PROF_RANGE_FINDER_H
+#ifndef PROF_RANGE_WINDOWS_WINDOWS_H
+#define PROF_RANGE_WINDOWS_WINDOWS_H
 
-#include "common/cut.h"
+#include "common/analysis/record_filter.h"
 #include "tools/prof-range/spans.h"
 
 /* The first member of each kind's own structure. */

@@ -1,7 +1,7 @@
 /* gaps: the longest times in which a device neither computed nor communicated. */
 #include <stdlib.h>
 
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 /* The work that ends last so far. */
 struct frontier {

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "common/readable.h"
-#include "tools/prof-summary/reports.h"
+#include "common/base/terminal_text.h"
+#include "tools/prof-summary/reports/registry.h"
 
 /* How many kinds of unmatched launch or task are named. */
 enum { KINDS_NAMED = 10 };

@@ -1,7 +1,7 @@
 /* memory_record and operator_memory: the allocations of operators, as they came and paired with releases. */
 #include <stdlib.h>
 
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 enum { KB = 1024 };
 

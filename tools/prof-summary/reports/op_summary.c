@@ -1,8 +1,8 @@
 /* op_summary: a row for each run of an operator, by device and then by start. */
 #include <stdlib.h>
 
-#include "common/counters.h"
-#include "tools/prof-summary/reports.h"
+#include "common/analysis/core_counters.h"
+#include "tools/prof-summary/reports/registry.h"
 
 struct op_summary {
     const struct prologue *prologue;

@@ -1,7 +1,7 @@
 /* query: the directories of a capture, and the models and iterations that can be selected in each. */
 #include <stdlib.h>
 
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 /* The longest iterations that are named. All that tie with the last are named too. */
 enum { LONGEST = 5 };

@@ -1,4 +1,4 @@
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 enum { DEVICE_LIMIT = 4096 };
 

@@ -1,6 +1,6 @@
 /* The reports that are not made from samples, and what several of them share. */
-#ifndef PROF_SUMMARY_REPORTS_H
-#define PROF_SUMMARY_REPORTS_H
+#ifndef PROF_SUMMARY_REPORTS_REGISTRY_H
+#define PROF_SUMMARY_REPORTS_REGISTRY_H
 
 #include "tools/prof-summary/report.h"
 

@@ -1,7 +1,7 @@
 /* The reports that common/metrics/ describes. */
 #include <stdlib.h>
 
-#include "common/metrics/store.h"
+#include "common/metrics/sample_store.h"
 #include "tools/prof-summary/report.h"
 
 struct sample_summary {

@@ -1,7 +1,7 @@
 /* op_statistic, communication_statistic and api_statistic: durations summed by kind. */
 #include <stdlib.h>
 
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 struct statistic {
     const struct assignment *assignment;

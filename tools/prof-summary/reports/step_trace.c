@@ -1,7 +1,7 @@
 /* step_trace: a row for each iteration of a model, and each step of a framework. */
 #include <stdlib.h>
 
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 struct step_trace {
     struct sheet *sheet;

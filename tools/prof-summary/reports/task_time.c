@@ -1,5 +1,5 @@
 /* task_time: a row for each run of any task. */
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 static void add(void *sheet, const struct record *record)
 {

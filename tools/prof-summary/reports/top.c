@@ -1,7 +1,7 @@
 /* top: operators by total time, with exact percentiles. */
 #include <stdlib.h>
 
-#include "tools/prof-summary/reports.h"
+#include "tools/prof-summary/reports/registry.h"
 
 static const unsigned percentiles[] = {50, 99};
 

@@ -1,6 +1,6 @@
-#include "tools/prof-timeline/event.h"
+#include "tools/prof-timeline/trace/event.h"
 
-#include "tools/prof-timeline/trace_state.h"
+#include "tools/prof-timeline/trace/internal.h"
 
 struct event *event_follow(struct process *process, uint32_t tid)
 {

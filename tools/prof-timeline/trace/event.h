@@ -1,9 +1,9 @@
 /* Trace events. One is begun, given its arguments and ended, before the next is begun. Text is valid UTF-8.
  */
-#ifndef PROF_TIMELINE_EVENT_H
-#define PROF_TIMELINE_EVENT_H
+#ifndef PROF_TIMELINE_TRACE_EVENT_H
+#define PROF_TIMELINE_TRACE_EVENT_H
 
-#include "common/out.h"
+#include "common/base/out.h"
 
 struct process;
 

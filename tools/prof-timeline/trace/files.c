@@ -6,8 +6,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/files.h"
-#include "tools/prof-timeline/trace_state.h"
+#include "common/base/files.h"
+#include "tools/prof-timeline/trace/internal.h"
 
 /* Upper bounds in bytes, which keep a slice within its size. */
 enum {

@@ -1,8 +1,8 @@
 /* What trace.c, event.c and trace_files.c share. */
-#ifndef PROF_TIMELINE_TRACE_STATE_H
-#define PROF_TIMELINE_TRACE_STATE_H
+#ifndef PROF_TIMELINE_TRACE_INTERNAL_H
+#define PROF_TIMELINE_TRACE_INTERNAL_H
 
-#include "tools/prof-timeline/trace.h"
+#include "tools/prof-timeline/trace/trace.h"
 
 /* A capture. */
 struct rank {

@@ -1,11 +1,11 @@
-#include "tools/prof-timeline/trace.h"
+#include "tools/prof-timeline/trace/trace.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/prof-timeline/trace_state.h"
+#include "tools/prof-timeline/trace/internal.h"
 
 enum {
     PROCESS_LIMIT = 16384,          /* of a capture */

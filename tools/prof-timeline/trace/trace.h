@@ -1,10 +1,10 @@
 /* A trace: its processes and threads, and the file or slices that it is written to. */
-#ifndef PROF_TIMELINE_TRACE_H
-#define PROF_TIMELINE_TRACE_H
+#ifndef PROF_TIMELINE_TRACE_TRACE_H
+#define PROF_TIMELINE_TRACE_TRACE_H
 
-#include "common/stream.h"
-#include "tools/prof-timeline/event.h"
-#include "tools/prof-timeline/groups.h"
+#include "common/stream/stream.h"
+#include "tools/prof-timeline/trace/event.h"
+#include "tools/prof-timeline/tracks/groups.h"
 
 struct trace_options {
     const char *directory; /* NULL for standard output */
@@ -17,7 +17,8 @@ struct trace_options {
 
 struct trace;
 
-/* Its files are staged (common/files.h), and their names start with `stem`. Both arguments must outlive it.
+/* Its files are staged (common/base/files.h), and their names start with `stem`. Both arguments must outlive
+ * it.
  */
 struct trace *trace_new(const struct trace_options *options, const char *stem);
 /* Has the trace written even if it gets no event. */

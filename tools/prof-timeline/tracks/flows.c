@@ -1,4 +1,4 @@
-#include "tools/prof-timeline/flows.h"
+#include "tools/prof-timeline/tracks/flows.h"
 
 #define AFTER_TIME(category) ",\"cat\":\"" category "\",\"id\":"
 

@@ -1,8 +1,8 @@
 /* The arrows from the host to the device, and the numbers that tie their ends together. */
-#ifndef PROF_TIMELINE_FLOWS_H
-#define PROF_TIMELINE_FLOWS_H
+#ifndef PROF_TIMELINE_TRACKS_FLOWS_H
+#define PROF_TIMELINE_TRACKS_FLOWS_H
 
-#include "tools/prof-timeline/trace.h"
+#include "tools/prof-timeline/trace/trace.h"
 
 enum flow_kind { FLOW_LAUNCH, FLOW_MARK, FLOW_DATA_AUGMENTATION, FLOW_KIND_COUNT };
 

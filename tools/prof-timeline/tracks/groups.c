@@ -1,9 +1,9 @@
-#include "tools/prof-timeline/groups.h"
+#include "tools/prof-timeline/tracks/groups.h"
 
 #include <assert.h>
 #include <string.h>
 
-#include "common/json.h"
+#include "common/base/json.h"
 
 enum { REPORTS_SIZE_LIMIT = 64 << 20 };
 

@@ -1,9 +1,9 @@
-#include "tools/prof-timeline/samples.h"
+#include "tools/prof-timeline/tracks/samples.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "common/metrics.h"
+#include "common/metrics/metrics.h"
 
 enum { ARGUMENT_LIMIT = 16, TEMPLATE_NAME_LIMIT = 32, MOMENT_MEMORY_LIMIT = 1 << 20 };
 

@@ -1,8 +1,8 @@
 /* Draws a capture's samples as the tracks of common/metrics/ say. */
-#ifndef PROF_TIMELINE_SAMPLES_H
-#define PROF_TIMELINE_SAMPLES_H
+#ifndef PROF_TIMELINE_TRACKS_SAMPLES_H
+#define PROF_TIMELINE_TRACKS_SAMPLES_H
 
-#include "tools/prof-timeline/trace.h"
+#include "tools/prof-timeline/trace/trace.h"
 
 struct samples;
 
