@@ -15,7 +15,7 @@ struct slot {
     struct totals totals;
 };
 
-struct tally {
+struct duration_stats {
     struct text_pool texts; /* each memo is the text's number */
     uint64_t text_count;
     struct map slots;
@@ -23,36 +23,36 @@ struct tally {
     struct sorter *result; /* once reading has begun */
 };
 
-struct tally *tally_new(void)
+struct duration_stats *duration_stats_new(void)
 {
-    struct tally *tally = xcalloc(1, sizeof *tally);
-    tally->slots = MAP_OF(struct slot);
-    return tally;
+    struct duration_stats *stats = xcalloc(1, sizeof *stats);
+    stats->slots = MAP_OF(struct slot);
+    return stats;
 }
 
-const char *tally_text(const struct tally_entry *entry, int which)
+const char *duration_entry_text(const struct duration_entry *entry, int which)
 {
     return (const char *)(entry + 1) + (which ? entry->lengths[0] + 1 : 0);
 }
 
-static size_t text_bytes(const struct tally_entry *entry)
+static size_t text_bytes(const struct duration_entry *entry)
 {
     return (size_t)entry->lengths[0] + entry->lengths[1] + 2;
 }
 
-const struct tally_entry *tally_copy(const struct tally_entry *entry, struct arena *arena)
+const struct duration_entry *duration_entry_copy(const struct duration_entry *entry, struct arena *arena)
 {
     size_t size = sizeof *entry + text_bytes(entry);
     return memcpy(arena_alloc(arena, size), entry, size);
 }
 
-static int compare_texts(const struct tally_entry *a, const struct tally_entry *b)
+static int compare_texts(const struct duration_entry *a, const struct duration_entry *b)
 {
-    int order = strcmp(tally_text(a, 0), tally_text(b, 0));
-    return order ? order : strcmp(tally_text(a, 1), tally_text(b, 1));
+    int order = strcmp(duration_entry_text(a, 0), duration_entry_text(b, 0));
+    return order ? order : strcmp(duration_entry_text(a, 1), duration_entry_text(b, 1));
 }
 
-bool tally_same_texts(const struct tally_entry *a, const struct tally_entry *b)
+bool duration_entry_same_texts(const struct duration_entry *a, const struct duration_entry *b)
 {
     return compare_texts(a, b) == 0;
 }
@@ -62,7 +62,7 @@ static int compare_numbers(uint64_t a, uint64_t b)
     return (a > b) - (a < b);
 }
 
-static int compare_entries(const struct tally_entry *a, const struct tally_entry *b)
+static int compare_entries(const struct duration_entry *a, const struct duration_entry *b)
 {
     int order = compare_texts(a, b);
     return order ? order : compare_numbers(a->number, b->number);
@@ -90,7 +90,8 @@ static inline void combine(struct totals *sum, const struct totals *more)
     sum->max_ns = MAX(sum->max_ns, more->max_ns);
 }
 
-void *tally_rank(struct sorter *sorter, uint64_t weight, size_t size, const struct tally_entry *entry)
+void *duration_entry_rank(struct sorter *sorter, uint64_t weight, size_t size,
+                          const struct duration_entry *entry)
 {
     char *item = sorter_add(sorter, UINT64_MAX - weight, sorter_count(sorter), size + text_bytes(entry));
     memcpy(item + size - sizeof *entry, entry, sizeof *entry + text_bytes(entry));
@@ -99,7 +100,8 @@ void *tally_rank(struct sorter *sorter, uint64_t weight, size_t size, const stru
 
 static void append_slot(struct sorter *run, const struct slot *slot)
 {
-    struct tally_entry entry = {slot->totals, slot->number, {slot->texts[0]->length, slot->texts[1]->length}};
+    struct duration_entry entry = {
+        slot->totals, slot->number, {slot->texts[0]->length, slot->texts[1]->length}};
     struct sorted_entry *item = sorter_add(run, 0, sorter_count(run), sizeof *item + text_bytes(&entry));
     item->entry = entry;
     char *to = (char *)(item + 1);
@@ -107,24 +109,24 @@ static void append_slot(struct sorter *run, const struct slot *slot)
         to = mempcpy(to, slot->texts[i]->bytes, slot->texts[i]->length + 1);
 }
 
-static struct sorter *empty_into_run(struct tally *tally)
+static struct sorter *empty_into_run(struct duration_stats *stats)
 {
-    size_t count = tally->slots.count;
+    size_t count = stats->slots.count;
     const void **slots = xcalloc(count + 1, sizeof *slots);
     for (size_t i = 0; i < count; i++)
-        slots[i] = map_value_at(&tally->slots, i);
+        slots[i] = map_value_at(&stats->slots, i);
     qsort(slots, count, sizeof *slots, compare_slots);
     struct sorter *run = sorter_new(0);
     for (size_t i = 0; i < count; i++)
         append_slot(run, slots[i]);
     free(slots);
-    map_free(&tally->slots);
-    text_pool_free(&tally->texts);
-    tally->text_count = 0;
+    map_free(&stats->slots);
+    text_pool_free(&stats->texts);
+    stats->text_count = 0;
     return run;
 }
 
-static const struct tally_entry *peek_entry(struct sorter *run)
+static const struct duration_entry *peek_entry(struct sorter *run)
 {
     const char *item = sorter_peek(run);
     return item ? (const void *)(item + offsetof(struct sorted_entry, entry)) : NULL;
@@ -135,11 +137,11 @@ static struct sorter *merge_runs(struct sorter *left, struct sorter *right)
 {
     struct sorter *merged = sorter_new(0);
     for (;;) {
-        const struct tally_entry *a = peek_entry(left), *b = peek_entry(right);
+        const struct duration_entry *a = peek_entry(left), *b = peek_entry(right);
         if (!a && !b)
             break;
         int order = !a ? 1 : !b ? -1 : compare_entries(a, b);
-        struct sorted_entry *copy = tally_rank(merged, 0, sizeof *copy, order <= 0 ? a : b);
+        struct sorted_entry *copy = duration_entry_rank(merged, 0, sizeof *copy, order <= 0 ? a : b);
         if (order == 0)
             combine(&copy->entry.totals, &b->totals);
         if (order <= 0)
@@ -152,73 +154,74 @@ static struct sorter *merge_runs(struct sorter *left, struct sorter *right)
     return merged;
 }
 
-static void spill(struct tally *tally)
+static void spill(struct duration_stats *stats)
 {
-    struct sorter *run = empty_into_run(tally);
+    struct sorter *run = empty_into_run(stats);
     size_t generation = 0;
-    for (; tally->runs[generation]; generation++) {
-        run = merge_runs(tally->runs[generation], run);
-        tally->runs[generation] = NULL;
+    for (; stats->runs[generation]; generation++) {
+        run = merge_runs(stats->runs[generation], run);
+        stats->runs[generation] = NULL;
     }
-    tally->runs[generation] = run;
+    stats->runs[generation] = run;
 }
 
 /* The empty text is everyone's, and so is its memo: it keeps the number 0. */
-static const struct text *keep(struct tally *tally, struct text *text, uint64_t *number)
+static const struct text *keep(struct duration_stats *stats, struct text *text, uint64_t *number)
 {
     if (!text->length) {
         *number = 0;
         return &empty_text;
     }
-    struct text *kept = text_keep(&tally->texts, text);
+    struct text *kept = text_keep(&stats->texts, text);
     if (!kept->memo)
-        kept->memo = ++tally->text_count;
+        kept->memo = ++stats->text_count;
     *number = kept->memo;
     return kept;
 }
 
-void tally_add(struct tally *tally, struct text *first, struct text *second, uint64_t number, int64_t ns)
+void duration_stats_add(struct duration_stats *stats, struct text *first, struct text *second,
+                        uint64_t number, int64_t ns)
 {
     uint64_t high, low;
-    const struct text *kept_first = keep(tally, first, &high), *kept_second = keep(tally, second, &low);
+    const struct text *kept_first = keep(stats, first, &high), *kept_second = keep(stats, second, &low);
     struct totals one = {.count = 1, .total_ns = ns, .min_ns = ns, .max_ns = ns, .mean_ns = (double)ns};
     bool added;
-    struct slot *slot = map_insert(&tally->slots, high << 32 | low, number, &added);
+    struct slot *slot = map_insert(&stats->slots, high << 32 | low, number, &added);
     if (!added) {
         combine(&slot->totals, &one);
         return;
     }
     *slot = (struct slot){{kept_first, kept_second}, number, one};
-    if (tally->slots.count == SLOT_LIMIT || tally->texts.arena.total > TEXT_BYTES_LIMIT)
-        spill(tally);
+    if (stats->slots.count == SLOT_LIMIT || stats->texts.arena.total > TEXT_BYTES_LIMIT)
+        spill(stats);
 }
 
-static struct sorter *merge_everything(struct tally *tally)
+static struct sorter *merge_everything(struct duration_stats *stats)
 {
-    struct sorter *run = empty_into_run(tally);
+    struct sorter *run = empty_into_run(stats);
     for (size_t generation = 0; generation < GENERATIONS; generation++) {
-        if (tally->runs[generation])
-            run = merge_runs(tally->runs[generation], run);
-        tally->runs[generation] = NULL;
+        if (stats->runs[generation])
+            run = merge_runs(stats->runs[generation], run);
+        stats->runs[generation] = NULL;
     }
     return run;
 }
 
-const struct tally_entry *tally_next(struct tally *tally)
+const struct duration_entry *duration_stats_next(struct duration_stats *stats)
 {
-    if (!tally->result)
-        tally->result = merge_everything(tally);
-    else if (sorter_peek(tally->result))
-        sorter_drop(tally->result);
-    return peek_entry(tally->result);
+    if (!stats->result)
+        stats->result = merge_everything(stats);
+    else if (sorter_peek(stats->result))
+        sorter_drop(stats->result);
+    return peek_entry(stats->result);
 }
 
-void tally_free(struct tally *tally)
+void duration_stats_free(struct duration_stats *stats)
 {
     for (size_t generation = 0; generation < GENERATIONS; generation++)
-        sorter_free(tally->runs[generation]);
-    sorter_free(tally->result);
-    map_free(&tally->slots);
-    text_pool_free(&tally->texts);
-    free(tally);
+        sorter_free(stats->runs[generation]);
+    sorter_free(stats->result);
+    map_free(&stats->slots);
+    text_pool_free(&stats->texts);
+    free(stats);
 }

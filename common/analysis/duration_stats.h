@@ -5,6 +5,7 @@
 #ifndef COMMON_ANALYSIS_DURATION_STATS_H
 #define COMMON_ANALYSIS_DURATION_STATS_H
 
+#include "common/base/text.h"
 #include "common/sort/sorter.h"
 
 struct totals {
@@ -16,36 +17,38 @@ struct totals {
 };
 
 /* Its two texts follow it in memory. */
-struct tally_entry {
+struct duration_entry {
     struct totals totals;
     uint64_t number;
     uint32_t lengths[2];
 };
 
-struct tally;
+struct duration_stats;
 
-struct tally *tally_new(void);
+struct duration_stats *duration_stats_new(void);
 /* `ns` is not negative. */
-void tally_add(struct tally *tally, struct text *first, struct text *second, uint64_t number, int64_t ns);
+void duration_stats_add(struct duration_stats *stats, struct text *first, struct text *second,
+                        uint64_t number, int64_t ns);
 /* The next entry, or NULL. It holds until the next call. */
-const struct tally_entry *tally_next(struct tally *tally);
-void tally_free(struct tally *tally);
+const struct duration_entry *duration_stats_next(struct duration_stats *stats);
+void duration_stats_free(struct duration_stats *stats);
 
 /* The first (0) or the second (1) text of the key. */
-const char *tally_text(const struct tally_entry *entry, int which);
-const struct tally_entry *tally_copy(const struct tally_entry *entry, struct arena *arena);
-bool tally_same_texts(const struct tally_entry *a, const struct tally_entry *b);
+const char *duration_entry_text(const struct duration_entry *entry, int which);
+const struct duration_entry *duration_entry_copy(const struct duration_entry *entry, struct arena *arena);
+bool duration_entry_same_texts(const struct duration_entry *a, const struct duration_entry *b);
 
 /*
  * Adds an item to a sorter, to come out by falling `weight`. The item is a struct of `size` bytes that begins
- * with its sort_key and ends with a tally_entry, which becomes a copy of `entry`.
+ * with its sort_key and ends with a duration_entry, which becomes a copy of `entry`.
  */
-void *tally_rank(struct sorter *sorter, uint64_t weight, size_t size, const struct tally_entry *entry);
+void *duration_entry_rank(struct sorter *sorter, uint64_t weight, size_t size,
+                          const struct duration_entry *entry);
 
 /* Such an item with nothing else in it. */
 struct sorted_entry {
     struct sort_key key;
-    struct tally_entry entry;
+    struct duration_entry entry;
 };
 
 #endif

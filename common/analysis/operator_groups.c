@@ -21,16 +21,17 @@ const char *grouping_headings(enum grouping grouping)
     return groupings[grouping].headings;
 }
 
-void grouping_add(enum grouping grouping, struct tally *tally, const struct task *task, uint64_t number)
+void grouping_add(enum grouping grouping, struct duration_stats *stats, const struct task *task,
+                  uint64_t number)
 {
     if (task->is_operator && task->listed && !task->early)
-        tally_add(tally, grouping == BY_NAME ? task->name : task->op_type,
-                  grouping == BY_SHAPE ? task->tensors[TENSOR_INPUTS].shapes : &empty_text, number,
-                  task->duration_ns);
+        duration_stats_add(stats, grouping == BY_NAME ? task->name : task->op_type,
+                           grouping == BY_SHAPE ? task->tensors[TENSOR_INPUTS].shapes : &empty_text, number,
+                           task->duration_ns);
 }
 
-void grouping_cells(enum grouping grouping, struct table *table, const struct tally_entry *entry)
+void grouping_cells(enum grouping grouping, struct table *table, const struct duration_entry *entry)
 {
     for (int i = 0; i < (grouping == BY_SHAPE ? 2 : 1); i++)
-        table_optional_string(table, tally_text(entry, i));
+        table_optional_string(table, duration_entry_text(entry, i));
 }

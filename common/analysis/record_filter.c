@@ -15,8 +15,8 @@ struct level {
 
 enum phase { BEFORE, INSIDE, AFTER };
 
-struct cut {
-    struct cut_rule rule;
+struct record_filter {
+    struct filter_rule rule;
     struct stream_writer *writer;
 
     struct map verdicts, older_verdicts; /* a collective's id -> whether it is kept */
@@ -32,44 +32,44 @@ struct cut {
     enum phase phase;
 };
 
-struct cut *cut_new(const struct cut_rule *rule, struct stream_writer *writer)
+struct record_filter *record_filter_new(const struct filter_rule *rule, struct stream_writer *writer)
 {
-    struct cut *cut = xcalloc(1, sizeof *cut);
+    struct record_filter *filter = xcalloc(1, sizeof *filter);
 
-    cut->rule = *rule;
-    cut->writer = writer;
-    cut->verdicts = cut->older_verdicts = cut->allocations = MAP_OF(bool);
-    cut->levels = MAP_OF(struct level);
-    return cut;
+    filter->rule = *rule;
+    filter->writer = writer;
+    filter->verdicts = filter->older_verdicts = filter->allocations = MAP_OF(bool);
+    filter->levels = MAP_OF(struct level);
+    return filter;
 }
 
-static bool rule_keeps(const struct cut *cut, const struct record *record)
+static bool rule_keeps(const struct record_filter *filter, const struct record *record)
 {
-    return cut->rule.keeps(cut->rule.context, record);
+    return filter->rule.keeps(filter->rule.context, record);
 }
 
-static const bool *find_verdict(const struct cut *cut, uint64_t id)
+static const bool *find_verdict(const struct record_filter *filter, uint64_t id)
 {
-    const bool *verdict = map_find(&cut->verdicts, id, 0);
+    const bool *verdict = map_find(&filter->verdicts, id, 0);
 
-    return verdict ? verdict : map_find(&cut->older_verdicts, id, 0);
+    return verdict ? verdict : map_find(&filter->older_verdicts, id, 0);
 }
 
 /* Old verdicts can be forgotten, since every comm_task gives its collective's anew. */
-static bool judge_collective(struct cut *cut, const struct record *op)
+static bool judge_collective(struct record_filter *filter, const struct record *op)
 {
-    bool kept = rule_keeps(cut, op);
+    bool kept = rule_keeps(filter, op);
 
-    if (cut->verdicts.count == VERDICT_LIMIT) {
-        map_free(&cut->older_verdicts);
-        cut->older_verdicts = cut->verdicts;
-        cut->verdicts = MAP_OF(bool);
+    if (filter->verdicts.count == VERDICT_LIMIT) {
+        map_free(&filter->older_verdicts);
+        filter->older_verdicts = filter->verdicts;
+        filter->verdicts = MAP_OF(bool);
     }
-    *(bool *)map_insert(&cut->verdicts, op->comm_op.id, 0, NULL) = kept;
+    *(bool *)map_insert(&filter->verdicts, op->comm_op.id, 0, NULL) = kept;
     return kept;
 }
 
-static bool judge_collective_of(struct cut *cut, const struct comm_task *task)
+static bool judge_collective_of(struct record_filter *filter, const struct comm_task *task)
 {
     struct record op;
 
@@ -80,162 +80,162 @@ static bool judge_collective_of(struct cut *cut, const struct comm_task *task)
     op.comm_op.start_ns = task->op_start_ns ? task->op_start_ns : task->start_ns;
     op.comm_op.duration_ns =
         task->op_start_ns ? MAX(task->op_end_ns - task->op_start_ns, 0) : task->duration_ns;
-    return judge_collective(cut, &op);
+    return judge_collective(filter, &op);
 }
 
-static bool keeps_task(const struct cut *cut, const struct record *record)
+static bool keeps_task(const struct record_filter *filter, const struct record *record)
 {
-    const bool *verdict = record->task.comm_op ? find_verdict(cut, record->task.comm_op) : NULL;
+    const bool *verdict = record->task.comm_op ? find_verdict(filter, record->task.comm_op) : NULL;
 
-    return verdict ? *verdict : rule_keeps(cut, record);
+    return verdict ? *verdict : rule_keeps(filter, record);
 }
 
-static bool keeps_memory(struct cut *cut, const struct record *record)
+static bool keeps_memory(struct record_filter *filter, const struct record *record)
 {
     const struct memory *memory = &record->memory;
     uint64_t owner = hash_bytes(memory->name->bytes, memory->name->length) + memory->device;
-    bool kept = rule_keeps(cut, record), is_release = memory->bytes < 0;
-    bool closes_kept = is_release && map_find(&cut->allocations, owner, memory->address);
+    bool kept = rule_keeps(filter, record), is_release = memory->bytes < 0;
+    bool closes_kept = is_release && map_find(&filter->allocations, owner, memory->address);
 
     if (is_release || !kept)
-        map_remove(&cut->allocations, owner, memory->address);
-    else if (cut->allocations.count < ALLOCATION_LIMIT)
-        map_insert(&cut->allocations, owner, memory->address, NULL);
+        map_remove(&filter->allocations, owner, memory->address);
+    else if (filter->allocations.count < ALLOCATION_LIMIT)
+        map_insert(&filter->allocations, owner, memory->address, NULL);
     else
-        cut->allocations_overflowed = true;
-    return kept || closes_kept || (is_release && cut->allocations_overflowed);
+        filter->allocations_overflowed = true;
+    return kept || closes_kept || (is_release && filter->allocations_overflowed);
 }
 
-static bool keeps_level(struct cut *cut, const struct record *record)
+static bool keeps_level(struct record_filter *filter, const struct record *record)
 {
     const struct sample *sample = &record->sample;
     uint64_t metric = hash_bytes(sample->metric->bytes, sample->metric->length);
 
-    if (cut->levels.count < LEVEL_LIMIT) {
-        struct level *level = map_insert(&cut->levels, sample->device, metric, NULL);
+    if (filter->levels.count < LEVEL_LIMIT) {
+        struct level *level = map_insert(&filter->levels, sample->device, metric, NULL);
         arena_clear(&level->arena);
         record_copy(&level->record, record, &level->arena);
     }
-    return cut->phase == INSIDE;
+    return filter->phase == INSIDE;
 }
 
-static bool keeps_sample(struct cut *cut, const struct record *record)
+static bool keeps_sample(struct record_filter *filter, const struct record *record)
 {
     switch (metric_timing(record->sample.metric)) {
     case TIMING_NONE:
         return true;
     case TIMING_LEVEL:
-        return keeps_level(cut, record);
+        return keeps_level(filter, record);
     default:
-        return rule_keeps(cut, record);
+        return rule_keeps(filter, record);
     }
 }
 
-static bool keeps(struct cut *cut, const struct record *record)
+static bool keeps(struct record_filter *filter, const struct record *record)
 {
     switch (record->type) {
     case RECORD_COMM_OP:
-        return judge_collective(cut, record);
+        return judge_collective(filter, record);
     case RECORD_COMM_TASK:
-        return judge_collective_of(cut, &record->comm_task);
+        return judge_collective_of(filter, &record->comm_task);
     case RECORD_TASK:
-        return keeps_task(cut, record);
+        return keeps_task(filter, record);
     case RECORD_MEMORY:
-        return keeps_memory(cut, record);
+        return keeps_memory(filter, record);
     case RECORD_SAMPLE:
-        return keeps_sample(cut, record);
+        return keeps_sample(filter, record);
     default:
-        return rule_keeps(cut, record);
+        return rule_keeps(filter, record);
     }
 }
 
-static void restate_levels(struct cut *cut, int64_t time_ns)
+static void restate_levels(struct record_filter *filter, int64_t time_ns)
 {
-    for (size_t i = 0; i < cut->levels.count; i++) {
-        struct record *record = &((struct level *)map_value_at(&cut->levels, i))->record;
-        if (cut->phase == INSIDE && record->timed.start_ns == time_ns)
+    for (size_t i = 0; i < filter->levels.count; i++) {
+        struct record *record = &((struct level *)map_value_at(&filter->levels, i))->record;
+        if (filter->phase == INSIDE && record->timed.start_ns == time_ns)
             continue;
         record->timed.start_ns = time_ns;
-        stream_write(cut->writer, record);
+        stream_write(filter->writer, record);
     }
 }
 
-static void pass_edges(struct cut *cut, int64_t now_ns)
+static void pass_edges(struct record_filter *filter, int64_t now_ns)
 {
-    if (cut->phase == BEFORE && now_ns > cut->rule.start_ns) {
-        restate_levels(cut, cut->rule.start_ns);
-        cut->phase = INSIDE;
+    if (filter->phase == BEFORE && now_ns > filter->rule.start_ns) {
+        restate_levels(filter, filter->rule.start_ns);
+        filter->phase = INSIDE;
     }
-    if (cut->phase == INSIDE && now_ns > cut->rule.end_ns) {
-        restate_levels(cut, MAX(cut->rule.start_ns, cut->rule.end_ns));
-        cut->phase = AFTER;
+    if (filter->phase == INSIDE && now_ns > filter->rule.end_ns) {
+        restate_levels(filter, MAX(filter->rule.start_ns, filter->rule.end_ns));
+        filter->phase = AFTER;
     }
 }
 
-static void filter(struct cut *cut, const struct record *record)
+static void keep_or_drop(struct record_filter *filter, const struct record *record)
 {
-    pass_edges(cut, record->timed.start_ns);
-    if (keeps(cut, record))
-        stream_write(cut->writer, record);
+    pass_edges(filter, record->timed.start_ns);
+    if (keeps(filter, record))
+        stream_write(filter->writer, record);
 }
 
 /* The comm_task of the same run starts with the task, but may stand behind it. */
-static bool awaits_verdict(const struct cut *cut, const struct record *record)
+static bool awaits_verdict(const struct record_filter *filter, const struct record *record)
 {
-    return record->type == RECORD_TASK && record->task.comm_op && !find_verdict(cut, record->task.comm_op);
+    return record->type == RECORD_TASK && record->task.comm_op && !find_verdict(filter, record->task.comm_op);
 }
 
-static void hold(struct cut *cut, const struct record *record)
+static void hold(struct record_filter *filter, const struct record *record)
 {
     if (record->type == RECORD_COMM_OP)
-        judge_collective(cut, record);
+        judge_collective(filter, record);
     else if (record->type == RECORD_COMM_TASK)
-        judge_collective_of(cut, &record->comm_task);
-    record_copy(ARRAY_PUSH(cut->held), record, &cut->held_arena);
+        judge_collective_of(filter, &record->comm_task);
+    record_copy(ARRAY_PUSH(filter->held), record, &filter->held_arena);
 }
 
-static void release_held(struct cut *cut)
+static void release_held(struct record_filter *filter)
 {
-    for (size_t i = 0; i < cut->held.count; i++)
-        filter(cut, &cut->held.items[i]);
-    cut->held.count = 0;
-    arena_clear(&cut->held_arena);
+    for (size_t i = 0; i < filter->held.count; i++)
+        keep_or_drop(filter, &filter->held.items[i]);
+    filter->held.count = 0;
+    arena_clear(&filter->held_arena);
 }
 
-void cut_record(struct cut *cut, const struct record *record)
+void record_filter_add(struct record_filter *filter, const struct record *record)
 {
-    size_t held_bytes = cut->held.count * sizeof *record + cut->held_arena.total;
+    size_t held_bytes = filter->held.count * sizeof *record + filter->held_arena.total;
 
-    if (cut->held.count > 0 &&
-        (record->timed.start_ns > cut->held.items[0].timed.start_ns || held_bytes > HELD_LIMIT))
-        release_held(cut);
-    if (cut->held.count > 0 || awaits_verdict(cut, record))
-        hold(cut, record);
+    if (filter->held.count > 0 &&
+        (record->timed.start_ns > filter->held.items[0].timed.start_ns || held_bytes > HELD_LIMIT))
+        release_held(filter);
+    if (filter->held.count > 0 || awaits_verdict(filter, record))
+        hold(filter, record);
     else
-        filter(cut, record);
+        keep_or_drop(filter, record);
 }
 
-void cut_finish(struct cut *cut)
+void record_filter_finish(struct record_filter *filter)
 {
-    release_held(cut);
-    for (size_t i = 0; i < cut->levels.count; i++)
-        arena_free(&((struct level *)map_value_at(&cut->levels, i))->arena);
-    map_free(&cut->levels);
-    map_free(&cut->allocations);
-    map_free(&cut->verdicts);
-    map_free(&cut->older_verdicts);
-    arena_free(&cut->held_arena);
-    free(cut->held.items);
-    free(cut);
+    release_held(filter);
+    for (size_t i = 0; i < filter->levels.count; i++)
+        arena_free(&((struct level *)map_value_at(&filter->levels, i))->arena);
+    map_free(&filter->levels);
+    map_free(&filter->allocations);
+    map_free(&filter->verdicts);
+    map_free(&filter->older_verdicts);
+    arena_free(&filter->held_arena);
+    free(filter->held.items);
+    free(filter);
 }
 
 static void report_omission(const struct omissions *omissions)
 {
     if (omissions->any)
-        warn("left out: %s", omissions->last.reason);
+        warning("left out: %s", omissions->last.reason);
 }
 
-void omit(struct omissions *omissions, const struct failure *why)
+void omissions_add(struct omissions *omissions, const struct failure *why)
 {
     report_omission(omissions);
     omissions->last = *why;

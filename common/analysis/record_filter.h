@@ -12,21 +12,21 @@
 
 #include "common/stream/stream.h"
 
-struct cut_rule {
+struct filter_rule {
     /* It is never asked about a comm_task, but about the comm_op that the task describes. */
     bool (*keeps)(void *context, const struct record *record);
     void *context;
     int64_t start_ns, end_ns; /* of the part as a whole */
 };
 
-struct cut;
+struct record_filter;
 
 /* Cuts one capture, whose description and iterations the caller writes. */
-struct cut *cut_new(const struct cut_rule *rule, struct stream_writer *writer);
+struct record_filter *record_filter_new(const struct filter_rule *rule, struct stream_writer *writer);
 /* Takes each timed record in turn. */
-void cut_record(struct cut *cut, const struct record *record);
-/* Writes what was held back, and frees the cut. */
-void cut_finish(struct cut *cut);
+void record_filter_add(struct record_filter *filter, const struct record *record);
+/* Writes what was held back, and frees the filter. */
+void record_filter_finish(struct record_filter *filter);
 
 /* Captures and devices that lack what was asked for. All zero is none. */
 struct omissions {
@@ -35,7 +35,7 @@ struct omissions {
     bool anything_kept; /* set by the caller */
 };
 
-void omit(struct omissions *omissions, const struct failure *why);
+void omissions_add(struct omissions *omissions, const struct failure *why);
 /* Dies if there are omissions and nothing was kept, so call it before stream_finish. */
 int omissions_exit_status(const struct omissions *omissions);
 

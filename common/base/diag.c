@@ -45,7 +45,7 @@ static _Noreturn void leave(int status)
     exit(status);
 }
 
-void warn(const char *format, ...)
+void warning(const char *format, ...)
 {
     REPORT(format, "");
 }

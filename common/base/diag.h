@@ -14,7 +14,7 @@ enum {
 extern const char *program_name;
 
 /* Each prints one line on standard error. Control bytes in it are replaced, since names come from files. */
-void warn(const char *format, ...) PRINTF_LIKE(1);
+void warning(const char *format, ...) PRINTF_LIKE(1);
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1);
 /* Appends the text of errno. */
 _Noreturn void die_errno(const char *format, ...) PRINTF_LIKE(1);

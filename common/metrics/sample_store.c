@@ -28,7 +28,7 @@ enum {
     "FROM (SELECT substr(heading, 1, 200) AS heading FROM long_form GROUP BY 1 ORDER BY min(rowid) LIMIT "   \
     "64)"
 
-struct tally {
+struct duration_stats {
     struct text *name;
     size_t position;
     double total;
@@ -139,7 +139,7 @@ struct sample_store *store_new(const struct metric *metric)
 {
     struct sample_store *store = xcalloc(1, sizeof *store);
     store->metric = metric;
-    store->tallies = MAP_OF(struct tally);
+    store->tallies = MAP_OF(struct duration_stats);
     /* A database without a name stays in memory until it outgrows its cache, and is deleted when closed. */
     check(store, sqlite3_open_v2("", &store->db,
                                  SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL));
@@ -175,13 +175,13 @@ static void set_tallies_aside(struct sample_store *store)
 {
     sqlite3_stmt *insert = prepare(store, "INSERT INTO subtotals VALUES(?, ?, ?, ?, ?)");
     for (size_t i = 0; i < store->tallies.count; i++) {
-        const struct tally *tally = map_value_at(&store->tallies, i);
+        const struct duration_stats *stats = map_value_at(&store->tallies, i);
         uint64_t owner = map_key_at(&store->tallies, i)[0];
         check(store, bind_device(insert, 1, (uint32_t)(owner >> 32)));
         check(store, sqlite3_bind_int64(insert, 2, (uint32_t)owner));
-        check(store, sqlite3_bind_int64(insert, 3, (int64_t)tally->position));
-        check(store, sqlite3_bind_text(insert, 4, tally->name->bytes, -1, SQLITE_STATIC));
-        check(store, sqlite3_bind_double(insert, 5, tally->total));
+        check(store, sqlite3_bind_int64(insert, 3, (int64_t)stats->position));
+        check(store, sqlite3_bind_text(insert, 4, stats->name->bytes, -1, SQLITE_STATIC));
+        check(store, sqlite3_bind_double(insert, 5, stats->total));
         insert_row(store, insert);
     }
     sqlite3_finalize(insert);
@@ -209,8 +209,8 @@ static void tally_further_values(struct sample_store *store, const struct sample
         if (is_declared(store->metric, cell->name->bytes))
             continue;
         struct text *name = text_keep(&store->tally_names, cell->name);
-        struct tally *tally = map_insert(&store->tallies, owner, (uintptr_t)name, NULL);
-        *tally = (struct tally){name, i, tally->total + cell_number(cell)};
+        struct duration_stats *stats = map_insert(&store->tallies, owner, (uintptr_t)name, NULL);
+        *stats = (struct duration_stats){name, i, stats->total + cell_number(cell)};
         if (store->tallies.count >= TALLY_LIMIT || store->tally_names.arena.total >= TALLY_NAMES_LIMIT)
             set_tallies_aside(store);
     }

@@ -1,4 +1,5 @@
 #include "common/sort/chunk_pool.h"
+#include "common/base/alloc.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

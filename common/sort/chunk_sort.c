@@ -1,4 +1,5 @@
 #include "common/sort/chunk_sort.h"
+#include "common/base/alloc.h"
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
 #include "common/sort/sorter.h"
+#include "common/base/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

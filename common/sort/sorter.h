@@ -10,8 +10,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include "common/stream/record.h"
-
 /* The first member of every item. */
 struct sort_key {
     uint64_t major, minor;
@@ -35,10 +33,5 @@ void sorter_free(struct sorter *sorter);
 
 /* Sets the shared budget in bytes, before any sorter is made. The default is 32 MB. */
 void sorter_set_budget(size_t bytes);
-
-/* Whole records, in a sorter whose items have their own sizes. */
-void sorter_add_record(struct sorter *sorter, uint64_t major, uint64_t minor, const struct record *record);
-/* Unpacks an item that sorter_peek gave. Its texts and lists go into the arena. */
-void sorter_read_record(const void *item, struct record *record, struct arena *arena);
 
 #endif

@@ -1,4 +1,5 @@
 #include "common/sort/spill.h"
+#include "common/base/alloc.h"
 
 #include <errno.h>
 #include <pthread.h>

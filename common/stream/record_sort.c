@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "common/sort/sorter.h"
+#include "common/stream/record_sort.h"
 #include "common/stream/wire.h"
 
 struct packed_record {

@@ -1,5 +1,6 @@
 #include "common/sort/sorter.h"
 
+#include "common/base/map.h"
 #include "tests/unit/check.h"
 
 struct item {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "common/base/worker.h"
+#include "common/stream/record_sort.h"
 #include "tools/prof-decode/capture/find.h"
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/collectives/aicpu.h"
@@ -65,14 +66,14 @@ static enum decode_result load_directories(struct decoder *decoder, const char *
     bool has_host = names.count && strcmp(names.items[names.count - 1], "host") == 0;
     decoder->prologue.capture.has_host = has_host;
     if (!names.count) {
-        warn("%s: %s", path, strerror(access(path, R_OK | X_OK) == 0 ? ENOENT : errno));
+        warning("%s: %s", path, strerror(access(path, R_OK | X_OK) == 0 ? ENOENT : errno));
     } else if (has_host && !load_directory(decoder, decoder->host, path, "host", &failure)) {
-        warn("%s", failure.reason);
+        warning("%s", failure.reason);
         result = NOT_DECODED;
     }
     for (size_t i = 0; i < names.count - has_host && result != NOT_DECODED; i++) {
         if (!load_directory(decoder, ARRAY_PUSH(decoder->devices), path, names.items[i], &failure)) {
-            warn("%s; %s is left out", failure.reason, names.items[i]);
+            warning("%s; %s is left out", failure.reason, names.items[i]);
             directory_free(&decoder->devices.items[--decoder->devices.count]);
             result = DECODED_IN_PART;
         }
@@ -97,7 +98,7 @@ static void read_tasks(struct decoder *decoder)
     struct worker *worker = worker_new();
     worker_add(worker, read_calls, decoder);
     worker_add(worker, read_device_logs, decoder);
-    struct sorter *notes = notes_read(decoder);
+    struct sorter *notes = call_details_read(decoder);
     worker_await(worker, 1);
     launches_build(decoder, notes);
     worker_free(worker);

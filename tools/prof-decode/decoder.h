@@ -40,7 +40,7 @@ struct decoder {
     struct sorter *device_marks; /* the annotations that devices report */
     struct collectives *collectives;
     struct kfc *kfc;
-    ARRAY(struct attachments *) attachments;
+    ARRAY(struct task_lookup *) attachments;
     ARRAY(struct raw_file *) other_losses; /* those that belong to no raw file that is there */
 
     /* Every launch changes it, so it keeps out of the cache lines that other threads read. */
@@ -95,22 +95,22 @@ static inline struct task_address key_address(uint64_t key)
 }
 
 /* Data that needs to know its task's name or time waits here for the join. */
-struct attachments;
+struct task_lookup;
 
-enum attach_rule {
-    ATTACH_BY_TIME,  /* to the run of the whole task that holds the given time */
-    ATTACH_IN_ORDER, /* the k-th of an address to the k-th run of a kernel on the AI Cores there */
-    ATTACH_TO_LAUNCH /* to the address's first launch, run or not; the task has no times */
+enum lookup_rule {
+    LOOKUP_BY_TIME,  /* to the run of the whole task that holds the given time */
+    LOOKUP_IN_ORDER, /* the k-th of an address to the k-th run of a kernel on the AI Cores there */
+    LOOKUP_LAUNCH    /* to the address's first launch, run or not; the task has no times */
 };
 
 /* Called once for each attachment, address by address. `task` is NULL if nothing matches. */
-typedef void attach_function(struct decoder *decoder, const struct task *task, const void *payload);
+typedef void lookup_function(struct decoder *decoder, const struct task *task, const void *payload);
 
 /* The decoder frees it. */
-struct attachments *attachments_new(struct decoder *decoder, enum attach_rule rule, size_t payload_size,
-                                    attach_function *deliver);
+struct task_lookup *task_lookup_new(struct decoder *decoder, enum lookup_rule rule, size_t payload_size,
+                                    lookup_function *deliver);
 /* With wide task ids the address's stream does not matter. */
-void attach(struct attachments *attachments, struct task_address address, int64_t time_ns,
-            const void *payload);
+void task_lookup_add(struct task_lookup *attachments, struct task_address address, int64_t time_ns,
+                     const void *payload);
 
 #endif

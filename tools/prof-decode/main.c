@@ -85,7 +85,7 @@ int main(int argc, char **argv)
     for (int i = optind; i < argc; i++) {
         struct failure failure;
         if (!find_captures(argv[i], &paths, &failure)) {
-            warn("%s", failure.reason);
+            warning("%s", failure.reason);
             partial = true;
         }
     }

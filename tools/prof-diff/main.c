@@ -39,14 +39,14 @@ struct options {
     bool each;
 };
 
-/* The number in a tally's key, so that an operator's two sides come out together. */
+/* The number in a stats's key, so that an operator's two sides come out together. */
 enum side { OLD, NEW, SIDES };
 
 struct change {
     struct sort_key key;
     uint64_t counts[SIDES];
     int64_t totals_ns[SIDES];
-    struct tally_entry entry; /* for its texts */
+    struct duration_entry entry; /* for its texts */
 };
 
 struct comparison {
@@ -88,7 +88,7 @@ static struct options read_options(int argc, char **argv)
     return options;
 }
 
-static void read_side(struct tally *tally, enum grouping grouping, char *path, enum side side)
+static void read_side(struct duration_stats *stats, enum grouping grouping, char *path, enum side side)
 {
     struct stream_reader *reader = stream_open(&path, 1);
     for (int type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++)
@@ -99,22 +99,22 @@ static void read_side(struct tally *tally, enum grouping grouping, char *path, e
             die("%s: holds more than one capture; decode and compare one rank at a time",
                 stream_name(reader));
         for (const struct record *record; (record = stream_next(reader));)
-            grouping_add(grouping, tally, &record->task, side);
+            grouping_add(grouping, stats, &record->task, side);
     }
     stream_close(reader);
 }
 
-static struct comparison compare(struct tally *tally)
+static struct comparison compare(struct duration_stats *stats)
 {
     struct comparison comparison = {.changes = sorter_new(0)};
     struct arena arena = {0};
-    for (const struct tally_entry *entry = tally_next(tally); entry; arena_clear(&arena)) {
-        const struct tally_entry *name = tally_copy(entry, &arena);
+    for (const struct duration_entry *entry = duration_stats_next(stats); entry; arena_clear(&arena)) {
+        const struct duration_entry *name = duration_entry_copy(entry, &arena);
         struct totals sides[SIDES] = {0};
-        for (; entry && tally_same_texts(entry, name); entry = tally_next(tally))
+        for (; entry && duration_entry_same_texts(entry, name); entry = duration_stats_next(stats))
             sides[entry->number] = entry->totals;
         uint64_t size = (uint64_t)llabs(sides[NEW].total_ns - sides[OLD].total_ns);
-        struct change *change = tally_rank(comparison.changes, size, sizeof *change, name);
+        struct change *change = duration_entry_rank(comparison.changes, size, sizeof *change, name);
         for (int side = OLD; side < SIDES; side++) {
             change->counts[side] = sides[side].count;
             change->totals_ns[side] = sides[side].total_ns;
@@ -187,14 +187,14 @@ static bool passes(const struct comparison *comparison, uint64_t grown, const st
     double old_ns = comparison->totals_ns[OLD], new_ns = comparison->totals_ns[NEW];
     /* A collection that went wrong must not pass for a speed-up. */
     if (!comparison->counts[OLD] || !comparison->counts[NEW])
-        warn("the %s stream has no operators, so there is nothing to judge",
-             comparison->counts[OLD] ? "new" : "old");
+        warning("the %s stream has no operators, so there is nothing to judge",
+                comparison->counts[OLD] ? "new" : "old");
     else if (growth(old_ns, new_ns) > options->limit)
-        warn("regression: operator time grew by %.2f%%, from %.3f us to %.3f us; the limit is %g%%",
-             growth(old_ns, new_ns), old_ns / 1000, new_ns / 1000, options->limit);
+        warning("regression: operator time grew by %.2f%%, from %.3f us to %.3f us; the limit is %g%%",
+                growth(old_ns, new_ns), old_ns / 1000, new_ns / 1000, options->limit);
     else if (options->each && grown)
-        warn("regression: the time of %llu of the operators grew by more than %g%%",
-             (unsigned long long)grown, options->limit);
+        warning("regression: the time of %llu of the operators grew by more than %g%%",
+                (unsigned long long)grown, options->limit);
     else
         return true;
     return false;
@@ -203,11 +203,11 @@ static bool passes(const struct comparison *comparison, uint64_t grown, const st
 int main(int argc, char **argv)
 {
     struct options options = read_options(argc, argv);
-    struct tally *tally = tally_new();
-    read_side(tally, options.grouping, argv[optind], OLD);
-    read_side(tally, options.grouping, argv[optind + 1], NEW);
-    struct comparison comparison = compare(tally);
-    tally_free(tally);
+    struct duration_stats *stats = duration_stats_new();
+    read_side(stats, options.grouping, argv[optind], OLD);
+    read_side(stats, options.grouping, argv[optind + 1], NEW);
+    struct comparison comparison = compare(stats);
+    duration_stats_free(stats);
     uint64_t grown = write_changes(comparison.changes, &options);
     sorter_free(comparison.changes);
     return isinf(options.limit) || passes(&comparison, grown, &options) ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -1,6 +1,7 @@
 #include "tools/prof-iter/select.h"
 
 #include "common/metrics/metrics.h"
+#include "common/stream/record_sort.h"
 #include "tools/prof-iter/catalog.h"
 
 /* From the start of the first selected iteration to the end of the last. */
@@ -181,12 +182,12 @@ static void write_iterations(const struct choice *choice, struct sorter *spool, 
 static void write_timed(struct choice *choice, const struct record *first, struct stream_reader *reader,
                         struct stream_writer *writer)
 {
-    struct cut_rule rule = {keeps, choice, choice->overall.start_ns, choice->overall.end_ns};
-    struct cut *cut = cut_new(&rule, writer);
+    struct filter_rule rule = {keeps, choice, choice->overall.start_ns, choice->overall.end_ns};
+    struct record_filter *filter = record_filter_new(&rule, writer);
 
     for (const struct record *record = first; record; record = stream_next(reader))
-        cut_record(cut, record);
-    cut_finish(cut);
+        record_filter_add(filter, record);
+    record_filter_finish(filter);
 }
 
 void select_iterations(const struct request *request, const struct prologue *prologue,
@@ -205,7 +206,7 @@ void select_iterations(const struct request *request, const struct prologue *pro
     if (choose_devices(&choice) > 0 || choice.by_device.count == 0) {
         struct failure why;
         explain(&choice, &why);
-        omit(omissions, &why);
+        omissions_add(omissions, &why);
     }
     if (choice.by_device.count > 0) {
         omissions->anything_kept = true;

@@ -81,22 +81,22 @@ static void write_choice(struct choice *choice, const struct prologue *prologue,
 {
     struct span windows = spans_hull(choice->windows),
                 work = choice->work ? spans_hull(choice->work) : windows;
-    struct cut_rule rule = {
+    struct filter_rule rule = {
         .keeps = choice->work ? keeps_by_launch : keeps_by_overlap,
         .context = choice,
         .start_ns = MIN(windows.start_ns, work.start_ns),
         .end_ns = MAX(windows.end_ns, work.end_ns),
     };
-    struct cut *cut = cut_new(&rule, writer);
+    struct record_filter *filter = record_filter_new(&rule, writer);
 
     stream_write_prologue(writer, prologue);
     for (const struct record *record; (record = stream_next(reader));) {
         if (record->type != RECORD_ITERATION)
-            cut_record(cut, record);
+            record_filter_add(filter, record);
         else if (rule.keeps(choice, record))
             stream_write(writer, record);
     }
-    cut_finish(cut);
+    record_filter_finish(filter);
 }
 
 /* Copies the capture to the spool, for the finder to see and with a note of each launch. */

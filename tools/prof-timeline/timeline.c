@@ -4,6 +4,7 @@
 
 #include "common/analysis/overlap.h"
 #include "common/sort/sorter.h"
+#include "common/stream/record_sort.h"
 #include "tools/prof-timeline/tracks/samples.h"
 
 static const char *const overlap_names[OVERLAP_KIND_COUNT] = {

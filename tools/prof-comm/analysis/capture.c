@@ -87,11 +87,11 @@ static void explain_absence(const struct reading *reading, const struct capture 
     const char *name = capture->directory->length ? capture->directory->bytes : stream_name(reading->reader);
     const char *advice = "they are collected from Level1 on (msprof --task-time=l1, or ProfilerLevel.Level1)";
     if (reading->is_digest && (reading->consumers->listing || reading->consumers->directory))
-        warn("%s: a digest has no operators; it serves --table ranks and --table links", name);
+        warning("%s: a digest has no operators; it serves --table ranks and --table links", name);
     else if (!reading->has_operators)
-        warn("%s: no collectives ran, so there are no communication details; %s", name, advice);
+        warning("%s: no collectives ran, so there are no communication details; %s", name, advice);
     else if (!reading->has_details)
-        warn("%s: the collectives have no communication details; %s", name, advice);
+        warning("%s: the collectives have no communication details; %s", name, advice);
 }
 
 void analyze_capture(struct stream_reader *reader, const struct prologue *prologue,

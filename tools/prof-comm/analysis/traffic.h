@@ -3,6 +3,7 @@
 #define PROF_COMM_ANALYSIS_TRAFFIC_H
 
 #include "common/sort/sorter.h"
+#include "common/stream/record.h"
 
 /* The first five are the entries of communication.json, in its order. */
 enum transport {

@@ -214,8 +214,9 @@ static void report_short_teams(const struct job *job)
         if (job->teams.items[i].captured < job->teams.items[i].size && count++ == 0)
             first = &job->teams.items[i];
     if (first)
-        warn("ranks are missing from %zu of %zu groups: only %u of the %u in group %" PRIu64 " were captured",
-             count, job->teams.count, first->captured, first->size, first->group);
+        warning("ranks are missing from %zu of %zu groups: only %u of the %u in group %" PRIu64
+                " were captured",
+                count, job->teams.count, first->captured, first->size, first->group);
 }
 
 void job_report_gaps(const struct job *job)
@@ -224,14 +225,14 @@ void job_report_gaps(const struct job *job)
     if (job->members.count)
         find_gaps(job, &missing, &repeated);
     if (missing.count)
-        warn("%s %s %s missing, and cannot be judged; add %s", missing.count == 1 ? "rank" : "ranks",
-             missing.text, missing.count == 1 ? "is" : "are",
-             missing.count == 1 ? "its capture" : "their captures");
+        warning("%s %s %s missing, and cannot be judged; add %s", missing.count == 1 ? "rank" : "ranks",
+                missing.text, missing.count == 1 ? "is" : "are",
+                missing.count == 1 ? "its capture" : "their captures");
     else
         report_short_teams(job);
     if (repeated.count)
-        warn("%s %s: several captures each; first captures are compared with each other, then second ones",
-             repeated.count == 1 ? "rank" : "ranks", repeated.text);
+        warning("%s %s: several captures each; first captures are compared with each other, then second ones",
+                repeated.count == 1 ? "rank" : "ranks", repeated.text);
 }
 
 void job_free(struct job *job)

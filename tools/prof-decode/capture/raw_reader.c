@@ -10,7 +10,7 @@
 enum { DAMAGE_NOTES_SHOWN = 6, NO_SEQUENCE = 16 };
 
 struct raw_reader {
-    struct stretch_reader bytes;
+    struct slice_reader bytes;
     struct layout layout;
     unsigned gaps;
     unsigned next_sequence;
@@ -232,7 +232,7 @@ static char *finish_line(struct raw_reader *reader, size_t length, size_t size)
 
 char *raw_line(struct raw_reader *reader)
 {
-    struct stretch_reader *bytes = &reader->bytes;
+    struct slice_reader *bytes = &reader->bytes;
     bool overlong = false;
     for (size_t searched = 0;;) {
         size_t available = stretch_fill(bytes, searched + 1);

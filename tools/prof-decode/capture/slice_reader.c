@@ -10,15 +10,15 @@
 
 enum { READ_SIZE = 64 << 10 };
 
-void stretch_open(struct stretch_reader *reader, struct raw_file *file, bool is_text)
+void stretch_open(struct slice_reader *reader, struct raw_file *file, bool is_text)
 {
-    *reader = (struct stretch_reader){.file = file, .is_text = is_text, .fd = -1};
+    *reader = (struct slice_reader){.file = file, .is_text = is_text, .fd = -1};
     ARRAY_RESERVE(reader->buffer, 1);
     reader->next = reader->end = reader->buffer.items;
 }
 
 /* Whether the slice holds all that was written to it, as far as anything tells. */
-static bool check_size(const struct stretch_reader *reader, const struct slice *slice)
+static bool check_size(const struct slice_reader *reader, const struct slice *slice)
 {
     int64_t size = (int64_t)slice->size;
     if (!size && slice->closed_size) {
@@ -43,14 +43,14 @@ static void report_missing(struct raw_file *file, uint64_t first, uint64_t last)
         raw_damage(file, "slice_%" PRIu64 " to slice_%" PRIu64 " are missing%s", first, last, cause);
 }
 
-static void close_slice(struct stretch_reader *reader)
+static void close_slice(struct slice_reader *reader)
 {
     if (reader->fd >= 0)
         close(reader->fd);
     reader->fd = -1;
 }
 
-bool stretch_next(struct stretch_reader *reader)
+bool stretch_next(struct slice_reader *reader)
 {
     size_t index = reader->slice_end;
     if (!reader->file || index == reader->file->slices.count)
@@ -77,7 +77,7 @@ bool stretch_next(struct stretch_reader *reader)
 }
 
 /* A slice that cannot be read ends the stretch. */
-static void read_some(struct stretch_reader *reader)
+static void read_some(struct slice_reader *reader)
 {
     const struct slice *slice = &reader->file->slices.items[reader->slice];
     if (!slice->size) {
@@ -108,7 +108,7 @@ static void read_some(struct stretch_reader *reader)
     }
 }
 
-size_t stretch_fill(struct stretch_reader *reader, size_t wanted)
+size_t stretch_fill(struct slice_reader *reader, size_t wanted)
 {
     size_t kept = (size_t)(reader->end - reader->next);
     if (kept >= wanted || reader->slice == reader->slice_end)
@@ -122,7 +122,7 @@ size_t stretch_fill(struct stretch_reader *reader, size_t wanted)
     return (size_t)(reader->end - reader->next);
 }
 
-void stretch_close(struct stretch_reader *reader)
+void stretch_close(struct slice_reader *reader)
 {
     close_slice(reader);
     free(reader->buffer.items);

@@ -5,7 +5,7 @@
 
 #include "tools/prof-decode/capture/directory.h"
 
-struct stretch_reader {
+struct slice_reader {
     struct raw_file *file;
     bool is_text;
     uint8_t *next, *end; /* read and not yet used; there is room for one more byte at `end` */
@@ -22,11 +22,11 @@ struct stretch_reader {
 };
 
 /* `file` may be NULL. No stretch is current yet. */
-void stretch_open(struct stretch_reader *reader, struct raw_file *file, bool is_text);
+void stretch_open(struct slice_reader *reader, struct raw_file *file, bool is_text);
 /* Begins the next stretch, and notes on the file what is missing around it. False if there is none. */
-bool stretch_next(struct stretch_reader *reader);
+bool stretch_next(struct slice_reader *reader);
 /* Returns the bytes at `next`: fewer than `wanted` only at the end of the stretch. They may move. */
-size_t stretch_fill(struct stretch_reader *reader, size_t wanted);
-void stretch_close(struct stretch_reader *reader);
+size_t stretch_fill(struct slice_reader *reader, size_t wanted);
+void stretch_close(struct slice_reader *reader);
 
 #endif

@@ -9,7 +9,7 @@
 
 #define ASCEND_950                                                                                           \
     .name = "Ascend950", .read_tasks = wide_stars_read_tasks, .task_types = wide_stars_task_types,           \
-    .wide_task_ids = true, .metric_groups = metric_groups_950, .two_core_kinds = true,                       \
+    .wide_task_ids = true, .counter_groups = counter_groups_950, .two_core_kinds = true,                     \
     .samplers = &samplers_950
 
 static const struct chip chips[] = {
@@ -24,7 +24,7 @@ static const struct chip chips[] = {
      .product = "Atlas inference",
      .read_tasks = hwts_read_tasks,
      .traces_control = true,
-     .metric_groups = metric_groups_310p,
+     .counter_groups = counter_groups_310p,
      .samplers = &samplers_310p},
     {.platform = 5,
      .name = "Ascend910B",
@@ -38,7 +38,7 @@ static const struct chip chips[] = {
      .product = "Atlas 200I/500 A2",
      .read_tasks = stars_read_tasks,
      .task_types = stars_task_types,
-     .metric_groups = metric_groups_310b,
+     .counter_groups = counter_groups_310b,
      .samplers = &samplers_310b},
     {.platform = 15, .product = "Atlas 350", ASCEND_950},
     {.platform = 16, .product = "Ascend 950", ASCEND_950},

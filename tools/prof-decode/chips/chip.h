@@ -6,7 +6,7 @@
 
 struct decoder;
 struct directory;
-struct metric_group;
+struct counter_group;
 struct sampler_traits;
 
 struct chip {
@@ -21,8 +21,8 @@ struct chip {
     bool traces_ai_cpu;            /* ts_track, not the log, has the AI CPU tasks */
     bool traces_control;           /* ts_track has the tasks that execute and maintain models */
 
-    const struct metric_group *metric_groups; /* searched before the common ones */
-    bool two_core_kinds;                      /* cube and vector cores are counted apart */
+    const struct counter_group *counter_groups; /* searched before the common ones */
+    bool two_core_kinds;                        /* cube and vector cores are counted apart */
 
     const struct sampler_traits *samplers;
 };

@@ -10,7 +10,7 @@
 #define BANDWIDTH(name, sides, events, bits) {name, FORMULA_BANDWIDTH, sides, events, (bits) / 0x1p33, NULL, NULL}
 #define KILOBYTES(name, events, per_event) {name, FORMULA_SUM, ON_BOTH, events, per_event, NULL, NULL}
 #define MEMORY_BOUND(transfer, vector, cube) {"memory_bound", FORMULA_QUOTIENT, DERIVED, transfer, 0, vector, cube}
-#define METRICS(...) (const struct core_metric[]){__VA_ARGS__, {0}}
+#define METRICS(...) (const struct counter_formula[]){__VA_ARGS__, {0}}
 
 #define ARITHMETIC(vector_operations) METRICS( \
     RATIO("mac_fp16_ratio", ON_CUBE, "49"), \
@@ -28,7 +28,7 @@
     BANDWIDTH("ub_read_bw_scalar", ON_BOTH, "37", 128), \
     BANDWIDTH("ub_write_bw_scalar", ON_BOTH, "38", 128))
 
-const struct metric_group common_metric_groups[] = {
+const struct counter_group common_counter_groups[] = {
     {"PipeUtilizationExct", true, METRICS(
         PIPE("mac", ON_CUBE, "416 417"),
         PIPE("scalar", ON_BOTH, "9"),
@@ -87,12 +87,12 @@ const struct metric_group common_metric_groups[] = {
     {0},
 };
 
-const struct metric_group metric_groups_310p[] = {
+const struct counter_group counter_groups_310p[] = {
     {"ArithmeticUtilization", false, ARITHMETIC("4c*128 4d*64 4b*64 4e*16 4f*16")},
     {0},
 };
 
-const struct metric_group metric_groups_310b[] = {
+const struct counter_group counter_groups_310b[] = {
     {"PipelineExecuteUtilization", false, METRICS(
         PIPE("vec_exe", ON_BOTH, "12c"),
         PIPE("mac_exe", ON_BOTH, "49 4a"),
@@ -106,7 +106,7 @@ const struct metric_group metric_groups_310b[] = {
     {0},
 };
 
-const struct metric_group metric_groups_950[] = {
+const struct counter_group counter_groups_950[] = {
     {"PipeUtilization", true, METRICS(
         PIPE("vec", ON_VECTOR, "501"),
         PIPE("mac", ON_CUBE, "301"),

@@ -8,7 +8,7 @@ void stars_read_tasks(struct decoder *decoder, struct directory *device);
 void wide_stars_read_tasks(struct decoder *decoder, struct directory *device);
 void hwts_read_tasks(struct decoder *decoder, struct directory *device);
 
-/* By the type of struct edge. A task whose type has no name is not shown. */
+/* By the type of struct task_event. A task whose type has no name is not shown. */
 extern const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
 extern const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
 

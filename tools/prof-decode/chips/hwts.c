@@ -13,15 +13,15 @@ static void read_log(struct decoder *decoder, struct directory *device, const ch
         unsigned kind = record[0] & 7U;
         raw_follow_sequence(reader, record);
         if (kind == TASK_START || kind == TASK_END)
-            add_edge(
+            add_task_event(
                 decoder,
                 (struct task_address){device->device, u32_at(record, 16) & STREAM_MASK, u16_at(record, 6)},
                 tick_time(device, u64_at(record, 8)),
-                (struct edge){.kind = kind == TASK_END ? EDGE_END : EDGE_START,
-                              .context = NONE,
-                              .follows_ids = true,
-                              .type = NO_DEVICE_TYPE,
-                              .gaps = (uint16_t)raw_gaps(reader)});
+                (struct task_event){.kind = kind == TASK_END ? EVENT_END : EVENT_START,
+                                    .context = NONE,
+                                    .follows_ids = true,
+                                    .type = NO_DEVICE_TYPE,
+                                    .gaps = (uint16_t)raw_gaps(reader)});
     }
     raw_close(reader);
 }
@@ -32,8 +32,9 @@ static void read_counters(struct decoder *decoder, struct directory *device, con
     for (const uint8_t *record; (record = raw_record(reader));) {
         raw_follow_sequence(reader, record);
         struct task_address address = {device->device, u32_at(record, 96) & STREAM_MASK, u16_at(record, 6)};
-        struct reading *reading = add_reading(decoder, device, address, 0, record + 32, COUNTER_COUNT);
-        reading->kind = READING_TASK;
+        struct counter_record *reading =
+            add_counter_record(decoder, device, address, 0, record + 32, COUNTER_COUNT);
+        reading->kind = COUNTERS_OF_TASK;
         reading->cycles = u64_at(record, 16);
         reading->context = NONE;
         reading->vector = reading->mixed = false;

@@ -47,9 +47,9 @@ static void read_log(struct decoder *decoder, struct directory *device)
     uint64_t tick = 0;
     for (const uint8_t *record; (record = stars_record(reader, device, 8, &tick));) {
         unsigned function = stars_function(record);
-        struct edge edge = {.kind = function & 1 ? EDGE_END : EDGE_START,
-                            .follows_ids = true,
-                            .gaps = (uint16_t)raw_gaps(reader)};
+        struct task_event edge = {.kind = function & 1 ? EVENT_END : EVENT_START,
+                                  .follows_ids = true,
+                                  .gaps = (uint16_t)raw_gaps(reader)};
         struct task_address address =
             unscramble_ids(decoder, device->device, u16_at(record, 4), u16_at(record, 6));
         if (function == TASK_START || function == TASK_END) {
@@ -66,7 +66,7 @@ static void read_log(struct decoder *decoder, struct directory *device)
         } else {
             continue;
         }
-        add_edge(decoder, address, tick_time(device, tick), edge);
+        add_task_event(decoder, address, tick_time(device, tick), edge);
     }
     raw_close(reader);
 }
@@ -87,9 +87,9 @@ static void read_counters(struct decoder *decoder, struct directory *device)
                                 : ffts_type == FFTS_CUBE;
         struct task_address address =
             unscramble_ids(decoder, device->device, u16_at(record, 4), u16_at(record, 6));
-        struct reading *reading =
-            add_reading(decoder, device, address, tick_time(device, tick), record + 48, COUNTER_COUNT);
-        reading->kind = is_block ? READING_BLOCK : READING_TASK;
+        struct counter_record *reading =
+            add_counter_record(decoder, device, address, tick_time(device, tick), record + 48, COUNTER_COUNT);
+        reading->kind = is_block ? COUNTERS_OF_BLOCK : COUNTERS_OF_TASK;
         reading->cycles = u64_at(record, 32);
         reading->context = has_context ? u16_at(record, 18) : NONE;
         reading->vector = decoder->chip->two_core_kinds && (is_block ? record[20] & 1 : !cube);

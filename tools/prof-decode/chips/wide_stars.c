@@ -22,12 +22,12 @@ static void read_log(struct decoder *decoder, struct directory *device)
     for (const uint8_t *record; (record = stars_record(reader, device, 8, &tick));) {
         unsigned function = stars_function(record);
         if (function == TASK_START || function == TASK_END)
-            add_edge(decoder, (struct task_address){device->device, 0, u32_at(record, 4)},
-                     tick_time(device, tick),
-                     (struct edge){.kind = function == TASK_END ? EDGE_END : EDGE_START,
-                                   .context = NONE,
-                                   .type = stars_queue_type(record),
-                                   .gaps = (uint16_t)raw_gaps(reader)});
+            add_task_event(decoder, (struct task_address){device->device, 0, u32_at(record, 4)},
+                           tick_time(device, tick),
+                           (struct task_event){.kind = function == TASK_END ? EVENT_END : EVENT_START,
+                                               .context = NONE,
+                                               .type = stars_queue_type(record),
+                                               .gaps = (uint16_t)raw_gaps(reader)});
     }
     raw_close(reader);
 }
@@ -47,11 +47,11 @@ static void read_counters(struct decoder *decoder, struct directory *device)
             continue;
         }
         struct task_address address = {device->device, 0, u32_at(record, 4)};
-        struct reading *reading = add_reading(decoder, device, address, tick_time(device, end), record + 32,
-                                              is_block ? 0 : COUNTER_COUNT);
-        reading->kind = is_block                 ? READING_BLOCK_SPAN
-                        : record[17] & MAIN_CORE ? READING_TASK
-                                                 : READING_OTHER_SIDE;
+        struct counter_record *reading = add_counter_record(decoder, device, address, tick_time(device, end),
+                                                            record + 32, is_block ? 0 : COUNTER_COUNT);
+        reading->kind = is_block                 ? COUNTERS_OF_BLOCK_SPAN
+                        : record[17] & MAIN_CORE ? COUNTERS_OF_TASK
+                                                 : COUNTERS_OF_OTHER_SIDE;
         reading->cycles = u64_at(record, 8);
         reading->context = NONE;
         reading->vector = record[20] & 1;

@@ -72,18 +72,18 @@ static void add_step(struct decoder *decoder, const struct directory *device, co
         .batch = wraps ? wraps->count - (issue_ns < wraps->latest_ns) : 0,
         .context = NONE,
         .stream = (uint16_t)address.stream,
-        .is_step = true,
-        .step = {.name = hashed_name(decoder, u64_at(step, 0)),
-                 .local_rank = u32_at(step, 24),
-                 .remote_rank = u32_at(step, 28),
-                 .notify_id = u64_at(step, 40),
-                 .bytes = u64_at(step, 80),
-                 .data_type = step[101],
-                 .link = step[102],
-                 .transport = step[103],
-                 .rdma_type = step[104]},
+        .is_comm_task = true,
+        .comm_task = {.name = hashed_name(decoder, u64_at(step, 0)),
+                      .local_rank = u32_at(step, 24),
+                      .remote_rank = u32_at(step, 28),
+                      .notify_id = u64_at(step, 40),
+                      .bytes = u64_at(step, 80),
+                      .data_type = step[101],
+                      .link = step[102],
+                      .transport = step[103],
+                      .rdma_type = step[104]},
     };
-    memcpy(&launch.step.estimate_us, step + 56, sizeof(double));
+    memcpy(&launch.comm_task.estimate_us, step + 56, sizeof(double));
     launch_add(decoder, &launch);
 }
 

@@ -53,7 +53,7 @@ static void release_before(struct queue *queue, uint64_t engine, int64_t end_ns)
 }
 
 /* A kernel, with the reports that fall inside it. */
-struct service {
+struct aicpu_kernel {
     struct kfc_event kernel;
     bool has_operator, has_edges[2];
     struct task_address edges[2];
@@ -63,9 +63,9 @@ struct service {
     int64_t masters_from_ns; /* the main stream's tasks that start from here on */
 };
 
-static struct service take_service(struct kfc *kfc)
+static struct aicpu_kernel take_service(struct kfc *kfc)
 {
-    struct service service = {.kernel = *(const struct kfc_event *)sorter_peek(kfc->events)};
+    struct aicpu_kernel service = {.kernel = *(const struct kfc_event *)sorter_peek(kfc->events)};
     struct kfc_event *kernel = &service.kernel;
     sorter_drop(kfc->events);
     for (const struct kfc_event *event;
@@ -94,7 +94,7 @@ static const struct run_item *find_task(struct queue *queue, uint64_t engine, st
 }
 
 /* The first task of an AI CPU collective starts waiting early, so it is no master. */
-static bool frame_collective(struct queue *queue, struct service *service)
+static bool frame_collective(struct queue *queue, struct aicpu_kernel *service)
 {
     uint64_t engine = service->kernel.key.major;
     const struct run_item *item;
@@ -111,7 +111,7 @@ static bool frame_collective(struct queue *queue, struct service *service)
 }
 
 /* An MC2 operator begins with the task that polls for its matrix kernel. */
-static bool frame_fused(struct queue *queue, struct service *service)
+static bool frame_fused(struct queue *queue, struct aicpu_kernel *service)
 {
     const struct run_item *item;
     service->start_ns = (int64_t)service->kernel.key.minor;
@@ -151,7 +151,7 @@ static uint32_t side_plane(struct queue *queue, const struct run_item *item)
     return own->number;
 }
 
-static void announce(struct decoder *decoder, struct service *service)
+static void announce(struct decoder *decoder, struct aicpu_kernel *service)
 {
     struct collective *own = &service->kernel.collective;
     if (!service->kernel.enclosing)
@@ -160,7 +160,7 @@ static void announce(struct decoder *decoder, struct service *service)
         collective_set_flags(decoder, service->kernel.enclosing, own->info.relay, own->info.retry);
 }
 
-static void serve(struct queue *queue, struct service *service)
+static void serve(struct queue *queue, struct aicpu_kernel *service)
 {
     struct decoder *decoder = queue->decoder;
     struct kfc_event *kernel = &service->kernel;
@@ -178,7 +178,7 @@ static void serve(struct queue *queue, struct service *service)
          (item = look_ahead(queue, engine, 0)) && run_end(item) <= service->end_ns; queue->first++) {
         bool is_main = run_launch(item)->stream == service->main_stream;
         if (!queue->surveying)
-            collective_add_device_step(decoder, item, kernel->enclosing ? kernel->enclosing : own->key.major,
+            collective_add_device_task(decoder, item, kernel->enclosing ? kernel->enclosing : own->key.major,
                                        kernel->number,
                                        is_main && item->run.start_ns >= service->masters_from_ns,
                                        (is_main ? 0 : side_plane(queue, item)) + !own->fused);
@@ -194,7 +194,7 @@ static void serve_all(struct queue *queue)
     sorter_rewind(kfc->tasks);
     for (const struct kfc_event *event; (event = sorter_peek(kfc->events));) {
         if (event->kind == KFC_KERNEL) {
-            struct service service = take_service(kfc);
+            struct aicpu_kernel service = take_service(kfc);
             serve(queue, &service);
         } else {
             sorter_drop(kfc->events);

@@ -6,12 +6,12 @@
 
 enum { RDMA_SEND_PAYLOAD = 1 };
 
-static const struct step_description *description(const struct gathered_step *step)
+static const struct comm_task_description *description(const struct gathered_task *step)
 {
-    return &run_launch(step->item)->step;
+    return &run_launch(step->item)->comm_task;
 }
 
-static bool is_payload(const struct gathered_step *step)
+static bool is_payload(const struct gathered_task *step)
 {
     return description(step)->rdma_type == RDMA_SEND_PAYLOAD;
 }
@@ -21,15 +21,15 @@ static double rate(double bytes, int64_t duration_ns)
     return duration_ns > 0 ? bytes / (double)duration_ns : 0;
 }
 
-static uint64_t lane(const struct gathered_step *step)
+static uint64_t lane(const struct gathered_task *step)
 {
     return (uint64_t)description(step)->plane << 1 | !run_launch(step->item)->kind;
 }
 
 static int compare_steps(const void *a, const void *b)
 {
-    const struct run_item *left = ((const struct gathered_step *)a)->item;
-    const struct run_item *right = ((const struct gathered_step *)b)->item;
+    const struct run_item *left = ((const struct gathered_task *)a)->item;
+    const struct run_item *right = ((const struct gathered_task *)b)->item;
     if (lane(a) != lane(b))
         return lane(a) < lane(b) ? -1 : 1;
     if (left->run.start_ns != right->run.start_ns)
@@ -37,7 +37,7 @@ static int compare_steps(const void *a, const void *b)
     return run_launch(left)->task_key < run_launch(right)->task_key ? -1 : 1;
 }
 
-static void rate_transfers(struct gathered_step *steps, size_t count, size_t closing_tasks)
+static void rate_transfers(struct gathered_task *steps, size_t count, size_t closing_tasks)
 {
     qsort(steps, count, sizeof *steps, compare_steps);
     for (size_t first = 0, end; first < count; first = MAX(end, first + 1)) {
@@ -52,7 +52,7 @@ static void rate_transfers(struct gathered_step *steps, size_t count, size_t clo
     }
 }
 
-void rate_steps(struct gathered_step *steps, size_t count, const struct collective *collective)
+void set_bandwidths(struct gathered_task *steps, size_t count, const struct collective *collective)
 {
     bool has_payload = false;
     for (size_t i = 0; i < count; i++) {

@@ -10,13 +10,13 @@ enum { GATHER_LIMIT = 1 << 16 }; /* steps of one execution; any more stay plain 
 /* Set in the minor key of a step that is placed by its start, since its number cannot be trusted. */
 #define BY_START (UINT64_C(1) << 63)
 
-const struct step_description undescribed_step = {.local_rank = NONE,
-                                                  .remote_rank = NONE,
-                                                  .plane = NONE,
-                                                  .transport = HCCL_UNKNOWN,
-                                                  .link = HCCL_UNKNOWN,
-                                                  .data_type = HCCL_UNKNOWN,
-                                                  .rdma_type = HCCL_UNKNOWN};
+const struct comm_task_description undescribed_comm_task = {.local_rank = NONE,
+                                                            .remote_rank = NONE,
+                                                            .plane = NONE,
+                                                            .transport = HCCL_UNKNOWN,
+                                                            .link = HCCL_UNKNOWN,
+                                                            .data_type = HCCL_UNKNOWN,
+                                                            .rdma_type = HCCL_UNKNOWN};
 const struct collective_info undescribed_collective = {.count = NONE, .data_type = HCCL_UNKNOWN};
 
 struct group_state {
@@ -32,7 +32,7 @@ struct collectives {
     struct map groups;         /* struct group_state, by device and group */
     struct map thread_devices; /* where each thread launched its latest collective */
     uint64_t last_id;
-    ARRAY(struct gathered_step) gathered;
+    ARRAY(struct gathered_task) gathered;
     struct arena arena;
 };
 
@@ -59,7 +59,7 @@ void collective_set_flags(struct decoder *decoder, uint64_t collective, bool rel
                                                       .info = {.relay = relay, .retry = retry}});
 }
 
-struct run_item *collective_step_room(struct decoder *decoder, const struct launch_item *launch,
+struct run_item *collective_task_room(struct decoder *decoder, const struct launch_item *launch,
                                       const struct run *run, struct launch_run whole, uint64_t number,
                                       bool runs_lost, size_t size)
 {
@@ -69,23 +69,23 @@ struct run_item *collective_step_room(struct decoder *decoder, const struct laun
     return (struct run_item *)(void *)item;
 }
 
-void collective_add_device_step(struct decoder *decoder, const struct run_item *item, uint64_t collective,
+void collective_add_device_task(struct decoder *decoder, const struct run_item *item, uint64_t collective,
                                 uint64_t number, bool master, uint32_t plane)
 {
     struct launch_item launch;
     launch_load(&launch, run_launch(item));
-    if (!launch.is_step)
-        launch.step = undescribed_step;
+    if (!launch.is_comm_task)
+        launch.comm_task = undescribed_comm_task;
     else
-        launch.step.plane = plane;
-    launch.is_step = true;
-    launch.extent = EXTENT_STEP;
+        launch.comm_task.plane = plane;
+    launch.is_comm_task = true;
+    launch.extent = EXTENT_COMM_TASK;
     launch.collective = collective;
     launch.master = master;
     struct run run = item->run;
     run.has_counters = false;
     run.counts[0] = run.counts[1] = 0;
-    run_pack(collective_step_room(decoder, &launch, &run, (struct launch_run){0}, number, false,
+    run_pack(collective_task_room(decoder, &launch, &run, (struct launch_run){0}, number, false,
                                   run_size(&run, &launch)),
              &run, &launch, NULL);
 }
@@ -179,9 +179,9 @@ static void release_execution(struct decoder *decoder, struct execution *executi
     execution->id = execution->key.minor = ++collectives->last_id;
     *(struct execution *)sorter_add(collectives->executions, execution->key.major, execution->key.minor, 0) =
         *execution;
-    rate_steps(collectives->gathered.items, collectives->gathered.count, &execution->collective);
+    set_bandwidths(collectives->gathered.items, collectives->gathered.count, &execution->collective);
     for (size_t i = 0; i < collectives->gathered.count; i++) {
-        const struct gathered_step *step = &collectives->gathered.items[i];
+        const struct gathered_task *step = &collectives->gathered.items[i];
         struct run_item *item = run_release(decoder, step->item, sizeof(struct membership));
         item->run.is_member = true;
         *(struct membership *)(void *)((char *)item + step->item->run.size) =

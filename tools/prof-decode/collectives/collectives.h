@@ -47,7 +47,7 @@ struct launch_run {
     int64_t start_ns;
 };
 
-extern const struct step_description undescribed_step;
+extern const struct comm_task_description undescribed_comm_task;
 extern const struct collective_info undescribed_collective;
 
 struct collectives *collectives_new(void);
@@ -55,12 +55,12 @@ struct collectives *collectives_new(void);
 void collective_launched(struct decoder *decoder, const struct collective *collective);
 /* Room for a run of a step, the `number`-th of its launch. `runs_lost` tells that the number may be too low.
  */
-struct run_item *collective_step_room(struct decoder *decoder, const struct launch_item *launch,
+struct run_item *collective_task_room(struct decoder *decoder, const struct launch_item *launch,
                                       const struct run *run, struct launch_run whole, uint64_t number,
                                       bool runs_lost, size_t size);
 /* For the steps that the AI CPU issued. They keep no `master`, `plane` and `collective` of their own before
  * this. */
-void collective_add_device_step(struct decoder *decoder, const struct run_item *item, uint64_t collective,
+void collective_add_device_task(struct decoder *decoder, const struct run_item *item, uint64_t collective,
                                 uint64_t number, bool master, uint32_t plane);
 /* What the device reported of an execution replaces the host's flags. */
 void collective_set_flags(struct decoder *decoder, uint64_t collective, bool relay, bool retry);
@@ -71,18 +71,18 @@ struct sorter *collectives_executions(const struct collectives *collectives);
 void collectives_free(struct collectives *collectives);
 
 /* rdma.c: sets the bandwidth of each of one execution's steps, whose order it changes. */
-struct gathered_step {
+struct gathered_task {
     const struct run_item *item;
     double bandwidth;
 };
-void rate_steps(struct gathered_step *steps, size_t count, const struct collective *collective);
+void set_bandwidths(struct gathered_task *steps, size_t count, const struct collective *collective);
 
 /* records.c */
 struct comm_names;
 struct comm_names *comm_names_new(struct decoder *decoder);
 /* The records' texts hold until the next call. Their origins are those of the launch. */
 void execution_to_record(struct comm_names *names, const struct execution *execution, struct record *record);
-void step_to_record(struct comm_names *names, const struct run_item *item, struct record *record);
+void comm_task_to_record(struct comm_names *names, const struct run_item *item, struct record *record);
 void comm_names_free(struct comm_names *names);
 
 #endif

@@ -102,10 +102,10 @@ void execution_to_record(struct comm_names *names, const struct execution *execu
     };
 }
 
-void step_to_record(struct comm_names *names, const struct run_item *item, struct record *record)
+void comm_task_to_record(struct comm_names *names, const struct run_item *item, struct record *record)
 {
     const struct launch_item *launch = run_launch(item);
-    const struct step_description *step = &launch->step;
+    const struct comm_task_description *step = &launch->comm_task;
     const struct membership *membership = run_membership(item);
     const struct execution *execution = &membership->execution;
     record->type = RECORD_COMM_TASK;

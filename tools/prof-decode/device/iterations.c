@@ -1,4 +1,5 @@
 #include "tools/prof-decode/device/iterations.h"
+#include "common/stream/record_sort.h"
 
 #include <stdlib.h>
 

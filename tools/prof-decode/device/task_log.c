@@ -10,8 +10,8 @@ struct last_start {
 struct device_logs *device_logs_new(const struct decoder *decoder)
 {
     struct device_logs *logs = xmalloc(sizeof *logs);
-    *logs = (struct device_logs){.edges = sorter_new(sizeof(struct edge)),
-                                 .readings = sorter_new(0),
+    *logs = (struct device_logs){.events = sorter_new(sizeof(struct task_event)),
+                                 .counter_records = sorter_new(0),
                                  .devices = xcalloc(decoder->devices.count, sizeof *logs->devices),
                                  .last_starts = MAP_OF(struct last_start)};
     flips_init(&logs->flips);
@@ -63,29 +63,31 @@ struct task_address unscramble_ids(const struct decoder *decoder, uint32_t devic
     return (struct task_address){device, s & 0x7FF, t};
 }
 
-void add_edge(struct decoder *decoder, struct task_address address, int64_t time_ns, struct edge edge)
+void add_task_event(struct decoder *decoder, struct task_address address, int64_t time_ns,
+                    struct task_event edge)
 {
     struct device_logs *logs = decoder->logs;
-    if (edge.kind == EDGE_START && edge.context == NONE && edge.follows_ids) {
+    if (edge.kind == EVENT_START && edge.context == NONE && edge.follows_ids) {
         struct last_start *last = map_insert(&logs->last_starts, address.device, address.stream, NULL);
         if (ids_wrap(last->task, address.task))
             edge.is_flip = flip_observe(decoder, address, last->time_ns, time_ns);
         *last = (struct last_start){time_ns, address.task};
     }
     edge.key = (struct sort_key){address_key(decoder, address), (uint64_t)time_ns};
-    *(struct edge *)sorter_add(logs->edges, edge.key.major, edge.key.minor, sizeof edge) = edge;
+    *(struct task_event *)sorter_add(logs->events, edge.key.major, edge.key.minor, sizeof edge) = edge;
     logs->last_ns = MAX(logs->last_ns, time_ns);
 }
 
-struct reading *add_reading(struct decoder *decoder, const struct directory *device,
-                            struct task_address address, int64_t end_ns, const uint8_t *values, size_t count)
+struct counter_record *add_counter_record(struct decoder *decoder, const struct directory *device,
+                                          struct task_address address, int64_t end_ns, const uint8_t *values,
+                                          size_t count)
 {
     size_t size = count * sizeof(uint64_t);
-    struct reading *reading = sorter_add(decoder->logs->readings, address_key(decoder, address),
-                                         (uint64_t)end_ns, sizeof *reading + size);
+    struct counter_record *reading = sorter_add(decoder->logs->counter_records, address_key(decoder, address),
+                                                (uint64_t)end_ns, sizeof *reading + size);
     reading->count = (uint8_t)count;
     memcpy(reading->values, values, size);
-    device_summary(decoder, device)->readings++;
+    device_summary(decoder, device)->counter_records++;
     return reading;
 }
 
@@ -97,8 +99,8 @@ bool tick_is_plausible(const struct directory *device, uint64_t previous, uint64
 
 void device_logs_free(struct device_logs *logs)
 {
-    sorter_free(logs->edges);
-    sorter_free(logs->readings);
+    sorter_free(logs->events);
+    sorter_free(logs->counter_records);
     flips_free(&logs->flips);
     map_free(&logs->last_starts);
     free(logs->devices);

@@ -8,14 +8,14 @@
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/device/id_wraps.h"
 
-enum edge_kind { EDGE_START, EDGE_END, EDGE_BLOCK_COUNT };
+enum task_event_kind { EVENT_START, EVENT_END, EVENT_BLOCK_COUNT };
 
 enum { QUEUE_TYPE_COUNT = 64, CONTEXT_TYPE_COUNT = 16, NO_DEVICE_TYPE = 255 };
 
 /* The keys are the address and the time. */
-struct edge {
+struct task_event {
     struct sort_key key;
-    uint32_t context; /* or NONE; for EDGE_BLOCK_COUNT, the blocks and in the upper half the ratio */
+    uint32_t context; /* or NONE; for EVENT_BLOCK_COUNT, the blocks and in the upper half the ratio */
     uint8_t kind : 2;
     bool follows_ids : 1; /* it comes from a log in which a fall of the ids means a wrap */
     bool is_flip : 1;
@@ -23,23 +23,23 @@ struct edge {
     uint16_t gaps; /* raw_gaps of its file */
 };
 
-enum reading_kind {
-    READING_TASK,       /* the sums of a task's main kind of core */
-    READING_OTHER_SIDE, /* those of the other kind */
-    READING_BLOCK,      /* one block, to be summed for the other kind */
-    READING_BLOCK_SPAN  /* one block, to be shown */
+enum counter_record_kind {
+    COUNTERS_OF_TASK,       /* the sums of a task's main kind of core */
+    COUNTERS_OF_OTHER_SIDE, /* those of the other kind */
+    COUNTERS_OF_BLOCK,      /* one block, to be summed for the other kind */
+    COUNTERS_OF_BLOCK_SPAN  /* one block, to be shown */
 };
 
 enum { COUNTER_LIMIT = 10 };
 
 /* Core counters. The keys are the address and the end; where the chip gives no time, the second key is 0. */
-struct reading {
+struct counter_record {
     struct sort_key key;
     uint64_t cycles;
     uint32_t context;
     uint8_t kind;
     bool vector, mixed;
-    uint8_t count;       /* of values; for READING_BLOCK_SPAN, the core */
+    uint8_t count;       /* of values; for COUNTERS_OF_BLOCK_SPAN, the core */
     int64_t duration_ps; /* or -1 if it must be worked out from the cycles */
     uint64_t values[];
 };
@@ -47,12 +47,12 @@ struct reading {
 /* What is known of one device's logs as a whole. */
 struct device_summary {
     struct raw_file *log, *counter_file; /* NULL if there is none */
-    uint64_t readings;
+    uint64_t counter_records;
     uint64_t unended, never_ran; /* counted by the join */
 };
 
 struct device_logs {
-    struct sorter *edges, *readings;
+    struct sorter *events, *counter_records;
     struct flips flips;
     struct device_summary *devices; /* parallel to decoder->devices */
     struct map last_starts;
@@ -73,10 +73,12 @@ struct raw_reader *open_task_log(struct decoder *decoder, struct directory *devi
 struct raw_reader *open_counters(struct decoder *decoder, struct directory *device, const char *stem,
                                  const struct layout *layout);
 /* `edge.key` is ignored. */
-void add_edge(struct decoder *decoder, struct task_address address, int64_t time_ns, struct edge edge);
+void add_task_event(struct decoder *decoder, struct task_address address, int64_t time_ns,
+                    struct task_event edge);
 /* The caller fills in all but the key, the count and the values. */
-struct reading *add_reading(struct decoder *decoder, const struct directory *device,
-                            struct task_address address, int64_t end_ns, const uint8_t *values, size_t count);
+struct counter_record *add_counter_record(struct decoder *decoder, const struct directory *device,
+                                          struct task_address address, int64_t end_ns, const uint8_t *values,
+                                          size_t count);
 /* Whether a tick that damage may have touched is believable after the one before it. */
 bool tick_is_plausible(const struct directory *device, uint64_t previous, uint64_t tick);
 

@@ -47,7 +47,7 @@ static void read_mark(struct decoder *decoder, const struct directory *device, c
         .address = wide ? (struct task_address){device->device, u16_at(record, 34), u32_at(record, 36)}
                         : address_at(decoder, device, record, 32, 34),
     };
-    if (mark.tag == TAG_ANNOTATION || mark.tag == TAG_ANNOTATION_EDGE)
+    if (mark.tag == TAG_ANNOTATION || mark.tag == TAG_ANNOTATION_RANGE)
         annotation_on_device(decoder, &mark);
     else
         iteration_mark(decoder, &mark);
@@ -62,11 +62,11 @@ static void read_state(struct decoder *decoder, const struct directory *device, 
         traced |= type == control_types[i];
     unsigned start = type == TYPE_AI_CPU ? STATE_STARTED : STATE_RECEIVED;
     if (traced && (record[22] == start || record[22] == STATE_ENDED))
-        add_edge(decoder, address_at(decoder, device, record, 16, 18), time_ns,
-                 (struct edge){.kind = record[22] == start ? EDGE_START : EDGE_END,
-                               .context = NONE,
-                               .type = NO_DEVICE_TYPE,
-                               .gaps = (uint16_t)gaps});
+        add_task_event(decoder, address_at(decoder, device, record, 16, 18), time_ns,
+                       (struct task_event){.kind = record[22] == start ? EVENT_START : EVENT_END,
+                                           .context = NONE,
+                                           .type = NO_DEVICE_TYPE,
+                                           .gaps = (uint16_t)gaps});
 }
 
 void scheduler_read(struct decoder *decoder, struct directory *device)
@@ -83,8 +83,8 @@ void scheduler_read(struct decoder *decoder, struct directory *device)
             flip_report(decoder, address_at(decoder, device, record, 16, 22),
                         (struct flip){time_ns, u16_at(record, 18), u16_at(record, 22)});
         else if (record[1] == TRACK_BLOCK_COUNT && narrow)
-            add_edge(decoder, address_at(decoder, device, record, 16, 18), time_ns,
-                     (struct edge){.kind = EDGE_BLOCK_COUNT, .context = u32_at(record, 20)});
+            add_task_event(decoder, address_at(decoder, device, record, 16, 18), time_ns,
+                           (struct task_event){.kind = EVENT_BLOCK_COUNT, .context = u32_at(record, 20)});
     }
     raw_close(reader);
 }

@@ -134,7 +134,7 @@ static bool emit_appearance(struct decoder *decoder, const struct record *host)
     struct sorter *notes = decoder->device_marks;
     struct device_note first = *(const struct device_note *)sorter_peek(notes);
     bool tagged = tags_tell_ranges(decoder);
-    uint64_t wanted = !tagged ? UINT64_MAX : first.tag == TAG_ANNOTATION_EDGE ? 2 : 1;
+    uint64_t wanted = !tagged ? UINT64_MAX : first.tag == TAG_ANNOTATION_RANGE ? 2 : 1;
     uint64_t count = 0;
     int64_t end_ns = 0;
     for (const struct device_note *note;

@@ -4,7 +4,7 @@
 
 #include "tools/prof-decode/device/iterations.h"
 
-enum { TAG_ANNOTATION = 11, TAG_ANNOTATION_EDGE = 12 };
+enum { TAG_ANNOTATION = 11, TAG_ANNOTATION_RANGE = 12 };
 
 void annotation_on_device(struct decoder *decoder, const struct scheduler_mark *mark);
 /* Reads the host's side, and emits both. Call it after the devices' marks. */

@@ -14,7 +14,7 @@ struct map batch_streams(void)
     return MAP_OF(struct stream_state);
 }
 
-static void follow_flip(struct stream_state *stream, const struct track_note *track)
+static void follow_flip(struct stream_state *stream, const struct track_detail *track)
 {
     bool destroys = track->id == UINT32_MAX || (uint16_t)track->id == UINT16_MAX;
     if (destroys || !stream->awaits_flip) {
@@ -29,7 +29,7 @@ static void follow_flip(struct stream_state *stream, const struct track_note *tr
  * of others. The device's flips, and the count that each track carries, tell the batch.
  */
 static void bridge_gap(const struct decoder *decoder, struct stream_state *stream,
-                       const struct track_note *track)
+                       const struct track_detail *track)
 {
     uint16_t count = (uint16_t)(track->id >> 16);
     uint32_t batch = stream->batch;
@@ -42,7 +42,7 @@ static void bridge_gap(const struct decoder *decoder, struct stream_state *strea
     stream->has_last = false;
 }
 
-uint32_t host_batch(const struct decoder *decoder, struct map *streams, const struct track_note *track)
+uint32_t host_batch(const struct decoder *decoder, struct map *streams, const struct track_detail *track)
 {
     if (decoder->chip->wide_task_ids)
         return 0;

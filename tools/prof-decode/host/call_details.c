@@ -7,9 +7,9 @@
 enum { TENSORS_PER_RECORD = 5, CONTEXTS_PER_RECORD = 55, CONTEXT_ID_LIMIT = 0xFFFF };
 
 static void *note_add(struct sorter *notes, const struct host_reader *reader, const uint8_t *record,
-                      enum note_kind kind, size_t size)
+                      enum detail_kind kind, size_t size)
 {
-    struct note head = note_head(reader, record, kind);
+    struct call_detail head = detail_head(reader, record, kind);
     return memcpy(sorter_add(notes, head.key.major, 0, size), &head, sizeof head);
 }
 
@@ -24,7 +24,7 @@ struct note_source {
 
 static bool read_copy(struct note_source *source, const uint8_t *record)
 {
-    struct copy_note *note = ADD_NOTE(source, record, NOTE_COPY, struct copy_note);
+    struct copy_detail *note = ADD_NOTE(source, record, DETAIL_COPY, struct copy_detail);
     note->bytes = u64_at(record, 24);
     note->bytes_per_task = u64_at(record, 32);
     note->direction = u16_at(record, 40);
@@ -37,7 +37,7 @@ static bool read_operator(struct note_source *source, const uint8_t *record)
     if (raw_suspect(source->reader.raw) && !(hash_is_known(source->decoder, u64_at(record, 36)) &&
                                              u16_at(record, 44) && u32_at(record, 48) <= 1))
         return false;
-    struct operator_note *note = ADD_NOTE(source, record, NOTE_OPERATOR, struct operator_note);
+    struct operator_detail *note = ADD_NOTE(source, record, DETAIL_OPERATOR, struct operator_detail);
     note->name = hashed_name(source->decoder, u64_at(record, 24));
     note->core = u32_at(record, 32);
     note->type = hashed_name(source->decoder, u64_at(record, 36));
@@ -60,7 +60,7 @@ static void read_tensor_file(struct note_source *source, bool aging)
     struct raw_reader *raw =
         raw_open(host_file(source->decoder->host, "additional.tensor_info", aging), &additional_layout);
     source->reader = (struct host_reader){.host = source->decoder->host, .raw = raw, .aging = aging};
-    struct tensor_note *unfinished = NULL; /* the sorter's latest item */
+    struct tensor_detail *unfinished = NULL; /* the sorter's latest item */
     for (unsigned gaps = 0;;) {
         const uint8_t *record = raw_record(raw);
         if (record && u32_at(record, 32) > TENSORS_PER_RECORD) {
@@ -73,7 +73,7 @@ static void read_tensor_file(struct note_source *source, bool aging)
         if (!record)
             break;
         uint32_t count = u32_at(record, 32);
-        struct tensor_note *note = ADD_NOTE(source, record, NOTE_TENSORS, struct tensor_note);
+        struct tensor_detail *note = ADD_NOTE(source, record, DETAIL_TENSORS, struct tensor_detail);
         note->name = hashed_name(source->decoder, u64_at(record, 24));
         note->tensors = tensors_add(source->decoder->tensors, record + 36, count);
         note->is_doubtful = after_gap;
@@ -86,7 +86,7 @@ static void read_tensor_file(struct note_source *source, bool aging)
 static bool read_attributes(struct note_source *source, const uint8_t *record)
 {
     uint64_t hash = u64_at(record, 36);
-    ADD_NOTE(source, record, NOTE_ATTRIBUTES, struct attribute_note)->attributes =
+    ADD_NOTE(source, record, DETAIL_ATTRIBUTES, struct attribute_detail)->attributes =
         hash ? hashed_name(source->decoder, hash) : NULL;
     return true;
 }
@@ -101,8 +101,9 @@ static bool read_contexts(struct note_source *source, const uint8_t *record)
         if (u32_at(record, 36 + 4 * i) > CONTEXT_ID_LIMIT && (is_range || u32_at(record, 36 + 4 * i) != NONE))
             return false;
     size_t size = count * sizeof(uint32_t);
-    struct context_note *note = note_add(source->notes, &source->reader, record,
-                                         is_range ? NOTE_CONTEXT_RANGE : NOTE_CONTEXTS, sizeof *note + size);
+    struct context_detail *note =
+        note_add(source->notes, &source->reader, record, is_range ? DETAIL_CONTEXT_RANGE : DETAIL_CONTEXTS,
+                 sizeof *note + size);
     uint64_t name = is_range ? 0 : u64_at(record, 24);
     note->name = name ? hashed_name(source->decoder, name) : NULL;
     note->count = count;
@@ -124,7 +125,7 @@ struct collective_info parse_collective_info(struct decoder *decoder, const uint
 
 static bool read_collective(struct note_source *source, const uint8_t *record)
 {
-    ADD_NOTE(source, record, NOTE_COLLECTIVE, struct collective_note)->info =
+    ADD_NOTE(source, record, DETAIL_COLLECTIVE, struct collective_detail)->info =
         parse_collective_info(source->decoder, record);
     return true;
 }
@@ -136,11 +137,11 @@ static uint16_t choice_at(const uint8_t *record, size_t offset)
 
 static bool read_step(struct note_source *source, const uint8_t *record)
 {
-    struct step_note *note = ADD_NOTE(source, record, NOTE_STEP, struct step_note);
+    struct comm_task_detail *note = ADD_NOTE(source, record, DETAIL_COMM_TASK, struct comm_task_detail);
     note->group = u64_at(record, 40);
     note->rank_count = u32_at(record, 56);
     note->context = u32_at(record, 68);
-    note->step = (struct step_description){
+    note->comm_task = (struct comm_task_description){
         .name = hashed_name(source->decoder, u64_at(record, 24)),
         .local_rank = u32_at(record, 48),
         .remote_rank = u32_at(record, 52),
@@ -152,7 +153,7 @@ static bool read_step(struct note_source *source, const uint8_t *record)
         .transport = choice_at(record, 132),
         .rdma_type = choice_at(record, 136),
     };
-    memcpy(&note->step.estimate_us, record + 88, sizeof(double));
+    memcpy(&note->comm_task.estimate_us, record + 88, sizeof(double));
     return true;
 }
 
@@ -172,7 +173,7 @@ static const struct {
     {"additional.hccl_info", &additional_layout, read_step},
 };
 
-struct sorter *notes_read(struct decoder *decoder)
+struct sorter *call_details_read(struct decoder *decoder)
 {
     struct note_source source = {.decoder = decoder, .notes = sorter_new(0)};
     tracks_read(decoder, source.notes);

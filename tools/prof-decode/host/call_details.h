@@ -5,20 +5,20 @@
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/launch.h"
 
-enum note_kind {
-    NOTE_COPY,
-    NOTE_TRACK,
-    NOTE_OPERATOR,
-    NOTE_TENSORS,
-    NOTE_ATTRIBUTES,
-    NOTE_CONTEXTS,
-    NOTE_COLLECTIVE,
-    NOTE_STEP,
-    NOTE_CONTEXT_RANGE
+enum detail_kind {
+    DETAIL_COPY,
+    DETAIL_TRACK,
+    DETAIL_OPERATOR,
+    DETAIL_TENSORS,
+    DETAIL_ATTRIBUTES,
+    DETAIL_CONTEXTS,
+    DETAIL_COLLECTIVE,
+    DETAIL_COMM_TASK,
+    DETAIL_CONTEXT_RANGE
 };
 
 /* The head of every note. The major key is its time. */
-struct note {
+struct call_detail {
     struct sort_key key;
     uint32_t thread;
     uint8_t kind;
@@ -28,8 +28,8 @@ struct note {
 
 enum { TRACK_MAINTENANCE = 6, TRACK_FLIP = 98 };
 
-struct track_note {
-    struct note head;
+struct track_detail {
+    struct call_detail head;
     struct text *kernel;
     uint32_t type;
     uint32_t id; /* the flip count is its upper half, unless the chip has wide ids */
@@ -38,35 +38,35 @@ struct track_note {
     bool has_launch;
 };
 
-struct copy_note {
-    struct note head;
+struct copy_detail {
+    struct call_detail head;
     uint64_t bytes, bytes_per_task;
     uint32_t direction;
 };
 
-struct operator_note {
-    struct note head;
+struct operator_detail {
+    struct call_detail head;
     struct text *name, *type;
     uint32_t core;
     uint16_t blocks, ratio;
     bool hf32;
 };
 
-struct tensor_note {
-    struct note head;
+struct tensor_detail {
+    struct call_detail head;
     struct text *name;
     tensor_list tensors;
     bool is_doubtful; /* a record that goes with it may be lost */
 };
 
-struct attribute_note {
-    struct note head;
+struct attribute_detail {
+    struct call_detail head;
     struct text *attributes;
 };
 
 /* A range has two ids, its first and its last. */
-struct context_note {
-    struct note head;
+struct context_detail {
+    struct call_detail head;
     struct text *name;
     uint32_t count;
     uint32_t ids[];
@@ -80,30 +80,30 @@ struct collective_info {
     bool relay, retry;
 };
 
-struct collective_note {
-    struct note head;
+struct collective_detail {
+    struct call_detail head;
     struct collective_info info;
 };
 
-struct step_note {
-    struct note head;
-    struct step_description step;
+struct comm_task_detail {
+    struct call_detail head;
+    struct comm_task_description comm_task;
     uint64_t group;
     uint32_t rank_count, context;
 };
 
-struct sorter *notes_read(struct decoder *decoder);
+struct sorter *call_details_read(struct decoder *decoder);
 /* Adds the task tracks of both record versions. */
 void tracks_read(struct decoder *decoder, struct sorter *notes);
 
-static inline struct note note_head(const struct host_reader *reader, const uint8_t *record,
-                                    enum note_kind kind)
+static inline struct call_detail detail_head(const struct host_reader *reader, const uint8_t *record,
+                                             enum detail_kind kind)
 {
-    return (struct note){.key = {(uint64_t)host_record_time(reader->host, record), 0},
-                         .thread = u32_at(record, 8),
-                         .kind = (uint8_t)kind,
-                         .aging = reader->aging,
-                         .gaps = (uint16_t)raw_gaps(reader->raw)};
+    return (struct call_detail){.key = {(uint64_t)host_record_time(reader->host, record), 0},
+                                .thread = u32_at(record, 8),
+                                .kind = (uint8_t)kind,
+                                .aging = reader->aging,
+                                .gaps = (uint16_t)raw_gaps(reader->raw)};
 }
 
 struct collective_info parse_collective_info(struct decoder *decoder, const uint8_t *record);

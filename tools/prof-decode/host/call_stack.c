@@ -25,7 +25,7 @@ struct walk {
     ARRAY(struct frame *) spare_frames;
     uint64_t connection;
     ARRAY(struct pending_launch) copies; /* those of one moment, which wait for their size */
-    ARRAY(struct copy_note) copy_sizes;
+    ARRAY(struct copy_detail) copy_sizes;
 };
 
 static struct thread *find_thread(struct walk *walk, uint32_t id)
@@ -55,7 +55,7 @@ static void add_waiting_launches(struct walk *walk, const struct thread *thread,
     if (frame->kind->level == LEVEL_NODE)
         node_add_launches(walk->decoder, frame, node);
     else
-        steps_add_launches(walk->decoder, frame, node);
+        comm_tasks_add_launches(walk->decoder, frame, node);
     frame->launches.count = frame->steps.count = frame->ranges.count = 0;
 }
 
@@ -119,8 +119,8 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_n
     uint32_t model = NONE;
     if (kind->level == LEVEL_MODEL) {
         model = call->item ? (uint32_t)strtoull(call->item->bytes, NULL, 10) : 0;
-        note_model_call(walk->decoder, model, call->thread, call_begin(call), call_end(call),
-                        kind->is_model_load);
+        graphs_add_model_call(walk->decoder, model, call->thread, call_begin(call), call_end(call),
+                              kind->is_model_load);
     }
     if (call_end(call) < next_note_ns)
         return;
@@ -137,7 +137,7 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_n
     frame->model = model;
 }
 
-static void read_launch_sizes(struct decoder *decoder, const struct track_note *track,
+static void read_launch_sizes(struct decoder *decoder, const struct track_detail *track,
                               struct pending_launch *pending)
 {
     struct launch_item *launch = &pending->launch;
@@ -156,7 +156,7 @@ static void read_launch_sizes(struct decoder *decoder, const struct track_note *
     }
 }
 
-static void start_launch(struct walk *walk, const struct thread *thread, const struct track_note *track,
+static void start_launch(struct walk *walk, const struct thread *thread, const struct track_detail *track,
                          uint32_t batch, struct pending_launch *pending)
 {
     struct decoder *decoder = walk->decoder;
@@ -217,7 +217,7 @@ static void place_launch(struct walk *walk, const struct thread *thread, struct 
     *ARRAY_PUSH(owner->launches) = *pending;
 }
 
-static void take_track(struct walk *walk, const struct thread *thread, const struct track_note *track)
+static void take_track(struct walk *walk, const struct thread *thread, const struct track_detail *track)
 {
     uint32_t batch = host_batch(walk->decoder, &walk->streams, track);
     if (track->type == TRACK_FLIP)
@@ -241,7 +241,8 @@ static int compare_copies(const void *a, const void *b)
     return (left->key.major > right->key.major) - (left->key.major < right->key.major);
 }
 
-static void size_copy(struct decoder *decoder, struct launch_item *copy, struct copy_note *size, bool is_last)
+static void size_copy(struct decoder *decoder, struct launch_item *copy, struct copy_detail *size,
+                      bool is_last)
 {
     const char *const *direction = copy_direction_names;
     for (uint32_t i = 0; *direction && i < size->direction; i++)
@@ -270,23 +271,23 @@ static void place_copies(struct walk *walk)
     walk->copies.count = walk->copy_sizes.count = 0;
 }
 
-static void take_note(struct walk *walk, const struct note *note)
+static void take_note(struct walk *walk, const struct call_detail *note)
 {
     struct thread *thread = find_thread(walk, note->thread);
     close_before(walk, thread, (int64_t)note->key.major);
-    bool of_steps = note->kind == NOTE_STEP || note->kind == NOTE_CONTEXT_RANGE;
+    bool of_steps = note->kind == DETAIL_COMM_TASK || note->kind == DETAIL_CONTEXT_RANGE;
     struct frame *frame;
-    if (note->kind == NOTE_TRACK) {
-        take_track(walk, thread, (const struct track_note *)note);
-    } else if (note->kind == NOTE_COPY) {
-        *ARRAY_PUSH(walk->copy_sizes) = *(const struct copy_note *)note;
+    if (note->kind == DETAIL_TRACK) {
+        take_track(walk, thread, (const struct track_detail *)note);
+    } else if (note->kind == DETAIL_COPY) {
+        *ARRAY_PUSH(walk->copy_sizes) = *(const struct copy_detail *)note;
     } else if ((frame =
                     enclosing(thread, thread->frames.count, of_steps ? LEVEL_COMMUNICATION : LEVEL_NODE))) {
         if (of_steps)
-            steps_take_note(frame, note);
+            comm_tasks_take_detail(frame, note);
         else
-            node_take_note(walk->decoder, frame, note);
-    } else if (note->kind == NOTE_COLLECTIVE) {
+            node_take_detail(walk->decoder, frame, note);
+    } else if (note->kind == DETAIL_COLLECTIVE) {
         /* Its call is lost, but the collectives after it must keep their numbers. */
         collective_launched(walk->decoder,
                             &(struct collective){.key = {walk->connection, COLLECTIVE_WITHOUT_CALL},
@@ -294,7 +295,7 @@ static void take_note(struct walk *walk, const struct note *note)
                                                  .launch_ns = (int64_t)note->key.major,
                                                  .device = NONE,
                                                  .model = NONE,
-                                                 .info = ((const struct collective_note *)note)->info});
+                                                 .info = ((const struct collective_detail *)note)->info});
     }
 }
 
@@ -329,7 +330,7 @@ void launches_build(struct decoder *decoder, struct sorter *notes)
     decoder->contexts_lost = host_file_is_damaged(decoder->host, "additional.context_id_info");
     int64_t now_ns = 0;
     for (;; sorter_drop(notes)) {
-        const struct note *note = sorter_peek(notes);
+        const struct call_detail *note = sorter_peek(notes);
         int64_t time_ns = note ? (int64_t)note->key.major : INT64_MAX;
         if (time_ns != now_ns && (walk.copies.count || walk.copy_sizes.count))
             place_copies(&walk);

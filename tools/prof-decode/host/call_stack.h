@@ -8,7 +8,7 @@
 /* The records of one operator name in a node call. There are several only if it launches a whole graph. */
 struct member {
     struct text *name;
-    struct operator_note note; /* its name is NULL if there is none */
+    struct operator_detail note; /* its name is NULL if there is none */
     tensor_list tensors;
     uint64_t tensor_time;
     bool tensors_are_doubtful;
@@ -20,7 +20,7 @@ struct member_context {
 
 /* Which of the call's launches a step or a range of contexts belongs to: the latest before it. */
 struct frame_step {
-    struct step_note note;
+    struct comm_task_detail note;
     size_t launch;
 };
 
@@ -62,7 +62,7 @@ void launches_build(struct decoder *decoder, struct sorter *notes);
 
 /* operators.c */
 
-void node_take_note(struct decoder *decoder, struct frame *node, const struct note *note);
+void node_take_detail(struct decoder *decoder, struct frame *node, const struct call_detail *note);
 /* Adds the waiting launches. `outer` is the node call around this one, or NULL. */
 void node_add_launches(struct decoder *decoder, struct frame *node, const struct frame *outer);
 /* Adds a launch that is neither a node's kernel nor a step of a collective. */
@@ -70,9 +70,9 @@ void add_lone_launch(struct decoder *decoder, struct pending_launch *pending);
 
 /* steps.c */
 
-void steps_take_note(struct frame *call, const struct note *note);
+void comm_tasks_take_detail(struct frame *call, const struct call_detail *note);
 /* Adds the waiting launches of a communication call, as steps of the node's collective. */
-void steps_add_launches(struct decoder *decoder, struct frame *call, struct frame *node);
+void comm_tasks_add_launches(struct decoder *decoder, struct frame *call, struct frame *node);
 /* Reports the node's collective, if it is one. */
 void node_add_collective(struct decoder *decoder, const struct frame *node);
 

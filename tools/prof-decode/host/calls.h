@@ -39,7 +39,7 @@ struct calls {
     int64_t last_ns;
 };
 
-/* It may run beside notes_read: the two share only the dictionaries. */
+/* It may run beside call_details_read: the two share only the dictionaries. */
 void calls_read(struct decoder *decoder);
 /* Call it for each call in turn. */
 void call_to_record(struct decoder *decoder, const struct call *call, uint64_t connection,

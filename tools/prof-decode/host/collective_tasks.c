@@ -6,23 +6,23 @@
 
 enum { STEP_LIMIT = 1 << 17 }; /* twice the contexts that a task can have */
 
-void steps_take_note(struct frame *call, const struct note *note)
+void comm_tasks_take_detail(struct frame *call, const struct call_detail *note)
 {
     size_t launch = call->launches.count ? call->launches.count - 1 : 0;
     if (call->steps.count + call->ranges.count >= STEP_LIMIT)
         return;
-    if (note->kind == NOTE_STEP) {
-        *ARRAY_PUSH(call->steps) = (struct frame_step){*(const struct step_note *)note, launch};
+    if (note->kind == DETAIL_COMM_TASK) {
+        *ARRAY_PUSH(call->steps) = (struct frame_step){*(const struct comm_task_detail *)note, launch};
     } else {
-        const uint32_t *ids = ((const struct context_note *)note)->ids;
+        const uint32_t *ids = ((const struct context_detail *)note)->ids;
         *ARRAY_PUSH(call->ranges) = (struct frame_range){ids[0], ids[1], launch};
     }
 }
 
 /* Descriptions come in the order of their launches and contexts, so the search goes on from the last one
  * found. */
-static const struct step_note *find_step(const struct frame *call, size_t launch, uint32_t context,
-                                         size_t *cursor)
+static const struct comm_task_detail *find_step(const struct frame *call, size_t launch, uint32_t context,
+                                                size_t *cursor)
 {
     for (size_t tried = 0; tried < call->steps.count; tried++) {
         size_t index = (*cursor + tried) % call->steps.count;
@@ -36,13 +36,13 @@ static const struct step_note *find_step(const struct frame *call, size_t launch
 }
 
 static void add_step(struct decoder *decoder, const struct frame *call, struct frame *node,
-                     struct launch_item launch, const struct step_note *note)
+                     struct launch_item launch, const struct comm_task_detail *note)
 {
-    launch.is_step = true;
-    launch.step = note ? note->step : undescribed_step;
+    launch.is_comm_task = true;
+    launch.comm_task = note ? note->comm_task : undescribed_comm_task;
     if (note) {
         node->rank_count = note->rank_count;
-        node->local_rank = note->step.local_rank;
+        node->local_rank = note->comm_task.local_rank;
         if (!node->has_collective_info)
             node->collective.group = note->group;
     }
@@ -55,7 +55,7 @@ static void add_step(struct decoder *decoder, const struct frame *call, struct f
     }
 }
 
-void steps_add_launches(struct decoder *decoder, struct frame *call, struct frame *node)
+void comm_tasks_add_launches(struct decoder *decoder, struct frame *call, struct frame *node)
 {
     if (!node->has_steps) {
         node->has_steps = true;
@@ -73,7 +73,7 @@ void steps_add_launches(struct decoder *decoder, struct frame *call, struct fram
         node->device = key_address(launch.key.major).device;
         node->step_model = launch.model;
         node->replayed = launch.replayed;
-        note_model_has_operator(decoder, launch.model);
+        graphs_add_operator(decoder, launch.model);
         if (range == call->ranges.count || call->ranges.items[range].launch != i ||
             decoder->chip->wide_task_ids) {
             add_step(decoder, call, node, launch, find_step(call, i, NONE, &cursor));
@@ -91,7 +91,7 @@ void steps_add_launches(struct decoder *decoder, struct frame *call, struct fram
 
 void node_add_collective(struct decoder *decoder, const struct frame *node)
 {
-    const struct operator_note *note =
+    const struct operator_detail *note =
         node->described ? &node->members.items[node->described - 1].note : NULL;
     struct collective collective = {
         .key = {node->connection, COLLECTIVE_WHOLE},

@@ -184,8 +184,8 @@ uint32_t logical_stream(const struct decoder *decoder, uint32_t stream)
     return logical ? *logical : NONE;
 }
 
-void note_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
-                     int64_t end_ns, bool is_load)
+void graphs_add_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
+                           int64_t end_ns, bool is_load)
 {
     if (is_load || decoder->graphs->calls.count < EXECUTIONS_KEPT)
         *ARRAY_PUSH(decoder->graphs->calls) = (struct model_call){begin_ns, end_ns, model, thread};
@@ -207,7 +207,7 @@ struct text *model_name(struct decoder *decoder, uint32_t model)
     return name ? *name : NULL;
 }
 
-void note_model_has_operator(struct decoder *decoder, uint32_t model)
+void graphs_add_operator(struct decoder *decoder, uint32_t model)
 {
     if (model != NONE)
         map_insert(&decoder->graphs->with_operators, model, 0, NULL);

@@ -22,9 +22,9 @@ uint32_t captured_model(const struct decoder *decoder, struct task_address addre
                         int64_t time_ns);
 /* NONE if the stream is not a piece of another. */
 uint32_t logical_stream(const struct decoder *decoder, uint32_t stream);
-void note_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
-                     int64_t end_ns, bool is_load);
-void note_model_has_operator(struct decoder *decoder, uint32_t model);
+void graphs_add_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
+                           int64_t end_ns, bool is_load);
+void graphs_add_operator(struct decoder *decoder, uint32_t model);
 /* Gives the prologue the models that have operators. */
 void describe_models(struct decoder *decoder);
 void graphs_free(struct graphs *graphs);

@@ -3,7 +3,7 @@
 void launch_add(struct decoder *decoder, struct launch_item *launch)
 {
     bool rare = launch->collective || launch->attributes || launch->grid_dim || launch->copy_direction;
-    launch->extent = launch->is_step ? EXTENT_STEP : rare ? EXTENT_RARE : EXTENT_COMMON;
+    launch->extent = launch->is_comm_task ? EXTENT_COMM_TASK : rare ? EXTENT_RARE : EXTENT_COMMON;
     launch->task_key = ++decoder->last_key;
     size_t size = launch_size(launch->extent);
     memcpy(sorter_add(decoder->launches, launch->key.major, launch->key.minor, size), launch, size);

@@ -43,7 +43,7 @@ struct description {
 };
 
 /* One step of a collective, from the host's or the AI CPU's records. */
-struct step_description {
+struct comm_task_description {
     struct text *name; /* NULL at collection level 0 */
     uint64_t bytes, notify_id;
     double estimate_us;
@@ -51,7 +51,7 @@ struct step_description {
     uint16_t transport, link, data_type, rdma_type; /* the numbers of common/stream/hccl_names.h */
 };
 
-enum { DETAIL_UNKNOWN, DETAIL_NO, DETAIL_YES };
+enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
 
 /* One context of a launch. The keys are its address and its time. Only as much is stored as `extent` says. */
 struct launch_item {
@@ -64,28 +64,28 @@ struct launch_item {
     uint32_t thread, model, batch, context;
     uint16_t stream;
     uint8_t extent;
-    unsigned is_static : 2, hf32 : 2; /* DETAIL_ values */
+    unsigned is_static : 2, hf32 : 2; /* ANSWER_ values */
     bool is_operator : 1, listed : 1, computing : 1, schedules : 1, has_flow : 1;
     bool encloses : 1; /* it stands for the whole of a launch that has contexts */
     bool replayed : 1; /* a loaded or captured graph holds it */
     bool captured : 1; /* its description is that of a captured graph */
-    bool is_step : 1, master : 1;
+    bool is_comm_task : 1, master : 1;
 
     /* EXTENT_RARE */
     uint64_t collective; /* the connection of the communication operator */
     struct text *attributes, *grid_dim, *block_dim, *copy_direction;
     uint64_t copy_bytes;
 
-    /* EXTENT_STEP */
-    struct step_description step;
+    /* EXTENT_COMM_TASK */
+    struct comm_task_description comm_task;
 };
 
-enum { EXTENT_COMMON, EXTENT_RARE, EXTENT_STEP };
+enum { EXTENT_COMMON, EXTENT_RARE, EXTENT_COMM_TASK };
 
 static inline size_t launch_size(unsigned extent)
 {
     return extent == EXTENT_COMMON ? offsetof(struct launch_item, collective)
-           : extent == EXTENT_RARE ? offsetof(struct launch_item, step)
+           : extent == EXTENT_RARE ? offsetof(struct launch_item, comm_task)
                                    : sizeof(struct launch_item);
 }
 

@@ -20,7 +20,7 @@ static size_t member_named(struct frame *node, struct text *name)
     return node->members.count;
 }
 
-static void take_tensors(struct decoder *decoder, struct frame *node, const struct tensor_note *note)
+static void take_tensors(struct decoder *decoder, struct frame *node, const struct tensor_detail *note)
 {
     node->shaped = member_named(node, note->name);
     struct member *member = &node->members.items[node->shaped - 1];
@@ -32,7 +32,7 @@ static void take_tensors(struct decoder *decoder, struct frame *node, const stru
     member->tensor_time = note->head.key.major;
 }
 
-static void take_contexts(struct frame *node, const struct context_note *note)
+static void take_contexts(struct frame *node, const struct context_detail *note)
 {
     node->named = member_named(node, note->name);
     for (size_t i = 0; i < note->count && node->contexts.count < CONTEXT_LIMIT; i++)
@@ -40,22 +40,22 @@ static void take_contexts(struct frame *node, const struct context_note *note)
             *ARRAY_PUSH(node->contexts) = (struct member_context){note->ids[i], (uint32_t)node->named};
 }
 
-void node_take_note(struct decoder *decoder, struct frame *node, const struct note *note)
+void node_take_detail(struct decoder *decoder, struct frame *node, const struct call_detail *note)
 {
-    if (note->kind == NOTE_OPERATOR) {
-        const struct operator_note *operator_note = (const struct operator_note *)note;
-        if (operator_note->core == CORE_FFTS_PLUS) /* it only marks the launch of a whole graph */
+    if (note->kind == DETAIL_OPERATOR) {
+        const struct operator_detail *operator_detail = (const struct operator_detail *)note;
+        if (operator_detail->core == CORE_FFTS_PLUS) /* it only marks the launch of a whole graph */
             return;
-        node->described = member_named(node, operator_note->name);
-        node->members.items[node->described - 1].note = *operator_note;
-    } else if (note->kind == NOTE_TENSORS) {
-        take_tensors(decoder, node, (const struct tensor_note *)note);
-    } else if (note->kind == NOTE_CONTEXTS) {
-        take_contexts(node, (const struct context_note *)note);
-    } else if (note->kind == NOTE_ATTRIBUTES) {
-        node->attributes = ((const struct attribute_note *)note)->attributes;
+        node->described = member_named(node, operator_detail->name);
+        node->members.items[node->described - 1].note = *operator_detail;
+    } else if (note->kind == DETAIL_TENSORS) {
+        take_tensors(decoder, node, (const struct tensor_detail *)note);
+    } else if (note->kind == DETAIL_CONTEXTS) {
+        take_contexts(node, (const struct context_detail *)note);
+    } else if (note->kind == DETAIL_ATTRIBUTES) {
+        node->attributes = ((const struct attribute_detail *)note)->attributes;
     } else {
-        node->collective = ((const struct collective_note *)note)->info;
+        node->collective = ((const struct collective_detail *)note)->info;
         node->has_collective_info = true;
     }
 }
@@ -76,7 +76,7 @@ static void classify(struct decoder *decoder, struct launch_item *launch)
                                         op->core != core_name(decoder, CORE_INVALID);
     launch->schedules = text_ends_with(op->name, "AicpuKernel") || is_kfc_stream(decoder, launch->stream);
     launch->computing = !launch->schedules && !vector_collective;
-    note_model_has_operator(decoder, launch->model);
+    graphs_add_operator(decoder, launch->model);
 }
 
 static void set_description(struct pending_launch *pending, struct description op)
@@ -103,7 +103,7 @@ static bool describe(struct decoder *decoder, const struct frame *node, size_t n
     if (!number)
         return false;
     const struct member *member = &members[number - 1];
-    const struct operator_note *note = &member->note;
+    const struct operator_detail *note = &member->note;
     /* Where a call holds one operator, its records need not agree on the name. */
     tensor_list tensors = member->tensors;
     if (!tensors && node->shaped && !node->members.items[node->shaped - 1].note.name)
@@ -111,8 +111,8 @@ static bool describe(struct decoder *decoder, const struct frame *node, size_t n
     set_description(pending,
                     (struct description){note->name, note->type, core_name(decoder, note->core), tensors,
                                          note->blocks, (uint32_t)note->blocks * note->ratio});
-    pending->launch.is_static = note->head.aging ? DETAIL_NO : DETAIL_YES;
-    pending->launch.hf32 = note->hf32 ? DETAIL_YES : DETAIL_NO;
+    pending->launch.is_static = note->head.aging ? ANSWER_NO : ANSWER_YES;
+    pending->launch.hf32 = note->hf32 ? ANSWER_YES : ANSWER_NO;
     pending->launch.attributes = node->attributes;
     return true;
 }
@@ -169,7 +169,7 @@ void node_add_launches(struct decoder *decoder, struct frame *node, const struct
 {
     for (size_t i = 0; i < node->launches.count; i++) {
         struct pending_launch *pending = &node->launches.items[i];
-        if (pending->launch.is_step) {
+        if (pending->launch.is_comm_task) {
             add_step_kernel(decoder, node, pending);
             continue;
         }
@@ -215,8 +215,8 @@ static void describe_bare_kernel(struct decoder *decoder, struct pending_launch 
         op = (struct description){.name = op.name};
     } else if (captured) {
         launch->attributes = captured->attributes;
-        launch->hf32 = captured->hf32 ? DETAIL_YES : DETAIL_NO;
-        launch->is_static = DETAIL_YES;
+        launch->hf32 = captured->hf32 ? ANSWER_YES : ANSWER_NO;
+        launch->is_static = ANSWER_YES;
     }
     set_description(pending, op);
     classify(decoder, launch);

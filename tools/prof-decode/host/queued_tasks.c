@@ -9,13 +9,13 @@ enum { LONG_TRACK_LENGTH = 40, NAMELESS_TRACK_LENGTH = 16, DEVICE_KIND_SHIFT = 1
 
 static const struct layout track_layout = {.size = 64, .recognize = has_host_magic, .judges_suspects = true};
 
-static struct track_note parse_track(struct decoder *decoder, const struct host_reader *reader,
-                                     const uint8_t *record, bool second_version)
+static struct track_detail parse_track(struct decoder *decoder, const struct host_reader *reader,
+                                       const uint8_t *record, bool second_version)
 {
     uint32_t length = u32_at(record, 12);
     uint64_t kernel = length > NAMELESS_TRACK_LENGTH || second_version ? u64_at(record, 40) : 0;
-    struct track_note track = {
-        .head = note_head(reader, record, NOTE_TRACK),
+    struct track_detail track = {
+        .head = detail_head(reader, record, DETAIL_TRACK),
         .kernel = kernel ? hashed_name(decoder, kernel) : NULL,
         .device = u16_at(record, 24),
         .stream =
@@ -29,13 +29,13 @@ static struct track_note parse_track(struct decoder *decoder, const struct host_
     return track;
 }
 
-static void add_track(struct sorter *notes, const struct track_note *track)
+static void add_track(struct sorter *notes, const struct track_detail *track)
 {
     if (track->type != TRACK_MAINTENANCE && track->device >> DEVICE_KIND_SHIFT != DEVICE_KIND_DPU)
-        *(struct track_note *)sorter_add(notes, track->head.key.major, 0, sizeof *track) = *track;
+        *(struct track_detail *)sorter_add(notes, track->head.key.major, 0, sizeof *track) = *track;
 }
 
-static uint64_t identity(const struct decoder *decoder, const struct track_note *track)
+static uint64_t identity(const struct decoder *decoder, const struct track_detail *track)
 {
     uint32_t id = decoder->chip->wide_task_ids ? track->id : track->id & 0xFFFF;
     return (uint64_t)track->device << 48 | (uint64_t)track->stream << 32 | id;
@@ -47,12 +47,12 @@ static uint64_t identity(const struct decoder *decoder, const struct track_note 
  */
 void tracks_read(struct decoder *decoder, struct sorter *notes)
 {
-    struct sorter *repeats = sorter_new(sizeof(struct track_note));
+    struct sorter *repeats = sorter_new(sizeof(struct track_detail));
     struct map originals = MAP_OF(uint64_t); /* how many, for the tasks that have a repeat */
     struct host_reader reader = {
         .host = decoder->host, .name = "compact.task_track_v2", .layout = &compact_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
-        struct track_note track = parse_track(decoder, &reader, record, true);
+        struct track_detail track = parse_track(decoder, &reader, record, true);
         add_track(repeats, &track);
         map_insert(&originals, identity(decoder, &track), track.type, NULL);
     }
@@ -64,14 +64,14 @@ void tracks_read(struct decoder *decoder, struct sorter *notes)
             raw_reject(reader.raw);
             continue;
         }
-        struct track_note track = parse_track(decoder, &reader, record, false);
+        struct track_detail track = parse_track(decoder, &reader, record, false);
         add_track(notes, &track);
         uint64_t *count = map_find(&originals, identity(decoder, &track), track.type);
         if (count)
             ++*count;
     }
 
-    for (const struct track_note *track; (track = sorter_peek(repeats)); sorter_drop(repeats)) {
+    for (const struct track_detail *track; (track = sorter_peek(repeats)); sorter_drop(repeats)) {
         uint64_t *count = map_insert(&originals, identity(decoder, track), track->type, NULL);
         if (*count)
             --*count;

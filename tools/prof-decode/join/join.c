@@ -11,32 +11,32 @@
 
 enum { CONTEXT_COUNT = 1 << 16 };
 
-static const struct reading *next_reading(const struct join *join)
+static const struct counter_record *next_reading(const struct join *join)
 {
-    const struct reading *reading = sorter_peek(join->decoder->logs->readings);
+    const struct counter_record *reading = sorter_peek(join->decoder->logs->counter_records);
     return reading && reading->key.major == join->address ? reading : NULL;
 }
 
-/* Gives open runs the readings from before a time. Those without a time wait for their turn. */
+/* Gives open runs the counter_records from before a time. Those without a time wait for their turn. */
 static void take_readings(struct join *join, int64_t before_ns)
 {
-    const struct reading *reading;
+    const struct counter_record *reading;
     while ((reading = next_reading(join)) && reading->key.minor && (int64_t)reading->key.minor < before_ns) {
         struct slot *slot = find_slot(join, reading->context);
         if (slot && slot->is_open)
-            measures_add(&slot->measures, reading, slot->launch.op.mix_blocks);
-        sorter_drop(join->decoder->logs->readings);
+            run_counters_add(&slot->measures, reading, slot->launch.op.mix_blocks);
+        sorter_drop(join->decoder->logs->counter_records);
     }
 }
 
 /* A block may outlast its task by a little. */
 static void take_late_blocks(struct join *join, struct slot *slot, int64_t end_ns)
 {
-    const struct reading *reading;
-    while ((reading = next_reading(join)) && reading->kind == READING_BLOCK_SPAN &&
+    const struct counter_record *reading;
+    while ((reading = next_reading(join)) && reading->kind == COUNTERS_OF_BLOCK_SPAN &&
            (int64_t)reading->key.minor - reading->duration_ps / 1000 <= end_ns) {
-        measures_add(&slot->measures, reading, 0);
-        sorter_drop(join->decoder->logs->readings);
+        run_counters_add(&slot->measures, reading, 0);
+        sorter_drop(join->decoder->logs->counter_records);
     }
 }
 
@@ -59,16 +59,16 @@ static bool takes_turn(const struct join *join, const struct slot *slot)
 
 static void take_untimed_reading(struct join *join, struct slot *slot)
 {
-    const struct reading *reading = next_reading(join);
+    const struct counter_record *reading = next_reading(join);
     if (!reading || reading->key.minor || !takes_turn(join, slot))
         return;
-    measures_add(&slot->measures, reading, 0);
-    sorter_drop(join->decoder->logs->readings);
+    run_counters_add(&slot->measures, reading, 0);
+    sorter_drop(join->decoder->logs->counter_records);
 }
 
 /* Whether a context that starts is a part of the launch at hand. The start of the whole may have been lost.
  */
-static bool continues_launch(const struct join *join, const struct edge *start)
+static bool continues_launch(const struct join *join, const struct task_event *start)
 {
     const struct slot *whole = find_slot(join, NONE);
     if (whole && whole->is_open && whole->gaps == start->gaps)
@@ -79,7 +79,7 @@ static bool continues_launch(const struct join *join, const struct edge *start)
            device_batch(join->decoder, key_address(join->address), (int64_t)start->key.minor) <= join->batch;
 }
 
-static void start_run(struct join *join, const struct edge *edge)
+static void start_run(struct join *join, const struct task_event *edge)
 {
     int64_t time_ns = (int64_t)edge->key.minor;
     if (edge->context != NONE && continues_launch(join, edge))
@@ -94,11 +94,11 @@ static void start_run(struct join *join, const struct edge *edge)
     slot->device_type = edge->type;
     slot->gaps = edge->gaps;
     slot->start_ns = time_ns;
-    measures_clear(&slot->measures);
+    run_counters_clear(&slot->measures);
 }
 
 /* If records were lost between a start and an end, the end may be that of a later run. */
-static bool is_own_end(const struct join *join, const struct slot *slot, const struct edge *end)
+static bool is_own_end(const struct join *join, const struct slot *slot, const struct task_event *end)
 {
     if (end->gaps == slot->gaps)
         return true;
@@ -111,7 +111,7 @@ static bool is_own_end(const struct join *join, const struct slot *slot, const s
 
 static void show_blocks(struct join *join, const struct slot *slot, const struct run_item *item)
 {
-    const struct measures *measures = &slot->measures;
+    const struct run_counters *measures = &slot->measures;
     struct task task;
     run_to_task(join->decoder, item, &task);
     for (size_t i = 0; i < 2; i++)
@@ -127,8 +127,8 @@ static void send_run(struct join *join, const struct slot *slot, const struct ru
     const struct slot *whole = require_slot(join, NONE);
     size_t size = run_size(run, launch);
     struct run_item *item;
-    if (launch->is_step && launch->kind)
-        item = collective_step_room(decoder, launch, run,
+    if (launch->is_comm_task && launch->kind)
+        item = collective_task_room(decoder, launch, run,
                                     (struct launch_run){whole->launch.task_key, whole->start_ns}, slot->runs,
                                     join->records_lost, size);
     else if (launch->kind || !(item = kfc_task_room(decoder, launch, run, size)))
@@ -140,18 +140,18 @@ static void send_run(struct join *join, const struct slot *slot, const struct ru
     if (slot->measures.has_block_runs[0] || slot->measures.has_block_runs[1])
         show_blocks(join, slot, item);
     if (join->has_attachments && !run->has_contexts)
-        attachments_meet_run(decoder, item, takes_turn(join, slot));
+        task_lookups_meet_run(decoder, item, takes_turn(join, slot));
 }
 
-static void end_run(struct join *join, const struct edge *edge)
+static void end_run(struct join *join, const struct task_event *edge)
 {
     int64_t end_ns = (int64_t)edge->key.minor;
     struct slot *slot = find_slot(join, edge->context);
     if (!slot || !slot->is_open) {
-        /* It began before the log did. Where readings go by turns, it has used one. */
+        /* It began before the log did. Where counter_records go by turns, it has used one. */
         if (!slot && edge->context == NONE && !join->order_lost && next_reading(join) &&
             !next_reading(join)->key.minor && edge->follows_ids)
-            sorter_drop(join->decoder->logs->readings);
+            sorter_drop(join->decoder->logs->counter_records);
         return;
     }
     slot->is_open = false;
@@ -177,7 +177,7 @@ static void end_run(struct join *join, const struct edge *edge)
         .early = early,
         .has_contexts = slot->has_contexts,
     };
-    measures_finish(join, slot, &run);
+    run_counters_finish(join, slot, &run);
     send_run(join, slot, &run);
 }
 
@@ -198,17 +198,17 @@ static void enter_device(struct join *join, uint32_t id)
 static void join_address(struct join *join)
 {
     struct device_logs *logs = join->decoder->logs;
-    join->has_attachments = attachments_reach(join->decoder, join->address);
-    for (const struct reading *stale;
-         (stale = sorter_peek(logs->readings)) && stale->key.major < join->address;)
-        sorter_drop(logs->readings);
-    for (const struct edge *edge; (edge = sorter_peek(logs->edges)) && edge->key.major == join->address;
-         sorter_drop(logs->edges)) {
+    join->has_attachments = task_lookups_reach(join->decoder, join->address);
+    for (const struct counter_record *stale;
+         (stale = sorter_peek(logs->counter_records)) && stale->key.major < join->address;)
+        sorter_drop(logs->counter_records);
+    for (const struct task_event *edge;
+         (edge = sorter_peek(logs->events)) && edge->key.major == join->address; sorter_drop(logs->events)) {
         assert(join->summary); /* only launches can name a device that is not in the capture */
-        take_readings(join, (int64_t)edge->key.minor + (edge->kind == EDGE_END));
-        if (edge->kind == EDGE_START)
+        take_readings(join, (int64_t)edge->key.minor + (edge->kind == EVENT_END));
+        if (edge->kind == EVENT_START)
             start_run(join, edge);
-        else if (edge->kind == EDGE_END)
+        else if (edge->kind == EVENT_END)
             end_run(join, edge);
         else
             join->block_count = edge->context;
@@ -223,7 +223,7 @@ void join_tasks(struct decoder *decoder)
                         .slot_of_context = xcalloc(CONTEXT_COUNT, sizeof(uint32_t))};
     for (bool first = true;; first = false) {
         const struct sort_key *launch = sorter_peek(decoder->launches);
-        const struct sort_key *edge = sorter_peek(decoder->logs->edges);
+        const struct sort_key *edge = sorter_peek(decoder->logs->events);
         if (!launch && !edge)
             break;
         uint64_t address = !launch || (edge && edge->major < launch->major) ? edge->major : launch->major;
@@ -232,7 +232,7 @@ void join_tasks(struct decoder *decoder)
         join.address = address;
         join_address(&join);
     }
-    attachments_finish(decoder);
+    task_lookups_finish(decoder);
     free(join.slots.items);
     free(join.slot_of_context);
 }

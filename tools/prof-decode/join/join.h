@@ -11,7 +11,7 @@ void join_tasks(struct decoder *decoder);
 /* The rest is shared by the parts of the join. */
 
 /* What has been counted during an open run. */
-struct measures {
+struct run_counters {
     bool has_main, mixed, main_vector;
     uint8_t counts[2];   /* of each side's values; 0 until it has a reading */
     uint32_t blocks[2];  /* how many were summed */
@@ -30,7 +30,7 @@ struct slot {
     uint8_t device_type;
     uint16_t gaps;
     int64_t start_ns;
-    struct measures measures;
+    struct run_counters measures;
 };
 
 struct join {
@@ -67,13 +67,14 @@ void finish_launches(struct join *join);
 
 /* measures.c */
 
-static inline void measures_clear(struct measures *measures)
+static inline void run_counters_clear(struct run_counters *measures)
 {
-    memset(measures, 0, offsetof(struct measures, sides));
+    memset(measures, 0, offsetof(struct run_counters, sides));
 }
 
-void measures_add(struct measures *measures, const struct reading *reading, uint32_t mix_blocks);
+void run_counters_add(struct run_counters *measures, const struct counter_record *reading,
+                      uint32_t mix_blocks);
 /* Works out the sides' times, and tells the run which of them it has. */
-void measures_finish(const struct join *join, struct slot *slot, struct run *run);
+void run_counters_finish(const struct join *join, struct slot *slot, struct run *run);
 
 #endif

@@ -93,7 +93,8 @@ static void drop_launch(struct join *join)
         const struct slot *slot = &join->slots.items[i];
         const struct launch_item *launch = &slot->launch;
         bool stands_for_steps = launch->encloses && launch->collective;
-        bool expected = launch->encloses ? stands_for_steps : launch->context == NONE || !launch->is_step;
+        bool expected =
+            launch->encloses ? stands_for_steps : launch->context == NONE || !launch->is_comm_task;
         if (launch->kind && expected && !slot->runs && !(stands_for_steps && has_run(join)))
             report_never_ran(join, launch);
         if (slot->is_open && !i && join->summary)
@@ -118,7 +119,7 @@ static void take_next_launch(struct join *join)
         struct slot *slot = find_slot(join, item->context);
         launch_load(&(slot ? slot : add_slot(join, item->context))->launch, item);
         if (join->has_attachments && !item->encloses)
-            attachments_meet_launch(join->decoder, item);
+            task_lookups_meet_launch(join->decoder, item);
         sorter_drop(join->decoder->launches);
     } while ((item = next_launch(join)) && item->key.minor == time && item->context != NONE);
 }

@@ -4,7 +4,7 @@
 
 struct task_texts {
     struct text *device_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
-    struct text *states[3], *answers[3]; /* by DETAIL_ value */
+    struct text *states[3], *answers[3]; /* by ANSWER_ value */
     struct text *unknown_type, *no_shape;
 };
 

@@ -15,7 +15,7 @@ struct run {
     int64_t start_ns, duration_ns;
     uint64_t number;     /* as `run` in struct task */
     uint32_t size;       /* of the item that stores it */
-    uint8_t device_type; /* as in struct edge */
+    uint8_t device_type; /* as in struct task_event */
     uint8_t counts[2];   /* of the cube's and the vector's values; a side without any is not stored */
     bool early : 1, has_contexts : 1, has_counters : 1;
     bool is_member : 1; /* its item ends with a struct membership */

@@ -1,7 +1,7 @@
 /* Gathers the core counters of a run. */
 #include "tools/prof-decode/join/join.h"
 
-static void add_block_run(struct measures *measures, const struct reading *reading)
+static void add_block_run(struct run_counters *measures, const struct counter_record *reading)
 {
     size_t side = reading->vector;
     int64_t end_ns = (int64_t)reading->key.minor;
@@ -13,15 +13,16 @@ static void add_block_run(struct measures *measures, const struct reading *readi
     measures->has_block_runs[side] = true;
 }
 
-void measures_add(struct measures *measures, const struct reading *reading, uint32_t mix_blocks)
+void run_counters_add(struct run_counters *measures, const struct counter_record *reading,
+                      uint32_t mix_blocks)
 {
     size_t index = reading->vector;
     struct side *side = &measures->sides[index];
-    if (reading->kind == READING_BLOCK_SPAN) {
+    if (reading->kind == COUNTERS_OF_BLOCK_SPAN) {
         add_block_run(measures, reading);
         return;
     }
-    if (reading->kind == READING_BLOCK) {
+    if (reading->kind == COUNTERS_OF_BLOCK) {
         /* Blocks come before the reading that tells which side is the main one, so both are summed. */
         if ((measures->has_main && measures->main_vector == reading->vector) ||
             measures->blocks[index] >= mix_blocks)
@@ -37,7 +38,7 @@ void measures_add(struct measures *measures, const struct reading *reading, uint
     memcpy(side->values, reading->values, reading->count * sizeof(uint64_t));
     measures->counts[index] = reading->count;
     measures->given_ps[index] = reading->duration_ps;
-    if (reading->kind == READING_TASK) {
+    if (reading->kind == COUNTERS_OF_TASK) {
         measures->has_main = true;
         measures->mixed = reading->mixed;
         measures->main_vector = reading->vector;
@@ -55,9 +56,9 @@ static uint64_t core_time_ps(uint64_t cycles, double mhz, uint64_t blocks, uint6
     return time_ps < (double)TIME_LIMIT ? (uint64_t)(time_ps + 0.5) : 0;
 }
 
-void measures_finish(const struct join *join, struct slot *slot, struct run *run)
+void run_counters_finish(const struct join *join, struct slot *slot, struct run *run)
 {
-    struct measures *measures = &slot->measures;
+    struct run_counters *measures = &slot->measures;
     const struct decoder *decoder = join->decoder;
     if (!measures->has_main)
         return;

@@ -2,25 +2,25 @@
 
 #include <stdlib.h>
 
-struct attachments {
+struct task_lookup {
     struct decoder *decoder;
-    enum attach_rule rule;
+    enum lookup_rule rule;
     size_t payload_size;
-    attach_function *deliver;
+    lookup_function *deliver;
     struct sorter *waiting; /* the keys are the address and the time; the payload follows */
 };
 
-struct attachments *attachments_new(struct decoder *decoder, enum attach_rule rule, size_t payload_size,
-                                    attach_function *deliver)
+struct task_lookup *task_lookup_new(struct decoder *decoder, enum lookup_rule rule, size_t payload_size,
+                                    lookup_function *deliver)
 {
-    struct attachments *attachments = *ARRAY_PUSH(decoder->attachments) = xmalloc(sizeof *attachments);
-    *attachments = (struct attachments){decoder, rule, payload_size, deliver,
+    struct task_lookup *attachments = *ARRAY_PUSH(decoder->attachments) = xmalloc(sizeof *attachments);
+    *attachments = (struct task_lookup){decoder, rule, payload_size, deliver,
                                         sorter_new(sizeof(struct sort_key) + payload_size)};
     return attachments;
 }
 
-void attach(struct attachments *attachments, struct task_address address, int64_t time_ns,
-            const void *payload)
+void task_lookup_add(struct task_lookup *attachments, struct task_address address, int64_t time_ns,
+                     const void *payload)
 {
     struct sort_key *item =
         sorter_add(attachments->waiting, address_key(attachments->decoder, address), (uint64_t)time_ns, 0);
@@ -28,13 +28,13 @@ void attach(struct attachments *attachments, struct task_address address, int64_
 }
 
 /* The next that waits for this address, or NULL. */
-static const struct sort_key *next_at(struct attachments *attachments, uint64_t address)
+static const struct sort_key *next_at(struct task_lookup *attachments, uint64_t address)
 {
     const struct sort_key *item = sorter_peek(attachments->waiting);
     return item && item->major == address ? item : NULL;
 }
 
-static void deliver_next(struct attachments *attachments, const struct run_item *run)
+static void deliver_next(struct task_lookup *attachments, const struct run_item *run)
 {
     const struct sort_key *item = sorter_peek(attachments->waiting);
     struct task task;
@@ -44,11 +44,11 @@ static void deliver_next(struct attachments *attachments, const struct run_item 
     sorter_drop(attachments->waiting);
 }
 
-bool attachments_reach(struct decoder *decoder, uint64_t address)
+bool task_lookups_reach(struct decoder *decoder, uint64_t address)
 {
     bool any = false;
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct attachments *attachments = decoder->attachments.items[i];
+        struct task_lookup *attachments = decoder->attachments.items[i];
         const struct sort_key *item;
         while ((item = sorter_peek(attachments->waiting)) && item->major < address)
             deliver_next(attachments, NULL);
@@ -57,35 +57,35 @@ bool attachments_reach(struct decoder *decoder, uint64_t address)
     return any;
 }
 
-void attachments_meet_launch(struct decoder *decoder, const struct launch_item *launch)
+void task_lookups_meet_launch(struct decoder *decoder, const struct launch_item *launch)
 {
     union run_buffer buffer;
     run_pack(&buffer.item, &(struct run){.device_type = NO_DEVICE_TYPE}, launch, NULL);
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct attachments *attachments = decoder->attachments.items[i];
-        while (attachments->rule == ATTACH_TO_LAUNCH && next_at(attachments, launch->key.major))
+        struct task_lookup *attachments = decoder->attachments.items[i];
+        while (attachments->rule == LOOKUP_LAUNCH && next_at(attachments, launch->key.major))
             deliver_next(attachments, &buffer.item);
     }
 }
 
-void attachments_meet_run(struct decoder *decoder, const struct run_item *run, bool takes_turn)
+void task_lookups_meet_run(struct decoder *decoder, const struct run_item *run, bool takes_turn)
 {
     uint64_t address = run_launch(run)->key.major;
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct attachments *attachments = decoder->attachments.items[i];
-        if (attachments->rule == ATTACH_IN_ORDER && takes_turn && next_at(attachments, address))
+        struct task_lookup *attachments = decoder->attachments.items[i];
+        if (attachments->rule == LOOKUP_IN_ORDER && takes_turn && next_at(attachments, address))
             deliver_next(attachments, run);
         const struct sort_key *item;
-        while (attachments->rule == ATTACH_BY_TIME && (item = next_at(attachments, address)) &&
+        while (attachments->rule == LOOKUP_BY_TIME && (item = next_at(attachments, address)) &&
                (int64_t)item->minor <= run_end(run))
             deliver_next(attachments, (int64_t)item->minor >= run->run.start_ns ? run : NULL);
     }
 }
 
-void attachments_finish(struct decoder *decoder)
+void task_lookups_finish(struct decoder *decoder)
 {
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct attachments *attachments = decoder->attachments.items[i];
+        struct task_lookup *attachments = decoder->attachments.items[i];
         while (sorter_peek(attachments->waiting))
             deliver_next(attachments, NULL);
         sorter_free(attachments->waiting);

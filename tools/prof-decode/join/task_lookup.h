@@ -5,11 +5,11 @@
 #include "tools/prof-decode/join/run.h"
 
 /* Gives up on all that wait for an earlier address. Returns whether any wait for this one. */
-bool attachments_reach(struct decoder *decoder, uint64_t address);
-void attachments_meet_launch(struct decoder *decoder, const struct launch_item *launch);
+bool task_lookups_reach(struct decoder *decoder, uint64_t address);
+void task_lookups_meet_launch(struct decoder *decoder, const struct launch_item *launch);
 /* `takes_turn` tells that it is a kernel on the AI Cores, and that no run before it can have been lost. */
-void attachments_meet_run(struct decoder *decoder, const struct run_item *run, bool takes_turn);
+void task_lookups_meet_run(struct decoder *decoder, const struct run_item *run, bool takes_turn);
 /* Delivers the rest, and frees them all. */
-void attachments_finish(struct decoder *decoder);
+void task_lookups_finish(struct decoder *decoder);
 
 #endif

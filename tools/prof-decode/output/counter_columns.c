@@ -55,8 +55,8 @@ static const char *unit_of(enum formula formula)
                                           : "";
 }
 
-static void add_column(const struct builder *builder, const struct core_metric *metric, const char *suffix,
-                       enum formula formula)
+static void add_column(const struct builder *builder, const struct counter_formula *metric,
+                       const char *suffix, enum formula formula)
 {
     struct arena *arena = &builder->decoder->texts.arena;
     bool two_kinds = builder->decoder->chip->two_core_kinds;
@@ -80,13 +80,13 @@ static void add_raw_counts(const struct builder *builder)
 {
     for (size_t i = 0; i < builder->event_count; i++) {
         char *name = xasprintf("r%" PRIx64, builder->events[i]);
-        add_column(builder, &(struct core_metric){.name = name, .sides = ON_BOTH, .events = name + 1}, "",
+        add_column(builder, &(struct counter_formula){.name = name, .sides = ON_BOTH, .events = name + 1}, "",
                    FORMULA_COUNT);
         free(name);
     }
 }
 
-static const struct metric_group *find_group(const struct metric_group *groups, const char *name)
+static const struct counter_group *find_group(const struct counter_group *groups, const char *name)
 {
     while (groups && groups->name && strcmp(groups->name, name) != 0)
         groups++;
@@ -94,16 +94,16 @@ static const struct metric_group *find_group(const struct metric_group *groups, 
 }
 
 /* Returns the group. One that is custom, or newer than this program, is NULL and gives the raw counts. */
-static const struct metric_group *add_group(struct builder *builder, const struct directory *device)
+static const struct counter_group *add_group(struct builder *builder, const struct directory *device)
 {
     const char *name = json_text(&device->sample, builder->vector ? "aiv_metrics" : "ai_core_metrics");
-    const struct metric_group *group = find_group(builder->decoder->chip->metric_groups, name);
+    const struct counter_group *group = find_group(builder->decoder->chip->counter_groups, name);
     read_events(builder, device);
-    if (!group && !(group = find_group(common_metric_groups, name))) {
+    if (!group && !(group = find_group(common_counter_groups, name))) {
         add_raw_counts(builder);
         return NULL;
     }
-    for (const struct core_metric *metric = group->metrics; metric->name; metric++) {
+    for (const struct counter_formula *metric = group->metrics; metric->name; metric++) {
         bool is_pipe = metric->formula == FORMULA_PIPE_TIME;
         if (is_pipe && !builder->sampled)
             add_column(builder, metric, "_time", FORMULA_PIPE_TIME);
@@ -142,7 +142,7 @@ void describe_columns(struct decoder *decoder, const struct directory *device)
         add_plain_column(decoder, cycles, cycles->bytes, vector, FORMULA_CYCLES);
         struct builder builder = {
             .decoder = decoder, .to = &decoder->prologue, .vector = vector, .prefix = prefix};
-        const struct metric_group *group = add_group(&builder, device);
+        const struct counter_group *group = add_group(&builder, device);
         has_utilization |= group && group->has_utilization && !vector;
     }
     if (has_utilization)

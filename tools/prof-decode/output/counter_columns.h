@@ -13,7 +13,7 @@ enum {
 };
 
 /* Sums of events are written "416 417", in hex, or with decimal weights, "49*8192 206*-1". */
-struct core_metric {
+struct counter_formula {
     const char *name; /* a pipe gives NAME_time and NAME_ratio */
     enum formula formula;
     unsigned sides;
@@ -22,14 +22,14 @@ struct core_metric {
     const char *divisor, *other_divisor;
 };
 
-struct metric_group {
-    const char *name;                  /* NULL ends a list */
-    bool has_utilization;              /* op_summary ends with cube_utilization */
-    const struct core_metric *metrics; /* ended by a NULL name */
+struct counter_group {
+    const char *name;                      /* NULL ends a list */
+    bool has_utilization;                  /* op_summary ends with cube_utilization */
+    const struct counter_formula *metrics; /* ended by a NULL name */
 };
 
-extern const struct metric_group common_metric_groups[], metric_groups_310p[], metric_groups_310b[],
-    metric_groups_950[];
+extern const struct counter_group common_counter_groups[], counter_groups_310p[], counter_groups_310b[],
+    counter_groups_950[];
 
 /*
  * Appends the metrics of one side's sample-based counters to `to->columns`. Each has a name without a prefix,

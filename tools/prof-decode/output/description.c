@@ -65,9 +65,9 @@ void describe_capture(struct decoder *decoder, const char *path)
         capture->level = collection_level(&decoder->devices.items[i]);
     const char *version = capture->collector_version->bytes;
     if (*version && strcmp(version, "1.0") != 0 && strcmp(version, "2.0") != 0)
-        warn("%s: info.json has the unknown version \"%.40s\", so the record layouts of version 1.0 are "
-             "assumed",
-             directory->path, version);
+        warning("%s: info.json has the unknown version \"%.40s\", so the record layouts of version 1.0 are "
+                "assumed",
+                directory->path, version);
 }
 
 static int64_t window_end(const struct decoder *decoder, const struct directory *directory)
@@ -89,7 +89,7 @@ static void describe_device(struct decoder *decoder, const struct directory *dev
         .cube_cores = device->cores[0],
         .vector_cores = device->cores[1],
     };
-    if (!decoder->prologue.columns.count && device_summary(decoder, device)->readings)
+    if (!decoder->prologue.columns.count && device_summary(decoder, device)->counter_records)
         describe_columns(decoder, device);
 }
 

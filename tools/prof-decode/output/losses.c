@@ -51,9 +51,9 @@ static bool report_file(struct decoder *decoder, const char *path, const struct 
         .damage = text_intern_string(&decoder->texts, file->damage ? file->damage : ""),
     };
     if (file->damage)
-        warn("%s/%s: %s", path, file->name, file->damage);
+        warning("%s/%s: %s", path, file->name, file->damage);
     if (!file->decoded)
-        warn("%s/%s: not decoded: its %" PRIu64 " bytes are in no output", path, file->name, file->bytes);
+        warning("%s/%s: not decoded: its %" PRIu64 " bytes are in no output", path, file->name, file->bytes);
     return file->damage != NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "tools/prof-decode/output/merge.h"
 
+#include "common/stream/record_sort.h"
 #include "tools/prof-decode/collectives/collectives.h"
 #include "tools/prof-decode/device/iterations.h"
 #include "tools/prof-decode/host/calls.h"
@@ -49,7 +50,7 @@ static void write_run(struct output *output, const void *stored)
     struct record record;
     uint64_t comm_op = 0;
     if (item->run.is_member) {
-        step_to_record(output->comm_names, item, &record);
+        comm_task_to_record(output->comm_names, item, &record);
         complete_origin(output, &record.timed, &record.comm_task.origin,
                         run_membership(item)->execution.collective.replayed);
         stream_write(output->writer, &record);

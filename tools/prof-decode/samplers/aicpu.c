@@ -56,10 +56,10 @@ static void read_operator(struct decoder *decoder, const struct directory *devic
         .dispatch_us = u32_at(record, 132),
         .total_ticks = between(record, 96, 120),
     };
-    struct attachments **operators = &decoder->samplers->aicpu_operators;
+    struct task_lookup **operators = &decoder->samplers->aicpu_operators;
     if (!*operators)
-        *operators = attachments_new(decoder, ATTACH_BY_TIME, sizeof run, put_operator);
-    attach(*operators, run.address, run.end_ns, &run);
+        *operators = task_lookup_new(decoder, LOOKUP_BY_TIME, sizeof run, put_operator);
+    task_lookup_add(*operators, run.address, run.end_ns, &run);
 }
 
 static void read_queue_event(struct decoder *decoder, const struct directory *device, const uint8_t *record)
@@ -114,10 +114,10 @@ static void read_turn(struct decoder *decoder, const struct directory *device, c
     turn.address = address_at(decoder, device, field, TURN_IDS_OFFSET);
     turn.number = field[TURN_NUMBER_OFFSET];
 
-    struct attachments **turns = &decoder->samplers->turns;
+    struct task_lookup **turns = &decoder->samplers->turns;
     if (!*turns)
-        *turns = attachments_new(decoder, ATTACH_TO_LAUNCH, sizeof turn, put_turn);
-    attach(*turns, turn.address, 0, &turn);
+        *turns = task_lookup_new(decoder, LOOKUP_LAUNCH, sizeof turn, put_turn);
+    task_lookup_add(*turns, turn.address, 0, &turn);
 }
 
 void sample_aicpu_record(struct decoder *decoder, struct directory *device, const uint8_t *record)

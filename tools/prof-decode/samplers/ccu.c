@@ -10,7 +10,7 @@
 enum { RANK_COUNT = 16, CHANNEL_COUNT = 128, DELAY_UNIT_TICKS = 4, PROBE_BYTES = 4096, NO_REDUCTION = 255 };
 
 struct ccu {
-    struct attachments *missions;
+    struct task_lookup *missions;
     struct sorter *by_instruction; /* each description, then the missions that it describes */
     struct sorter *by_time;        /* each device's delays and the ends of its waits */
 };
@@ -93,7 +93,7 @@ static struct ccu *ccu_of(struct decoder *decoder)
     struct ccu **ccu = &decoder->samplers->ccu;
     if (!*ccu) {
         *ccu = xmalloc(sizeof **ccu);
-        **ccu = (struct ccu){attachments_new(decoder, ATTACH_TO_LAUNCH, sizeof(struct mission), put_mission),
+        **ccu = (struct ccu){task_lookup_new(decoder, LOOKUP_LAUNCH, sizeof(struct mission), put_mission),
                              sorter_new(sizeof(struct instruction_item)), sorter_new(0)};
     }
     return *ccu;
@@ -126,7 +126,7 @@ static void decode_missions(struct sampling *sampling)
         if (u64_at(record, 32))
             read_wait(record, &mission);
         if (mission.start_tick)
-            attach(ccu_of(sampling->decoder)->missions, mission.address, 0, &mission);
+            task_lookup_add(ccu_of(sampling->decoder)->missions, mission.address, 0, &mission);
         else
             raw_reject(sampling->reader);
     }

@@ -12,7 +12,7 @@ struct samplers {
     struct map names;       /* of each metric's samples */
     struct arena scratch;   /* the texts of one sample */
     struct map frequencies; /* each device's changes */
-    struct attachments *aicpu_operators, *turns;
+    struct task_lookup *aicpu_operators, *turns;
     struct ccu *ccu;
 };
 

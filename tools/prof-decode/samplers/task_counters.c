@@ -81,7 +81,7 @@ static void decode_counts(struct sampling *sampling)
 {
     const struct count_file *at = sampling->detail;
     /* A kernel may have a record of each kind, so the kinds take their turns apart. */
-    struct attachments *by_kind[COUNTS_OF_FAULTS + 1] = {0};
+    struct task_lookup *by_kind[COUNTS_OF_FAULTS + 1] = {0};
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
         struct task_counts counts = {
             .device = sampling->directory,
@@ -96,8 +96,8 @@ static void decode_counts(struct sampling *sampling)
         }
         if (!by_kind[counts.kind])
             by_kind[counts.kind] =
-                attachments_new(sampling->decoder, ATTACH_IN_ORDER, sizeof counts, put_counts);
-        attach(by_kind[counts.kind], counts.address, 0, &counts);
+                task_lookup_new(sampling->decoder, LOOKUP_IN_ORDER, sizeof counts, put_counts);
+        task_lookup_add(by_kind[counts.kind], counts.address, 0, &counts);
     }
 }
 

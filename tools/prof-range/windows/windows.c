@@ -25,14 +25,14 @@ struct spans *finder_windows(struct finder *finder, const struct capture *captur
 
     if (!windows) {
         fail(&labelled, "%s: %s", capture_label(capture), why.reason);
-        omit(omissions, &labelled);
+        omissions_add(omissions, &labelled);
         return NULL;
     }
     omissions->anything_kept = true;
     spans_seal(windows);
     if (misses_capture(windows, capture))
-        warn("%s: no window falls in the time of the capture; prof-range --list shows that time",
-             capture_label(capture));
+        warning("%s: no window falls in the time of the capture; prof-range --list shows that time",
+                capture_label(capture));
     return windows;
 }
 

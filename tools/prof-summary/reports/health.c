@@ -60,7 +60,7 @@ static const struct advice {
 
 struct unmatched {
     uint64_t count;
-    struct tally *kinds;
+    struct duration_stats *kinds;
 };
 
 struct health {
@@ -78,15 +78,15 @@ static void *begin(const struct assignment *assignment)
     *health = (struct health){.prologue = assignment->prologue,
                               .sheet = assignment->sheet,
                               .signs[SIGN_ALWAYS] = true,
-                              .launches.kinds = tally_new(),
-                              .tasks.kinds = tally_new()};
+                              .launches.kinds = duration_stats_new(),
+                              .tasks.kinds = duration_stats_new()};
     return health;
 }
 
 static void add_unmatched(struct unmatched *unmatched, struct text *name)
 {
     unmatched->count++;
-    tally_add(unmatched->kinds, name, &empty_text, 0, 0);
+    duration_stats_add(unmatched->kinds, name, &empty_text, 0, 0);
 }
 
 static void add_task(struct health *health, const struct task *task)
@@ -246,23 +246,23 @@ static void write_totals(const struct health *health)
                 health->tasks.count ? "the host did not report them; usual for the profiler's own" : "");
 }
 
-/* Frees the tally. */
-static void write_commonest(const struct health *health, const char *topic, struct tally *kinds)
+/* Frees the stats. */
+static void write_commonest(const struct health *health, const char *topic, struct duration_stats *kinds)
 {
     struct sorter *ranking = sorter_new(0);
-    for (const struct tally_entry *entry; (entry = tally_next(kinds));)
-        tally_rank(ranking, entry->totals.count, sizeof(struct sorted_entry), entry);
+    for (const struct duration_entry *entry; (entry = duration_stats_next(kinds));)
+        duration_entry_rank(ranking, entry->totals.count, sizeof(struct sorted_entry), entry);
     uint64_t rows = 0, others = 0;
     for (const struct sorted_entry *kind; (kind = sorter_peek(ranking)); sorter_drop(ranking)) {
         if (rows++ < KINDS_NAMED)
-            write_count(health, topic, tally_text(&kind->entry, 0), kind->entry.totals.count, "");
+            write_count(health, topic, duration_entry_text(&kind->entry, 0), kind->entry.totals.count, "");
         else
             others += kind->entry.totals.count;
     }
     if (others)
         write_count(health, topic, "all others", others, "");
     sorter_free(ranking);
-    tally_free(kinds);
+    duration_stats_free(kinds);
 }
 
 static void end(void *state)

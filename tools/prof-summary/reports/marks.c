@@ -1,6 +1,7 @@
 /* msprof_tx: the application's marks and ranges, by their start on the host. */
 #include <stdlib.h>
 
+#include "common/stream/record_sort.h"
 #include "tools/prof-summary/reports/registry.h"
 
 struct marks {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "common/analysis/core_counters.h"
+#include "common/stream/record_sort.h"
 #include "tools/prof-summary/reports/registry.h"
 
 struct op_summary {

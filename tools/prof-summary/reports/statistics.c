@@ -5,20 +5,20 @@
 
 struct statistic {
     const struct assignment *assignment;
-    struct tally *tally;
+    struct duration_stats *stats;
     struct map device_totals; /* in nanoseconds, with the groups that have no row */
 };
 
 static struct statistic *new_statistic(const struct assignment *assignment)
 {
     struct statistic *statistic = xmalloc(sizeof *statistic);
-    *statistic = (struct statistic){assignment, tally_new(), MAP_OF(double)};
+    *statistic = (struct statistic){assignment, duration_stats_new(), MAP_OF(double)};
     return statistic;
 }
 
 static void free_statistic(struct statistic *statistic)
 {
-    tally_free(statistic->tally);
+    duration_stats_free(statistic->stats);
     map_free(&statistic->device_totals);
     free(statistic);
 }
@@ -34,7 +34,7 @@ static int64_t average_ns(const struct totals *totals)
 #define SHARE_HEADINGS "Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us),Ratio(%)"
 
 static void end_row_with_share(struct statistic *statistic, struct table *table,
-                               const struct tally_entry *entry)
+                               const struct duration_entry *entry)
 {
     const double *whole = state_of_device(&statistic->device_totals, (uint32_t)entry->number);
     table_duration(table, entry->totals.total_ns);
@@ -46,13 +46,13 @@ static void end_row_with_share(struct statistic *statistic, struct table *table,
 }
 
 static void end_by_falling_total(struct statistic *statistic,
-                                 void (*write)(struct statistic *, const struct tally_entry *))
+                                 void (*write)(struct statistic *, const struct duration_entry *))
 {
     struct sorter *ranking = sorter_new(0);
-    for (const struct tally_entry *entry; (entry = tally_next(statistic->tally));) {
+    for (const struct duration_entry *entry; (entry = duration_stats_next(statistic->stats));) {
         double *whole = state_of_device(&statistic->device_totals, (uint32_t)entry->number);
         *whole += (double)entry->totals.total_ns;
-        tally_rank(ranking, (uint64_t)entry->totals.total_ns, sizeof(struct sorted_entry), entry);
+        duration_entry_rank(ranking, (uint64_t)entry->totals.total_ns, sizeof(struct sorted_entry), entry);
     }
     /* Level 0 records no types to sum by. */
     if (statistic->assignment->prologue->capture.level != 0)
@@ -75,12 +75,12 @@ static void add_operator(void *state, const struct record *record)
     struct statistic *statistic = state;
     const struct task *task = &record->task;
     if (task->is_operator && !text_is(task->core, "COMMUNICATION"))
-        tally_add(statistic->tally, task->op_type, task->core, task->device, task->duration_ns);
+        duration_stats_add(statistic->stats, task->op_type, task->core, task->device, task->duration_ns);
 }
 
-static void write_operator(struct statistic *statistic, const struct tally_entry *entry)
+static void write_operator(struct statistic *statistic, const struct duration_entry *entry)
 {
-    const char *type = tally_text(entry, 0), *core = tally_text(entry, 1);
+    const char *type = duration_entry_text(entry, 0), *core = duration_entry_text(entry, 1);
     if (!*type || strcmp(type, "N/A") == 0 || strcmp(core, "WRITE_BACK") == 0 || strcmp(core, "INVALID") == 0)
         return;
     const struct selection *selection = model_selection(statistic->assignment->prologue);
@@ -120,14 +120,14 @@ static void add_collective(void *state, const struct record *record)
     struct statistic *statistic = state;
     const struct comm_op *op = &record->comm_op;
     if (!op->fused)
-        tally_add(statistic->tally, op->op_type, &empty_text, op->device, op->duration_ns);
+        duration_stats_add(statistic->stats, op->op_type, &empty_text, op->device, op->duration_ns);
 }
 
-static void write_collective(struct statistic *statistic, const struct tally_entry *entry)
+static void write_collective(struct statistic *statistic, const struct duration_entry *entry)
 {
     struct table *table = sheet_row(statistic->assignment->sheet);
     table_device(table, (uint32_t)entry->number);
-    table_optional_string(table, tally_text(entry, 0));
+    table_optional_string(table, duration_entry_text(entry, 0));
     table_u64(table, entry->totals.count);
     end_row_with_share(statistic, table, entry);
 }
@@ -156,10 +156,11 @@ static void *begin_calls(const struct assignment *assignment)
 static void add_call(void *state, const struct record *record)
 {
     struct statistic *statistic = state;
-    tally_add(statistic->tally, record->api.name, &empty_text, record->api.level, record->api.duration_ns);
+    duration_stats_add(statistic->stats, record->api.name, &empty_text, record->api.level,
+                       record->api.duration_ns);
 }
 
-static void write_call(struct sheet *sheet, const struct tally_entry *entry)
+static void write_call(struct sheet *sheet, const struct duration_entry *entry)
 {
     const struct totals *totals = &entry->totals;
     /* The variance is taken around the average as it is printed. */
@@ -168,7 +169,7 @@ static void write_call(struct sheet *sheet, const struct tally_entry *entry)
     struct table *table = sheet_row(sheet);
     table_device(table, NONE);
     table_string(table, api_level_name((uint32_t)entry->number));
-    table_string(table, tally_text(entry, 0));
+    table_string(table, duration_entry_text(entry, 0));
     table_duration(table, totals->total_ns);
     table_u64(table, totals->count);
     table_duration(table, average_ns(totals));
@@ -181,7 +182,7 @@ static void write_call(struct sheet *sheet, const struct tally_entry *entry)
 static void end_calls(void *state)
 {
     struct statistic *statistic = state;
-    for (const struct tally_entry *entry; (entry = tally_next(statistic->tally));)
+    for (const struct duration_entry *entry; (entry = duration_stats_next(statistic->stats));)
         write_call(statistic->assignment->sheet, entry);
     free_statistic(statistic);
 }

@@ -7,14 +7,14 @@ static const unsigned percentiles[] = {50, 99};
 
 struct top {
     const struct assignment *assignment;
-    struct tally *groups;
-    struct tally *durations; /* the same groups in the same order, each split by rising duration */
+    struct duration_stats *groups;
+    struct duration_stats *durations; /* the same groups in the same order, each split by rising duration */
 };
 
 struct ranked_group {
     struct sort_key key;
     int64_t percentile_ns[COUNT_OF(percentiles)];
-    struct tally_entry entry;
+    struct duration_entry entry;
 };
 
 static void *begin(const struct assignment *assignment)
@@ -22,7 +22,7 @@ static void *begin(const struct assignment *assignment)
     sheet_columns(assignment->sheet, grouping_headings(assignment->grouping));
     sheet_columns(assignment->sheet, "Total Time(us),Share(%),Count,p50(us),p99(us)");
     struct top *top = xmalloc(sizeof *top);
-    *top = (struct top){assignment, tally_new(), tally_new()};
+    *top = (struct top){assignment, duration_stats_new(), duration_stats_new()};
     return top;
 }
 
@@ -35,11 +35,11 @@ static void add(void *state, const struct record *record)
 }
 
 /* By nearest rank: the least duration that at least so many percent of the runs do not exceed. */
-static void find_percentiles(struct tally *durations, uint64_t count, int64_t *percentile_ns)
+static void find_percentiles(struct duration_stats *durations, uint64_t count, int64_t *percentile_ns)
 {
     size_t found = 0;
     for (uint64_t seen = 0; seen < count;) {
-        const struct tally_entry *duration = tally_next(durations);
+        const struct duration_entry *duration = duration_stats_next(durations);
         seen += duration->totals.count;
         for (; found < COUNT_OF(percentiles) && seen * 100 >= count * percentiles[found]; found++)
             percentile_ns[found] = (int64_t)duration->number;
@@ -64,11 +64,11 @@ static void end(void *state)
     struct top *top = state;
     struct sorter *ranking = sorter_new(0);
     double whole_ns = 0;
-    for (const struct tally_entry *entry; (entry = tally_next(top->groups));) {
+    for (const struct duration_entry *entry; (entry = duration_stats_next(top->groups));) {
         int64_t percentile_ns[COUNT_OF(percentiles)] = {0};
         find_percentiles(top->durations, entry->totals.count, percentile_ns);
         struct ranked_group *group =
-            tally_rank(ranking, (uint64_t)entry->totals.total_ns, sizeof *group, entry);
+            duration_entry_rank(ranking, (uint64_t)entry->totals.total_ns, sizeof *group, entry);
         memcpy(group->percentile_ns, percentile_ns, sizeof percentile_ns);
         whole_ns += (double)entry->totals.total_ns;
     }
@@ -77,8 +77,8 @@ static void end(void *state)
         sorter_drop(ranking);
     }
     sorter_free(ranking);
-    tally_free(top->groups);
-    tally_free(top->durations);
+    duration_stats_free(top->groups);
+    duration_stats_free(top->durations);
     free(top);
 }
 

@@ -98,7 +98,7 @@ uint64_t read_hidden_groups(const char *path)
 
     uint64_t hidden;
     if (result != JSON_OK || !read_switches(&json, &hidden, &failure)) {
-        warn("%s: %s; exporting all tracks", path, failure.reason);
+        warning("%s: %s; exporting all tracks", path, failure.reason);
         hidden = 0;
     }
     json_free(&json);

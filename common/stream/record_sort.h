@@ -1,0 +1,12 @@
+/* Whole records as the items of a sorter, which must be one whose items have their own sizes. */
+#ifndef COMMON_STREAM_RECORD_SORT_H
+#define COMMON_STREAM_RECORD_SORT_H
+
+#include "common/sort/sorter.h"
+#include "common/stream/record.h"
+
+void sorter_add_record(struct sorter *sorter, uint64_t major, uint64_t minor, const struct record *record);
+/* Unpacks an item that sorter_peek gave. Its texts and lists go into the arena. */
+void sorter_read_record(const void *item, struct record *record, struct arena *arena);
+
+#endif
