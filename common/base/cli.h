@@ -1,4 +1,18 @@
-/* What the command lines of all tools share. */
+/*
+ * What the command lines of all tools share. Every help text has this shape:
+ *
+ *     usage: prof-NAME [-z] [--format FORMAT] [STREAM...]
+ *     Say in the imperative what the tool does, right under the usage lines.
+ *
+ *       -z, --compress   compress the stream with zstd
+ *       --format FORMAT  csv, json or table; the default is table on a terminal, else csv
+ *
+ *     example: prof-decode PROF_* | prof-NAME
+ *
+ * An operand that is a record stream is STREAM, any other file is FILE, and a directory is DIR. An option's
+ * value is a word in capitals, or N for a number. Every short option has a long one, and these mean the same
+ * in every tool: -o, --output DIR; -z, --compress; -n, --rows ROWS; --format FORMAT; --stamp STAMP; --list.
+ */
 #ifndef COMMON_BASE_CLI_H
 #define COMMON_BASE_CLI_H
 
@@ -16,7 +30,7 @@ enum { OPTION_HELP = 256, OPTION_VERSION, OPTION_FIRST_FREE };
 
 struct cli {
     const char *name;
-    const char *help;          /* starts with "usage:", and shows an example */
+    const char *help;          /* in the shape shown above */
     const char *short_options; /* as for getopt */
     const struct option *long_options;
 };

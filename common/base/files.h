@@ -1,9 +1,11 @@
-/* Files that appear whole or not at all, and scratch files. Every failure is fatal. */
+/* Files that appear whole or not at all, scratch files, and checked I/O. A failure is fatal unless noted. */
 #ifndef COMMON_BASE_FILES_H
 #define COMMON_BASE_FILES_H
 
 #include <stddef.h>
 #include <sys/types.h>
+
+#include "common/base/diag.h"
 
 /*
  * Creates an empty hidden file beside `path`, with mode 0640, and returns its descriptor. Its name ends in
@@ -30,5 +32,11 @@ void read_all_at(int fd, void *bytes, size_t size, off_t offset, const char *nam
 
 /* Fewer, larger reads and writes. It does nothing to other kinds of file. */
 void widen_pipe(int fd);
+
+/*
+ * The content of a regular file, NUL-terminated and without a byte order mark, for the caller to free. NULL
+ * on failure.
+ */
+char *read_text_file(const char *path, size_t size_limit, size_t *size, struct failure *failure);
 
 #endif

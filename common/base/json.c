@@ -1,59 +1,15 @@
 #include "common/base/json.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <sqlite3.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+
+#include "common/base/files.h"
 
 /* Paths repeat their parents' keys, so a small file could unfold into much more. */
 enum { UNFOLDED_LIMIT = 32 << 20 };
-
-static char *read_whole(int fd, size_t *size, struct failure *failure)
-{
-    char *text = xmalloc(*size + 1);
-    size_t done = 0;
-    while (done < *size) {
-        ssize_t got = read(fd, text + done, *size - done);
-        if (got == 0)
-            break;
-        if (got > 0) {
-            done += (size_t)got;
-        } else if (errno != EINTR) {
-            fail(failure, "%s", strerror(errno));
-            free(text);
-            return NULL;
-        }
-    }
-    text[done] = '\0';
-    size_t mark = strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-    *size = done - mark;
-    return memmove(text, text + mark, *size + 1);
-}
-
-char *read_text_file(const char *path, size_t size_limit, size_t *size, struct failure *failure)
-{
-    struct stat status;
-    char *text = NULL;
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC); /* a FIFO must not block us */
-    if (fd < 0 || fstat(fd, &status) != 0) {
-        fail(failure, "%s", strerror(errno));
-    } else if (!S_ISREG(status.st_mode)) {
-        fail(failure, "not a regular file");
-    } else if ((uint64_t)status.st_size > size_limit) {
-        fail(failure, "%lld bytes, beyond the limit of %zu MB", (long long)status.st_size, size_limit >> 20);
-    } else {
-        *size = (size_t)status.st_size;
-        text = read_whole(fd, size, failure);
-    }
-    if (fd >= 0)
-        close(fd);
-    return text;
-}
 
 static bool malformed_at(const char *text, const char *place, const char *what, struct failure *failure)
 {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "common/base/alloc.h"
+#include "common/base/files.h"
 
 enum { JSON_DEPTH_LIMIT = 64, JSON_VALUE_LIMIT = 100000 };
 
@@ -37,11 +38,5 @@ const char *json_text(const struct json *json, const char *path);
 /* A finite number, also one that is written as a string. */
 double json_number(const struct json *json, const char *path, double fallback);
 void json_free(struct json *json);
-
-/*
- * The content of a regular file, NUL-terminated and without a byte order mark, for the caller to free. NULL
- * on failure.
- */
-char *read_text_file(const char *path, size_t size_limit, size_t *size, struct failure *failure);
 
 #endif

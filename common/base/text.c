@@ -117,6 +117,17 @@ bool text_ends_with(const struct text *text, const char *suffix)
                        memcmp(text->bytes + text->length - length, suffix, length) == 0);
 }
 
+void text_cache_claim(struct text *text, struct text_cache_owner *owner)
+{
+    static _Atomic uint32_t last_id;
+    if (!owner->id)
+        owner->id = ++last_id;
+    if (!owner->id)
+        die("too many captures for one run");
+    text->cache_owner = owner->id;
+    text->cache = (union text_cache){0};
+}
+
 /* Texts whose hashes collide take successive second keys. `*vacancy` is the first unused one. */
 static struct text *find(const struct text_pool *pool, const char *bytes, size_t length, uint64_t hash,
                          uint64_t *vacancy)

@@ -15,6 +15,12 @@ enum {
     TEXT_STRIDE = 32 /* a text's bytes are padded to a multiple of it, so that copies can be of one size */
 };
 
+/* What one part of a program has worked out about a text. See text_cache. */
+union text_cache {
+    uint64_t number;
+    const void *pointer;
+};
+
 struct text {
     const char *bytes; /* valid UTF-8 without NUL, and NUL-terminated */
     uint32_t length;
@@ -22,11 +28,13 @@ struct text {
     bool csv_plain;  /* needs no quotes in CSV, and cannot be taken for a formula */
     uint64_t memo;   /* the tool's own; 0 in a new text */
 
-    /* Private to text_keep and the stream writer: the answer they gave last, and for whom. */
+    /* text_keep, the stream writer and text_cache each remember their last answer, and whom it was for. */
     uint64_t keeper;
     struct text *kept;
     uint64_t wire_table;
     uint32_t wire_number;
+    uint32_t cache_owner;
+    union text_cache cache;
 };
 
 /* Stands for "unknown" too. Its memo is shared like any other. */
@@ -49,6 +57,26 @@ static inline bool text_is(const struct text *text, const char *string)
 {
     size_t length = strlen(string);
     return text ? text->length == length && memcmp(text->bytes, string, length) == 0 : length == 0;
+}
+
+/* Identifies one user of text_cache. Start with all zero; zeroing it again forgets all that it cached. */
+struct text_cache_owner {
+    uint32_t id;
+};
+
+/* The slow path of text_cache. */
+void text_cache_claim(struct text *text, struct text_cache_owner *owner);
+
+/*
+ * The value that `owner` keeps in this text, to read or to write. A text has room for one value: if it holds
+ * another owner's, that is dropped, and this one starts as zero. So a value that cannot be worked out again,
+ * such as a count, belongs only in the texts of a pool that no other owner sees.
+ */
+static inline union text_cache *text_cache(struct text *text, struct text_cache_owner *owner)
+{
+    if (text->cache_owner != owner->id || !owner->id)
+        text_cache_claim(text, owner);
+    return &text->cache;
 }
 
 /* A set of texts in which equal content has one address. All zero is empty. */
