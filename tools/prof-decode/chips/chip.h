@@ -14,12 +14,13 @@ struct chip {
     const char *name;    /* as in the database */
     const char *product; /* as in the vendor's catalogue */
 
-    /* Reports the device's task log and core counters through device.h. */
+    /* Reads the device's task log and core counters, and reports them through device/task_log.h. */
     void (*read_tasks)(struct decoder *decoder, struct directory *device);
-    const char *const *task_types; /* by queue entry type, 64 of them; NULL if the log has no types */
-    bool wide_task_ids;            /* 32 bits and unique on the device, so no wraps and no contexts */
-    bool traces_ai_cpu;            /* ts_track, not the log, has the AI CPU tasks */
-    bool traces_control;           /* ts_track has the tasks that execute and maintain models */
+    /* The names of task_event.type: queue entry types, then context types. NULL if the log has none. */
+    const char *const *task_types;
+    bool wide_task_ids;  /* ids have 32 bits and are unique on the device: no wraps, no contexts */
+    bool traces_ai_cpu;  /* AI CPU tasks are in ts_track.data instead of the task log */
+    bool traces_control; /* ts_track has the tasks that execute and maintain models */
 
     const struct counter_group *counter_groups; /* searched before the common ones */
     bool two_core_kinds;                        /* cube and vector cores are counted apart */
@@ -27,7 +28,7 @@ struct chip {
     const struct sampler_traits *samplers;
 };
 
-/* NULL for an unknown one. */
+/* Returns NULL for an unknown platform. */
 const struct chip *chip_find(const char *platform_version);
 /* The supported platforms in words, for the caller to free. */
 char *chip_list(void);

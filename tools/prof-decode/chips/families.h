@@ -8,15 +8,16 @@ void stars_read_tasks(struct decoder *decoder, struct directory *device);
 void wide_stars_read_tasks(struct decoder *decoder, struct directory *device);
 void hwts_read_tasks(struct decoder *decoder, struct directory *device);
 
-/* By the type of struct task_event. A task whose type has no name is not shown. */
+/* These are indexed by task_event.type. A task whose type has no name is not shown. */
 extern const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
 extern const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
 
 /* The header of the records of both STARS generations. */
+enum { STARS_FUNCTION_AT = 0, STARS_QUEUE_TYPE_AT = 1 };
 
 static inline unsigned stars_function(const uint8_t *record)
 {
-    return record[0] & 0x3FU;
+    return record[STARS_FUNCTION_AT] & 0x3FU;
 }
 
 #define STARS_LAYOUT(bytes)                                                                                  \
@@ -26,10 +27,10 @@ static inline unsigned stars_function(const uint8_t *record)
 
 static inline uint8_t stars_queue_type(const uint8_t *record)
 {
-    return record[1] >> 2;
+    return record[STARS_QUEUE_TYPE_AT] >> 2;
 }
 
-/* The next record, with its sequence number followed. One that damage has touched is passed over. */
+/* Returns the next record and checks its sequence number. It skips records that damage has touched. */
 const uint8_t *stars_record(struct raw_reader *reader, const struct directory *device, size_t tick_offset,
                             uint64_t *last_tick);
 

@@ -3,25 +3,31 @@
 
 enum { TASK_START = 0, TASK_END = 1, STREAM_MASK = 0x7FF, COUNTER_COUNT = 8 };
 
+/* Both kinds of record begin alike. */
+enum { KIND_AT = 0, TASK_AT = 6 };
+
+enum { LOG_TICK_AT = 8, LOG_STREAM_AT = 16 };
 static const struct layout log_layout = {.size = 64, .recognize = has_device_magic, .sequence_shift = 4};
+
+enum { CYCLES_AT = 16, COUNTERS_AT = 32, COUNTER_STREAM_AT = 96 };
 static const struct layout counter_layout = {.size = 128, .recognize = has_device_magic, .sequence_shift = 4};
 
 static void read_log(struct decoder *decoder, struct directory *device, const char *stem)
 {
     struct raw_reader *reader = open_task_log(decoder, device, stem, &log_layout);
     for (const uint8_t *record; (record = raw_record(reader));) {
-        unsigned kind = record[0] & 7U;
+        unsigned kind = record[KIND_AT] & 7U;
         raw_follow_sequence(reader, record);
         if (kind == TASK_START || kind == TASK_END)
-            add_task_event(
-                decoder,
-                (struct task_address){device->device, u32_at(record, 16) & STREAM_MASK, u16_at(record, 6)},
-                tick_time(device, u64_at(record, 8)),
-                (struct task_event){.kind = kind == TASK_END ? EVENT_END : EVENT_START,
-                                    .context = NONE,
-                                    .follows_ids = true,
-                                    .type = NO_DEVICE_TYPE,
-                                    .gaps = (uint16_t)raw_gaps(reader)});
+            add_task_event(decoder,
+                           (struct task_address){device->device, u32_at(record, LOG_STREAM_AT) & STREAM_MASK,
+                                                 u16_at(record, TASK_AT)},
+                           tick_time(device, u64_at(record, LOG_TICK_AT)),
+                           (struct task_event){.kind = kind == TASK_END ? EVENT_END : EVENT_START,
+                                               .context = NONE,
+                                               .follows_ids = true,
+                                               .type = NO_DEVICE_TYPE,
+                                               .gaps = (uint16_t)raw_gaps(reader)});
     }
     raw_close(reader);
 }
@@ -31,14 +37,15 @@ static void read_counters(struct decoder *decoder, struct directory *device, con
     struct raw_reader *reader = open_counters(decoder, device, stem, &counter_layout);
     for (const uint8_t *record; (record = raw_record(reader));) {
         raw_follow_sequence(reader, record);
-        struct task_address address = {device->device, u32_at(record, 96) & STREAM_MASK, u16_at(record, 6)};
-        struct counter_record *reading =
-            add_counter_record(decoder, device, address, 0, record + 32, COUNTER_COUNT);
-        reading->kind = COUNTERS_OF_TASK;
-        reading->cycles = u64_at(record, 16);
-        reading->context = NONE;
-        reading->vector = reading->mixed = false;
-        reading->duration_ps = -1;
+        struct task_address address = {device->device, u32_at(record, COUNTER_STREAM_AT) & STREAM_MASK,
+                                       u16_at(record, TASK_AT)};
+        struct counter_record *counters =
+            add_counter_record(decoder, device, address, 0, record + COUNTERS_AT, COUNTER_COUNT);
+        counters->kind = COUNTERS_OF_TASK;
+        counters->cycles = u64_at(record, CYCLES_AT);
+        counters->context = NONE;
+        counters->vector = counters->mixed = false;
+        counters->duration_ps = -1;
     }
     raw_close(reader);
 }

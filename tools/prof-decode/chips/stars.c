@@ -23,7 +23,21 @@ const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] = {
 };
 /* clang-format on */
 
+/* Log records and counter records both have these fields. */
+enum { STREAM_WORD_AT = 4, TASK_WORD_AT = 6, CONTEXT_TYPE_AT = 16, CONTEXT_AT = 18 };
+
+enum { LOG_TICK_AT = 8 };
 static const struct layout log_layout = STARS_LAYOUT(64);
+
+/* The flags share a word with the context type, and the kind of core with the FFTS type. */
+enum {
+    FLAGS_AT = 16,
+    CORE_KIND_AT = 20,
+    FFTS_TYPE_AT = 20,
+    CYCLES_AT = 32,
+    COUNTERS_AT = 48,
+    END_TICK_AT = 120
+};
 static const struct layout counter_layout = STARS_LAYOUT(128);
 
 const uint8_t *stars_record(struct raw_reader *reader, const struct directory *device, size_t tick_offset,
@@ -45,28 +59,28 @@ static void read_log(struct decoder *decoder, struct directory *device)
 {
     struct raw_reader *reader = open_task_log(decoder, device, "stars_soc.data", &log_layout);
     uint64_t tick = 0;
-    for (const uint8_t *record; (record = stars_record(reader, device, 8, &tick));) {
+    for (const uint8_t *record; (record = stars_record(reader, device, LOG_TICK_AT, &tick));) {
         unsigned function = stars_function(record);
-        struct task_event edge = {.kind = function & 1 ? EVENT_END : EVENT_START,
-                                  .follows_ids = true,
-                                  .gaps = (uint16_t)raw_gaps(reader)};
-        struct task_address address =
-            unscramble_ids(decoder, device->device, u16_at(record, 4), u16_at(record, 6));
+        struct task_event event = {.kind = function & 1 ? EVENT_END : EVENT_START,
+                                   .follows_ids = true,
+                                   .gaps = (uint16_t)raw_gaps(reader)};
+        struct task_address address = unscramble_ids(decoder, device->device, u16_at(record, STREAM_WORD_AT),
+                                                     u16_at(record, TASK_WORD_AT));
         if (function == TASK_START || function == TASK_END) {
-            edge.context = NONE;
-            edge.type = stars_queue_type(record);
-            /* These two use the top bit of the stream word for something else. */
+            event.context = NONE;
+            event.type = stars_queue_type(record);
+            /* These two types use the top bit of the stream word for something else. */
             if (decoder->expanded_streams &&
-                (edge.type == QUEUE_PLACE_HOLDER || edge.type == QUEUE_EVENT_RECORD))
-                address =
-                    (struct task_address){device->device, u16_at(record, 4) & 0x7FFFU, u16_at(record, 6)};
+                (event.type == QUEUE_PLACE_HOLDER || event.type == QUEUE_EVENT_RECORD))
+                address = (struct task_address){device->device, u16_at(record, STREAM_WORD_AT) & 0x7FFFU,
+                                                u16_at(record, TASK_WORD_AT)};
         } else if (function == CONTEXT_START || function == CONTEXT_END) {
-            edge.context = u16_at(record, 18);
-            edge.type = (uint8_t)(QUEUE_TYPE_COUNT + MIN(record[16], CONTEXT_TYPE_COUNT));
+            event.context = u16_at(record, CONTEXT_AT);
+            event.type = (uint8_t)(QUEUE_TYPE_COUNT + MIN(record[CONTEXT_TYPE_AT], CONTEXT_TYPE_COUNT));
         } else {
             continue;
         }
-        add_task_event(decoder, address, tick_time(device, tick), edge);
+        add_task_event(decoder, address, tick_time(device, tick), event);
     }
     raw_close(reader);
 }
@@ -75,27 +89,27 @@ static void read_counters(struct decoder *decoder, struct directory *device)
 {
     struct raw_reader *reader = open_counters(decoder, device, "ffts_profile.data", &counter_layout);
     uint64_t tick = 0;
-    for (const uint8_t *record; (record = stars_record(reader, device, 120, &tick));) {
+    for (const uint8_t *record; (record = stars_record(reader, device, END_TICK_AT, &tick));) {
         bool is_block = stars_function(record) == BLOCK_COUNTERS;
         if (!is_block &&
-            (stars_function(record) != CONTEXT_COUNTERS || u16_at(record, 16) & COUNTERS_OVERFLOWED))
+            (stars_function(record) != CONTEXT_COUNTERS || u16_at(record, FLAGS_AT) & COUNTERS_OVERFLOWED))
             continue;
-        unsigned ffts_type = u16_at(record, 20) >> 13;
-        unsigned context_type = record[16];
+        unsigned ffts_type = u16_at(record, FFTS_TYPE_AT) >> 13;
+        unsigned context_type = record[CONTEXT_TYPE_AT];
         bool has_context = ffts_type == FFTS_PLUS;
         bool cube = has_context ? context_type == CONTEXT_CUBE || context_type == CONTEXT_MIX_CUBE
                                 : ffts_type == FFTS_CUBE;
-        struct task_address address =
-            unscramble_ids(decoder, device->device, u16_at(record, 4), u16_at(record, 6));
-        struct counter_record *reading =
-            add_counter_record(decoder, device, address, tick_time(device, tick), record + 48, COUNTER_COUNT);
-        reading->kind = is_block ? COUNTERS_OF_BLOCK : COUNTERS_OF_TASK;
-        reading->cycles = u64_at(record, 32);
-        reading->context = has_context ? u16_at(record, 18) : NONE;
-        reading->vector = decoder->chip->two_core_kinds && (is_block ? record[20] & 1 : !cube);
-        reading->mixed =
+        struct task_address address = unscramble_ids(decoder, device->device, u16_at(record, STREAM_WORD_AT),
+                                                     u16_at(record, TASK_WORD_AT));
+        struct counter_record *counters = add_counter_record(
+            decoder, device, address, tick_time(device, tick), record + COUNTERS_AT, COUNTER_COUNT);
+        counters->kind = is_block ? COUNTERS_OF_BLOCK : COUNTERS_OF_TASK;
+        counters->cycles = u64_at(record, CYCLES_AT);
+        counters->context = has_context ? u16_at(record, CONTEXT_AT) : NONE;
+        counters->vector = decoder->chip->two_core_kinds && (is_block ? record[CORE_KIND_AT] & 1 : !cube);
+        counters->mixed =
             has_context && (context_type == CONTEXT_MIX_CUBE || context_type == CONTEXT_MIX_VECTOR);
-        reading->duration_ps = -1;
+        counters->duration_ps = -1;
     }
     raw_close(reader);
 }

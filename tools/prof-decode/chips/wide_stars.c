@@ -12,17 +12,29 @@ const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] =
 };
 /* clang-format on */
 
+enum { TASK_AT = 4, LOG_TICK_AT = 8 };
 static const struct layout log_layout = STARS_LAYOUT(32);
+
+/* A counter record has its task id at TASK_AT too. */
+enum {
+    CYCLES_AT = 8,
+    FLAGS_AT = 17,
+    CORE_KIND_AT = 20,
+    CORE_AT = 21,
+    COUNTERS_AT = 32,
+    START_TICK_AT = 112,
+    END_TICK_AT = 120
+};
 static const struct layout counter_layout = STARS_LAYOUT(128);
 
 static void read_log(struct decoder *decoder, struct directory *device)
 {
     struct raw_reader *reader = open_task_log(decoder, device, "stars_soc.data", &log_layout);
     uint64_t tick = 0;
-    for (const uint8_t *record; (record = stars_record(reader, device, 8, &tick));) {
+    for (const uint8_t *record; (record = stars_record(reader, device, LOG_TICK_AT, &tick));) {
         unsigned function = stars_function(record);
         if (function == TASK_START || function == TASK_END)
-            add_task_event(decoder, (struct task_address){device->device, 0, u32_at(record, 4)},
+            add_task_event(decoder, (struct task_address){device->device, 0, u32_at(record, TASK_AT)},
                            tick_time(device, tick),
                            (struct task_event){.kind = function == TASK_END ? EVENT_END : EVENT_START,
                                                .context = NONE,
@@ -36,29 +48,30 @@ static void read_counters(struct decoder *decoder, struct directory *device)
 {
     struct raw_reader *reader = open_counters(decoder, device, "ffts_profile.data", &counter_layout);
     uint64_t end = 0;
-    for (const uint8_t *record; (record = stars_record(reader, device, 120, &end));) {
+    for (const uint8_t *record; (record = stars_record(reader, device, END_TICK_AT, &end));) {
         bool is_block = stars_function(record) == BLOCK_COUNTERS;
-        if (!is_block && (stars_function(record) != TASK_COUNTERS || record[17] & OVERFLOWED))
+        if (!is_block && (stars_function(record) != TASK_COUNTERS || record[FLAGS_AT] & OVERFLOWED))
             continue;
-        uint64_t start = u64_at(record, 112);
+        uint64_t start = u64_at(record, START_TICK_AT);
         double duration_ps = (double)(end - start) * 1e6 / device->tick_mhz;
         if (duration_ps >= (double)TIME_LIMIT) {
             raw_reject(reader);
             continue;
         }
-        struct task_address address = {device->device, 0, u32_at(record, 4)};
-        struct counter_record *reading = add_counter_record(decoder, device, address, tick_time(device, end),
-                                                            record + 32, is_block ? 0 : COUNTER_COUNT);
-        reading->kind = is_block                 ? COUNTERS_OF_BLOCK_SPAN
-                        : record[17] & MAIN_CORE ? COUNTERS_OF_TASK
-                                                 : COUNTERS_OF_OTHER_SIDE;
-        reading->cycles = u64_at(record, 8);
-        reading->context = NONE;
-        reading->vector = record[20] & 1;
-        reading->mixed = record[17] & MIXED;
-        reading->duration_ps = (int64_t)(duration_ps + 0.5);
+        struct task_address address = {device->device, 0, u32_at(record, TASK_AT)};
+        struct counter_record *counters =
+            add_counter_record(decoder, device, address, tick_time(device, end), record + COUNTERS_AT,
+                               is_block ? 0 : COUNTER_COUNT);
+        counters->kind = is_block                       ? COUNTERS_OF_BLOCK_SPAN
+                         : record[FLAGS_AT] & MAIN_CORE ? COUNTERS_OF_TASK
+                                                        : COUNTERS_OF_OTHER_SIDE;
+        counters->cycles = u64_at(record, CYCLES_AT);
+        counters->context = NONE;
+        counters->vector = record[CORE_KIND_AT] & 1;
+        counters->mixed = record[FLAGS_AT] & MIXED;
+        counters->duration_ps = (int64_t)(duration_ps + 0.5);
         if (is_block)
-            reading->count = record[21];
+            counters->count = record[CORE_AT];
     }
     raw_close(reader);
 }

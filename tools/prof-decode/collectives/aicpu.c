@@ -1,12 +1,56 @@
-/* Reads what the host and the AI CPU report about engines and their steps. */
+/* Reads what the host and the AI CPU report about engines and their tasks. */
 #include <stdlib.h>
 
 #include "tools/prof-decode/collectives/aicpu_internal.h"
 
-enum { AICPU_OPERATOR = 10, AICPU_WRAP = 11, AICPU_EDGE_TASK = 12, AICPU_STEPS = 13 };
-enum { ENGINE_STREAM_LIMIT = 8, STEP_SIZE = 116, BODY_AT = 24 };
+enum { AICPU_OPERATOR = 10, AICPU_WRAP = 11, AICPU_BOUND = 12, AICPU_TASKS = 13 };
+enum { ENGINE_STREAM_LIMIT = 8 };
 
-/* Kernels that no call identifies sort after all that one does. */
+/* The host's mc2_comm_info record, which describes an engine. */
+enum {
+    ENGINE_GROUP_AT = 24,
+    ENGINE_RANK_COUNT_AT = 32,
+    ENGINE_LOCAL_RANK_AT = 36,
+    ENGINE_GLOBAL_RANK_AT = 40,
+    ENGINE_KFC_STREAM_AT = 44,
+    ENGINE_STREAM_COUNT_AT = 48,
+    ENGINE_STREAMS_AT = 52
+};
+
+/* Every record of aicpu.data begins with these fields. */
+enum { TYPE_AT = 4, TICK_AT = 16, BODY_AT = 24 };
+enum { OPERATOR_RANK_COUNT_AT = 50, OPERATOR_STREAM_AT = 54, OPERATOR_TASK_AT = 56 };
+enum { WRAP_STREAM_AT = 24, WRAP_TASK_AT = 26 };
+
+/* An AICPU_BOUND record names the first or the last task that a kernel issued. */
+enum {
+    BOUND_KERNEL_STREAM_AT = 24,
+    BOUND_KERNEL_TASK_AT = 26,
+    BOUND_STREAM_AT = 28,
+    BOUND_TASK_AT = 30,
+    BOUND_IS_LAST_AT = 32
+};
+
+/* The body of an AICPU_TASKS record is an array of these entries. An unused one has no group. */
+enum {
+    TASK_NAME_AT = 0,
+    TASK_GROUP_AT = 16,
+    TASK_LOCAL_RANK_AT = 24,
+    TASK_REMOTE_RANK_AT = 28,
+    TASK_NOTIFY_AT = 40,
+    TASK_TICK_AT = 48,
+    TASK_ESTIMATE_AT = 56,
+    TASK_BYTES_AT = 80,
+    TASK_ID_AT = 88,
+    TASK_STREAM_AT = 96,
+    TASK_DATA_TYPE_AT = 101,
+    TASK_LINK_AT = 102,
+    TASK_TRANSPORT_AT = 103,
+    TASK_RDMA_TYPE_AT = 104,
+    TASK_SIZE = 116
+};
+
+/* A kernel without a host call gets an identity from here on, above that of any call. */
 #define OWN_IDENTITY (UINT64_C(1) << 62)
 
 struct wraps {
@@ -26,13 +70,15 @@ void kfc_read(struct decoder *decoder)
     struct host_reader reader = {
         .host = decoder->host, .name = "additional.mc2_comm_info", .layout = &additional_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
-        uint32_t stream = u32_at(record, 44) & 0xFFFF;
-        uint32_t count = u32_at(record, 48);
+        uint32_t stream = u32_at(record, ENGINE_KFC_STREAM_AT) & 0xFFFF;
+        uint32_t count = u32_at(record, ENGINE_STREAM_COUNT_AT);
         *(struct engine *)map_insert(&kfc->engines, stream, 0, NULL) =
-            (struct engine){u64_at(record, 24), u32_at(record, 32), u32_at(record, 36)};
-        kfc->global_rank = MIN(kfc->global_rank, u32_at(record, 40));
+            (struct engine){u64_at(record, ENGINE_GROUP_AT), u32_at(record, ENGINE_RANK_COUNT_AT),
+                            u32_at(record, ENGINE_LOCAL_RANK_AT)};
+        kfc->global_rank = MIN(kfc->global_rank, u32_at(record, ENGINE_GLOBAL_RANK_AT));
         for (size_t i = 0; i < count && count <= ENGINE_STREAM_LIMIT; i++)
-            *(uint32_t *)map_insert(&kfc->owners, u32_at(record, 52 + 4 * i) & 0xFFFF, 0, NULL) = stream;
+            *(uint32_t *)map_insert(&kfc->owners, u32_at(record, ENGINE_STREAMS_AT + 4 * i) & 0xFFFF, 0,
+                                    NULL) = stream;
     }
 }
 
@@ -60,11 +106,11 @@ static struct kfc_event *add_event(struct kfc *kfc, struct task_address kernel, 
     return event;
 }
 
-/* The AI CPU's description of a step stands in for the host's launch. */
-static void add_step(struct decoder *decoder, const struct directory *device, const uint8_t *step)
+/* The AI CPU's description of a task stands in for the host's launch. */
+static void add_comm_task(struct decoder *decoder, const struct directory *device, const uint8_t *entry)
 {
-    struct task_address address = address_at(decoder, device, step, 96, 88);
-    int64_t issue_ns = tick_time(device, u64_at(step, 48));
+    struct task_address address = address_at(decoder, device, entry, TASK_STREAM_AT, TASK_ID_AT);
+    int64_t issue_ns = tick_time(device, u64_at(entry, TASK_TICK_AT));
     const struct wraps *wraps = map_find(&decoder->kfc->wraps, address.device, address.stream);
     struct launch_item launch = {
         .key = {address_key(decoder, address), (uint64_t)issue_ns},
@@ -73,53 +119,54 @@ static void add_step(struct decoder *decoder, const struct directory *device, co
         .context = NONE,
         .stream = (uint16_t)address.stream,
         .is_comm_task = true,
-        .comm_task = {.name = hashed_name(decoder, u64_at(step, 0)),
-                      .local_rank = u32_at(step, 24),
-                      .remote_rank = u32_at(step, 28),
-                      .notify_id = u64_at(step, 40),
-                      .bytes = u64_at(step, 80),
-                      .data_type = step[101],
-                      .link = step[102],
-                      .transport = step[103],
-                      .rdma_type = step[104]},
+        .comm_task = {.name = hashed_name(decoder, u64_at(entry, TASK_NAME_AT)),
+                      .local_rank = u32_at(entry, TASK_LOCAL_RANK_AT),
+                      .remote_rank = u32_at(entry, TASK_REMOTE_RANK_AT),
+                      .notify_id = u64_at(entry, TASK_NOTIFY_AT),
+                      .bytes = u64_at(entry, TASK_BYTES_AT),
+                      .data_type = entry[TASK_DATA_TYPE_AT],
+                      .link = entry[TASK_LINK_AT],
+                      .transport = entry[TASK_TRANSPORT_AT],
+                      .rdma_type = entry[TASK_RDMA_TYPE_AT]},
     };
-    memcpy(&launch.comm_task.estimate_us, step + 56, sizeof(double));
+    memcpy(&launch.comm_task.estimate_us, entry + TASK_ESTIMATE_AT, sizeof(double));
     launch_add(decoder, &launch);
 }
 
 static void add_operator(struct decoder *decoder, const struct directory *device, const uint8_t *record,
                          int64_t time_ns)
 {
-    struct task_address kernel = address_at(decoder, device, record, 54, 56);
+    struct task_address kernel = address_at(decoder, device, record, OPERATOR_STREAM_AT, OPERATOR_TASK_AT);
     struct collective_info info = parse_collective_info(decoder, record);
     add_event(decoder->kfc, kernel, time_ns, KFC_OPERATOR)->collective =
-        (struct collective){.info = info, .rank_count = u32_at(record, 50)};
+        (struct collective){.info = info, .rank_count = u32_at(record, OPERATOR_RANK_COUNT_AT)};
     map_insert(&decoder->kfc->described, engine_key(kernel.device, kernel.stream), 0, NULL);
 }
 
 bool kfc_take_record(struct decoder *decoder, const struct directory *device, const uint8_t *record)
 {
-    int64_t time_ns = tick_time(device, u64_at(record, 16));
+    int64_t time_ns = tick_time(device, u64_at(record, TICK_AT));
     struct wraps *wraps;
-    switch (u32_at(record, 4)) {
+    switch (u32_at(record, TYPE_AT)) {
     case AICPU_OPERATOR:
         add_operator(decoder, device, record, time_ns);
         return true;
     case AICPU_WRAP:
         wraps = map_insert(&decoder->kfc->wraps, device->device,
-                           address_at(decoder, device, record, 24, 26).stream, NULL);
+                           address_at(decoder, device, record, WRAP_STREAM_AT, WRAP_TASK_AT).stream, NULL);
         *wraps = (struct wraps){wraps->count + !decoder->chip->wide_task_ids, time_ns};
         return true;
-    case AICPU_EDGE_TASK:
-        add_event(decoder->kfc, address_at(decoder, device, record, 24, 26), time_ns,
-                  u16_at(record, 32) ? KFC_LAST_TASK : KFC_FIRST_TASK)
-            ->task = address_at(decoder, device, record, 28, 30);
+    case AICPU_BOUND:
+        add_event(decoder->kfc,
+                  address_at(decoder, device, record, BOUND_KERNEL_STREAM_AT, BOUND_KERNEL_TASK_AT), time_ns,
+                  u16_at(record, BOUND_IS_LAST_AT) ? KFC_LAST_TASK : KFC_FIRST_TASK)
+            ->task = address_at(decoder, device, record, BOUND_STREAM_AT, BOUND_TASK_AT);
         return true;
-    case AICPU_STEPS:
-        for (const uint8_t *step = record + BODY_AT; step < record + additional_layout.size;
-             step += STEP_SIZE)
-            if (u64_at(step, 16))
-                add_step(decoder, device, step);
+    case AICPU_TASKS:
+        for (const uint8_t *entry = record + BODY_AT; entry < record + additional_layout.size;
+             entry += TASK_SIZE)
+            if (u64_at(entry, TASK_GROUP_AT))
+                add_comm_task(decoder, device, entry);
         return true;
     default:
         return false;

@@ -1,4 +1,4 @@
-/* Finds the window in which each AI CPU kernel's steps ended, and gives them their planes. */
+/* Finds the window in which each AI CPU kernel's tasks ended, and gives them their planes. */
 #include <stdlib.h>
 
 #include "tools/prof-decode/collectives/aicpu_internal.h"
@@ -22,7 +22,7 @@ struct side_stream {
     uint32_t number; /* from 1; 0 until it is needed */
 };
 
-/* The task so many places ahead, or NULL if it is not the engine's. It holds until the next call. */
+/* Returns the task `places` ahead, or NULL if it is a later engine's. The next call invalidates it. */
 static const struct run_item *look_ahead(struct queue *queue, uint64_t engine, size_t places)
 {
     struct sorter *tasks = queue->decoder->kfc->tasks;
@@ -54,34 +54,34 @@ static void release_before(struct queue *queue, uint64_t engine, int64_t end_ns)
 
 /* A kernel, with the reports that fall inside it. */
 struct aicpu_kernel {
-    struct kfc_event kernel;
-    bool has_operator, has_edges[2];
-    struct task_address edges[2];
+    struct kfc_event run;
+    bool has_operator, has_bounds[2];
+    struct task_address bounds[2]; /* the first and the last task that it issued */
 
     int64_t start_ns, end_ns;
     uint32_t main_stream;
-    int64_t masters_from_ns; /* the main stream's tasks that start from here on */
+    int64_t masters_from_ns; /* the main stream's tasks are masters if they start from here on */
 };
 
-static struct aicpu_kernel take_service(struct kfc *kfc)
+static struct aicpu_kernel take_kernel(struct kfc *kfc)
 {
-    struct aicpu_kernel service = {.kernel = *(const struct kfc_event *)sorter_peek(kfc->events)};
-    struct kfc_event *kernel = &service.kernel;
+    struct aicpu_kernel kernel = {.run = *(const struct kfc_event *)sorter_peek(kfc->events)};
+    struct kfc_event *run = &kernel.run;
     sorter_drop(kfc->events);
     for (const struct kfc_event *event;
-         (event = sorter_peek(kfc->events)) && event->key.major == kernel->key.major &&
-         event->kind != KFC_KERNEL && (int64_t)event->key.minor <= kernel->end_ns;
+         (event = sorter_peek(kfc->events)) && event->key.major == run->key.major &&
+         event->kind != KFC_KERNEL && (int64_t)event->key.minor <= run->end_ns;
          sorter_drop(kfc->events)) {
         if (event->kind == KFC_OPERATOR) {
-            service.has_operator = true;
-            kernel->collective.info = event->collective.info;
-            kernel->collective.rank_count = event->collective.rank_count;
+            kernel.has_operator = true;
+            run->collective.info = event->collective.info;
+            run->collective.rank_count = event->collective.rank_count;
         } else {
-            service.has_edges[event->kind == KFC_LAST_TASK] = true;
-            service.edges[event->kind == KFC_LAST_TASK] = event->task;
+            kernel.has_bounds[event->kind == KFC_LAST_TASK] = true;
+            kernel.bounds[event->kind == KFC_LAST_TASK] = event->task;
         }
     }
-    return service;
+    return kernel;
 }
 
 static const struct run_item *find_task(struct queue *queue, uint64_t engine, struct task_address address)
@@ -94,34 +94,34 @@ static const struct run_item *find_task(struct queue *queue, uint64_t engine, st
 }
 
 /* The first task of an AI CPU collective starts waiting early, so it is no master. */
-static bool frame_collective(struct queue *queue, struct aicpu_kernel *service)
+static bool find_collective_window(struct queue *queue, struct aicpu_kernel *kernel)
 {
-    uint64_t engine = service->kernel.key.major;
+    uint64_t engine = kernel->run.key.major;
     const struct run_item *item;
-    if (!service->has_edges[0] || !service->has_edges[1] ||
-        !(item = find_task(queue, engine, service->edges[0])))
+    if (!kernel->has_bounds[0] || !kernel->has_bounds[1] ||
+        !(item = find_task(queue, engine, kernel->bounds[0])))
         return false;
-    service->start_ns = item->run.start_ns;
-    service->main_stream = run_launch(item)->stream;
-    service->masters_from_ns = item->run.start_ns + 1;
-    if (!(item = find_task(queue, engine, service->edges[1])))
+    kernel->start_ns = item->run.start_ns;
+    kernel->main_stream = run_launch(item)->stream;
+    kernel->masters_from_ns = item->run.start_ns + 1;
+    if (!(item = find_task(queue, engine, kernel->bounds[1])))
         return false;
-    service->end_ns = run_end(item);
+    kernel->end_ns = run_end(item);
     return true;
 }
 
 /* An MC2 operator begins with the task that polls for its matrix kernel. */
-static bool frame_fused(struct queue *queue, struct aicpu_kernel *service)
+static bool find_fused_window(struct queue *queue, struct aicpu_kernel *kernel)
 {
     const struct run_item *item;
-    service->start_ns = (int64_t)service->kernel.key.minor;
-    service->end_ns = service->kernel.end_ns;
+    kernel->start_ns = (int64_t)kernel->run.key.minor;
+    kernel->end_ns = kernel->run.end_ns;
     for (size_t i = 0;
-         (item = look_ahead(queue, service->kernel.key.major, i)) && run_end(item) <= service->end_ns; i++) {
+         (item = look_ahead(queue, kernel->run.key.major, i)) && run_end(item) <= kernel->end_ns; i++) {
         const struct text *type = device_type_name(queue->decoder, item->run.device_type);
         if (text_is(type, "C_CORE_SQE") || text_is(type, "CONDITION_SQE")) {
-            service->main_stream = run_launch(item)->stream;
-            service->masters_from_ns = item->run.start_ns;
+            kernel->main_stream = run_launch(item)->stream;
+            kernel->masters_from_ns = item->run.start_ns;
             return true;
         }
     }
@@ -151,51 +151,50 @@ static uint32_t side_plane(struct queue *queue, const struct run_item *item)
     return own->number;
 }
 
-static void announce(struct decoder *decoder, struct aicpu_kernel *service)
+static void report_collective(struct decoder *decoder, struct aicpu_kernel *kernel)
 {
-    struct collective *own = &service->kernel.collective;
-    if (!service->kernel.enclosing)
+    struct collective *own = &kernel->run.collective;
+    if (!kernel->run.enclosing)
         collective_launched(decoder, own);
-    else if (service->has_operator)
-        collective_set_flags(decoder, service->kernel.enclosing, own->info.relay, own->info.retry);
+    else if (kernel->has_operator)
+        collective_set_flags(decoder, kernel->run.enclosing, own->info.relay, own->info.retry);
 }
 
-static void serve(struct queue *queue, struct aicpu_kernel *service)
+static void assign_kernel_tasks(struct queue *queue, struct aicpu_kernel *kernel)
 {
     struct decoder *decoder = queue->decoder;
-    struct kfc_event *kernel = &service->kernel;
-    struct collective *own = &kernel->collective;
-    uint64_t engine = kernel->key.major;
-    own->fused = !kernel->enclosing && !map_find(&decoder->kfc->described, engine, 0);
-    release_before(queue, engine, (int64_t)kernel->key.minor);
-    if (!(own->fused ? frame_fused(queue, service) : frame_collective(queue, service)))
+    struct kfc_event *run = &kernel->run;
+    struct collective *own = &run->collective;
+    uint64_t engine = run->key.major;
+    own->fused = !run->enclosing && !map_find(&decoder->kfc->described, engine, 0);
+    release_before(queue, engine, (int64_t)run->key.minor);
+    if (!(own->fused ? find_fused_window(queue, kernel) : find_collective_window(queue, kernel)))
         return;
     if (!queue->surveying)
-        announce(decoder, service);
+        report_collective(decoder, kernel);
 
-    release_before(queue, engine, service->start_ns);
+    release_before(queue, engine, kernel->start_ns);
     for (const struct run_item *item;
-         (item = look_ahead(queue, engine, 0)) && run_end(item) <= service->end_ns; queue->first++) {
-        bool is_main = run_launch(item)->stream == service->main_stream;
+         (item = look_ahead(queue, engine, 0)) && run_end(item) <= kernel->end_ns; queue->first++) {
+        bool is_main = run_launch(item)->stream == kernel->main_stream;
         if (!queue->surveying)
-            collective_add_device_task(decoder, item, kernel->enclosing ? kernel->enclosing : own->key.major,
-                                       kernel->number,
-                                       is_main && item->run.start_ns >= service->masters_from_ns,
+            collective_add_device_task(decoder, item, run->enclosing ? run->enclosing : own->key.major,
+                                       run->number, is_main && item->run.start_ns >= kernel->masters_from_ns,
                                        (is_main ? 0 : side_plane(queue, item)) + !own->fused);
         else if (!is_main)
             survey_side_task(queue, item, own->info.group);
     }
 }
 
-static void serve_all(struct queue *queue)
+static void assign_all_tasks(struct queue *queue)
 {
     struct kfc *kfc = queue->decoder->kfc;
     sorter_rewind(kfc->events);
     sorter_rewind(kfc->tasks);
     for (const struct kfc_event *event; (event = sorter_peek(kfc->events));) {
         if (event->kind == KFC_KERNEL) {
-            struct aicpu_kernel service = take_service(kfc);
-            serve(queue, &service);
+            struct aicpu_kernel kernel = take_kernel(kfc);
+            assign_kernel_tasks(queue, &kernel);
         } else {
             sorter_drop(kfc->events);
         }
@@ -208,9 +207,9 @@ void kfc_assign_tasks(struct decoder *decoder)
     struct queue queue = {.decoder = decoder, .surveying = true, .side_streams = MAP_OF(struct side_stream)};
     sorter_retain(decoder->kfc->events);
     sorter_retain(decoder->kfc->tasks);
-    serve_all(&queue);
+    assign_all_tasks(&queue);
     queue.surveying = false;
-    serve_all(&queue);
+    assign_all_tasks(&queue);
     map_free(&queue.side_streams);
     free(queue.items.items);
 }

@@ -1,4 +1,4 @@
-/* What kfc.c gathers for kfc_windows.c. */
+/* What aicpu.c gathers for aicpu_assign.c. */
 #ifndef PROF_DECODE_COLLECTIVES_AICPU_INTERNAL_H
 #define PROF_DECODE_COLLECTIVES_AICPU_INTERNAL_H
 
@@ -17,15 +17,16 @@ struct kfc_event {
     struct sort_key key;
     enum kfc_event_kind kind;
     struct task_address task; /* the first or last one */
-    struct collective
-        collective; /* of a kernel, as it would be on its own; of an operator, its info and size */
+    /* A kernel has the collective that it forms if no host call encloses it. An operator has info and size.
+     */
+    struct collective collective;
     uint64_t enclosing, number; /* of a kernel */
     int64_t end_ns;
 };
 
 struct kfc {
     struct map engines;   /* struct engine, by KFC stream */
-    struct map owners;    /* the KFC stream, by a stream that steps are put on */
+    struct map owners;    /* the KFC stream, by a stream that tasks are put on */
     struct map wraps;     /* by device and stream */
     struct map described; /* the engine_keys whose kernels report their operator, and so are not MC2 */
     uint32_t global_rank;

@@ -5,9 +5,9 @@
 #include "common/stream/hccl_names.h"
 #include "tools/prof-decode/collectives/aicpu.h"
 
-enum { GATHER_LIMIT = 1 << 16 }; /* steps of one execution; any more stay plain tasks */
+enum { GATHER_LIMIT = 1 << 16 }; /* tasks of one execution; any more stay plain tasks */
 
-/* Set in the minor key of a step that is placed by its start, since its number cannot be trusted. */
+/* Set in the minor key of a task that is placed by its start, since its number cannot be trusted. */
 #define BY_START (UINT64_C(1) << 63)
 
 const struct comm_task_description undescribed_comm_task = {.local_rank = NONE,
@@ -27,7 +27,7 @@ struct group_state {
 
 struct collectives {
     struct sorter *launched; /* struct collective */
-    struct sorter *steps;    /* by collective, and number or start: a run, and then a struct launch_run */
+    struct sorter *tasks;    /* by collective, and number or start: a run, and then a struct launch_run */
     struct sorter *executions;
     struct map groups;         /* struct group_state, by device and group */
     struct map thread_devices; /* where each thread launched its latest collective */
@@ -40,7 +40,7 @@ struct collectives *collectives_new(void)
 {
     struct collectives *collectives = xmalloc(sizeof *collectives);
     *collectives = (struct collectives){.launched = sorter_new(sizeof(struct collective)),
-                                        .steps = sorter_new(0),
+                                        .tasks = sorter_new(0),
                                         .executions = sorter_new(sizeof(struct execution)),
                                         .groups = MAP_OF(struct group_state),
                                         .thread_devices = MAP_OF(uint32_t)};
@@ -64,7 +64,7 @@ struct run_item *collective_task_room(struct decoder *decoder, const struct laun
                                       bool runs_lost, size_t size)
 {
     uint64_t place = runs_lost && launch->replayed ? BY_START | (uint64_t)run->start_ns : number;
-    char *item = sorter_add(decoder->collectives->steps, launch->collective, place, size + sizeof whole);
+    char *item = sorter_add(decoder->collectives->tasks, launch->collective, place, size + sizeof whole);
     memcpy(item + size, &whole, sizeof whole);
     return (struct run_item *)(void *)item;
 }
@@ -90,62 +90,68 @@ void collective_add_device_task(struct decoder *decoder, const struct run_item *
              &run, &launch, NULL);
 }
 
-static struct launch_run whole_of(const struct run_item *step)
+static struct launch_run whole_of(const struct run_item *task)
 {
     struct launch_run whole;
-    memcpy(&whole, (const char *)step + step->run.size, sizeof whole);
+    memcpy(&whole, (const char *)task + task->run.size, sizeof whole);
     return whole;
 }
 
-/* The masters of one execution run in the order of their launches, so a step back begins the next. */
-static bool begins_next(const struct run_item *step, uint64_t place, struct launch_run *latest)
+/*
+ * Whether a task begins the next execution. Where tasks are placed by their start, the order tells: the
+ * masters of one execution run in the order of their launches, so an earlier launch means a new one.
+ */
+static bool begins_next(const struct run_item *task, uint64_t place, struct launch_run *latest)
 {
-    if (!(step->key.minor & place & BY_START))
-        return step->key.minor != place;
-    struct launch_run whole = whole_of(step);
-    if (!run_launch(step)->master)
+    if (!(task->key.minor & place & BY_START))
+        return task->key.minor != place;
+    struct launch_run whole = whole_of(task);
+    if (!run_launch(task)->master)
         return false;
     bool went_back = whole.task_key <= latest->task_key && whole.start_ns != latest->start_ns;
     *latest = whole;
     return went_back;
 }
 
-static const struct run_item *next_step(const struct collectives *collectives, uint64_t identity)
+static const struct run_item *next_task(const struct collectives *collectives, uint64_t identity)
 {
-    const struct run_item *step = sorter_peek(collectives->steps);
-    return step && step->key.major == identity ? step : NULL;
+    const struct run_item *task = sorter_peek(collectives->tasks);
+    return task && task->key.major == identity ? task : NULL;
 }
 
 static void gather_execution(struct decoder *decoder, uint64_t identity)
 {
     struct collectives *collectives = decoder->collectives;
-    uint64_t place = next_step(collectives, identity)->key.minor;
+    uint64_t place = next_task(collectives, identity)->key.minor;
     struct launch_run latest = {0};
     collectives->gathered.count = 0;
     arena_clear(&collectives->arena);
-    for (const struct run_item *step;
-         (step = next_step(collectives, identity)) && !begins_next(step, place, &latest);
-         sorter_drop(collectives->steps)) {
+    for (const struct run_item *task;
+         (task = next_task(collectives, identity)) && !begins_next(task, place, &latest);
+         sorter_drop(collectives->tasks)) {
         if (collectives->gathered.count == GATHER_LIMIT)
-            run_release(decoder, step, 0);
+            run_release(decoder, task, 0);
         else
             ARRAY_PUSH(collectives->gathered)->item =
-                memcpy(arena_alloc(&collectives->arena, step->run.size), step, step->run.size);
+                memcpy(arena_alloc(&collectives->arena, task->run.size), task, task->run.size);
     }
 }
 
-/* False if no master has run. The caller's own stream sets the span, if it has a part in it. */
+/*
+ * Sets the execution's start and end from its master tasks: those that the host launched if there are
+ * any, or else the AI CPU's. Returns false if no master has run.
+ */
 static bool find_span(const struct collectives *collectives, struct execution *execution)
 {
     int64_t starts[2] = {INT64_MAX, INT64_MAX};
     int64_t ends[2] = {0, 0};
     for (size_t i = 0; i < collectives->gathered.count; i++) {
-        const struct run_item *step = collectives->gathered.items[i].item;
-        size_t side = !run_launch(step)->kind;
-        execution->last_task_ns = MAX(execution->last_task_ns, step->run.start_ns);
-        if (run_launch(step)->master) {
-            starts[side] = MIN(starts[side], step->run.start_ns);
-            ends[side] = MAX(ends[side], run_end(step));
+        const struct run_item *task = collectives->gathered.items[i].item;
+        size_t side = !run_launch(task)->kind;
+        execution->last_task_ns = MAX(execution->last_task_ns, task->run.start_ns);
+        if (run_launch(task)->master) {
+            starts[side] = MIN(starts[side], task->run.start_ns);
+            ends[side] = MAX(ends[side], run_end(task));
         }
     }
     size_t side = !ends[0];
@@ -181,15 +187,18 @@ static void release_execution(struct decoder *decoder, struct execution *executi
         *execution;
     set_bandwidths(collectives->gathered.items, collectives->gathered.count, &execution->collective);
     for (size_t i = 0; i < collectives->gathered.count; i++) {
-        const struct gathered_task *step = &collectives->gathered.items[i];
-        struct run_item *item = run_release(decoder, step->item, sizeof(struct membership));
+        const struct gathered_task *task = &collectives->gathered.items[i];
+        struct run_item *item = run_release(decoder, task->item, sizeof(struct membership));
         item->run.is_member = true;
-        *(struct membership *)(void *)((char *)item + step->item->run.size) =
-            (struct membership){*execution, step->bandwidth};
+        *(struct membership *)(void *)((char *)item + task->item->run.size) =
+            (struct membership){*execution, task->bandwidth};
     }
 }
 
-/* A collective counts if it has run in the window, or if it must have and its records are lost. */
+/*
+ * Builds a collective's executions. It takes a number in its group if it ran after the capture's start,
+ * or if it must have run and the records are lost.
+ */
 static void gather_collective(struct decoder *decoder, const struct collective *collective)
 {
     struct collectives *collectives = decoder->collectives;
@@ -197,9 +206,9 @@ static void gather_collective(struct decoder *decoder, const struct collective *
     struct group_state *group = group_of(decoder, collective);
     int64_t *count = &group->counts[collective->fused || text_ends_with(collective->name, "AicpuKernel")];
     bool counted = false;
-    for (uint64_t number = 1; collective->name && device && next_step(collectives, collective->key.major);
+    for (uint64_t number = 1; collective->name && device && next_task(collectives, collective->key.major);
          number++) {
-        uint64_t place = next_step(collectives, collective->key.major)->key.minor;
+        uint64_t place = next_task(collectives, collective->key.major)->key.minor;
         gather_execution(decoder, collective->key.major);
         struct execution execution = {.collective = *collective,
                                       .group_name = group->names[collective->fused],
@@ -218,7 +227,7 @@ static void gather_collective(struct decoder *decoder, const struct collective *
         counted || (may_be_lost && !collective->replayed && collective->launch_ns >= decoder->host->start_ns);
 }
 
-/* Takes the next collective with all that was said about it. */
+/* Takes the next collective, merged with the flags that the device reported for it. */
 static struct collective take_collective(struct decoder *decoder)
 {
     struct collectives *collectives = decoder->collectives;
@@ -243,12 +252,12 @@ static struct collective take_collective(struct decoder *decoder)
     return collective;
 }
 
-static void release_strays(struct decoder *decoder, uint64_t before)
+static void release_unclaimed_tasks(struct decoder *decoder, uint64_t before)
 {
-    struct sorter *steps = decoder->collectives->steps;
-    for (const struct run_item *step; (step = sorter_peek(steps)) && step->key.major < before;
-         sorter_drop(steps))
-        run_release(decoder, step, 0);
+    struct sorter *tasks = decoder->collectives->tasks;
+    for (const struct run_item *task; (task = sorter_peek(tasks)) && task->key.major < before;
+         sorter_drop(tasks))
+        run_release(decoder, task, 0);
 }
 
 static void describe_groups(struct decoder *decoder)
@@ -269,11 +278,11 @@ void collectives_gather(struct decoder *decoder)
     struct collectives *collectives = decoder->collectives;
     while (sorter_peek(collectives->launched)) {
         struct collective collective = take_collective(decoder);
-        release_strays(decoder, collective.key.major);
+        release_unclaimed_tasks(decoder, collective.key.major);
         if (collective.key.minor != COLLECTIVE_FLAGS)
             gather_collective(decoder, &collective);
     }
-    release_strays(decoder, UINT64_MAX);
+    release_unclaimed_tasks(decoder, UINT64_MAX);
     describe_groups(decoder);
 }
 
@@ -285,7 +294,7 @@ struct sorter *collectives_executions(const struct collectives *collectives)
 void collectives_free(struct collectives *collectives)
 {
     sorter_free(collectives->launched);
-    sorter_free(collectives->steps);
+    sorter_free(collectives->tasks);
     sorter_free(collectives->executions);
     map_free(&collectives->groups);
     map_free(&collectives->thread_devices);

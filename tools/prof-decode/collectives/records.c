@@ -1,4 +1,4 @@
-/* The stream's records of collectives and their steps. */
+/* The stream's records of collectives and their tasks. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@
 enum { RECENT_NAME_COUNT = 16, SMALL_CHOICE_COUNT = 32 };
 enum vocabulary { DATA_TYPES, LINK_TYPES, TRANSPORT_TYPES, RDMA_TYPES, VOCABULARY_COUNT };
 
-/* Names never stop being new, so only those of the executions in flight are kept. */
+/* Every execution has a name of its own, so only the names of recent executions are kept. */
 struct recent_name {
     uint64_t id;
     struct text *text;
@@ -105,7 +105,7 @@ void execution_to_record(struct comm_names *names, const struct execution *execu
 void comm_task_to_record(struct comm_names *names, const struct run_item *item, struct record *record)
 {
     const struct launch_item *launch = run_launch(item);
-    const struct comm_task_description *step = &launch->comm_task;
+    const struct comm_task_description *description = &launch->comm_task;
     const struct membership *membership = run_membership(item);
     const struct execution *execution = &membership->execution;
     record->type = RECORD_COMM_TASK;
@@ -114,24 +114,24 @@ void comm_task_to_record(struct comm_names *names, const struct run_item *item, 
         .duration_ns = item->run.duration_ns,
         .device = run_device(item),
         .early = is_early(names, execution, item->run.start_ns),
-        .name = step->name,
+        .name = description->name,
         .key = launch->task_key,
         .stream = launch->stream,
         .task = key_address(launch->key.major).task,
         .context = launch->context,
-        .plane = step->plane,
+        .plane = description->plane,
         .master = launch->master,
         .device_side = !launch->kind,
-        .local_rank = step->local_rank,
-        .remote_rank = step->remote_rank,
-        .bytes = step->bytes,
-        .notify_id = step->notify_id,
-        .estimate_us = step->estimate_us,
+        .local_rank = description->local_rank,
+        .remote_rank = description->remote_rank,
+        .bytes = description->bytes,
+        .notify_id = description->notify_id,
+        .estimate_us = description->estimate_us,
         .bandwidth = membership->bandwidth,
-        .transport = choice_name(names, TRANSPORT_TYPES, step->transport),
-        .link = choice_name(names, LINK_TYPES, step->link),
-        .data_type = choice_name(names, DATA_TYPES, step->data_type),
-        .rdma_type = choice_name(names, RDMA_TYPES, step->rdma_type),
+        .transport = choice_name(names, TRANSPORT_TYPES, description->transport),
+        .link = choice_name(names, LINK_TYPES, description->link),
+        .data_type = choice_name(names, DATA_TYPES, description->data_type),
+        .rdma_type = choice_name(names, RDMA_TYPES, description->rdma_type),
         .op = execution->id,
         .op_name = execution_name(names, execution),
         .op_type = execution->collective.type,

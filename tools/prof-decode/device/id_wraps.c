@@ -47,15 +47,14 @@ void flip_report(struct decoder *decoder, struct task_address address, struct fl
 
 bool flip_observe(struct decoder *decoder, struct task_address address, int64_t previous_ns, int64_t time_ns)
 {
-    /* A late flip follows within a few tasks. One that is further off belongs to the next wrap. */
+    /* A flip may be reported a few tasks after its wrap. A later one belongs to the next wrap. */
     const int64_t late_flip_limit_ns = 50000000;
     const int64_t shortest_batch_ns = 1000000;
     flip_list *list = map_insert(&decoder->logs->flips.actual, address.device, address.stream, NULL);
     size_t next = count_before(list, time_ns);
     if (next > count_before(list, previous_ns))
         return address.task == 0 && list->items[next - 1].task == 0;
-    /* No stream runs through all its ids that fast, and a flip too many would part all later tasks from the
-     * host's. */
+    /* No stream uses up its ids that fast. A false flip would put every later task in the wrong batch. */
     if (next && !destroys(&list->items[next - 1]) &&
         time_ns - list->items[next - 1].time_ns < shortest_batch_ns)
         return false;

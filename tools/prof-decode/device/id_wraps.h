@@ -1,4 +1,7 @@
-/* The moments at which a stream's task ids wrapped on the device, or the stream was destroyed. */
+/*
+ * A flip is a moment at which a stream's 16-bit task ids wrapped on the device, or the stream was
+ * destroyed. The tasks between two flips form a batch, within which an id names one launch.
+ */
 #ifndef PROF_DECODE_DEVICE_ID_WRAPS_H
 #define PROF_DECODE_DEVICE_ID_WRAPS_H
 
@@ -22,7 +25,7 @@ static inline bool ids_wrap(uint32_t id, uint32_t next_id)
 
 void flips_init(struct flips *flips);
 void flip_report(struct decoder *decoder, struct task_address address, struct flip flip);
-/* The log shows that the ids wrapped with this task. Returns whether it is the flip's own task. */
+/* Records that the log's ids wrapped at this task. Returns whether it is the flip's own task. */
 bool flip_observe(struct decoder *decoder, struct task_address address, int64_t previous_ns, int64_t time_ns);
 /* The number of flips before that time. */
 uint32_t device_batch(const struct decoder *decoder, struct task_address address, int64_t time_ns);

@@ -65,7 +65,7 @@ void iteration_mark(struct decoder *decoder, const struct scheduler_mark *mark)
     note_end(decoder, mark->time_ns);
 }
 
-/* The series' next mark. Exact duplicates count once. */
+/* Takes the next mark of a series (one model or one step on a device). Duplicates count once. */
 static bool take_mark(struct sorter *marks, uint64_t series, struct scheduler_mark *mark)
 {
     for (const struct mark_item *item; (item = sorter_peek(marks)) && item->key.major == series;) {
@@ -109,7 +109,7 @@ static void cut_step(struct iterations *iterations, uint64_t series)
                                                       .number = (uint32_t)series});
 }
 
-/* Spans that begin and end with marks of their own. */
+/* All-reduces or GetNext calls. An even tag starts one, and the odd tag after it ends it. */
 struct pairs {
     ARRAY(int64_t) times; /* start, end, start, end, ... */
     ARRAY(uint64_t) names;
@@ -131,7 +131,7 @@ static void pair_mark(struct pairs *pairs, const struct scheduler_mark *mark, ui
     }
 }
 
-/* With `keep_open`, those that have not ended stay for the next iteration. */
+/* With `keep_open`, the pairs that have not ended stay for the next iteration. */
 static void clear_pairs(struct pairs *pairs, bool keep_open)
 {
     size_t kept = 0;
@@ -229,7 +229,10 @@ static void cut_model(struct iterations *iterations, uint64_t series)
 
 enum sweep { BEFORE_START, BEFORE_FORWARD };
 
-/* Gives each record the latest end before the time that it is sorted by, and sorts it for the next stage. */
+/*
+ * Gives each iteration the latest end of an iteration before its start, or before its forward pass. The
+ * records arrive sorted by that time, and leave sorted for the next sweep or for the stream.
+ */
 static void find_earlier_ends(struct iterations *iterations, enum sweep sweep)
 {
     struct sorter *resorted = sorter_new(0);

@@ -13,7 +13,7 @@ struct scheduler_mark {
 
 struct iterations *iterations_new(void);
 void iteration_mark(struct decoder *decoder, const struct scheduler_mark *mark);
-/* After the last mark. */
+/* Builds the iterations. Call it after the last mark. */
 void iterations_cut(struct iterations *iterations);
 void iterations_write(struct iterations *iterations, struct stream_writer *writer);
 /* Sets the iteration and the step in which device work starts. Call it in order of time. */

@@ -64,17 +64,17 @@ struct task_address unscramble_ids(const struct decoder *decoder, uint32_t devic
 }
 
 void add_task_event(struct decoder *decoder, struct task_address address, int64_t time_ns,
-                    struct task_event edge)
+                    struct task_event event)
 {
     struct device_logs *logs = decoder->logs;
-    if (edge.kind == EVENT_START && edge.context == NONE && edge.follows_ids) {
+    if (event.kind == EVENT_START && event.context == NONE && event.follows_ids) {
         struct last_start *last = map_insert(&logs->last_starts, address.device, address.stream, NULL);
         if (ids_wrap(last->task, address.task))
-            edge.is_flip = flip_observe(decoder, address, last->time_ns, time_ns);
+            event.is_flip = flip_observe(decoder, address, last->time_ns, time_ns);
         *last = (struct last_start){time_ns, address.task};
     }
-    edge.key = (struct sort_key){address_key(decoder, address), (uint64_t)time_ns};
-    *(struct task_event *)sorter_add(logs->events, edge.key.major, edge.key.minor, sizeof edge) = edge;
+    event.key = (struct sort_key){address_key(decoder, address), (uint64_t)time_ns};
+    *(struct task_event *)sorter_add(logs->events, event.key.major, event.key.minor, sizeof event) = event;
     logs->last_ns = MAX(logs->last_ns, time_ns);
 }
 
@@ -83,12 +83,13 @@ struct counter_record *add_counter_record(struct decoder *decoder, const struct 
                                           size_t count)
 {
     size_t size = count * sizeof(uint64_t);
-    struct counter_record *reading = sorter_add(decoder->logs->counter_records, address_key(decoder, address),
-                                                (uint64_t)end_ns, sizeof *reading + size);
-    reading->count = (uint8_t)count;
-    memcpy(reading->values, values, size);
+    struct counter_record *counters =
+        sorter_add(decoder->logs->counter_records, address_key(decoder, address), (uint64_t)end_ns,
+                   sizeof *counters + size);
+    counters->count = (uint8_t)count;
+    memcpy(counters->values, values, size);
     device_summary(decoder, device)->counter_records++;
-    return reading;
+    return counters;
 }
 
 bool tick_is_plausible(const struct directory *device, uint64_t previous, uint64_t tick)

@@ -12,15 +12,15 @@ enum task_event_kind { EVENT_START, EVENT_END, EVENT_BLOCK_COUNT };
 
 enum { QUEUE_TYPE_COUNT = 64, CONTEXT_TYPE_COUNT = 16, NO_DEVICE_TYPE = 255 };
 
-/* The keys are the address and the time. */
+/* The start or end of a task, or its number of blocks. The keys are the address and the time. */
 struct task_event {
     struct sort_key key;
     uint32_t context; /* or NONE; for EVENT_BLOCK_COUNT, the blocks and in the upper half the ratio */
     uint8_t kind : 2;
     bool follows_ids : 1; /* it comes from a log in which a fall of the ids means a wrap */
-    bool is_flip : 1;
+    bool is_flip : 1;     /* it starts the task that the runtime queues to report a wrap */
     uint8_t type;  /* of the queue entry, or QUEUE_TYPE_COUNT + that of the context, or NO_DEVICE_TYPE */
-    uint16_t gaps; /* raw_gaps of its file */
+    uint16_t gaps; /* how many times its file had lost records before it */
 };
 
 enum counter_record_kind {
@@ -69,12 +69,12 @@ void device_logs_free(struct device_logs *logs);
 
 struct raw_reader *open_task_log(struct decoder *decoder, struct directory *device, const char *stem,
                                  const struct layout *layout);
-/* It has no records if the file holds samples rather than the counters of tasks. */
+/* The reader returns no records if the file holds samples rather than the counters of tasks. */
 struct raw_reader *open_counters(struct decoder *decoder, struct directory *device, const char *stem,
                                  const struct layout *layout);
-/* `edge.key` is ignored. */
+/* `event.key` is ignored. */
 void add_task_event(struct decoder *decoder, struct task_address address, int64_t time_ns,
-                    struct task_event edge);
+                    struct task_event event);
 /* The caller fills in all but the key, the count and the values. */
 struct counter_record *add_counter_record(struct decoder *decoder, const struct directory *device,
                                           struct task_address address, int64_t end_ns, const uint8_t *values,
@@ -87,7 +87,7 @@ static inline int64_t tick_time(const struct directory *device, uint64_t tick)
     return clock_time(&device->clocks[CLOCK_TICK], tick);
 }
 
-/* scheduler.c: ts_track.data and aicpu.data, on the main thread and before the logs. */
+/* ts_track.c and aicpu.c. Both run on the main thread, before the task logs are read. */
 void scheduler_read(struct decoder *decoder, struct directory *device);
 void aicpu_read(struct decoder *decoder, struct directory *device);
 

@@ -1,9 +1,7 @@
-/* What the device's firmware reports: ts_track.data from the task scheduler, and aicpu.data. */
-#include "tools/prof-decode/collectives/aicpu.h"
+/* Reads ts_track.data, in which the task scheduler's firmware reports marks, task states and flips. */
 #include "tools/prof-decode/device/iterations.h"
 #include "tools/prof-decode/device/task_log.h"
 #include "tools/prof-decode/host/annotations.h"
-#include "tools/prof-decode/samplers/samplers.h"
 
 enum {
     TRACK_SIZE = 40,
@@ -15,7 +13,14 @@ enum {
 };
 enum { STATE_RECEIVED, STATE_STARTED, STATE_ENDED };
 enum { TYPE_AI_CPU = 1 };
-enum { AICPU_MARK = 2 };
+
+/* Every record begins with these fields. The rest depends on its kind. */
+enum { KIND_AT = 1, SIZE_AT = 2, TICK_AT = 8 };
+enum { MARK_INDEX_AT = 16, MARK_MODEL_AT = 24, MARK_STREAM_AT = 32, MARK_TASK_AT = 34, MARK_TAG_AT = 36 };
+enum { WIDE_MARK_TAG_AT = 32, WIDE_MARK_STREAM_AT = 34, WIDE_MARK_TASK_AT = 36 }; /* with 32-bit task ids */
+enum { STATE_STREAM_AT = 16, STATE_TASK_AT = 18, STATE_TYPE_AT = 20, STATE_AT = 22 };
+enum { FLIP_STREAM_AT = 16, FLIP_COUNT_AT = 18, FLIP_TASK_AT = 22 };
+enum { BLOCKS_STREAM_AT = 16, BLOCKS_TASK_AT = 18, BLOCKS_AT = 20 };
 
 /* The runtime's task types that maintain or execute a model, call back, or update a task. */
 static const uint16_t control_types[] = {12, 13, 72, 101};
@@ -23,7 +28,8 @@ static const uint16_t control_types[] = {12, 13, 72, 101};
 /* These records have no magic number, but they state their size, and none is without a time. */
 static bool is_track(const uint8_t *record)
 {
-    return u16_at(record, 2) == TRACK_SIZE && record[1] && record[1] < TRACK_KIND_LIMIT && u64_at(record, 8);
+    return u16_at(record, SIZE_AT) == TRACK_SIZE && record[KIND_AT] && record[KIND_AT] < TRACK_KIND_LIMIT &&
+           u64_at(record, TICK_AT);
 }
 
 static const struct layout track_layout = {.size = TRACK_SIZE, .recognize = is_track};
@@ -41,11 +47,12 @@ static void read_mark(struct decoder *decoder, const struct directory *device, c
     bool wide = decoder->chip->wide_task_ids;
     struct scheduler_mark mark = {
         .time_ns = time_ns,
-        .index = u64_at(record, 16),
-        .model = u32_at(record, 24),
-        .tag = u16_at(record, wide ? 32 : 36),
-        .address = wide ? (struct task_address){device->device, u16_at(record, 34), u32_at(record, 36)}
-                        : address_at(decoder, device, record, 32, 34),
+        .index = u64_at(record, MARK_INDEX_AT),
+        .model = u32_at(record, MARK_MODEL_AT),
+        .tag = u16_at(record, wide ? WIDE_MARK_TAG_AT : MARK_TAG_AT),
+        .address = wide ? (struct task_address){device->device, u16_at(record, WIDE_MARK_STREAM_AT),
+                                                u32_at(record, WIDE_MARK_TASK_AT)}
+                        : address_at(decoder, device, record, MARK_STREAM_AT, MARK_TASK_AT),
     };
     if (mark.tag == TAG_ANNOTATION || mark.tag == TAG_ANNOTATION_RANGE)
         annotation_on_device(decoder, &mark);
@@ -56,14 +63,14 @@ static void read_mark(struct decoder *decoder, const struct directory *device, c
 static void read_state(struct decoder *decoder, const struct directory *device, const uint8_t *record,
                        int64_t time_ns, unsigned gaps)
 {
-    unsigned type = u16_at(record, 20);
+    unsigned type = u16_at(record, STATE_TYPE_AT);
     bool traced = decoder->chip->traces_ai_cpu && type == TYPE_AI_CPU;
     for (size_t i = 0; decoder->chip->traces_control && i < COUNT_OF(control_types); i++)
         traced |= type == control_types[i];
     unsigned start = type == TYPE_AI_CPU ? STATE_STARTED : STATE_RECEIVED;
-    if (traced && (record[22] == start || record[22] == STATE_ENDED))
-        add_task_event(decoder, address_at(decoder, device, record, 16, 18), time_ns,
-                       (struct task_event){.kind = record[22] == start ? EVENT_START : EVENT_END,
+    if (traced && (record[STATE_AT] == start || record[STATE_AT] == STATE_ENDED))
+        add_task_event(decoder, address_at(decoder, device, record, STATE_STREAM_AT, STATE_TASK_AT), time_ns,
+                       (struct task_event){.kind = record[STATE_AT] == start ? EVENT_START : EVENT_END,
                                            .context = NONE,
                                            .type = NO_DEVICE_TYPE,
                                            .gaps = (uint16_t)gaps});
@@ -74,33 +81,18 @@ void scheduler_read(struct decoder *decoder, struct directory *device)
     struct raw_reader *reader = raw_open(directory_file(device, "ts_track.data"), &track_layout);
     bool narrow = !decoder->chip->wide_task_ids;
     for (const uint8_t *record; (record = raw_record(reader));) {
-        int64_t time_ns = tick_time(device, u64_at(record, 8));
-        if (record[1] == TRACK_MARK)
+        int64_t time_ns = tick_time(device, u64_at(record, TICK_AT));
+        if (record[KIND_AT] == TRACK_MARK)
             read_mark(decoder, device, record, time_ns);
-        else if (record[1] == TRACK_STATE)
+        else if (record[KIND_AT] == TRACK_STATE)
             read_state(decoder, device, record, time_ns, raw_gaps(reader));
-        else if (record[1] == TRACK_FLIP && narrow)
-            flip_report(decoder, address_at(decoder, device, record, 16, 22),
-                        (struct flip){time_ns, u16_at(record, 18), u16_at(record, 22)});
-        else if (record[1] == TRACK_BLOCK_COUNT && narrow)
-            add_task_event(decoder, address_at(decoder, device, record, 16, 18), time_ns,
-                           (struct task_event){.kind = EVENT_BLOCK_COUNT, .context = u32_at(record, 20)});
-    }
-    raw_close(reader);
-}
-
-void aicpu_read(struct decoder *decoder, struct directory *device)
-{
-    struct raw_reader *reader = raw_open(directory_file(device, "aicpu.data"), &additional_layout);
-    for (const uint8_t *record; (record = raw_record(reader));) {
-        if (u32_at(record, 4) == AICPU_MARK)
-            iteration_mark(decoder, &(struct scheduler_mark){.time_ns = tick_time(device, u64_at(record, 16)),
-                                                             .index = u64_at(record, 24),
-                                                             .model = u32_at(record, 32),
-                                                             .tag = u16_at(record, 36),
-                                                             .address = {.device = device->device}});
-        else if (!kfc_take_record(decoder, device, record))
-            sample_aicpu_record(decoder, device, record);
+        else if (record[KIND_AT] == TRACK_FLIP && narrow)
+            flip_report(decoder, address_at(decoder, device, record, FLIP_STREAM_AT, FLIP_TASK_AT),
+                        (struct flip){time_ns, u16_at(record, FLIP_COUNT_AT), u16_at(record, FLIP_TASK_AT)});
+        else if (record[KIND_AT] == TRACK_BLOCK_COUNT && narrow)
+            add_task_event(
+                decoder, address_at(decoder, device, record, BLOCKS_STREAM_AT, BLOCKS_TASK_AT), time_ns,
+                (struct task_event){.kind = EVENT_BLOCK_COUNT, .context = u32_at(record, BLOCKS_AT)});
     }
     raw_close(reader);
 }

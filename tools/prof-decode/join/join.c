@@ -1,4 +1,4 @@
-/* Pairs the starts and ends of each address into runs, and sends each run on its way. */
+/* Pairs the starts and ends of each address into runs, and queues each for the stream or a collective. */
 #include "tools/prof-decode/join/join.h"
 
 #include <assert.h>
@@ -11,20 +11,21 @@
 
 enum { CONTEXT_COUNT = 1 << 16 };
 
-static const struct counter_record *next_reading(const struct join *join)
+static const struct counter_record *next_counter_record(const struct join *join)
 {
-    const struct counter_record *reading = sorter_peek(join->decoder->logs->counter_records);
-    return reading && reading->key.major == join->address ? reading : NULL;
+    const struct counter_record *record = sorter_peek(join->decoder->logs->counter_records);
+    return record && record->key.major == join->address ? record : NULL;
 }
 
-/* Gives open runs the counter_records from before a time. Those without a time wait for their turn. */
-static void take_readings(struct join *join, int64_t before_ns)
+/* Gives the open runs the counter records from before a time. Those without a time are left. */
+static void take_counter_records(struct join *join, int64_t before_ns)
 {
-    const struct counter_record *reading;
-    while ((reading = next_reading(join)) && reading->key.minor && (int64_t)reading->key.minor < before_ns) {
-        struct slot *slot = find_slot(join, reading->context);
+    const struct counter_record *record;
+    while ((record = next_counter_record(join)) && record->key.minor &&
+           (int64_t)record->key.minor < before_ns) {
+        struct slot *slot = find_slot(join, record->context);
         if (slot && slot->is_open)
-            run_counters_add(&slot->measures, reading, slot->launch.op.mix_blocks);
+            run_counters_add(&slot->counters, record, slot->launch.op.mix_blocks);
         sorter_drop(join->decoder->logs->counter_records);
     }
 }
@@ -32,10 +33,10 @@ static void take_readings(struct join *join, int64_t before_ns)
 /* A block may outlast its task by a little. */
 static void take_late_blocks(struct join *join, struct slot *slot, int64_t end_ns)
 {
-    const struct counter_record *reading;
-    while ((reading = next_reading(join)) && reading->kind == COUNTERS_OF_BLOCK_SPAN &&
-           (int64_t)reading->key.minor - reading->duration_ps / 1000 <= end_ns) {
-        run_counters_add(&slot->measures, reading, 0);
+    const struct counter_record *record;
+    while ((record = next_counter_record(join)) && record->kind == COUNTERS_OF_BLOCK_SPAN &&
+           (int64_t)record->key.minor - record->duration_ps / 1000 <= end_ns) {
+        run_counters_add(&slot->counters, record, 0);
         sorter_drop(join->decoder->logs->counter_records);
     }
 }
@@ -47,27 +48,28 @@ static bool runs_on_cores(const struct slot *slot)
                 : !slot->is_flip && slot->launch.context == NONE;
 }
 
-/* Records without a time belong to an address's runs in order. After a loss that holds only for an only run.
+/*
+ * Whether this run takes the address's next untimed record. Such records belong to the runs in order.
+ * Once records have been lost, the order is trusted only if the address has one launch that runs once.
  */
 static bool takes_turn(const struct join *join, const struct slot *slot)
 {
     if (!runs_on_cores(slot))
         return false;
-    return !join->order_lost || (slot->launch.kind && !slot->launch.replayed && join->launches_seen == 1 &&
-                                 !join->batch && !next_launch(join));
+    return !join->counter_order_lost || (slot->launch.kind && !slot->launch.replayed &&
+                                         join->launches_seen == 1 && !join->batch && !next_launch(join));
 }
 
-static void take_untimed_reading(struct join *join, struct slot *slot)
+static void take_untimed_counters(struct join *join, struct slot *slot)
 {
-    const struct counter_record *reading = next_reading(join);
-    if (!reading || reading->key.minor || !takes_turn(join, slot))
+    const struct counter_record *record = next_counter_record(join);
+    if (!record || record->key.minor || !takes_turn(join, slot))
         return;
-    run_counters_add(&slot->measures, reading, 0);
+    run_counters_add(&slot->counters, record, 0);
     sorter_drop(join->decoder->logs->counter_records);
 }
 
-/* Whether a context that starts is a part of the launch at hand. The start of the whole may have been lost.
- */
+/* Whether a starting context belongs to the current launch, even if the whole task's start is lost. */
 static bool continues_launch(const struct join *join, const struct task_event *start)
 {
     const struct slot *whole = find_slot(join, NONE);
@@ -79,22 +81,22 @@ static bool continues_launch(const struct join *join, const struct task_event *s
            device_batch(join->decoder, key_address(join->address), (int64_t)start->key.minor) <= join->batch;
 }
 
-static void start_run(struct join *join, const struct task_event *edge)
+static void start_run(struct join *join, const struct task_event *event)
 {
-    int64_t time_ns = (int64_t)edge->key.minor;
-    if (edge->context != NONE && continues_launch(join, edge))
+    int64_t time_ns = (int64_t)event->key.minor;
+    if (event->context != NONE && continues_launch(join, event))
         require_slot(join, NONE)->has_contexts = true;
     else
-        choose_launch(join, time_ns, edge->is_flip);
-    struct slot *slot = require_slot(join, edge->context);
-    join->summary->unended += slot->is_open && edge->context == NONE;
+        choose_launch(join, time_ns, event->is_flip);
+    struct slot *slot = require_slot(join, event->context);
+    join->summary->unended += slot->is_open && event->context == NONE;
     slot->is_open = true;
-    slot->is_flip = edge->is_flip;
+    slot->is_flip = event->is_flip;
     slot->has_contexts = false;
-    slot->device_type = edge->type;
-    slot->gaps = edge->gaps;
+    slot->device_type = event->type;
+    slot->gaps = event->gaps;
     slot->start_ns = time_ns;
-    run_counters_clear(&slot->measures);
+    run_counters_clear(&slot->counters);
 }
 
 /* If records were lost between a start and an end, the end may be that of a later run. */
@@ -111,15 +113,15 @@ static bool is_own_end(const struct join *join, const struct slot *slot, const s
 
 static void show_blocks(struct join *join, const struct slot *slot, const struct run_item *item)
 {
-    const struct run_counters *measures = &slot->measures;
+    const struct run_counters *counters = &slot->counters;
     struct task task;
     run_to_task(join->decoder, item, &task);
     for (size_t i = 0; i < 2; i++)
-        if (measures->has_block_runs[i])
-            sample_blocks(join->decoder, &task, i, &measures->first_block[i], &measures->last_block[i]);
+        if (counters->has_block_runs[i])
+            sample_blocks(join->decoder, &task, i, &counters->first_block[i], &counters->last_block[i]);
 }
 
-/* Most runs go straight to the stream. Those that serve a collective make a detour. */
+/* Most runs go straight to the stream. The tasks of a collective are first gathered with it. */
 static void send_run(struct join *join, const struct slot *slot, const struct run *run)
 {
     struct decoder *decoder = join->decoder;
@@ -133,33 +135,33 @@ static void send_run(struct join *join, const struct slot *slot, const struct ru
                                     join->records_lost, size);
     else if (launch->kind || !(item = kfc_task_room(decoder, launch, run, size)))
         item = sorter_add(decoder->runs, (uint64_t)run->start_ns, launch->task_key, size);
-    run_pack(item, run, launch, slot->measures.sides);
+    run_pack(item, run, launch, slot->counters.sides);
 
     if (launch->schedules)
         kfc_kernel_ran(decoder, item, slot->runs);
-    if (slot->measures.has_block_runs[0] || slot->measures.has_block_runs[1])
+    if (slot->counters.has_block_runs[0] || slot->counters.has_block_runs[1])
         show_blocks(join, slot, item);
-    if (join->has_attachments && !run->has_contexts)
+    if (join->has_lookups && !run->has_contexts)
         task_lookups_meet_run(decoder, item, takes_turn(join, slot));
 }
 
-static void end_run(struct join *join, const struct task_event *edge)
+static void end_run(struct join *join, const struct task_event *event)
 {
-    int64_t end_ns = (int64_t)edge->key.minor;
-    struct slot *slot = find_slot(join, edge->context);
+    int64_t end_ns = (int64_t)event->key.minor;
+    struct slot *slot = find_slot(join, event->context);
     if (!slot || !slot->is_open) {
-        /* It began before the log did. Where counter_records go by turns, it has used one. */
-        if (!slot && edge->context == NONE && !join->order_lost && next_reading(join) &&
-            !next_reading(join)->key.minor && edge->follows_ids)
+        /* The run began before the log did. If counter records have no times, the next is its own. */
+        if (!slot && event->context == NONE && !join->counter_order_lost && next_counter_record(join) &&
+            !next_counter_record(join)->key.minor && event->follows_ids)
             sorter_drop(join->decoder->logs->counter_records);
         return;
     }
     slot->is_open = false;
-    if (!is_own_end(join, slot, edge)) {
-        join->summary->unended += edge->context == NONE;
+    if (!is_own_end(join, slot, event)) {
+        join->summary->unended += event->context == NONE;
         return;
     }
-    take_untimed_reading(join, slot);
+    take_untimed_counters(join, slot);
     take_late_blocks(join, slot, end_ns);
     slot->runs++;
     if (slot->device_type != NO_DEVICE_TYPE && !device_type_name(join->decoder, slot->device_type))
@@ -192,26 +194,27 @@ static void enter_device(struct join *join, uint32_t id)
     const struct raw_file *counters = join->summary->counter_file;
     join->flips_lost = !track || track->damage;
     join->records_lost = log && log->gaps;
-    join->order_lost = join->records_lost || (counters && counters->gaps);
+    join->counter_order_lost = join->records_lost || (counters && counters->gaps);
 }
 
 static void join_address(struct join *join)
 {
     struct device_logs *logs = join->decoder->logs;
-    join->has_attachments = task_lookups_reach(join->decoder, join->address);
+    join->has_lookups = task_lookups_reach(join->decoder, join->address);
     for (const struct counter_record *stale;
          (stale = sorter_peek(logs->counter_records)) && stale->key.major < join->address;)
         sorter_drop(logs->counter_records);
-    for (const struct task_event *edge;
-         (edge = sorter_peek(logs->events)) && edge->key.major == join->address; sorter_drop(logs->events)) {
+    for (const struct task_event *event;
+         (event = sorter_peek(logs->events)) && event->key.major == join->address;
+         sorter_drop(logs->events)) {
         assert(join->summary); /* only launches can name a device that is not in the capture */
-        take_readings(join, (int64_t)edge->key.minor + (edge->kind == EVENT_END));
-        if (edge->kind == EVENT_START)
-            start_run(join, edge);
-        else if (edge->kind == EVENT_END)
-            end_run(join, edge);
+        take_counter_records(join, (int64_t)event->key.minor + (event->kind == EVENT_END));
+        if (event->kind == EVENT_START)
+            start_run(join, event);
+        else if (event->kind == EVENT_END)
+            end_run(join, event);
         else
-            join->block_count = edge->context;
+            join->block_count = event->context;
     }
     finish_launches(join);
 }
@@ -223,10 +226,10 @@ void join_tasks(struct decoder *decoder)
                         .slot_of_context = xcalloc(CONTEXT_COUNT, sizeof(uint32_t))};
     for (bool first = true;; first = false) {
         const struct sort_key *launch = sorter_peek(decoder->launches);
-        const struct sort_key *edge = sorter_peek(decoder->logs->events);
-        if (!launch && !edge)
+        const struct sort_key *event = sorter_peek(decoder->logs->events);
+        if (!launch && !event)
             break;
-        uint64_t address = !launch || (edge && edge->major < launch->major) ? edge->major : launch->major;
+        uint64_t address = !launch || (event && event->major < launch->major) ? event->major : launch->major;
         if (first || key_address(address).device != key_address(join.address).device)
             enter_device(&join, key_address(address).device);
         join.address = address;

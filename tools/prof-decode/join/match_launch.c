@@ -86,16 +86,19 @@ static bool has_run(const struct join *join)
     return false;
 }
 
-/* Some contexts of a collective only join its planes, so it is the whole that counts there. */
+/*
+ * Leaves the current launch, and reports the parts that never ran. Some contexts of a collective only
+ * link its planes and never run, so a collective is reported only if none of it ran.
+ */
 static void drop_launch(struct join *join)
 {
     for (size_t i = 0; i < join->slots.count; i++) {
         const struct slot *slot = &join->slots.items[i];
         const struct launch_item *launch = &slot->launch;
-        bool stands_for_steps = launch->encloses && launch->collective;
+        bool stands_for_comm_tasks = launch->encloses && launch->collective;
         bool expected =
-            launch->encloses ? stands_for_steps : launch->context == NONE || !launch->is_comm_task;
-        if (launch->kind && expected && !slot->runs && !(stands_for_steps && has_run(join)))
+            launch->encloses ? stands_for_comm_tasks : launch->context == NONE || !launch->is_comm_task;
+        if (launch->kind && expected && !slot->runs && !(stands_for_comm_tasks && has_run(join)))
             report_never_ran(join, launch);
         if (slot->is_open && !i && join->summary)
             join->summary->unended++;
@@ -104,7 +107,7 @@ static void drop_launch(struct join *join)
     join->has_launch = false;
 }
 
-/* A launch is the whole task and then its contexts, all with one time. */
+/* A launch consists of an item for the whole task and one for each context, all with the same time. */
 static void take_next_launch(struct join *join)
 {
     drop_launch(join);
@@ -118,35 +121,72 @@ static void take_next_launch(struct join *join)
             require_slot(join, NONE);
         struct slot *slot = find_slot(join, item->context);
         launch_load(&(slot ? slot : add_slot(join, item->context))->launch, item);
-        if (join->has_attachments && !item->encloses)
+        if (join->has_lookups && !item->encloses)
             task_lookups_meet_launch(join->decoder, item);
         sorter_drop(join->decoder->launches);
     } while ((item = next_launch(join)) && item->key.minor == time && item->context != NONE);
 }
 
-static bool is_spent(const struct join *join)
+/* Whether the current launch has run, and is not part of a graph that may run it again. */
+static bool is_used_up(const struct join *join)
 {
     return !join->slots.items[0].launch.replayed && has_run(join);
 }
 
+/* What the current launch can still do for a run that starts. */
+enum launch_state {
+    LAUNCH_ABSENT,   /* there is none, or it is from an earlier batch than the run */
+    LAUNCH_USED_UP,  /* it has had its only run */
+    LAUNCH_AVAILABLE /* it has not run yet, or a graph replays it */
+};
+
+static enum launch_state current_launch_state(const struct join *join, uint32_t batch)
+{
+    if (!join->has_launch || join->batch < batch)
+        return LAUNCH_ABSENT;
+    return is_used_up(join) ? LAUNCH_USED_UP : LAUNCH_AVAILABLE;
+}
+
+static bool is_due_in_same_batch(const struct join *join, enum launch_state state, int64_t lead_ns)
+{
+    bool launched_before_run = lead_ns <= 0;
+    if (state == LAUNCH_AVAILABLE)
+        return launched_before_run;
+    if (state == LAUNCH_USED_UP)
+        return true;
+    /* When both sides have lost records, the batches may be equal by accident. */
+    bool batches_unreliable = join->decoder->launches_lost && join->flips_lost;
+    return !batches_unreliable || lead_ns <= CLOCK_SLACK_NS;
+}
+
 /*
- * Equal batches are the rule. But an old driver reports no flips, and damage can lose them; the device's
- * batches then fall behind, and only time tells that the next launch's turn has come.
+ * An old driver reports no flips, and damage can lose them. The device's batches then fall behind the host's,
+ * and only time tells that a launch of a later batch is due.
  */
+static bool is_due_in_later_batch(const struct join *join, enum launch_state state, int64_t lead_ns)
+{
+    bool flips_complete = !join->flips_lost && has_reported_flips(join->decoder, key_address(join->address));
+    bool launched_before_run = lead_ns <= 0;
+    if (flips_complete)
+        return false;
+    if (state == LAUNCH_USED_UP)
+        return lead_ns <= CLOCK_SLACK_NS;
+    if (state == LAUNCH_ABSENT)
+        return launched_before_run;
+    /* The current launch keeps the run, unless its own run may be lost or it belongs to a graph. */
+    return launched_before_run && (join->records_lost || join->slots.items[0].launch.replayed);
+}
+
+/* Whether `next` replaces the current launch, for a run that starts at this time and in this batch. */
 static bool is_due(const struct join *join, const struct launch_item *next, uint32_t batch, int64_t start_ns)
 {
-    int64_t lead_ns = (int64_t)next->key.minor - start_ns;
-    bool is_free = !join->has_launch || join->batch < batch;
-    if (next->batch < batch)
+    bool batch_is_over = next->batch < batch;
+    if (batch_is_over)
         return true;
-    if (next->batch == batch)
-        return (is_free && !(join->decoder->launches_lost && join->flips_lost && lead_ns > CLOCK_SLACK_NS)) ||
-               lead_ns <= 0 || (!is_free && is_spent(join));
-    if (!join->flips_lost && has_reported_flips(join->decoder, key_address(join->address)))
-        return false;
-    if (!is_free && is_spent(join))
-        return lead_ns <= CLOCK_SLACK_NS;
-    return lead_ns <= 0 && (is_free || join->records_lost || join->slots.items[0].launch.replayed);
+    enum launch_state state = current_launch_state(join, batch);
+    int64_t lead_ns = (int64_t)next->key.minor - start_ns; /* positive if the run starts before the launch */
+    return next->batch == batch ? is_due_in_same_batch(join, state, lead_ns)
+                                : is_due_in_later_batch(join, state, lead_ns);
 }
 
 void choose_launch(struct join *join, int64_t start_ns, bool is_flip)
@@ -156,8 +196,8 @@ void choose_launch(struct join *join, int64_t start_ns, bool is_flip)
     for (const struct launch_item *next;
          !is_flip && (next = next_launch(join)) && is_due(join, next, batch, start_ns); fresh = true)
         take_next_launch(join);
-    /* After a loss, a second run may be that of a launch that is gone. */
-    bool overused = !fresh && join->has_launch && join->decoder->launches_lost && is_spent(join);
+    /* If host records were lost, a second run may belong to a launch that is missing. */
+    bool overused = !fresh && join->has_launch && join->decoder->launches_lost && is_used_up(join);
     if (is_flip || overused || join->batch < batch || !join->slots.count) {
         drop_launch(join);
         join->batch = MAX(join->batch, batch);

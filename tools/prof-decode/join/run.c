@@ -88,7 +88,7 @@ static void describe_operator(struct decoder *decoder, const struct launch_item 
             task->tensors[i].shapes = decoder->task_texts->no_shape;
 }
 
-static void describe_rarities(const struct launch_item *launch, struct task *task)
+static void describe_rare_fields(const struct launch_item *launch, struct task *task)
 {
     bool stored = launch->extent != EXTENT_COMMON;
     task->attributes = stored ? launch->attributes : NULL;
@@ -137,7 +137,7 @@ void run_to_task(struct decoder *decoder, const struct run_item *item, struct ta
     task->kernel = launch->kernel;
     task->comm_op = 0;
     describe_operator(decoder, launch, task);
-    describe_rarities(launch, task);
+    describe_rare_fields(launch, task);
     const char *sides = (const char *)launch + launch_size(launch->extent);
     load_side(&task->vector, load_side(&task->cube, sides, run->counts[0]), run->counts[1]);
 }

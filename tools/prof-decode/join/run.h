@@ -21,7 +21,7 @@ struct run {
     bool is_member : 1; /* its item ends with a struct membership */
 };
 
-/* Its launch follows, and then its sides. A task that the host did not report has a launch without a kind. */
+/* The launch and then the sides follow it in memory. The launch of an unreported task has no kind. */
 struct run_item {
     struct sort_key key;
     struct run run;
@@ -44,7 +44,7 @@ static inline int64_t run_end(const struct run_item *item)
 
 enum { RUN_SIZE_LIMIT = sizeof(struct run_item) + sizeof(struct launch_item) + 2 * sizeof(struct side) };
 
-/* Room for any run that is no member yet. */
+/* Room for any run that does not yet end with a struct membership. */
 union run_buffer {
     struct run_item item;
     char bytes[RUN_SIZE_LIMIT];
@@ -57,10 +57,10 @@ void run_pack(struct run_item *item, const struct run *run, const struct launch_
 /* Queues a copy for the stream, with room for `extra` more bytes. */
 struct run_item *run_release(struct decoder *decoder, const struct run_item *item, size_t extra);
 
-/* What all tasks' records are made with. */
+/* The constant texts that task records share. */
 struct task_texts;
 struct task_texts *task_texts_new(struct decoder *decoder);
-/* The task's texts and lists hold until the next call, and while the item does. */
+/* The task's texts and lists are valid until the next call, and only as long as the item is. */
 void run_to_task(struct decoder *decoder, const struct run_item *item, struct task *task);
 /* The type of the queue entry or context; NULL if the log has none. */
 struct text *device_type_name(const struct decoder *decoder, uint8_t device_type);

@@ -1,48 +1,47 @@
 /* Gathers the core counters of a run. */
 #include "tools/prof-decode/join/join.h"
 
-static void add_block_run(struct run_counters *measures, const struct counter_record *reading)
+static void add_block_run(struct run_counters *counters, const struct counter_record *record)
 {
-    size_t side = reading->vector;
-    int64_t end_ns = (int64_t)reading->key.minor;
-    struct block_run block = {MAX(end_ns - reading->duration_ps / 1000, 1), end_ns, reading->count};
-    if (!measures->has_block_runs[side] || block.start_ns < measures->first_block[side].start_ns)
-        measures->first_block[side] = block;
-    if (!measures->has_block_runs[side] || block.start_ns >= measures->last_block[side].start_ns)
-        measures->last_block[side] = block;
-    measures->has_block_runs[side] = true;
+    size_t side = record->vector;
+    int64_t end_ns = (int64_t)record->key.minor;
+    struct block_run block = {MAX(end_ns - record->duration_ps / 1000, 1), end_ns, record->count};
+    if (!counters->has_block_runs[side] || block.start_ns < counters->first_block[side].start_ns)
+        counters->first_block[side] = block;
+    if (!counters->has_block_runs[side] || block.start_ns >= counters->last_block[side].start_ns)
+        counters->last_block[side] = block;
+    counters->has_block_runs[side] = true;
 }
 
-void run_counters_add(struct run_counters *measures, const struct counter_record *reading,
-                      uint32_t mix_blocks)
+void run_counters_add(struct run_counters *counters, const struct counter_record *record, uint32_t mix_blocks)
 {
-    size_t index = reading->vector;
-    struct side *side = &measures->sides[index];
-    if (reading->kind == COUNTERS_OF_BLOCK_SPAN) {
-        add_block_run(measures, reading);
+    size_t index = record->vector;
+    struct side *side = &counters->sides[index];
+    if (record->kind == COUNTERS_OF_BLOCK_SPAN) {
+        add_block_run(counters, record);
         return;
     }
-    if (reading->kind == COUNTERS_OF_BLOCK) {
-        /* Blocks come before the reading that tells which side is the main one, so both are summed. */
-        if ((measures->has_main && measures->main_vector == reading->vector) ||
-            measures->blocks[index] >= mix_blocks)
+    if (record->kind == COUNTERS_OF_BLOCK) {
+        /* Blocks come before the record that tells which side is the main one, so both are summed. */
+        if ((counters->has_main && counters->main_vector == record->vector) ||
+            counters->blocks[index] >= mix_blocks)
             return;
-        if (measures->blocks[index]++) {
-            side->cycles += reading->cycles;
-            for (size_t i = 0; i < reading->count; i++)
-                side->values[i] += reading->values[i];
+        if (counters->blocks[index]++) {
+            side->cycles += record->cycles;
+            for (size_t i = 0; i < record->count; i++)
+                side->values[i] += record->values[i];
             return;
         }
     }
-    side->cycles = reading->cycles;
-    memcpy(side->values, reading->values, reading->count * sizeof(uint64_t));
-    measures->counts[index] = reading->count;
-    measures->given_ps[index] = reading->duration_ps;
-    if (reading->kind == COUNTERS_OF_TASK) {
-        measures->has_main = true;
-        measures->mixed = reading->mixed;
-        measures->main_vector = reading->vector;
-        measures->time_ns = (int64_t)reading->key.minor;
+    side->cycles = record->cycles;
+    memcpy(side->values, record->values, record->count * sizeof(uint64_t));
+    counters->counts[index] = record->count;
+    counters->given_ps[index] = record->duration_ps;
+    if (record->kind == COUNTERS_OF_TASK) {
+        counters->has_main = true;
+        counters->mixed = record->mixed;
+        counters->main_vector = record->vector;
+        counters->time_ns = (int64_t)record->key.minor;
     }
 }
 
@@ -58,22 +57,22 @@ static uint64_t core_time_ps(uint64_t cycles, double mhz, uint64_t blocks, uint6
 
 void run_counters_finish(const struct join *join, struct slot *slot, struct run *run)
 {
-    struct run_counters *measures = &slot->measures;
+    struct run_counters *counters = &slot->counters;
     const struct decoder *decoder = join->decoder;
-    if (!measures->has_main)
+    if (!counters->has_main)
         return;
     run->has_counters = true;
-    double mhz = decoder->chip->two_core_kinds ? frequency_at(decoder, join->device, measures->time_ns)
+    double mhz = decoder->chip->two_core_kinds ? frequency_at(decoder, join->device, counters->time_ns)
                                                : join->device->core_mhz;
     for (size_t i = 0; i < 2; i++) {
-        bool is_main = i == measures->main_vector;
-        if (!measures->counts[i] || !(is_main || measures->mixed))
+        bool is_main = i == counters->main_vector;
+        if (!counters->counts[i] || !(is_main || counters->mixed))
             continue;
-        struct side *side = &measures->sides[i];
+        struct side *side = &counters->sides[i];
         const struct description *op = &slot->launch.op;
-        run->counts[i] = measures->counts[i];
-        side->time_ps = measures->given_ps[i] >= 0
-                            ? (uint64_t)measures->given_ps[i]
+        run->counts[i] = counters->counts[i];
+        side->time_ps = counters->given_ps[i] >= 0
+                            ? (uint64_t)counters->given_ps[i]
                             : core_time_ps(side->cycles, mhz, is_main ? op->blocks : op->mix_blocks,
                                            join->device->cores[i]);
     }

@@ -13,45 +13,45 @@ struct task_lookup {
 struct task_lookup *task_lookup_new(struct decoder *decoder, enum lookup_rule rule, size_t payload_size,
                                     lookup_function *deliver)
 {
-    struct task_lookup *attachments = *ARRAY_PUSH(decoder->attachments) = xmalloc(sizeof *attachments);
-    *attachments = (struct task_lookup){decoder, rule, payload_size, deliver,
-                                        sorter_new(sizeof(struct sort_key) + payload_size)};
-    return attachments;
+    struct task_lookup *lookup = *ARRAY_PUSH(decoder->attachments) = xmalloc(sizeof *lookup);
+    *lookup = (struct task_lookup){decoder, rule, payload_size, deliver,
+                                   sorter_new(sizeof(struct sort_key) + payload_size)};
+    return lookup;
 }
 
-void task_lookup_add(struct task_lookup *attachments, struct task_address address, int64_t time_ns,
+void task_lookup_add(struct task_lookup *lookup, struct task_address address, int64_t time_ns,
                      const void *payload)
 {
     struct sort_key *item =
-        sorter_add(attachments->waiting, address_key(attachments->decoder, address), (uint64_t)time_ns, 0);
-    memcpy(item + 1, payload, attachments->payload_size);
+        sorter_add(lookup->waiting, address_key(lookup->decoder, address), (uint64_t)time_ns, 0);
+    memcpy(item + 1, payload, lookup->payload_size);
 }
 
-/* The next that waits for this address, or NULL. */
-static const struct sort_key *next_at(struct task_lookup *attachments, uint64_t address)
+/* Returns the next record that waits for this address, or NULL. */
+static const struct sort_key *next_at(struct task_lookup *lookup, uint64_t address)
 {
-    const struct sort_key *item = sorter_peek(attachments->waiting);
+    const struct sort_key *item = sorter_peek(lookup->waiting);
     return item && item->major == address ? item : NULL;
 }
 
-static void deliver_next(struct task_lookup *attachments, const struct run_item *run)
+static void deliver_next(struct task_lookup *lookup, const struct run_item *run)
 {
-    const struct sort_key *item = sorter_peek(attachments->waiting);
+    const struct sort_key *item = sorter_peek(lookup->waiting);
     struct task task;
     if (run)
-        run_to_task(attachments->decoder, run, &task);
-    attachments->deliver(attachments->decoder, run ? &task : NULL, item + 1);
-    sorter_drop(attachments->waiting);
+        run_to_task(lookup->decoder, run, &task);
+    lookup->deliver(lookup->decoder, run ? &task : NULL, item + 1);
+    sorter_drop(lookup->waiting);
 }
 
 bool task_lookups_reach(struct decoder *decoder, uint64_t address)
 {
     bool any = false;
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *attachments = decoder->attachments.items[i];
+        struct task_lookup *lookup = decoder->attachments.items[i];
         const struct sort_key *item;
-        while ((item = sorter_peek(attachments->waiting)) && item->major < address)
-            deliver_next(attachments, NULL);
+        while ((item = sorter_peek(lookup->waiting)) && item->major < address)
+            deliver_next(lookup, NULL);
         any |= item && item->major == address;
     }
     return any;
@@ -62,9 +62,9 @@ void task_lookups_meet_launch(struct decoder *decoder, const struct launch_item 
     union run_buffer buffer;
     run_pack(&buffer.item, &(struct run){.device_type = NO_DEVICE_TYPE}, launch, NULL);
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *attachments = decoder->attachments.items[i];
-        while (attachments->rule == LOOKUP_LAUNCH && next_at(attachments, launch->key.major))
-            deliver_next(attachments, &buffer.item);
+        struct task_lookup *lookup = decoder->attachments.items[i];
+        while (lookup->rule == LOOKUP_LAUNCH && next_at(lookup, launch->key.major))
+            deliver_next(lookup, &buffer.item);
     }
 }
 
@@ -72,24 +72,24 @@ void task_lookups_meet_run(struct decoder *decoder, const struct run_item *run, 
 {
     uint64_t address = run_launch(run)->key.major;
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *attachments = decoder->attachments.items[i];
-        if (attachments->rule == LOOKUP_IN_ORDER && takes_turn && next_at(attachments, address))
-            deliver_next(attachments, run);
+        struct task_lookup *lookup = decoder->attachments.items[i];
+        if (lookup->rule == LOOKUP_IN_ORDER && takes_turn && next_at(lookup, address))
+            deliver_next(lookup, run);
         const struct sort_key *item;
-        while (attachments->rule == LOOKUP_BY_TIME && (item = next_at(attachments, address)) &&
+        while (lookup->rule == LOOKUP_BY_TIME && (item = next_at(lookup, address)) &&
                (int64_t)item->minor <= run_end(run))
-            deliver_next(attachments, (int64_t)item->minor >= run->run.start_ns ? run : NULL);
+            deliver_next(lookup, (int64_t)item->minor >= run->run.start_ns ? run : NULL);
     }
 }
 
 void task_lookups_finish(struct decoder *decoder)
 {
     for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *attachments = decoder->attachments.items[i];
-        while (sorter_peek(attachments->waiting))
-            deliver_next(attachments, NULL);
-        sorter_free(attachments->waiting);
-        free(attachments);
+        struct task_lookup *lookup = decoder->attachments.items[i];
+        while (sorter_peek(lookup->waiting))
+            deliver_next(lookup, NULL);
+        sorter_free(lookup->waiting);
+        free(lookup);
     }
     free(decoder->attachments.items);
 }
