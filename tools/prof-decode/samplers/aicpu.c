@@ -8,7 +8,9 @@ enum {
     AICPU_COMM_TURN = 4,
     AICPU_COMPUTE_TURN = 5
 };
-enum { BODY_OFFSET = 24, TURN_PHASE_LIMIT = 6 };
+
+/* Every record has this head. Its type is one of those above. */
+enum { AICPU_TYPE_AT = 4, AICPU_TICK_AT = 16 };
 
 static int64_t time_at(const struct directory *device, const uint8_t *record, size_t offset)
 {
@@ -20,10 +22,12 @@ static uint64_t between(const uint8_t *record, size_t start_offset, size_t end_o
     return increase(u64_at(record, start_offset), u64_at(record, end_offset));
 }
 
+/* The ids are a u16 stream and a u16 task. */
 static struct task_address address_at(const struct decoder *decoder, const struct directory *device,
                                       const uint8_t *record, size_t offset)
 {
-    return unscramble_ids(decoder, device->device, u16_at(record, offset), u16_at(record, offset + 2));
+    return unscramble_ids(decoder, device->device, u16_at(record, offset),
+                          u16_at(record, offset + sizeof(uint16_t)));
 }
 
 struct operator_run {
@@ -42,19 +46,32 @@ static void put_operator(struct decoder *decoder, const struct task *task, const
              real((double)run->total_ticks / run->device->tick_mhz));
 }
 
+/* An operator record tells of one run of a kernel on an AI CPU. */
+enum {
+    OPERATOR_IDS_AT = 24,
+    OPERATOR_START_TICK_AT = 40,
+    OPERATOR_COMPUTE_US_AT = 48,
+    OPERATOR_COPY_START_US_AT = 56,
+    OPERATOR_COPY_END_US_AT = 64,
+    OPERATOR_END_TICK_AT = 80,
+    OPERATOR_SUBMITTED_TICK_AT = 96,
+    OPERATOR_FINISHED_TICK_AT = 120,
+    OPERATOR_DISPATCH_US_AT = 132
+};
+
 static void read_operator(struct decoder *decoder, const struct directory *device, const uint8_t *record)
 {
-    if (!u64_at(record, 40) || !u64_at(record, 80))
+    if (!u64_at(record, OPERATOR_START_TICK_AT) || !u64_at(record, OPERATOR_END_TICK_AT))
         return;
     struct operator_run run = {
         .device = device,
-        .address = address_at(decoder, device, record, BODY_OFFSET),
-        .start_ns = time_at(device, record, 40),
-        .end_ns = time_at(device, record, 80),
-        .compute_us = between(record, 48, 56),
-        .copy_us = between(record, 56, 64),
-        .dispatch_us = u32_at(record, 132),
-        .total_ticks = between(record, 96, 120),
+        .address = address_at(decoder, device, record, OPERATOR_IDS_AT),
+        .start_ns = time_at(device, record, OPERATOR_START_TICK_AT),
+        .end_ns = time_at(device, record, OPERATOR_END_TICK_AT),
+        .compute_us = between(record, OPERATOR_COMPUTE_US_AT, OPERATOR_COPY_START_US_AT),
+        .copy_us = between(record, OPERATOR_COPY_START_US_AT, OPERATOR_COPY_END_US_AT),
+        .dispatch_us = u32_at(record, OPERATOR_DISPATCH_US_AT),
+        .total_ticks = between(record, OPERATOR_SUBMITTED_TICK_AT, OPERATOR_FINISHED_TICK_AT),
     };
     struct task_lookup **operators = &decoder->samplers->aicpu_operators;
     if (!*operators)
@@ -62,24 +79,45 @@ static void read_operator(struct decoder *decoder, const struct directory *devic
     task_lookup_add(*operators, run.address, run.end_ns, &run);
 }
 
+/* A queue record tells of an action on a queue of input data. Its texts may fill their fields. */
+enum {
+    QUEUE_ACTION_AT = 24,
+    QUEUE_SOURCE_AT = 40,
+    QUEUE_LENGTH_AT = 112,
+    QUEUE_ACTION_SIZE = 16,
+    QUEUE_SOURCE_SIZE = 64
+};
+
 static void read_queue_event(struct decoder *decoder, const struct directory *device, const uint8_t *record)
 {
-    char action[16 + 1] = "", source[64 + 1] = "";
-    memcpy(action, record + BODY_OFFSET, sizeof action - 1);
-    memcpy(source, record + 40, sizeof source - 1);
-    PUT_SPAN(decoder, device, "dp", time_at(device, record, 16), 0, string(action), string(source),
-             natural(u64_at(record, 112)));
+    char action[QUEUE_ACTION_SIZE + 1] = "", source[QUEUE_SOURCE_SIZE + 1] = "";
+    memcpy(action, record + QUEUE_ACTION_AT, sizeof action - 1);
+    memcpy(source, record + QUEUE_SOURCE_AT, sizeof source - 1);
+    PUT_SPAN(decoder, device, "dp", time_at(device, record, AICPU_TICK_AT), 0, string(action), string(source),
+             natural(u64_at(record, QUEUE_LENGTH_AT)));
 }
+
+/* A wait record tells how long the GetNext operator waited for input data. */
+enum {
+    WAIT_KIND_AT = 24,
+    WAIT_QUEUE_LENGTH_AT = 32,
+    WAIT_START_US_AT = 40,
+    WAIT_END_US_AT = 48,
+    WAIT_TO_DEQUEUE = 1
+};
 
 static void read_queue_wait(struct decoder *decoder, const struct directory *device, const uint8_t *record)
 {
-    PUT_SPAN(decoder, device, "aicpu_mi", time_at(device, record, 16), 0,
-             string(u32_at(record, BODY_OFFSET) == 1 ? "GetNext_dequeue_wait" : ""),
-             natural(u64_at(record, 40)), natural(u64_at(record, 48)), natural(u64_at(record, 32)));
+    PUT_SPAN(decoder, device, "aicpu_mi", time_at(device, record, AICPU_TICK_AT), 0,
+             string(u32_at(record, WAIT_KIND_AT) == WAIT_TO_DEQUEUE ? "GetNext_dequeue_wait" : ""),
+             natural(u64_at(record, WAIT_START_US_AT)), natural(u64_at(record, WAIT_END_US_AT)),
+             natural(u64_at(record, WAIT_QUEUE_LENGTH_AT)));
 }
 
-/* A record has the ticks between which the phases lie, and then these. */
-enum { TURN_IDS_OFFSET = 12, TURN_NUMBER_OFFSET = 18 };
+/* A turn record has a u64 tick for the start of each phase, and one for the end of the last. */
+enum { TURN_TICKS_AT = 24, TURN_PHASE_LIMIT = 6 };
+/* These offsets count from the end of the ticks. */
+enum { TURN_IDS_AT = 12, TURN_NUMBER_AT = 18 };
 
 static const char *const comm_phases[] = {"StartServer", "TaskWaitRequest", "TaskOrchestration",
                                           "TaskLaunch",  "TaskExecute",     "Finalize",
@@ -91,7 +129,7 @@ struct turn {
     struct task_address address;
     const char *const *phases;
     unsigned number;
-    int64_t times_ns[TURN_PHASE_LIMIT + 1]; /* 0 if the turn did not get there */
+    int64_t times_ns[TURN_PHASE_LIMIT + 1]; /* 0 if the turn did not reach that phase */
 };
 
 static void put_turn(struct decoder *decoder, const struct task *task, const void *payload)
@@ -108,11 +146,11 @@ static void read_turn(struct decoder *decoder, const struct directory *device, c
                       const char *const *phases)
 {
     struct turn turn = {.device = device, .phases = phases};
-    const uint8_t *field = record + BODY_OFFSET;
-    for (size_t i = 0; i == 0 || phases[i - 1]; i++, field += sizeof(uint64_t))
-        turn.times_ns[i] = u64_at(field, 0) ? time_at(device, field, 0) : 0;
-    turn.address = address_at(decoder, device, field, TURN_IDS_OFFSET);
-    turn.number = field[TURN_NUMBER_OFFSET];
+    size_t at = TURN_TICKS_AT;
+    for (size_t i = 0; i == 0 || phases[i - 1]; i++, at += sizeof(uint64_t))
+        turn.times_ns[i] = u64_at(record, at) ? time_at(device, record, at) : 0;
+    turn.address = address_at(decoder, device, record, at + TURN_IDS_AT);
+    turn.number = record[at + TURN_NUMBER_AT];
 
     struct task_lookup **turns = &decoder->samplers->turns;
     if (!*turns)
@@ -122,7 +160,7 @@ static void read_turn(struct decoder *decoder, const struct directory *device, c
 
 void sample_aicpu_record(struct decoder *decoder, struct directory *device, const uint8_t *record)
 {
-    switch (u32_at(record, 4)) {
+    switch (u32_at(record, AICPU_TYPE_AT)) {
     case AICPU_OPERATOR:
         read_operator(decoder, device, record);
         break;

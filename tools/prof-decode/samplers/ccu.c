@@ -1,6 +1,8 @@
 /*
- * The collective communication unit. A mission first learns its stream from its task, then meets the host's
- * description of its instruction, and a wait at last meets the channels' delays up to its end.
+ * The collective communication unit (CCU). It runs missions, each of which is a loop that moves data or a
+ * wait for other ranks. Three joins complete a mission: its task gives the stream, the host's description of
+ * its instruction gives the details, and the channels' delays before the end of a wait give its slowest
+ * channel.
  */
 #include <stdlib.h>
 
@@ -8,6 +10,18 @@
 #include "tools/prof-decode/samplers/internal.h"
 
 enum { RANK_COUNT = 16, CHANNEL_COUNT = 128, DELAY_UNIT_TICKS = 4, PROBE_BYTES = 4096, NO_REDUCTION = 255 };
+
+/* A record of ccuN.instr is either a wait or a loop; the fields of the other kind are zero. */
+enum {
+    WAIT_DELAYS_AT = 0, /* a u16 for each rank, from the last rank to the first */
+    WAIT_START_AT = 32,
+    WAIT_INSTRUCTION_AT = 40,
+    LOOP_END_AT = 42,
+    LOOP_START_AT = 50,
+    LOOP_INSTRUCTION_AT = 58,
+    MISSION_TASK_AT = 60,
+    MISSION_SIZE = 64
+};
 
 struct ccu {
     struct task_lookup *missions;
@@ -19,10 +33,10 @@ struct ccu {
 struct description {
     bool known;
     uint8_t die;
-    uint8_t reduction, input_type, output_type; /* a loop's */
-    uint64_t bytes;                             /* a loop's */
-    uint32_t mask;                              /* a wait's */
-    uint16_t channels[RANK_COUNT];              /* a wait's */
+    uint8_t reduction, input_type, output_type; /* loops only */
+    uint64_t bytes;                             /* loops only */
+    uint32_t mask;                              /* waits only */
+    uint16_t channels[RANK_COUNT];              /* waits only */
 };
 
 struct mission {
@@ -38,7 +52,7 @@ struct mission {
 struct instruction_item {
     struct sort_key key;
     struct description description;
-    struct mission mission; /* without a device in a description */
+    struct mission mission; /* its device is NULL if the item is a description */
 };
 
 struct delay_item {
@@ -102,11 +116,11 @@ static struct ccu *ccu_of(struct decoder *decoder)
 static void read_wait(const uint8_t *record, struct mission *wait)
 {
     wait->is_wait = true;
-    wait->start_tick = u64_at(record, 32);
-    wait->instruction = u16_at(record, 40);
+    wait->start_tick = u64_at(record, WAIT_START_AT);
+    wait->instruction = u16_at(record, WAIT_INSTRUCTION_AT);
     wait->slowest_rank = RANK_COUNT - 1;
-    for (unsigned rank = RANK_COUNT; rank--; record += sizeof(uint16_t)) {
-        wait->delays[rank] = u16_at(record, 0);
+    for (unsigned rank = RANK_COUNT; rank--;) {
+        wait->delays[rank] = u16_at(record, WAIT_DELAYS_AT + (RANK_COUNT - 1 - rank) * sizeof(uint16_t));
         if (wait->delays[rank] > wait->delays[wait->slowest_rank])
             wait->slowest_rank = rank;
     }
@@ -118,12 +132,12 @@ static void decode_missions(struct sampling *sampling)
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
         struct mission mission = {
             .device = sampling->directory,
-            .address = {.device = sampling->directory->device, .task = u32_at(record, 60)},
-            .end_tick = u64_at(record, 42),
-            .start_tick = u64_at(record, 50),
-            .instruction = u16_at(record, 58),
+            .address = {.device = sampling->directory->device, .task = u32_at(record, MISSION_TASK_AT)},
+            .end_tick = u64_at(record, LOOP_END_AT),
+            .start_tick = u64_at(record, LOOP_START_AT),
+            .instruction = u16_at(record, LOOP_INSTRUCTION_AT),
         };
-        if (u64_at(record, 32))
+        if (u64_at(record, WAIT_START_AT))
             read_wait(record, &mission);
         if (mission.start_tick)
             task_lookup_add(ccu_of(sampling->decoder)->missions, mission.address, 0, &mission);
@@ -132,14 +146,29 @@ static void decode_missions(struct sampling *sampling)
     }
 }
 
+/* A record of ccuN.stat has an entry for each channel. Delays are in ticks, and an unused entry has tick 0.
+ */
+enum {
+    CHANNEL_TICK_AT = 0,
+    CHANNEL_MEAN_AT = 8,
+    CHANNEL_LEAST_AT = 12,
+    CHANNEL_GREATEST_AT = 16,
+    CHANNEL_SIZE = 20,
+    CHANNEL_TABLE_SIZE = 2816
+};
+
+/* The entries fill ten large blocks, and then two small ones. */
 static size_t channel_offset(size_t channel)
 {
-    enum { ENTRY_SIZE = 20, IN_LARGE_BLOCKS = 120 };
+    enum { LARGE_SIZE = 256, PER_LARGE = 12, IN_LARGE_BLOCKS = 120 };
+    enum { SMALL_BLOCKS_AT = 2560, SMALL_SIZE = 128, PER_SMALL = 4, SMALL_ENTRIES_AT = 24 };
     if (channel < IN_LARGE_BLOCKS)
-        return channel / 12 * 256 + channel % 12 * ENTRY_SIZE;
-    return 2560 + (channel - IN_LARGE_BLOCKS) / 4 * 128 + 24 + channel % 4 * ENTRY_SIZE;
+        return channel / PER_LARGE * LARGE_SIZE + channel % PER_LARGE * CHANNEL_SIZE;
+    return SMALL_BLOCKS_AT + (channel - IN_LARGE_BLOCKS) / PER_SMALL * SMALL_SIZE + SMALL_ENTRIES_AT +
+           channel % PER_SMALL * CHANNEL_SIZE;
 }
 
+/* Returns the MB/s at which a probe of the channel would travel with this delay. */
 static struct value probe_rate(const struct directory *device, uint32_t delay_ticks)
 {
     return real(delay_ticks ? PROBE_BYTES * device->tick_mhz * 1e6 / delay_ticks / (1 << 20) : 0);
@@ -151,35 +180,51 @@ static void decode_channels(struct sampling *sampling)
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
         for (uint16_t channel = 0; channel < (uint16_t)CHANNEL_COUNT; channel++) {
             const uint8_t *entry = record + channel_offset(channel);
-            if (!u64_at(entry, 0))
+            if (!u64_at(entry, CHANNEL_TICK_AT))
                 continue;
-            int64_t time_ns = sample_time(sampling, u64_at(entry, 0));
+            int64_t time_ns = sample_time(sampling, u64_at(entry, CHANNEL_TICK_AT));
             PUT_SAMPLE(sampling, "ccu_channel", time_ns, natural(channel),
-                       probe_rate(device, u32_at(entry, 12)), probe_rate(device, u32_at(entry, 16)),
-                       probe_rate(device, u32_at(entry, 8)));
+                       probe_rate(device, u32_at(entry, CHANNEL_LEAST_AT)),
+                       probe_rate(device, u32_at(entry, CHANNEL_GREATEST_AT)),
+                       probe_rate(device, u32_at(entry, CHANNEL_MEAN_AT)));
             /* A delay counts only for waits that end after it. */
             struct delay_item *item = sorter_add(ccu_of(sampling->decoder)->by_time, device->device,
                                                  (uint64_t)time_ns + 1, sizeof *item);
-            *item = (struct delay_item){.key = item->key, .channel = channel, .ticks = u32_at(entry, 8)};
+            *item = (struct delay_item){
+                .key = item->key, .channel = channel, .ticks = u32_at(entry, CHANNEL_MEAN_AT)};
         }
     }
 }
+
+/* The host's ccu_group_info (loops) and ccu_wait_signal_info (waits) share the fields that start with CCU. */
+enum {
+    CCU_STREAM_AT = 58,
+    CCU_TASK_AT = 60,
+    CCU_DIE_AT = 64,
+    CCU_INSTRUCTION_AT = 66,
+    LOOP_REDUCTION_AT = 69,
+    LOOP_INPUT_TYPE_AT = 70,
+    LOOP_OUTPUT_TYPE_AT = 71,
+    LOOP_BYTES_AT = 72,
+    WAIT_MASK_AT = 76,
+    CCU_CHANNELS_AT = 80
+};
 
 static void decode_descriptions(struct sampling *sampling, bool is_wait)
 {
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
         struct description description = {
             .known = true,
-            .die = record[64],
-            .reduction = record[69],
-            .input_type = record[70],
-            .output_type = record[71],
-            .bytes = u64_at(record, 72),
-            .mask = u32_at(record, 76),
+            .die = record[CCU_DIE_AT],
+            .reduction = record[LOOP_REDUCTION_AT],
+            .input_type = record[LOOP_INPUT_TYPE_AT],
+            .output_type = record[LOOP_OUTPUT_TYPE_AT],
+            .bytes = u64_at(record, LOOP_BYTES_AT),
+            .mask = u32_at(record, WAIT_MASK_AT),
         };
-        memcpy(description.channels, record + 80, sizeof description.channels);
-        add_instruction(ccu_of(sampling->decoder), u16_at(record, 58), u32_at(record, 60), u16_at(record, 66),
-                        is_wait, false)
+        memcpy(description.channels, record + CCU_CHANNELS_AT, sizeof description.channels);
+        add_instruction(ccu_of(sampling->decoder), u16_at(record, CCU_STREAM_AT), u32_at(record, CCU_TASK_AT),
+                        u16_at(record, CCU_INSTRUCTION_AT), is_wait, false)
             ->description = description;
     }
 }
@@ -196,10 +241,14 @@ static void decode_wait_descriptions(struct sampling *sampling)
 
 /* clang-format off */
 const struct sampler ccu_samplers[] = {
-    {.file = "ccu0.instr", .record_size = 64, .clock = CLOCK_TICK, .decode = decode_missions, .needs = HAS_CCU},
-    {.file = "ccu1.instr", .record_size = 64, .clock = CLOCK_TICK, .decode = decode_missions, .needs = HAS_CCU},
-    {.file = "ccu0.stat", .record_size = 2816, .clock = CLOCK_TICK, .decode = decode_channels, .needs = HAS_CCU},
-    {.file = "ccu1.stat", .record_size = 2816, .clock = CLOCK_TICK, .decode = decode_channels, .needs = HAS_CCU},
+    {.file = "ccu0.instr", .record_size = MISSION_SIZE, .clock = CLOCK_TICK, .decode = decode_missions,
+     .needs = HAS_CCU},
+    {.file = "ccu1.instr", .record_size = MISSION_SIZE, .clock = CLOCK_TICK, .decode = decode_missions,
+     .needs = HAS_CCU},
+    {.file = "ccu0.stat", .record_size = CHANNEL_TABLE_SIZE, .clock = CLOCK_TICK, .decode = decode_channels,
+     .needs = HAS_CCU},
+    {.file = "ccu1.stat", .record_size = CHANNEL_TABLE_SIZE, .clock = CLOCK_TICK, .decode = decode_channels,
+     .needs = HAS_CCU},
     {.file = "additional.ccu_group_info", .place = HOST_RECORDS, .decode = decode_loop_descriptions,
      .needs = HAS_CCU},
     {.file = "additional.ccu_wait_signal_info", .place = HOST_RECORDS, .decode = decode_wait_descriptions,
@@ -255,7 +304,7 @@ static void put_wait(struct decoder *decoder, const struct mission *wait, const 
              present_if(delay, natural(slowest)), present_if(delay, natural(delay)));
 }
 
-static void meet_descriptions(struct decoder *decoder, struct ccu *ccu)
+static void join_descriptions(struct decoder *decoder, struct ccu *ccu)
 {
     struct sort_key described = {0};
     struct description description = {0};
@@ -278,7 +327,7 @@ static void meet_descriptions(struct decoder *decoder, struct ccu *ccu)
     }
 }
 
-static void meet_delays(struct decoder *decoder, struct ccu *ccu)
+static void join_delays(struct decoder *decoder, struct ccu *ccu)
 {
     uint64_t device = NONE;
     uint32_t longest_delays[CHANNEL_COUNT] = {0};
@@ -300,8 +349,8 @@ void ccu_finish(struct decoder *decoder)
     struct ccu *ccu = decoder->samplers->ccu;
     if (!ccu)
         return;
-    meet_descriptions(decoder, ccu);
-    meet_delays(decoder, ccu);
+    join_descriptions(decoder, ccu);
+    join_delays(decoder, ccu);
     sorter_free(ccu->by_instruction);
     sorter_free(ccu->by_time);
     free(ccu);

@@ -1,25 +1,31 @@
-/* The counters of the AI Cores, when a timer samples them instead of each task's end. */
+/* The counters of the AI Cores, when they are read on a timer and not at the end of each task. */
 #include "tools/prof-decode/output/counter_columns.h"
 #include "tools/prof-decode/samplers/internal.h"
 
-enum { COUNTERS_OFFSET = 8, COUNTER_LIMIT = 10, CORE_LIMIT = 256, DECLARED_VALUE_COUNT = 4 };
-enum { MEASURE_LIMIT = (SAMPLE_VALUE_LIMIT - DECLARED_VALUE_COUNT) / 2 };
+/* A record has a mode, a u64 for each counter, and a tail. The TAIL offsets count from the last counter's
+ * end. */
+enum { CORE_MODE_AT = 0, CORE_COUNTERS_AT = 8 };
+enum { TAIL_CYCLES_AT = 0, TAIL_TIME_AT = 8, TAIL_USED_COUNTERS_AT = 16, TAIL_CORE_AT = 17 };
+
+enum { COUNTER_LIMIT = 10, CORE_LIMIT = 256, DECLARED_VALUE_COUNT = 4 };
+enum { SAMPLED_COLUMN_LIMIT = (SAMPLE_VALUE_LIMIT - DECLARED_VALUE_COUNT) / 2 };
 
 struct core_file {
-    size_t counter_count; /* the cycles, the time, the counters in use and the core follow them */
+    size_t counter_count;
     enum { CUBE_CORES, VECTOR_CORES, BOTH_KINDS } holds;
 };
 
-/* A metric of the group that was collected. */
-struct measure {
+/* One column of the counter group that was collected. A quotient becomes two values, so that both can be
+ * summed. */
+struct sampled_column {
     struct column column;
     struct text *name, *divisor_name; /* the second is NULL for a count */
 };
 
 struct core_kind {
     double mhz;
-    struct measure measures[MEASURE_LIMIT];
-    size_t measure_count;
+    struct sampled_column columns[SAMPLED_COLUMN_LIMIT];
+    size_t column_count;
 };
 
 /* The cube cores that have reported in the present tick. */
@@ -30,19 +36,19 @@ struct tick_mean {
     bool seen[CORE_LIMIT];
 };
 
-static void add_measure(struct decoder *decoder, struct core_kind *kind, const struct column *column)
+static void add_column(struct decoder *decoder, struct core_kind *kind, const struct column *column)
 {
     struct arena *arena = &decoder->texts.arena;
     const char *name = column->heading->bytes;
     bool is_count = column->formula == FORMULA_SUM || column->formula == FORMULA_COUNT;
     bool is_quotient = column->formula == FORMULA_RATIO || column->formula == FORMULA_BANDWIDTH ||
                        (column->formula == FORMULA_QUOTIENT && column->other_divisor.count == 0);
-    if (!*name || text_is_empty(column->name) || kind->measure_count == MEASURE_LIMIT)
+    if (!*name || text_is_empty(column->name) || kind->column_count == SAMPLED_COLUMN_LIMIT)
         return;
     if (is_count)
-        kind->measures[kind->measure_count++] = (struct measure){*column, column->heading, NULL};
+        kind->columns[kind->column_count++] = (struct sampled_column){*column, column->heading, NULL};
     else if (is_quotient)
-        kind->measures[kind->measure_count++] = (struct measure){
+        kind->columns[kind->column_count++] = (struct sampled_column){
             *column, text_format(arena, "%s:dividend", name), text_format(arena, "%s:divisor", name)};
 }
 
@@ -55,7 +61,7 @@ static void describe_kind(struct sampling *sampling, bool vector, struct core_ki
     struct prologue group = {0};
     sampled_columns(sampling->decoder, sampling->directory, vector, &group);
     for (size_t i = 0; i < group.columns.count; i++)
-        add_measure(sampling->decoder, kind, &group.columns.items[i]);
+        add_column(sampling->decoder, kind, &group.columns.items[i]);
     prologue_free(&group);
 }
 
@@ -76,20 +82,20 @@ static struct value named(struct text *name, double number)
 }
 
 /* Returns the end of the values that it has written. */
-static struct value *put_measures(struct value *to, const struct core_kind *kind, const double *counters,
-                                  double cycles)
+static struct value *put_columns(struct value *to, const struct core_kind *kind, const double *counters,
+                                 double cycles)
 {
-    for (size_t i = 0; i < kind->measure_count; i++) {
-        const struct measure *measure = &kind->measures[i];
-        const struct column *column = &measure->column;
+    for (size_t i = 0; i < kind->column_count; i++) {
+        const struct sampled_column *sampled = &kind->columns[i];
+        const struct column *column = &sampled->column;
         double sum = weigh(&column->weights, counters);
         if (column->formula == FORMULA_SUM)
             sum *= column->scale;
         else if (column->formula == FORMULA_BANDWIDTH)
             sum *= column->scale * MAX(kind->mhz, 0) * 1e6;
-        *to++ = named(measure->name, sum);
-        if (measure->divisor_name)
-            *to++ = named(measure->divisor_name,
+        *to++ = named(sampled->name, sum);
+        if (sampled->divisor_name)
+            *to++ = named(sampled->divisor_name,
                           column->formula == FORMULA_QUOTIENT ? weigh(&column->divisor, counters) : cycles);
     }
     return to;
@@ -116,7 +122,7 @@ static void add_to_mean(struct sampling *sampling, struct tick_mean *mean, uint8
     }
 }
 
-/* Absent without an interval, as in a core's first record. */
+/* The value is absent if the time since the core's previous record is unknown, as for its first. */
 static struct value utilization_of(const struct sampling *sampling, struct ticker *core, int64_t time_ns,
                                    double cycles, double mhz)
 {
@@ -136,17 +142,17 @@ static void decode_cores(struct sampling *sampling)
     struct tick_mean mean = {0};
 
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
-        if (record[0] == 0) /* padding */
+        if (record[CORE_MODE_AT] == 0) /* padding */
             continue;
-        const uint8_t *tail = record + COUNTERS_OFFSET + 8 * file->counter_count;
-        uint64_t cycles = u64_at(tail, 0);
-        int64_t time_ns = sample_time(sampling, u64_at(tail, 8));
+        const uint8_t *tail = record + CORE_COUNTERS_AT + sizeof(uint64_t) * file->counter_count;
+        uint64_t cycles = u64_at(tail, TAIL_CYCLES_AT);
+        int64_t time_ns = sample_time(sampling, u64_at(tail, TAIL_TIME_AT));
         if (!accept_time(sampling, time_ns))
             continue;
-        uint8_t core = tail[17];
+        uint8_t core = tail[TAIL_CORE_AT];
         double counters[COUNTER_LIMIT] = {0};
-        for (size_t i = 0; i < MIN(tail[16], file->counter_count); i++)
-            counters[i] = (double)u64_at(record, COUNTERS_OFFSET + 8 * i);
+        for (size_t i = 0; i < MIN(tail[TAIL_USED_COUNTERS_AT], file->counter_count); i++)
+            counters[i] = (double)u64_at(record, CORE_COUNTERS_AT + sizeof(uint64_t) * i);
 
         bool vector =
             file->holds == BOTH_KINDS ? core > sampling->traits->last_cube_core : file->holds == VECTOR_CORES;
@@ -154,7 +160,7 @@ static void decode_cores(struct sampling *sampling)
         struct value utilization = utilization_of(sampling, &cores[core], time_ns, (double)cycles, kind->mhz);
         struct value values[SAMPLE_VALUE_LIMIT] = {natural(core), natural(cycles), real(kind->mhz),
                                                    utilization};
-        const struct value *end = put_measures(values + DECLARED_VALUE_COUNT, kind, counters, (double)cycles);
+        const struct value *end = put_columns(values + DECLARED_VALUE_COUNT, kind, counters, (double)cycles);
         if (!vector)
             add_to_mean(sampling, &mean, core, time_ns, utilization);
         put_values(sampling->decoder, sampling->directory, vector ? "vector_core" : "cube_core", time_ns,

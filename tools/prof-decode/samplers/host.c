@@ -1,4 +1,6 @@
-/* The profiled process on the host: CPUs, memory, network and disk. An interval's value stands at its start.
+/*
+ * The profiled process on the host: CPUs, memory, network and disk. A value that covers an interval gets the
+ * time of the interval's start.
  */
 #include <stdio.h>
 
@@ -10,13 +12,13 @@ static struct value percent(double part, double whole)
     return real(round_decimals(safe_ratio(part * 100, MAX(whole, 0)), 6));
 }
 
-static double host_figure(const struct sampling *sampling, const char *key)
+static double info_number(const struct sampling *sampling, const char *key)
 {
-    double figure = json_number(&sampling->directory->info, key, 0);
-    return MAX(figure, 0);
+    double number = json_number(&sampling->directory->info, key, 0);
+    return MAX(number, 0);
 }
 
-/* Whether the line is the label and a time. */
+/* Returns whether the line consists of the label and a time. */
 static bool is_time_line(const struct sampling *sampling, char *line, const char *label, int64_t *time_ns)
 {
     const char *number = after_prefix(line, label);
@@ -32,7 +34,7 @@ struct cpu_frame {
     int64_t time_ns;
     uint64_t uptime_ns;      /* 0 until its line is read */
     struct map thread_ticks; /* since each thread's start */
-    struct map cpu_ticks;    /* since the frame before, of the threads that are on each CPU now */
+    struct map cpu_ticks;    /* by CPU: what the threads now on it used since the previous frame */
 };
 
 enum { THREAD_LIMIT = 1 << 18 };
@@ -78,11 +80,11 @@ static void put_cpus(struct sampling *sampling, int64_t time_ns, const struct ma
 {
     if (elapsed_ticks <= 0)
         return;
-    double cpus = host_figure(sampling, "cpuNums"), all_ticks = 0;
+    double cpus = info_number(sampling, "cpuNums"), all_ticks = 0;
     for (size_t i = 0; i < cpu_ticks->count; i++) {
         double ticks = *(const double *)map_value_at(cpu_ticks, i);
         all_ticks += ticks;
-        /* More than that was spent on other CPUs, before the threads moved here. */
+        /* A sum above the elapsed time includes work on other CPUs, from before the threads moved. */
         if (ticks <= elapsed_ticks)
             PUT_SAMPLE(sampling, "host_cpu", time_ns, natural(map_key_at(cpu_ticks, i)[0]),
                        percent(ticks, elapsed_ticks), real(cpus));
@@ -100,7 +102,7 @@ static bool read_uptime(char *line, struct cpu_frame *frame)
 
 static void decode_cpu(struct sampling *sampling)
 {
-    double ticks_per_second = host_figure(sampling, "sysClockFreq");
+    double ticks_per_second = info_number(sampling, "sysClockFreq");
     struct cpu_frame last = new_cpu_frame(0), now = new_cpu_frame(0);
     for (char *line; (line = next_line(sampling));) {
         double elapsed_ticks = ticks_between(&last, &now, ticks_per_second);
@@ -122,8 +124,8 @@ static void decode_cpu(struct sampling *sampling)
 
 static void decode_memory(struct sampling *sampling)
 {
-    enum { FIELD_COUNT = 8, RESIDENT = 2, PAGE_KB = 4 };
-    double installed_kb = host_figure(sampling, "memoryTotal");
+    enum { FIELD_COUNT = 8, TIME = 0, RESIDENT = 2, PAGE_KB = 4 };
+    double installed_kb = info_number(sampling, "memoryTotal");
     int64_t last_ns = 0;
     for (struct words words; next_words(sampling, &words);) {
         uint64_t fields[FIELD_COUNT];
@@ -134,7 +136,7 @@ static void decode_memory(struct sampling *sampling)
         if (last_ns)
             PUT_SAMPLE(sampling, "host_memory", last_ns,
                        percent((double)fields[RESIDENT] * PAGE_KB, installed_kb), real(installed_kb));
-        last_ns = sample_time(sampling, fields[0]);
+        last_ns = sample_time(sampling, fields[TIME]);
     }
 }
 
@@ -144,7 +146,7 @@ struct card {
     const char *name;
     double capacity;         /* bytes a second */
     uint64_t received, sent; /* running totals */
-    uint64_t frame;          /* in which they were read, from 1 */
+    uint64_t frame;          /* the frame in which the totals were read, counted from 1 */
 };
 
 struct network {
@@ -154,7 +156,7 @@ struct network {
     uint64_t frame;
     int64_t last_ns, now_ns;
 
-    /* Of the cards that have a reading in both frames: */
+    /* These cover the cards that have a reading in both the previous and the present frame. */
     unsigned counted;
     double bytes, last_capacity;
 };
@@ -189,9 +191,10 @@ static void count_card(struct network *network, struct card *card, uint64_t rece
     card->frame = network->frame;
 }
 
-/* A line of /proc/net/dev. Its headings have bars. */
+/* Reads a line of /proc/net/dev. Its heading lines, which contain '|', are accepted and ignored. */
 static bool read_interface(char *line, struct network *network)
 {
+    enum { RECEIVED_WORD = 0, SENT_WORD = 8 }; /* counted from the colon */
     char *colon = strrchr(line, ':');
     if (!colon)
         return strchr(line, '|') != NULL;
@@ -199,7 +202,7 @@ static bool read_interface(char *line, struct network *network)
     struct words words;
     split_words(colon + 1, &words);
     uint64_t received, sent;
-    if (!parse_u64(words.at[0], &received) || !parse_u64(words.at[8], &sent))
+    if (!parse_u64(words.at[RECEIVED_WORD], &received) || !parse_u64(words.at[SENT_WORD], &sent))
         return false;
     for (size_t i = 0; i < network->card_count; i++)
         if (strcmp(network->cards[i].name, line) == 0)
@@ -237,7 +240,7 @@ static void decode_network(struct sampling *sampling)
     end_network_frame(sampling, &network);
 }
 
-/* A number and a unit, such as "1.50 M/s". */
+/* Parses a number and a unit, such as "1.50 M/s". */
 static bool parse_disk_rate(const char *const *words, double *bytes_per_second)
 {
     static const char *const units[] = {"B/s", "K/s", "M/s", "G/s"};
@@ -249,9 +252,10 @@ static bool parse_disk_rate(const char *const *words, double *bytes_per_second)
     return false;
 }
 
-/* The output of iotop has no usable times: its lines are evenly spaced. */
+/* The output of iotop has no usable times: its lines are taken to be evenly spaced. */
 static void decode_disk(struct sampling *sampling)
 {
+    enum { PID_WORD = 1, READ_WORD = 4, WRITE_WORD = 6, LEAST_WORD_COUNT = 8, USAGE_WORD = 10 };
     double hertz = json_number(&sampling->directory->sample, "host_disk_freq", 0);
     double period_ns = 1e9 / (hertz >= 1 ? hertz : 50), line_number = 0;
     int64_t start_ns = 0;
@@ -264,12 +268,12 @@ static void decode_disk(struct sampling *sampling)
         struct words words;
         split_words(line, &words);
         uint64_t pid;
-        bool is_data = words.count >= 8 && parse_u64(words.at[1], &pid);
+        bool is_data = words.count >= LEAST_WORD_COUNT && parse_u64(words.at[PID_WORD], &pid);
         double offset_ns = is_data ? line_number++ * period_ns : 0, read, write, usage;
         if (is_data && start_ns && offset_ns < (double)(TIME_LIMIT - start_ns) / 2 &&
-            parse_disk_rate(words.at + 4, &read) && parse_disk_rate(words.at + 6, &write))
+            parse_disk_rate(words.at + READ_WORD, &read) && parse_disk_rate(words.at + WRITE_WORD, &write))
             PUT_SAMPLE(sampling, "host_disk", start_ns + (int64_t)offset_ns, real(read), real(write),
-                       real(parse_real(words.at[10], &usage) ? usage : 0));
+                       real(parse_real(words.at[USAGE_WORD], &usage) ? usage : 0));
         else if (is_data || !is_heading)
             raw_reject(sampling->reader);
     }

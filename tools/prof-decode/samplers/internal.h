@@ -9,9 +9,9 @@
 
 /* The state that outlasts a file. Each part is made when it is first needed. */
 struct samplers {
-    struct map names;       /* of each metric's samples */
+    struct map names;       /* the interned names of each metric and of its values */
     struct arena scratch;   /* the texts of one sample */
-    struct map frequencies; /* each device's changes */
+    struct map frequencies; /* each device's changes of frequency and voltage */
     struct task_lookup *aicpu_operators, *turns;
     struct ccu *ccu;
 };
@@ -24,40 +24,40 @@ struct sampling {
     struct raw_file *file;
     struct raw_reader *reader;
     const struct clock *clock;
-    const void *detail; /* the sampler's */
+    const void *detail; /* copied from the sampler */
 };
 
 enum sampler_place {
     ON_DEVICE,
     ON_HOST,
-    HOST_RECORDS /* the aging and the unaging file */
+    HOST_RECORDS /* the host's aging and unaging files of 256-byte records */
 };
 
 struct sampler {
-    const char *file; /* the stem; "*END" stands for all that end so */
+    const char *file; /* the stem; "*SUFFIX" matches every stem with that suffix */
     enum sampler_place place;
     size_t record_size; /* 0 for lines of text */
     bool (*recognize)(const uint8_t *record);
     enum clock_kind clock;
     void (*decode)(struct sampling *sampling);
-    const void *detail;
+    const void *detail; /* lets one decode function serve several files */
 
     /* Of several samplers for one file, the first that meets these conditions reads it. */
-    unsigned needs; /* features */
+    unsigned needs; /* the sampler_feature bits that the chip must have */
     bool (*applies)(const struct sampling *sampling);
 };
 
-/* Each ends with a NULL file. */
+/* Each table ends with a row whose file is NULL. */
 extern const struct sampler memory_samplers[], soc_samplers[], link_samplers[], core_samplers[],
-    task_samplers[], host_samplers[], call_samplers[], proc_samplers[], processor_samplers[],
+    task_counter_samplers[], host_samplers[], system_call_samplers[], proc_samplers[], processor_samplers[],
     model_samplers[], ccu_samplers[];
 
 /* Runs each sampler on the files that it applies to. */
 void run_samplers(struct decoder *decoder, const struct sampler *samplers);
 
-/* The parts of frequencies_read and samplers_finish. */
-void levels_read(struct decoder *decoder);
-void levels_free(struct samplers *samplers);
+/* frequencies_read and samplers_finish call these. */
+void power_history_read(struct decoder *decoder);
+void power_history_free(struct samplers *samplers);
 void ccu_finish(struct decoder *decoder);
 
 static inline int64_t sample_time(const struct sampling *sampling, uint64_t reading)
@@ -65,17 +65,19 @@ static inline int64_t sample_time(const struct sampling *sampling, uint64_t read
     return clock_time(sampling->clock, reading);
 }
 
-/* Garbage in a file without magic numbers shows only by its time. Rejects the record if that is years away.
+/*
+ * Rejects the latest record, and returns false, if its time is years away from the capture. In a file without
+ * magic numbers, that is the only sign of garbage.
  */
 bool accept_time(const struct sampling *sampling, int64_t time_ns);
-/* The next record whose time, a u64 at that offset, is accepted; or NULL. */
+/* Returns the next record whose time, a u64 at that offset, passes accept_time; or NULL at the end. */
 const uint8_t *timed_record(const struct sampling *sampling, size_t time_offset, int64_t *time_ns);
 
 /* Emits a sample at a moment, from the directory that is being read. */
 #define PUT_SAMPLE(sampling, metric, time_ns, ...)                                                           \
     PUT_SPAN((sampling)->decoder, (sampling)->directory, metric, time_ns, time_ns, __VA_ARGS__)
 
-/* With wide task ids a record names no stream, and only its task, which may be NULL, can tell. */
+/* With wide task ids a record names no stream, so the stream is unknown (65535) if `task` is NULL. */
 static inline uint32_t stream_of(const struct decoder *decoder, struct task_address address,
                                  const struct task *task)
 {
@@ -84,29 +86,29 @@ static inline uint32_t stream_of(const struct decoder *decoder, struct task_addr
     return decoder->chip->wide_task_ids ? UINT16_MAX : address.stream;
 }
 
-/* Absent unless there is a task and it is an operator. */
+/* The value is absent unless there is a task and it is an operator. */
 static inline struct value operator_name(const struct task *task)
 {
     return string(task && task->is_operator ? task->name->bytes : NULL);
 }
 
-/* The latest tick of a series whose records count what happened since the one before. All zero is new. */
+/* The latest tick of a series whose records count what happened since the previous tick. It starts zeroed. */
 struct ticker {
     int64_t time_ns;
     unsigned gaps;
 };
 
 /*
- * Steps to the next tick and gives the time since the last, or 0 if there is none. False if records were lost
- * in between, so that the interval that the counts cover is unknown.
+ * Steps to the next tick and gives the time since the last, or 0 if there is none. Returns false if records
+ * were lost in between, so that the interval that the counts cover is unknown.
  */
 bool next_tick(const struct sampling *sampling, struct ticker *ticker, int64_t time_ns, int64_t *elapsed_ns);
 
-/* 0 unless some time has passed. */
+/* These return 0 unless some time has passed. */
 double per_second(double amount, int64_t elapsed_ns);
 double megabytes_per_second(double bytes, int64_t elapsed_ns);
 
-/* Of a running total: 0 if it was reset. */
+/* Returns how much a running total grew, or 0 if it was reset. */
 static inline uint64_t increase(uint64_t from, uint64_t to)
 {
     return to > from ? to - from : 0;

@@ -2,18 +2,22 @@
 #include "common/metrics/metrics.h"
 #include "tools/prof-decode/samplers/text_lines.h"
 
+/* A record has seven triples of u32: a minimum, a maximum and a mean. The first is that of posted sends. */
+enum { PCIE_TIME_AT = 0, PCIE_TRIPLES_AT = 12, PCIE_SIZE = 96 };
+enum { TRIPLE_MINIMUM_AT = 0, TRIPLE_MAXIMUM_AT = 4 };
+
 static void decode_pcie(struct sampling *sampling)
 {
-    enum { FIGURES_OFFSET = 12, FIGURE_COUNT = 7 * 3, NO_MINIMUM = 0xFFFFF };
+    enum { NUMBER_COUNT = 7 * 3, NO_MINIMUM = 0xFFFFF };
     int64_t time_ns;
-    for (const uint8_t *record; (record = timed_record(sampling, 0, &time_ns));) {
-        const uint8_t *figures = record + FIGURES_OFFSET;
-        bool busy = u32_at(figures, 4) >= u32_at(figures, 0);
-        struct value values[2 + FIGURE_COUNT] = {natural(busy),
+    for (const uint8_t *record; (record = timed_record(sampling, PCIE_TIME_AT, &time_ns));) {
+        const uint8_t *triples = record + PCIE_TRIPLES_AT;
+        bool busy = u32_at(triples, TRIPLE_MAXIMUM_AT) >= u32_at(triples, TRIPLE_MINIMUM_AT);
+        struct value values[2 + NUMBER_COUNT] = {natural(busy),
                                                  natural(sampling->traits->pcie_is_cumulative)};
-        for (size_t i = 0; i < FIGURE_COUNT; i++) {
-            uint32_t figure = u32_at(figures, 4 * i);
-            values[2 + i] = natural(i % 3 == 0 && figure == NO_MINIMUM ? 0 : figure);
+        for (size_t i = 0; i < NUMBER_COUNT; i++) {
+            uint32_t number = u32_at(triples, sizeof(uint32_t) * i);
+            values[2 + i] = natural(i % 3 == 0 && number == NO_MINIMUM ? 0 : number);
         }
         put_values(sampling->decoder, sampling->directory, "pcie", time_ns, time_ns, values,
                    COUNT_OF(values));
@@ -27,13 +31,14 @@ static struct value hccs_rate(uint64_t from, uint64_t to, int64_t elapsed_ns)
 
 static void decode_hccs(struct sampling *sampling)
 {
+    enum { SENT_WORD = 1, RECEIVED_WORD = 2, WORD_COUNT = 3 };
     struct hccs_totals {
         int64_t time_ns;
         uint64_t sent, received;
     } last = {0}, now;
     for (struct words words; next_stamped_words(sampling, &words, &now.time_ns);) {
-        if (words.count != 3 || !parse_u64(words.at[1], &now.sent) ||
-            !parse_u64(words.at[2], &now.received)) {
+        if (words.count != WORD_COUNT || !parse_u64(words.at[SENT_WORD], &now.sent) ||
+            !parse_u64(words.at[RECEIVED_WORD], &now.received)) {
             raw_reject(sampling->reader);
             continue;
         }
@@ -47,11 +52,11 @@ static void decode_hccs(struct sampling *sampling)
 
 static void decode_port(struct sampling *sampling)
 {
-    enum { FIGURE_COUNT = 13 }; /* the function follows them, but not in old files */
+    enum { NUMBER_COUNT = 13 }; /* the id of the port's function follows them, except in old files */
     int64_t time_ns;
     for (struct words words; next_stamped_words(sampling, &words, &time_ns);) {
-        struct value values[FIGURE_COUNT + 1] = {[FIGURE_COUNT] = natural(0)};
-        if (parse_values(words.at + 1, words.count > FIGURE_COUNT + 1 ? FIGURE_COUNT + 1 : FIGURE_COUNT,
+        struct value values[NUMBER_COUNT + 1] = {[NUMBER_COUNT] = natural(0)};
+        if (parse_values(words.at + 1, words.count > NUMBER_COUNT + 1 ? NUMBER_COUNT + 1 : NUMBER_COUNT,
                          values))
             put_values(sampling->decoder, sampling->directory, sampling->detail, time_ns, time_ns, values,
                        COUNT_OF(values));
@@ -83,7 +88,7 @@ static void decode_netdev(struct sampling *sampling)
 }
 
 const struct sampler link_samplers[] = {
-    {.file = "pcie.data", .record_size = 96, .clock = CLOCK_DEVICE, .decode = decode_pcie},
+    {.file = "pcie.data", .record_size = PCIE_SIZE, .clock = CLOCK_DEVICE, .decode = decode_pcie},
     {.file = "hccs.data", .clock = CLOCK_DEVICE, .decode = decode_hccs},
     {.file = "nic.data", .clock = CLOCK_DEVICE, .decode = decode_port, .detail = "nic"},
     {.file = "roce.data", .clock = CLOCK_DEVICE, .decode = decode_port, .detail = "roce"},

@@ -9,7 +9,7 @@ static bool is_version_2(const struct sampling *sampling)
     return strcmp(json_text(&sampling->directory->info, "version"), "2.0") == 0;
 }
 
-/* 32 bits of microseconds wrap after 71 minutes. */
+/* Extends a time to 64 bits, because 32 bits of microseconds wrap after 71 minutes. */
 static uint64_t unwrap(uint64_t *latest, uint32_t reading)
 {
     *latest = *latest ? *latest + (uint64_t)(int64_t)(int32_t)(reading - (uint32_t)*latest) : reading;
@@ -24,26 +24,28 @@ struct event_count {
 };
 
 struct count_layout {
-    size_t time, count, event, unit; /* offsets */
+    size_t time_at, count_at, event_at, unit_at;
     bool narrow_count;
 };
 
-static const struct count_layout counts_1 = {.time = 0, .count = 8, .event = 16, .unit = 20},
-                                 hbm_counts_2 = {.event = 8, .unit = 12, .count = 16, .time = 24},
-                                 llc_counts_2 = {
-                                     .count = 4, .event = 8, .unit = 12, .time = 16, .narrow_count = true};
+/* The two files share a layout in version 1.0 of info.json, and differ in version 2.0. */
+static const struct count_layout counts_1 = {.time_at = 0, .count_at = 8, .event_at = 16, .unit_at = 20};
+static const struct count_layout hbm_counts_2 = {.event_at = 8, .unit_at = 12, .count_at = 16, .time_at = 24};
+static const struct count_layout llc_counts_2 = {
+    .count_at = 4, .event_at = 8, .unit_at = 12, .time_at = 16, .narrow_count = true};
 
 static bool next_count(struct sampling *sampling, struct event_count *next)
 {
-    const struct count_layout *at = sampling->detail;
+    const struct count_layout *layout = sampling->detail;
     int64_t time_ns;
-    const uint8_t *record = timed_record(sampling, at->time, &time_ns);
+    const uint8_t *record = timed_record(sampling, layout->time_at, &time_ns);
     if (record)
         *next = (struct event_count){
             .time_ns = time_ns,
-            .count = at->narrow_count ? u32_at(record, at->count) : u64_at(record, at->count),
-            .event = u32_at(record, at->event),
-            .unit = u32_at(record, at->unit),
+            .count =
+                layout->narrow_count ? u32_at(record, layout->count_at) : u64_at(record, layout->count_at),
+            .event = u32_at(record, layout->event_at),
+            .unit = u32_at(record, layout->unit_at),
         };
     return record != NULL;
 }
@@ -65,7 +67,7 @@ static void decode_hbm(struct sampling *sampling)
 
 enum { LLC_EVENT_COUNT = 8, LLC_SLICE_LIMIT = 4 };
 
-/* Sets of the events, by their place in a mode's list. */
+/* Bit i of these masks stands for event i of a mode's list. */
 enum { LLC_TRAFFIC = 0x03, LLC_HITS = 0xAC, LLC_REQUESTS = 0x50 };
 
 struct llc_mode {
@@ -76,16 +78,16 @@ struct llc_mode {
 static const struct llc_mode llc_read = {"read", {0x00, 0x01, 0x02, 0x13, 0x20, 0x22, 0x34, 0x36}},
                              llc_write = {"write", {0x00, 0x01, 0x03, 0x14, 0x21, 0x23, 0x35, 0x37}};
 
-/* The tick that a slice is in. */
+/* The counts that one slice of the cache has reported for the present tick. */
 struct llc_slice {
     struct ticker ticker;
-    bool is_timed;
+    bool has_interval;
     int64_t elapsed_ns;
     unsigned seen;
     double counts[LLC_EVENT_COUNT];
 };
 
-/* 0 if one of the events is missing. */
+/* Returns the sum of the events in the mask, or 0 if one of them is missing. */
 static double llc_sum(const struct llc_slice *slice, unsigned events)
 {
     double sum = 0;
@@ -98,7 +100,7 @@ static void put_llc(struct sampling *sampling, const struct llc_mode *mode, unsi
                     const struct llc_slice *slice)
 {
     enum { ACCESS_BYTES = 4096 }; /* the vendor's factor, which only hardware could check */
-    if (!slice->is_timed)
+    if (!slice->has_interval)
         return;
     double hit_ratio = safe_ratio(llc_sum(slice, LLC_HITS), llc_sum(slice, LLC_REQUESTS));
     double throughput = megabytes_per_second(llc_sum(slice, LLC_TRAFFIC) * ACCESS_BYTES, slice->elapsed_ns);
@@ -119,7 +121,7 @@ static void decode_llc(struct sampling *sampling)
         if (next.time_ns != slice->ticker.time_ns) {
             put_llc(sampling, mode, next.unit, slice);
             *slice = (struct llc_slice){.ticker = slice->ticker};
-            slice->is_timed = next_tick(sampling, &slice->ticker, next.time_ns, &slice->elapsed_ns);
+            slice->has_interval = next_tick(sampling, &slice->ticker, next.time_ns, &slice->elapsed_ns);
         }
         for (unsigned i = 0; i < LLC_EVENT_COUNT; i++)
             if (next.event == mode->events[i]) {
@@ -131,21 +133,24 @@ static void decode_llc(struct sampling *sampling)
         put_llc(sampling, mode, i, &slices[i]);
 }
 
-/* The tick that all DDR controllers are in. */
+/* The bytes that all DDR controllers have reported for the present tick. */
 struct ddr_tick {
     struct ticker ticker;
-    bool is_timed;
+    bool has_interval;
     int64_t elapsed_ns;
     double read_bytes, written_bytes;
 };
 
 static void put_ddr(struct sampling *sampling, const struct ddr_tick *tick)
 {
-    if (tick->is_timed)
+    if (tick->has_interval)
         PUT_SAMPLE(sampling, "ddr", tick->ticker.time_ns,
                    real(megabytes_per_second(tick->read_bytes, tick->elapsed_ns)),
                    real(megabytes_per_second(tick->written_bytes, tick->elapsed_ns)));
 }
+
+/* A record counts the transfers of one controller in one direction since the previous tick. */
+enum { DDR_TIME_AT = 0, DDR_COUNT_AT = 4, DDR_IS_WRITE_AT = 8, DDR_MASTER_AT = 16, DDR_SIZE = 20 };
 
 static void decode_ddr(struct sampling *sampling)
 {
@@ -153,19 +158,29 @@ static void decode_ddr(struct sampling *sampling)
     struct ddr_tick tick = {.ticker.time_ns = sample_time(sampling, 0)};
     uint64_t micros = 0;
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
-        if (u32_at(record, 16) != all_masters)
+        if (u32_at(record, DDR_MASTER_AT) != all_masters)
             continue;
-        int64_t time_ns = sample_time(sampling, unwrap(&micros, u32_at(record, 0)));
+        int64_t time_ns = sample_time(sampling, unwrap(&micros, u32_at(record, DDR_TIME_AT)));
         if (time_ns != tick.ticker.time_ns) {
             put_ddr(sampling, &tick);
             tick = (struct ddr_tick){.ticker = tick.ticker};
-            tick.is_timed = next_tick(sampling, &tick.ticker, time_ns, &tick.elapsed_ns);
+            tick.has_interval = next_tick(sampling, &tick.ticker, time_ns, &tick.elapsed_ns);
         }
-        double bytes = (double)u32_at(record, 4) * sampling->traits->ddr_width;
-        *(u32_at(record, 8) ? &tick.written_bytes : &tick.read_bytes) += bytes;
+        double bytes = (double)u32_at(record, DDR_COUNT_AT) * sampling->traits->ddr_width;
+        *(u32_at(record, DDR_IS_WRITE_AT) ? &tick.written_bytes : &tick.read_bytes) += bytes;
     }
     put_ddr(sampling, &tick);
 }
+
+/* A record has the bytes that the application or the whole device uses. Version 2.0 fills the wide time. */
+enum {
+    USAGE_NARROW_TIME_AT = 0,
+    USAGE_USER_AT = 4,
+    USAGE_WIDE_TIME_AT = 8,
+    USAGE_DDR_AT = 16,
+    USAGE_HBM_AT = 24,
+    USAGE_SIZE = 32
+};
 
 static void decode_npu_mem(struct sampling *sampling)
 {
@@ -173,29 +188,36 @@ static void decode_npu_mem(struct sampling *sampling)
     bool has_wide_time = is_version_2(sampling);
     uint64_t micros = 0;
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
-        uint32_t user = u32_at(record, 4);
-        uint64_t ddr = u64_at(record, 16), hbm = u64_at(record, 24);
+        uint32_t user = u32_at(record, USAGE_USER_AT);
+        uint64_t ddr = u64_at(record, USAGE_DDR_AT), hbm = u64_at(record, USAGE_HBM_AT);
         if (user >= COUNT_OF(users) || ddr + hbm < ddr) {
             raw_reject(sampling->reader);
             continue;
         }
-        uint64_t reading = has_wide_time ? u64_at(record, 8) : unwrap(&micros, u32_at(record, 0));
+        uint64_t reading = has_wide_time ? u64_at(record, USAGE_WIDE_TIME_AT)
+                                         : unwrap(&micros, u32_at(record, USAGE_NARROW_TIME_AT));
         PUT_SAMPLE(sampling, "npu_mem", sample_time(sampling, reading), string(users[user]), natural(ddr),
                    natural(hbm), natural(ddr + hbm));
     }
 }
 
+/* A record has the bytes that one software module has reserved. */
+enum { MODULE_ID_AT = 0, MODULE_TIME_AT = 8, MODULE_RESERVED_AT = 16, MODULE_SIZE = 24 };
+
 static void decode_module_mem(struct sampling *sampling)
 {
     int64_t time_ns;
-    for (const uint8_t *record; (record = timed_record(sampling, 8, &time_ns));) {
-        uint32_t module = u32_at(record, 0);
-        uint64_t reserved = u64_at(record, 16);
+    for (const uint8_t *record; (record = timed_record(sampling, MODULE_TIME_AT, &time_ns));) {
+        uint32_t module = u32_at(record, MODULE_ID_AT);
+        uint64_t reserved = u64_at(record, MODULE_RESERVED_AT);
         const char *name = module < NPU_MODULE_COUNT ? npu_module_names[module] : NULL;
         PUT_SAMPLE(sampling, "npu_module_mem", time_ns, natural(module), string(name ? name : "UNKNOWN"),
                    reserved <= INT64_MAX ? natural(reserved) : ABSENT);
     }
 }
+
+/* A record has a u32 of MB/s for each source of traffic that qosEvents names. */
+enum { QOS_TIME_AT = 16, QOS_RATES_AT = 24, QOS_SIZE = 64 };
 
 static void decode_qos(struct sampling *sampling)
 {
@@ -207,10 +229,11 @@ static void decode_qos(struct sampling *sampling)
         names[count++] = strsep(&rest, ",");
 
     int64_t time_ns;
-    for (const uint8_t *record; (record = timed_record(sampling, 16, &time_ns));)
+    for (const uint8_t *record; (record = timed_record(sampling, QOS_TIME_AT, &time_ns));)
         for (size_t i = 0; i < count; i++)
             if (*names[i])
-                PUT_SAMPLE(sampling, "qos", time_ns, string(names[i]), natural(u32_at(record, 24 + 4 * i)));
+                PUT_SAMPLE(sampling, "qos", time_ns, string(names[i]),
+                           natural(u32_at(record, QOS_RATES_AT + sizeof(uint32_t) * i)));
     free(list);
 }
 
@@ -222,11 +245,12 @@ const struct sampler memory_samplers[] = {
     {.file = "llc.data", .record_size = 24, .clock = CLOCK_WALL, .decode = decode_llc, .detail = &llc_counts_2,
      .applies = is_version_2},
     {.file = "llc.data", .record_size = 24, .clock = CLOCK_SINCE_SYNC, .decode = decode_llc, .detail = &counts_1},
-    {.file = "ddr.data", .record_size = 20, .clock = CLOCK_SINCE_SYNC, .decode = decode_ddr, .needs = HAS_DDR},
-    {.file = "npu_mem.app", .record_size = 32, .clock = CLOCK_SINCE_SYNC, .decode = decode_npu_mem},
-    {.file = "npu_mem.data", .record_size = 32, .clock = CLOCK_SINCE_SYNC, .decode = decode_npu_mem},
-    {.file = "npu_module_mem.data", .record_size = 24, .clock = CLOCK_STAMP, .decode = decode_module_mem},
-    {.file = "qos.data", .record_size = 64, .clock = CLOCK_TICK, .decode = decode_qos, .needs = HAS_QOS},
+    {.file = "ddr.data", .record_size = DDR_SIZE, .clock = CLOCK_SINCE_SYNC, .decode = decode_ddr,
+     .needs = HAS_DDR},
+    {.file = "npu_mem.app", .record_size = USAGE_SIZE, .clock = CLOCK_SINCE_SYNC, .decode = decode_npu_mem},
+    {.file = "npu_mem.data", .record_size = USAGE_SIZE, .clock = CLOCK_SINCE_SYNC, .decode = decode_npu_mem},
+    {.file = "npu_module_mem.data", .record_size = MODULE_SIZE, .clock = CLOCK_STAMP, .decode = decode_module_mem},
+    {.file = "qos.data", .record_size = QOS_SIZE, .clock = CLOCK_TICK, .decode = decode_qos, .needs = HAS_QOS},
     {0},
 };
 /* clang-format on */

@@ -1,4 +1,5 @@
-/* Copies of files in /proc, from the host or a device. Each stands in a frame that starts with its time. */
+/* Copies of files in /proc, from the host or a device. Each copy is a frame: a time, two more header lines,
+ * and a body. */
 #include <stdlib.h>
 
 #include "tools/prof-decode/samplers/text_lines.h"
@@ -10,7 +11,7 @@ struct frame {
     uint64_t number; /* from 1 */
 };
 
-/* The next line of a body, or NULL. `frame` follows it. */
+/* Returns the next line of a body, or NULL, and sets `frame` to the frame that holds it. */
 static char *next_body_line(struct sampling *sampling, struct frame *frame)
 {
     for (char *line; (line = next_line(sampling));) {
@@ -28,7 +29,7 @@ static char *next_body_line(struct sampling *sampling, struct frame *frame)
     return NULL;
 }
 
-/* What follows "cpu" or "cpuN" in /proc/stat. Old kernels have fewer states. */
+/* Parses what follows "cpu" or "cpuN" in /proc/stat. Old kernels have fewer states. */
 static bool parse_cpu_states(const struct words *words, uint64_t *ticks)
 {
     memset(ticks, 0, CPU_STATE_COUNT * sizeof *ticks);

@@ -41,7 +41,7 @@ static void put_pmu_sample(struct sampling *sampling, struct pmu_sample *sample,
     sample->metric = NULL;
 }
 
-/* "rEVENT:" or "raw 0xEVENT:" */
+/* Parses "rEVENT:" or "raw 0xEVENT:". */
 static bool parse_event(const char *text, uint64_t *event)
 {
     if (*text != 'r')
@@ -52,7 +52,7 @@ static bool parse_event(const char *text, uint64_t *event)
     return end != text && *end == ':';
 }
 
-/* What follows the bracket in COMM PID/TID [CPU] SECONDS: COUNT EVENT: */
+/* Parses what follows the opening bracket in "COMM PID/TID [CPU] SECONDS: COUNT EVENT:". */
 static bool parse_heading_at(const struct sampling *sampling, const char *cursor, struct pmu_sample *sample)
 {
     uint64_t cpu, reading;
@@ -79,7 +79,7 @@ static bool parse_heading(const struct sampling *sampling, const char *line, str
     return false;
 }
 
-/* ADDRESS SYMBOL+OFFSET (MODULE), where the symbol may hold spaces and parentheses. */
+/* Parses "ADDRESS SYMBOL+OFFSET (MODULE)", where the symbol may hold spaces and parentheses. */
 static bool parse_frame(char *line, const char **function, const char **module)
 {
     size_t address_length = strspn(line, "0123456789abcdef");
@@ -121,20 +121,27 @@ static void decode_perf(struct sampling *sampling)
 
 #define TS_MAGIC 0xABABABABU
 
-enum { TS_WIDE_SIZE = 304, TS_NARROW_SIZE = 184, TS_LAST_EVENT = 0xEC, TS_PAIR_SIZE = 16 };
+/* The task scheduler's CPU writes its stack, its program counter, the time, and pairs of event and count. */
+enum { TS_MAGIC_AT = 0, TS_WIDE_SIZE = 304, TS_NARROW_SIZE = 184, TS_LAST_EVENT = 0xEC };
+enum { PAIR_EVENT_AT = 0, PAIR_COUNT_AT = 8, TS_PAIR_SIZE = 16 };
 
-/* The time follows the program counter, and the pairs of event and count follow the time. */
 struct ts_layout {
-    size_t time, pair_count;
-    bool wide;
+    size_t address_at, time_at, pairs_at, pair_count;
+    bool wide_address;
 };
+
+static const struct ts_layout narrow_ts_layout = {
+    .address_at = 92, .time_at = 96, .pairs_at = 104, .pair_count = 5};
+static const struct ts_layout wide_ts_layout = {
+    .address_at = 176, .time_at = 184, .pairs_at = 192, .pair_count = 7, .wide_address = true};
 
 static bool has_ts_magic(const uint8_t *record)
 {
-    return u32_at(record, 0) == TS_MAGIC;
+    return u32_at(record, TS_MAGIC_AT) == TS_MAGIC;
 }
 
-/* A 32-bit processor writes shorter records. Only the distance between two of them tells. */
+/* A 32-bit processor writes shorter records. No field says so, but the distance between magic numbers does.
+ */
 static bool has_narrow_ts_records(const struct sampling *sampling)
 {
     uint8_t start[3 * TS_WIDE_SIZE];
@@ -142,7 +149,7 @@ static bool has_narrow_ts_records(const struct sampling *sampling)
     for (size_t i = 0; i < sampling->file->slices.count && size < sizeof start; i++) {
         int fd = open(sampling->file->slices.items[i].path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
         if (fd < 0)
-            return false; /* the reader says why */
+            return false; /* the raw reader reports the error later */
         ssize_t got = read(fd, start + size, sizeof start - size);
         close(fd);
         size += got > 0 ? (size_t)got : 0;
@@ -155,24 +162,24 @@ static bool has_narrow_ts_records(const struct sampling *sampling)
 
 static void decode_ts_cpu(struct sampling *sampling)
 {
-    const struct ts_layout *at = sampling->detail;
+    const struct ts_layout *layout = sampling->detail;
     const char *events = json_text(&sampling->directory->sample, "ts_cpu_profiling_events");
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
-        const uint8_t *pairs = record + at->time + sizeof(uint64_t);
+        const uint8_t *pairs = record + layout->pairs_at;
         bool is_valid = true;
-        for (size_t i = 0; i < at->pair_count; i++)
-            is_valid &= u64_at(pairs, i * TS_PAIR_SIZE) <= TS_LAST_EVENT;
+        for (size_t i = 0; i < layout->pair_count; i++)
+            is_valid &= u64_at(pairs, i * TS_PAIR_SIZE + PAIR_EVENT_AT) <= TS_LAST_EVENT;
         if (!is_valid) {
             raw_reject(sampling->reader);
             continue;
         }
         char address[HEX_TEXT_SIZE];
         snprintf(address, sizeof address, "0x%" PRIx64,
-                 at->wide ? u64_at(record, at->time - sizeof(uint64_t))
-                          : u32_at(record, at->time - sizeof(uint32_t)));
-        for (size_t i = 0; i < at->pair_count; i++, pairs += TS_PAIR_SIZE) {
-            struct pmu_sample sample = {"ts_cpu", sample_time(sampling, u64_at(record, at->time)),
-                                        u64_at(pairs, 0), u64_at(pairs, 8)};
+                 layout->wide_address ? u64_at(record, layout->address_at)
+                                      : u32_at(record, layout->address_at));
+        for (size_t i = 0; i < layout->pair_count; i++, pairs += TS_PAIR_SIZE) {
+            struct pmu_sample sample = {"ts_cpu", sample_time(sampling, u64_at(record, layout->time_at)),
+                                        u64_at(pairs, PAIR_EVENT_AT), u64_at(pairs, PAIR_COUNT_AT)};
             if (sample.count && (!*events || list_position(events, 16, sample.event) >= 0))
                 put_pmu_sample(sampling, &sample, address, NULL);
         }
@@ -201,10 +208,9 @@ static void decode_dvpp(struct sampling *sampling)
 const struct sampler processor_samplers[] = {
     {.file = "ai_ctrl_cpu.data", .clock = CLOCK_DEVICE, .decode = decode_perf},
     {.file = "tscpu.data", .record_size = TS_NARROW_SIZE, .recognize = has_ts_magic, .clock = CLOCK_DEVICE,
-     .decode = decode_ts_cpu, .detail = &(const struct ts_layout){.time = 96, .pair_count = 5},
-     .applies = has_narrow_ts_records},
+     .decode = decode_ts_cpu, .detail = &narrow_ts_layout, .applies = has_narrow_ts_records},
     {.file = "tscpu.data", .record_size = TS_WIDE_SIZE, .recognize = has_ts_magic, .clock = CLOCK_DEVICE,
-     .decode = decode_ts_cpu, .detail = &(const struct ts_layout){.time = 184, .pair_count = 7, .wide = true}},
+     .decode = decode_ts_cpu, .detail = &wide_ts_layout},
     {.file = "dvpp.data", .clock = CLOCK_DEVICE, .decode = decode_dvpp},
     {0},
 };

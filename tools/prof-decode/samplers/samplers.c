@@ -1,4 +1,4 @@
-/* Runs the samplers, and turns what they find into records. */
+/* Runs the samplers on their files, and turns what they find into records. */
 #include <assert.h>
 #include <stdlib.h>
 
@@ -70,14 +70,15 @@ void frequencies_read(struct decoder *decoder)
 {
     decoder->samplers = xcalloc(1, sizeof *decoder->samplers);
     decoder->samplers->names = MAP_OF(struct metric_names);
-    levels_read(decoder);
+    power_history_read(decoder);
 }
 
 void samplers_read(struct decoder *decoder)
 {
     static const struct sampler *const families[] = {
-        memory_samplers, soc_samplers,  link_samplers,      core_samplers,  task_samplers, host_samplers,
-        call_samplers,   proc_samplers, processor_samplers, model_samplers, ccu_samplers};
+        memory_samplers,       soc_samplers,   link_samplers,        core_samplers,
+        task_counter_samplers, host_samplers,  system_call_samplers, proc_samplers,
+        processor_samplers,    model_samplers, ccu_samplers};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         run_samplers(decoder, families[i]);
 }
@@ -86,7 +87,7 @@ void samplers_finish(struct decoder *decoder)
 {
     struct samplers *samplers = decoder->samplers;
     ccu_finish(decoder);
-    levels_free(samplers);
+    power_history_free(samplers);
     map_free(&samplers->names);
     arena_free(&samplers->scratch);
     free(samplers);

@@ -1,10 +1,10 @@
-/* Everything that becomes a sample record. These run on the main thread, in the order in which they stand. */
+/* Everything that becomes a sample record. The main thread calls these in the order of this file. */
 #ifndef PROF_DECODE_SAMPLERS_H
 #define PROF_DECODE_SAMPLERS_H
 
 #include "tools/prof-decode/decoder.h"
 
-/* For struct chip. */
+/* Each row of struct chip points to one of these. */
 extern const struct sampler_traits samplers_910, samplers_310p, samplers_910b, samplers_310b, samplers_950;
 
 /* Creates decoder->samplers, and reads the changes of core frequency and voltage on all devices. */
@@ -13,10 +13,10 @@ void frequencies_read(struct decoder *decoder);
 /* Reads every other sampled file of the host and the devices. Dictionaries and models are known by now. */
 void samplers_read(struct decoder *decoder);
 
-/* A 256-byte record of aicpu.data that is neither an iteration mark nor part of a collective. */
+/* Takes a 256-byte record of aicpu.data that is neither an iteration mark nor part of a collective. */
 void sample_aicpu_record(struct decoder *decoder, struct directory *device, const uint8_t *record);
 
-/* The core MHz in force at a time, for turning cycles into time. */
+/* Returns the core MHz in force at a time, for turning cycles into time. */
 double frequency_at(const struct decoder *decoder, const struct directory *device, int64_t time_ns);
 
 /* The first and the last block that one kind of core started for a task. */
@@ -27,7 +27,7 @@ struct block_run {
 void sample_blocks(struct decoder *decoder, const struct task *task, bool vector,
                    const struct block_run *first, const struct block_run *last);
 
-/* Emits what waited for the attachments, which are delivered by now, and frees decoder->samplers. */
+/* Emits the samples that needed all task lookups to be answered, and frees decoder->samplers. */
 void samplers_finish(struct decoder *decoder);
 
 #endif

@@ -13,9 +13,9 @@ struct call {
 };
 
 struct tracer {
-    /* Changes the line. The thread stays as it is unless the line names one. */
+    /* Parses a finished call, and overwrites the line. It sets the thread only if the line names one. */
     bool (*parse)(char *line, struct call *call);
-    /* Whether the line is one of the tracer's that tells of no finished call. */
+    /* Returns whether the line is normal output of the tracer although it reports no finished call. */
     bool (*is_remark)(const char *line);
     bool (*is_reported)(const char *name);
 };
@@ -30,7 +30,7 @@ static bool skip(const char **cursor, const char *word)
     return true;
 }
 
-/* Ends the name that starts the text; false if it is empty. */
+/* Cuts the text off after the call's name. Returns false if the name is empty. */
 static bool take_name(char *text, struct call *call)
 {
     text[strspn(text, NAME_CHARACTERS)] = '\0';
@@ -53,7 +53,7 @@ static const char *skip_thread(const char *text, uint64_t *thread)
     return text;
 }
 
-/* START_MS ( DURATION ms): COMM/TID NAME(ARGUMENTS) = RESULT */
+/* Parses "START_MS ( DURATION ms): COMM/TID NAME(ARGUMENTS) = RESULT". */
 static bool parse_system_call(char *line, struct call *call)
 {
     const char *cursor = line;
@@ -65,7 +65,7 @@ static bool parse_system_call(char *line, struct call *call)
     return cursor[strspn(cursor, NAME_CHARACTERS)] == '(' && take_name(line + (cursor - line), call);
 }
 
-/* A call that is not over, or that began before the trace. */
+/* perf prints such lines for a call that is not over, or that began before the trace. */
 static bool is_perf_remark(const char *line)
 {
     size_t length = strlen(line);
@@ -92,7 +92,9 @@ static bool is_reported_system_call(const char *name)
     return false;
 }
 
-/* [pid TID] SECONDS LIBRARY->NAME(ARGUMENTS) = RESULT <SECONDS>, or with "<... NAME resumed>" for the call.
+/*
+ * Parses "[pid TID] SECONDS LIBRARY->NAME(ARGUMENTS) = RESULT <SECONDS>". A call that was interrupted has
+ * "<... NAME resumed>" in place of its name.
  */
 static bool parse_library_call(char *line, struct call *call)
 {
@@ -110,7 +112,7 @@ static bool parse_library_call(char *line, struct call *call)
     return take_name(line + (cursor - line), call);
 }
 
-/* A call that is not over, a signal, or an exit. */
+/* ltrace prints such lines for a call that is not over, a signal, or an exit. */
 static bool is_ltrace_remark(const char *line)
 {
     return strstr(line, " ...>") || strstr(line, " --- ") || strstr(line, " +++ ");
@@ -149,7 +151,7 @@ static void decode_calls(struct sampling *sampling)
 static const struct tracer perf_trace = {parse_system_call, is_perf_remark, is_reported_system_call},
                            ltrace = {parse_library_call, is_ltrace_remark, is_reported_library_call};
 
-const struct sampler call_samplers[] = {
+const struct sampler system_call_samplers[] = {
     {.file = "host_syscall.data", .place = ON_HOST, .decode = decode_calls, .detail = &perf_trace},
     {.file = "host_pthreadcall.data", .place = ON_HOST, .decode = decode_calls, .detail = &ltrace},
     {0},

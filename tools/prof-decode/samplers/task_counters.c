@@ -15,7 +15,7 @@ struct task_counts {
     uint64_t counters[TASK_COUNTER_COUNT];
 };
 
-/* Adds up the counters of some events. False if one of those was not collected. */
+/* Adds up the counters of some events. Returns false if one of them was not collected. */
 static bool add_events(const char *events, const char *collected, const uint64_t *counters, double *sum)
 {
     *sum = 0;
@@ -71,25 +71,32 @@ static void put_counts(struct decoder *decoder, const struct task *task, const v
     }
 }
 
-struct count_file {
-    size_t kind, stream, task,
-        counters; /* offsets; without one for the kind, all records count the L2 cache */
+struct count_layout {
+    size_t kind_at; /* 0 if records have no kind, and all count the L2 cache */
+    size_t stream_at, task_at, counters_at;
     bool wide_task;
 };
 
+static const struct count_layout l2_layout = {.stream_at = 2, .task_at = 4, .counters_at = 8};
+static const struct count_layout soc_layout = {
+    .stream_at = 10, .task_at = 12, .kind_at = 14, .counters_at = 16};
+static const struct count_layout wide_soc_layout = {
+    .kind_at = 6, .stream_at = 10, .task_at = 12, .counters_at = 16, .wide_task = true};
+
 static void decode_counts(struct sampling *sampling)
 {
-    const struct count_file *at = sampling->detail;
-    /* A kernel may have a record of each kind, so the kinds take their turns apart. */
+    const struct count_layout *layout = sampling->detail;
+    /* A kernel may have a record of each kind, so each kind is matched to the kernels on its own. */
     struct task_lookup *by_kind[COUNTS_OF_FAULTS + 1] = {0};
     for (const uint8_t *record; (record = raw_record(sampling->reader));) {
         struct task_counts counts = {
             .device = sampling->directory,
-            .address = {sampling->directory->device, u16_at(record, at->stream),
-                        at->wide_task ? u32_at(record, at->task) : u16_at(record, at->task)},
-            .kind = at->kind ? u16_at(record, at->kind) : COUNTS_OF_L2,
+            .address = {sampling->directory->device, u16_at(record, layout->stream_at),
+                        layout->wide_task ? u32_at(record, layout->task_at)
+                                          : u16_at(record, layout->task_at)},
+            .kind = layout->kind_at ? u16_at(record, layout->kind_at) : COUNTS_OF_L2,
         };
-        memcpy(counts.counters, record + at->counters, sizeof counts.counters);
+        memcpy(counts.counters, record + layout->counters_at, sizeof counts.counters);
         if (counts.kind != COUNTS_OF_L2 && counts.kind != COUNTS_OF_TLB && counts.kind != COUNTS_OF_FAULTS) {
             raw_reject(sampling->reader);
             continue;
@@ -102,13 +109,13 @@ static void decode_counts(struct sampling *sampling)
 }
 
 /* clang-format off */
-const struct sampler task_samplers[] = {
+const struct sampler task_counter_samplers[] = {
     {.file = "l2_cache.data", .record_size = 72, .decode = decode_counts, .needs = HAS_NARROW_TASKS,
-     .detail = &(const struct count_file){.stream = 2, .task = 4, .counters = 8}},
+     .detail = &l2_layout},
     {.file = "socpmu.data", .record_size = 80, .decode = decode_counts, .needs = HAS_NARROW_TASKS,
-     .detail = &(const struct count_file){.stream = 10, .task = 12, .kind = 14, .counters = 16}},
+     .detail = &soc_layout},
     {.file = "socpmu.data", .record_size = 80, .decode = decode_counts, .needs = HAS_WIDE_RECORDS,
-     .detail = &(const struct count_file){.kind = 6, .stream = 10, .task = 12, .wide_task = true, .counters = 16}},
+     .detail = &wide_soc_layout},
     {0},
 };
 /* clang-format on */

@@ -8,7 +8,7 @@
 
 enum { SAMPLE_VALUE_LIMIT = 64 };
 
-/* All zero is absent. */
+/* One value of a sample. A zeroed value is absent, and is left out of the record. */
 struct value {
     enum { VALUE_ABSENT, VALUE_INTEGER, VALUE_REAL, VALUE_STRING } kind;
     union {
@@ -16,7 +16,7 @@ struct value {
         double real;
         const char *string;
     };
-    struct text *name; /* only of the further values of an open-ended metric */
+    struct text *name; /* set only for values beyond those that the metric declares */
 };
 
 #define ABSENT ((struct value){0})
@@ -36,13 +36,13 @@ static inline struct value natural(uint64_t number)
     return number <= INT64_MAX ? integer((int64_t)number) : real((double)number);
 }
 
-/* NULL is absent. The bytes need not be UTF-8. */
+/* NULL gives an absent value. The bytes need not be UTF-8. */
 static inline struct value string(const char *bytes)
 {
     return bytes ? (struct value){.kind = VALUE_STRING, .string = bytes} : ABSENT;
 }
 
-/* `metric` is a string that lasts. An end before the start gives a duration of 0. */
+/* `metric` must outlive the decoder, as a literal does. An end before the start gives a duration of 0. */
 void put_values(struct decoder *decoder, const struct directory *directory, const char *metric,
                 int64_t start_ns, int64_t end_ns, const struct value *values, size_t count);
 
