@@ -17,8 +17,7 @@ struct kfc_event {
     struct sort_key key;
     enum kfc_event_kind kind;
     struct task_address task; /* the first or last one */
-    /* A kernel has the collective that it forms if no host call encloses it. An operator has info and size.
-     */
+    /* For a kernel, the collective it forms without a host call. For an operator, its info and size. */
     struct collective collective;
     uint64_t enclosing, number; /* of a kernel */
     int64_t end_ns;
