@@ -8,7 +8,7 @@
 
 enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_LIST };
 
-/* What does not fit goes to a temporary file. The rest of the process stays well under as much again. */
+/* The sorters share this much memory, and spill the rest to temporary files. */
 enum { SORTING_MEMORY = 60 << 20 };
 
 static const struct cli cli = {
@@ -18,14 +18,15 @@ static const struct cli cli = {
             "Decode Ascend profiler captures into one record stream on standard output.\n"
             "Each DIR is a PROF_* directory, or up to two levels above several.\n"
             "\n"
-            "  -z, --zstd   compress the stream\n"
-            "  --strict     fail on a damaged capture, instead of warning\n"
-            "  --list       print the captures' paths, and decode nothing\n"
-            "  -0, --null   end each path with NUL\n"
+            "  -z, --compress  compress the stream\n"
+            "  --strict        fail on a damaged capture, instead of warning\n"
+            "  --list          print the captures' paths, and decode nothing\n"
+            "  -0, --null      end each path with NUL\n"
             "\n"
             "example: prof-decode PROF_000001_* | prof-summary top\n",
     .short_options = "z0",
-    .long_options = (const struct option[]){{"zstd", no_argument, NULL, 'z'},
+    .long_options = (const struct option[]){{"compress", no_argument, NULL, 'z'},
+                                            {"zstd", no_argument, NULL, 'z'},
                                             {"strict", no_argument, NULL, OPTION_STRICT},
                                             {"list", no_argument, NULL, OPTION_LIST},
                                             {"null", no_argument, NULL, '0'},

@@ -10,7 +10,7 @@ enum { METADATA_LIMIT = 16 << 20 };
 
 static const double NANOSECOND_MHZ = 1000;
 
-/* The files of a device carry its number, but for sample.json. */
+/* The name of each metadata file of a device ends in the device's number, except for sample.json. */
 static char *metadata_path(const struct directory *directory, const char *name, bool numbered)
 {
     if (numbered && directory->device != NONE)
@@ -47,8 +47,8 @@ static bool parse_count(const char *text, uint64_t limit, uint64_t *count)
     return *text >= '0' && *text <= '9' && !errno && *count <= limit && strchr(" \t\r\n", *end);
 }
 
-/* One moment, on a monotonic clock and on a counter. */
-struct pairing {
+/* One moment, as read from both a monotonic clock and a hardware counter. */
+struct clock_pair {
     uint64_t monotonic_ns, counter, counter_delay;
 };
 
@@ -58,17 +58,17 @@ static bool log_value(const char *log, const char *key, uint64_t limit, uint64_t
     return found && parse_count(found + strlen(key), limit, value);
 }
 
-static bool load_pairing(const struct directory *directory, const char *name, struct pairing *pairing,
-                         struct failure *failure)
+static bool load_clock_pair(const struct directory *directory, const char *name, struct clock_pair *pair,
+                            struct failure *failure)
 {
     struct failure cause = {"it has no valid clock_monotonic_raw and cntvct"};
     size_t size;
     char *path = metadata_path(directory, name, true);
     char *log = read_text_file(path, METADATA_LIMIT, &size, &cause);
-    bool loaded = log && log_value(log, "clock_monotonic_raw:", TIME_LIMIT / 2, &pairing->monotonic_ns) &&
-                  log_value(log, "cntvct:", UINT64_MAX, &pairing->counter);
-    if (loaded && !log_value(log, "cntvct_diff:", UINT32_MAX, &pairing->counter_delay))
-        pairing->counter_delay = 0;
+    bool loaded = log && log_value(log, "clock_monotonic_raw:", TIME_LIMIT / 2, &pair->monotonic_ns) &&
+                  log_value(log, "cntvct:", UINT64_MAX, &pair->counter);
+    if (loaded && !log_value(log, "cntvct_diff:", UINT32_MAX, &pair->counter_delay))
+        pair->counter_delay = 0;
     free(log);
     free(path);
     return loaded || refuse(directory, name, cause.reason, failure);
@@ -90,7 +90,7 @@ static struct clock make_clock(uint64_t reading, int64_t unix_ns, double mhz)
 {
     const uint64_t second_ns = 1000000000;
     uint64_t hz = (uint64_t)llround(mhz * 1e6);
-    /* Rounded up, so that a time that is a whole number of ns does not come out just below it. */
+    /* The fraction is rounded up, so that a whole number of ns does not come out just below itself. */
     __extension__ unsigned __int128 remainder = (unsigned __int128)(second_ns % hz) << 64;
     return (struct clock){reading, unix_ns, second_ns / hz, (uint64_t)((remainder + hz - 1) / hz)};
 }
@@ -98,14 +98,14 @@ static struct clock make_clock(uint64_t reading, int64_t unix_ns, double mhz)
 static bool load_clocks(struct directory *directory, int64_t boot_ns, struct failure *failure)
 {
     static const char host_key[] = "CPU[0].Frequency";
-    bool stamps_count = *json_text(&directory->info, host_key) != '\0';
+    bool stamps_are_ticks = *json_text(&directory->info, host_key) != '\0';
     double host_mhz = NANOSECOND_MHZ;
-    struct pairing host = {0};
-    struct pairing device = {0};
-    if (stamps_count && !load_mhz(directory, host_key, &host_mhz, failure))
+    struct clock_pair host = {0};
+    struct clock_pair device = {0};
+    if (stamps_are_ticks && !load_mhz(directory, host_key, &host_mhz, failure))
         return false;
-    if ((stamps_count || directory->device != NONE) &&
-        !load_pairing(directory, "host_start.log", &host, failure))
+    if ((stamps_are_ticks || directory->device != NONE) &&
+        !load_clock_pair(directory, "host_start.log", &host, failure))
         return false;
     int64_t sync_ns =
         boot_ns + (int64_t)host.monotonic_ns + (int64_t)((double)host.counter_delay * 1000 / host_mhz);
@@ -113,11 +113,11 @@ static bool load_clocks(struct directory *directory, int64_t boot_ns, struct fai
     struct clock *clocks = directory->clocks;
     clocks[CLOCK_WALL] = make_clock(0, 0, NANOSECOND_MHZ);
     clocks[CLOCK_HOST] = make_clock(0, boot_ns, NANOSECOND_MHZ);
-    clocks[CLOCK_STAMP] = stamps_count ? make_clock(host.counter, sync_ns, host_mhz) : clocks[CLOCK_HOST];
+    clocks[CLOCK_STAMP] = stamps_are_ticks ? make_clock(host.counter, sync_ns, host_mhz) : clocks[CLOCK_HOST];
     if (directory->device == NONE)
         return true;
     if (!load_mhz(directory, "DeviceInfo[0].hwts_frequency", &directory->tick_mhz, failure) ||
-        !load_pairing(directory, "dev_start.log", &device, failure))
+        !load_clock_pair(directory, "dev_start.log", &device, failure))
         return false;
     clocks[CLOCK_TICK] = make_clock(device.counter, sync_ns, directory->tick_mhz);
     clocks[CLOCK_DEVICE] = make_clock(device.monotonic_ns, sync_ns, NANOSECOND_MHZ);
@@ -175,7 +175,7 @@ bool directory_load(struct directory *directory, const char *capture_path, const
     if (!load_object(directory, "info.json", &directory->info, failure))
         return false;
     load_cores(directory);
-    /* It only tells what the counters count, so the rest is worth having without it. */
+    /* sample.json holds only the collection's settings, so the records are worth decoding without it. */
     directory->lacks_switches = !load_object(directory, "sample.json", &directory->sample, failure);
     return load_window(directory, failure) && directory_list_files(directory, failure);
 }

@@ -13,7 +13,7 @@ struct clock {
     uint64_t fraction;     /* in units of 2^-64 ns */
 };
 
-/* Unix ns. Garbage gives some time in [1, TIME_LIMIT). */
+/* Converts a reading to Unix ns. The result is clamped to [1, TIME_LIMIT), as the reading may be garbage. */
 static inline int64_t clock_time(const struct clock *clock, uint64_t reading)
 {
     __extension__ typedef __int128 wide;
@@ -59,12 +59,12 @@ struct directory {
     uint32_t device;  /* NONE for the host */
     struct json info, sample;
     struct clock clocks[CLOCK_KIND_COUNT]; /* the last three only on a device */
-    double tick_mhz, core_mhz;             /* the latter as rated, or 0 */
+    double tick_mhz, core_mhz;             /* core_mhz is the rated frequency, or 0 */
     uint32_t cores[2];                     /* cube and vector */
     int64_t start_ns, end_ns; /* end_ns is 0 without end_info, until the capture's last record is known */
     char *date;
     bool unfinished;              /* there is no usable end_info */
-    bool lacks_switches;          /* nor sample.json */
+    bool lacks_switches;          /* there is no usable sample.json */
     ARRAY(struct raw_file) files; /* by stem */
 };
 
@@ -73,7 +73,7 @@ bool directory_load(struct directory *directory, const char *capture_path, const
                     struct failure *failure);
 /* Fills `files`, for directory_load. */
 bool directory_list_files(struct directory *directory, struct failure *failure);
-/* NULL if there is none. */
+/* Returns the raw file with that stem, or NULL. */
 struct raw_file *directory_file(struct directory *directory, const char *stem);
 void directory_free(struct directory *directory);
 

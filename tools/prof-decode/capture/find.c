@@ -23,7 +23,7 @@ static int is_visible(const struct dirent *entry)
     return entry->d_name[0] != '.';
 }
 
-/* In the order of versionsort, so that rank 10 follows rank 9. What cannot be read has none. */
+/* Lists in version order, so that rank 10 follows rank 9. An unreadable directory has no entries. */
 static void list_entries(const char *path, name_list *names)
 {
     struct dirent **entries;
@@ -75,7 +75,7 @@ void list_directories(const char *capture_path, name_list *names)
     name_list_free(&entries);
 }
 
-/* One that may not be read counts, so that it is reported and not passed over. */
+/* A PROF_* directory without read permission counts as a capture, so that it is reported and not skipped. */
 static bool is_capture(const char *path)
 {
     name_list names = {0};

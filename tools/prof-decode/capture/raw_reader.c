@@ -7,26 +7,26 @@
 
 #include "tools/prof-decode/capture/slice_reader.h"
 
-enum { DAMAGE_NOTES_SHOWN = 6, NO_SEQUENCE = 16 };
+enum { DAMAGE_MESSAGES_SHOWN = 6, NO_SEQUENCE = 16 };
 
 struct raw_reader {
     struct slice_reader bytes;
     struct layout layout;
     unsigned gaps;
     unsigned next_sequence;
-    bool in_step; /* the bytes at hand directly follow a record, or begin the file */
+    bool in_sync; /* the bytes at hand directly follow a record, or begin the file */
     bool suspect;
     uint64_t records, rejected, dropped, skipped_bytes;
 };
 
 bool has_host_magic(const uint8_t *record)
 {
-    return u16_at(record, 0) == HOST_MAGIC;
+    return u16_at(record, HOST_HEAD_MAGIC_AT) == HOST_MAGIC;
 }
 
 bool has_device_magic(const uint8_t *record)
 {
-    return u16_at(record, 2) == DEVICE_MAGIC;
+    return u16_at(record, DEVICE_HEAD_MAGIC_AT) == DEVICE_MAGIC;
 }
 
 const struct layout compact_layout = {.size = 64, .recognize = has_host_magic};
@@ -34,17 +34,17 @@ const struct layout additional_layout = {.size = 256, .recognize = has_host_magi
 
 void raw_damage(struct raw_file *file, const char *format, ...)
 {
-    char note[512] = "and more";
-    if (++file->damage_count <= DAMAGE_NOTES_SHOWN) {
+    char message[512] = "and more";
+    if (++file->damage_count <= DAMAGE_MESSAGES_SHOWN) {
         va_list arguments;
         va_start(arguments, format);
-        (void)vsnprintf(note, sizeof note, format, arguments);
+        (void)vsnprintf(message, sizeof message, format, arguments);
         va_end(arguments);
-    } else if (file->damage_count > DAMAGE_NOTES_SHOWN + 1) {
+    } else if (file->damage_count > DAMAGE_MESSAGES_SHOWN + 1) {
         return;
     }
     char *earlier = file->damage;
-    file->damage = earlier ? xasprintf("%s; %s", earlier, note) : xstrdup(note);
+    file->damage = earlier ? xasprintf("%s; %s", earlier, message) : xstrdup(message);
     free(earlier);
 }
 
@@ -66,42 +66,42 @@ bool host_file_is_damaged(struct directory *host, const char *name)
 struct raw_reader *raw_open(struct raw_file *file, const struct layout *layout)
 {
     struct raw_reader *reader = xcalloc(1, sizeof *reader);
-    stretch_open(&reader->bytes, file, !layout);
+    slice_reader_open(&reader->bytes, file, !layout);
     if (layout)
         reader->layout = *layout;
     if (file)
         file->decoded = true;
     reader->next_sequence = NO_SEQUENCE;
-    reader->in_step = true;
+    reader->in_sync = true;
     return reader;
 }
 
-static void lose_step(struct raw_reader *reader)
+static void lose_sync(struct raw_reader *reader)
 {
-    reader->gaps += reader->in_step;
-    reader->in_step = false;
+    reader->gaps += reader->in_sync;
+    reader->in_sync = false;
     reader->next_sequence = NO_SEQUENCE;
 }
 
 static void skip(struct raw_reader *reader, size_t size)
 {
     if (size)
-        lose_step(reader);
+        lose_sync(reader);
     reader->bytes.next += size;
     reader->skipped_bytes += size;
 }
 
-static bool next_stretch(struct raw_reader *reader)
+static bool next_span(struct raw_reader *reader)
 {
     skip(reader, (size_t)(reader->bytes.end - reader->bytes.next));
-    if (!stretch_next(&reader->bytes))
+    if (!slice_reader_next_span(&reader->bytes))
         return false;
     if (reader->bytes.follows_gap) {
-        lose_step(reader);
-        /* With nothing to know a record by, the stretch's end is the best guide. */
+        lose_sync(reader);
+        /* These records have no magic number, so assume that the span ends with a whole one. */
         size_t surplus =
             reader->layout.size && !reader->layout.recognize ? reader->bytes.size % reader->layout.size : 0;
-        size_t available = stretch_fill(&reader->bytes, surplus);
+        size_t available = slice_reader_fill(&reader->bytes, surplus);
         skip(reader, MIN(surplus, available));
     }
     return true;
@@ -109,9 +109,9 @@ static bool next_stretch(struct raw_reader *reader)
 
 static inline uint8_t *take(struct raw_reader *reader, size_t size)
 {
-    if (!reader->in_step) {
+    if (!reader->in_sync) {
         reader->bytes.file->gaps = true;
-        reader->in_step = true;
+        reader->in_sync = true;
     }
     reader->records++;
     reader->bytes.next += size;
@@ -123,7 +123,7 @@ static size_t record_at(struct raw_reader *reader, size_t offset)
 {
     const struct layout *layout = &reader->layout;
     size_t size = layout->size;
-    if (stretch_fill(&reader->bytes, offset + size) < offset + size)
+    if (slice_reader_fill(&reader->bytes, offset + size) < offset + size)
         return 0;
     const uint8_t *record = reader->bytes.next + offset;
     if (!layout->recognize)
@@ -132,18 +132,22 @@ static size_t record_at(struct raw_reader *reader, size_t offset)
         return 0;
     if (layout->length_offset)
         size += u32_at(record, layout->length_offset);
-    return size <= RAW_RECORD_LIMIT && stretch_fill(&reader->bytes, offset + size) >= offset + size ? size
-                                                                                                    : 0;
+    return size <= RAW_RECORD_LIMIT && slice_reader_fill(&reader->bytes, offset + size) >= offset + size
+               ? size
+               : 0;
 }
 
-/* Whether another record starts here, or the stretch ends. */
+/* Whether another record starts here, or the span ends. */
 static bool is_boundary(struct raw_reader *reader, size_t offset)
 {
-    return stretch_fill(&reader->bytes, offset + 1) == offset || record_at(reader, offset);
+    return slice_reader_fill(&reader->bytes, offset + 1) == offset || record_at(reader, offset);
 }
 
-/* Bytes were lost inside a record if a convincing one starts there. Returns its offset, or 0. */
-static size_t find_intruder(struct raw_reader *reader, size_t size)
+/*
+ * Returns the offset of a plausible record that starts inside this one, which shows that bytes were lost,
+ * or 0.
+ */
+static size_t find_inner_record(struct raw_reader *reader, size_t size)
 {
     for (size_t offset = 1; offset < size; offset++) {
         size_t inner = record_at(reader, offset);
@@ -153,34 +157,37 @@ static size_t find_intruder(struct raw_reader *reader, size_t size)
     return 0;
 }
 
-/* Decides about a record that no other follows. Returns how many bytes to skip, or 0 to take it. */
-static size_t judge_last_record(struct raw_reader *reader, size_t size)
+/* Judges a record that no valid record follows. Returns how many bytes to skip, or 0 to accept it. */
+static size_t judge_record_before_damage(struct raw_reader *reader, size_t size)
 {
     const struct layout *layout = &reader->layout;
-    size_t intruder = layout->recognize ? find_intruder(reader, size) : 0;
-    if (intruder)
-        return intruder;
-    bool cut_after = stretch_fill(&reader->bytes, size + layout->size) < size + layout->size ||
+    size_t inner = layout->recognize ? find_inner_record(reader, size) : 0;
+    if (inner)
+        return inner;
+    bool cut_after = slice_reader_fill(&reader->bytes, size + layout->size) < size + layout->size ||
                      (layout->length_offset && layout->recognize(reader->bytes.next + size));
     if (cut_after)
         return 0;
-    if (!layout->recognize) /* zeros follow: they began inside it if it ends in one */
+    if (!layout->recognize) /* if it ends in a zero, the zeros after it may have begun inside it */
         return reader->bytes.next[size - 1] ? 0 : size;
-    if (!reader->in_step)
-        return 1; /* a magic number by chance */
+    if (!reader->in_sync)
+        return 1; /* the damaged bytes hold the magic number by chance */
     reader->suspect = layout->judges_suspects;
     return reader->suspect ? 0 : size;
 }
 
 static unsigned sequence_of(const struct raw_reader *reader, const uint8_t *record)
 {
-    return (unsigned)(u16_at(record, 0) >> reader->layout.sequence_shift) % NO_SEQUENCE;
+    return (unsigned)(u16_at(record, DEVICE_HEAD_WORD_AT) >> reader->layout.sequence_shift) % NO_SEQUENCE;
 }
 
-/* Damage may end between a record's header and its magic number. Its successor's number shows that. */
+/*
+ * Damage may end after the first word of a record and before its magic number. The sequence number of the
+ * next record then does not follow from this one.
+ */
 static bool has_damaged_header(struct raw_reader *reader, size_t size)
 {
-    if (reader->in_step || !reader->layout.sequence_shift || !record_at(reader, size))
+    if (reader->in_sync || !reader->layout.sequence_shift || !record_at(reader, size))
         return false;
     const uint8_t *record = reader->bytes.next;
     return sequence_of(reader, record + size) != (sequence_of(reader, record) + 1) % NO_SEQUENCE;
@@ -190,15 +197,15 @@ static const uint8_t *find_record(struct raw_reader *reader)
 {
     const struct layout *layout = &reader->layout;
     for (;;) {
-        if (stretch_fill(&reader->bytes, layout->size) < layout->size) {
-            if (!next_stretch(reader))
+        if (slice_reader_fill(&reader->bytes, layout->size) < layout->size) {
+            if (!next_span(reader))
                 return NULL;
             continue;
         }
         size_t size = record_at(reader, 0);
         size_t bad = !size                       ? (layout->recognize ? 1 : layout->size)
                      : is_boundary(reader, size) ? 0
-                                                 : judge_last_record(reader, size);
+                                                 : judge_record_before_damage(reader, size);
         if (!bad && has_damaged_header(reader, size))
             bad = size;
         if (!bad)
@@ -211,11 +218,11 @@ const uint8_t *raw_record(struct raw_reader *reader)
 {
     const struct layout *layout = &reader->layout;
     const uint8_t *next = reader->bytes.next;
-    /* After a record that the next one vouched for, only that one's successor is in question. */
-    bool vouched =
-        reader->in_step && !reader->suspect && reader->records && layout->recognize && !layout->length_offset;
+    /* Fast path: the previous call has recognized this record, so only its successor needs a check. */
+    bool recognized =
+        reader->in_sync && !reader->suspect && reader->records && layout->recognize && !layout->length_offset;
     reader->suspect = false;
-    if (vouched && (size_t)(reader->bytes.end - next) >= 2 * layout->size &&
+    if (recognized && (size_t)(reader->bytes.end - next) >= 2 * layout->size &&
         layout->recognize(next + layout->size))
         return take(reader, layout->size);
     return find_record(reader);
@@ -235,7 +242,7 @@ char *raw_line(struct raw_reader *reader)
     struct slice_reader *bytes = &reader->bytes;
     bool overlong = false;
     for (size_t searched = 0;;) {
-        size_t available = stretch_fill(bytes, searched + 1);
+        size_t available = slice_reader_fill(bytes, searched + 1);
         const uint8_t *newline = memchr(bytes->next + searched, '\n', available - searched);
         size_t length = newline ? (size_t)(newline - bytes->next) : available;
         size_t size = length + (newline != NULL);
@@ -244,7 +251,7 @@ char *raw_line(struct raw_reader *reader)
         searched = ended || overlong ? 0 : available;
         if (!available) {
             overlong = false;
-            if (!next_stretch(reader))
+            if (!next_span(reader))
                 return NULL;
         } else if (overlong ||
                    (ended && (memchr(bytes->next, '\0', length) || !(newline || bytes->closed)))) {
@@ -291,7 +298,7 @@ void raw_follow_sequence(struct raw_reader *reader, const uint8_t *record)
     reader->next_sequence = (sequence + 1) % NO_SEQUENCE;
 }
 
-static void account(const struct raw_reader *reader, struct raw_file *file)
+static void add_totals_to_file(const struct raw_reader *reader, struct raw_file *file)
 {
     size_t size = reader->layout.length_offset ? 0 : reader->layout.size;
     uint64_t unreadable = size ? (reader->skipped_bytes + size - 1) / size : reader->skipped_bytes > 0;
@@ -313,8 +320,8 @@ static void account(const struct raw_reader *reader, struct raw_file *file)
 void raw_close(struct raw_reader *reader)
 {
     if (reader->bytes.file)
-        account(reader, reader->bytes.file);
-    stretch_close(&reader->bytes);
+        add_totals_to_file(reader, reader->bytes.file);
+    slice_reader_close(&reader->bytes);
     free(reader);
 }
 

@@ -33,18 +33,33 @@ static inline uint64_t u64_at(const uint8_t *record, size_t offset)
 
 enum { HOST_MAGIC = 0x5A5A, DEVICE_MAGIC = 0x6BD3, RAW_RECORD_LIMIT = 1 << 16, RAW_LINE_LIMIT = 1 << 20 };
 
+/* The head of every compact, additional and variable host record. The payload follows it. */
+enum {
+    HOST_HEAD_MAGIC_AT = 0,
+    HOST_HEAD_LEVEL_AT = 2,
+    HOST_HEAD_THREAD_AT = 8,
+    HOST_HEAD_LENGTH_AT = 12, /* of the payload; it is garbage except in task tracks and variable records */
+    HOST_HEAD_TIME_AT = 16,
+    HOST_HEAD_SIZE = 24
+};
+
+/* The head of a device record that has a magic number. The first word holds its type and sequence number. */
+enum { DEVICE_HEAD_WORD_AT = 0, DEVICE_HEAD_MAGIC_AT = 2 };
+
+/* How a raw file is cut into records. */
 struct layout {
     size_t size;
     /*
-     * Whether the bytes look like a record. After damage, reading resumes where they do. Without it, records
-     * are counted from the file's start, or from its end if the front has aged out, and zeroed ones are lost.
+     * Tells whether the bytes look like a record. After damage, reading resumes where they do. If it is NULL,
+     * records are counted off from the start of the file (from its end if the first slices are gone), and a
+     * record of all zeros counts as lost.
      */
     bool (*recognize)(const uint8_t *record);
     /* If not 0, `size` is that of a head, and the u32 at this offset counts the bytes that follow it. */
     size_t length_offset;
     /*
-     * Damage may begin inside the last record before it, so that one is dropped. A reader that can tell a
-     * whole record by its values sets this, and asks raw_suspect.
+     * Damage may begin inside the record that precedes it, so that record is normally dropped. A caller that
+     * can check a record by its values sets this flag, gets the record, and asks raw_suspect.
      */
     bool judges_suspects;
     /* If not 0, a 4-bit sequence number starts at this bit of the first u16, before the magic number. */
@@ -59,17 +74,17 @@ extern const struct layout compact_layout, additional_layout;
 
 struct raw_reader;
 
-/* Takes NULL for a file with no records. Without a layout it reads lines. */
+/* A NULL file reads as an empty one. With a NULL layout, the file is text and is read with raw_line. */
 struct raw_reader *raw_open(struct raw_file *file, const struct layout *layout);
-/* The next record, or NULL. It holds until the next call. */
+/* The next record, or NULL. It is valid until the next call. */
 const uint8_t *raw_record(struct raw_reader *reader);
-/* The next line without its line end, or NULL. The caller may change it; it holds until the next call. */
+/* The next line without its line end, or NULL. The caller may change it; it is valid until the next call. */
 char *raw_line(struct raw_reader *reader);
-/* Says that the latest line or record made no sense. The warning counts them. */
+/* Counts the latest line or record as malformed, for the warning about the file. */
 void raw_reject(struct raw_reader *reader);
 /* Whether damage directly follows the latest record. */
 bool raw_suspect(const struct raw_reader *reader);
-/* After the last record: whether more was written than is there. */
+/* Whether the last slice is shorter than its .done file says. */
 bool raw_is_cut_short(const struct raw_reader *reader);
 /* How many times data has gone missing so far. A change between two records means a gap between them. */
 unsigned raw_gaps(const struct raw_reader *reader);
@@ -77,7 +92,7 @@ unsigned raw_gaps(const struct raw_reader *reader);
 void raw_follow_sequence(struct raw_reader *reader, const uint8_t *record);
 void raw_close(struct raw_reader *reader);
 
-/* Notes a loss, for the warning that names the file, the health report and --strict. */
+/* Records a loss, for the warning that names the file, the health report and --strict. */
 void raw_damage(struct raw_file *file, const char *format, ...) PRINTF_LIKE(2);
 
 static inline const char *plural(uint64_t count)
@@ -85,12 +100,15 @@ static inline const char *plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
-/* A host file is two: "unaging.NAME" and "aging.NAME". `aging` picks one; NULL if it is not there. */
+/*
+ * Host records of one kind are in two files, "unaging.NAME" and "aging.NAME"; the collector may delete
+ * old slices of the second. Returns the one that `aging` picks, or NULL.
+ */
 struct raw_file *host_file(struct directory *host, const char *name, bool aging);
-/* Whether reading either has shown damage. */
+/* Whether damage has been found so far in either of the two files. */
 bool host_file_is_damaged(struct directory *host, const char *name);
 
-/* Reads the records of both, the unaging ones first: set the first three members, and zero the rest. */
+/* Reads both files, the unaging one first. The caller sets the first three members and zeroes the rest. */
 struct host_reader {
     struct directory *host;
     const char *name;
@@ -99,13 +117,13 @@ struct host_reader {
     bool aging; /* of the latest record */
 };
 
-/* Call it until it returns NULL, which closes the files. */
+/* Returns the next record. The files are closed only once it has returned NULL. */
 const uint8_t *host_record(struct host_reader *reader);
 
 /* The time in the head of a compact or additional record. */
 static inline int64_t host_record_time(const struct directory *host, const uint8_t *record)
 {
-    return clock_time(&host->clocks[CLOCK_STAMP], u64_at(record, 16));
+    return clock_time(&host->clocks[CLOCK_STAMP], u64_at(record, HOST_HEAD_TIME_AT));
 }
 
 #endif

@@ -10,14 +10,14 @@
 
 enum { READ_SIZE = 64 << 10 };
 
-void stretch_open(struct slice_reader *reader, struct raw_file *file, bool is_text)
+void slice_reader_open(struct slice_reader *reader, struct raw_file *file, bool is_text)
 {
     *reader = (struct slice_reader){.file = file, .is_text = is_text, .fd = -1};
     ARRAY_RESERVE(reader->buffer, 1);
     reader->next = reader->end = reader->buffer.items;
 }
 
-/* Whether the slice holds all that was written to it, as far as anything tells. */
+/* Whether the slice holds all that was written to it, as far as its .done file tells. */
 static bool check_size(const struct slice_reader *reader, const struct slice *slice)
 {
     int64_t size = (int64_t)slice->size;
@@ -50,7 +50,7 @@ static void close_slice(struct slice_reader *reader)
     reader->fd = -1;
 }
 
-bool stretch_next(struct slice_reader *reader)
+bool slice_reader_next_span(struct slice_reader *reader)
 {
     size_t index = reader->slice_end;
     if (!reader->file || index == reader->file->slices.count)
@@ -76,7 +76,7 @@ bool stretch_next(struct slice_reader *reader)
     return true;
 }
 
-/* A slice that cannot be read ends the stretch. */
+/* A slice that cannot be read ends the span. */
 static void read_some(struct slice_reader *reader)
 {
     const struct slice *slice = &reader->file->slices.items[reader->slice];
@@ -108,7 +108,7 @@ static void read_some(struct slice_reader *reader)
     }
 }
 
-size_t stretch_fill(struct slice_reader *reader, size_t wanted)
+size_t slice_reader_fill(struct slice_reader *reader, size_t wanted)
 {
     size_t kept = (size_t)(reader->end - reader->next);
     if (kept >= wanted || reader->slice == reader->slice_end)
@@ -122,7 +122,7 @@ size_t stretch_fill(struct slice_reader *reader, size_t wanted)
     return (size_t)(reader->end - reader->next);
 }
 
-void stretch_close(struct slice_reader *reader)
+void slice_reader_close(struct slice_reader *reader)
 {
     close_slice(reader);
     free(reader->buffer.items);

@@ -1,5 +1,4 @@
-/* The bytes of a raw file, one stretch at a time. A stretch is a series of slices with nothing missing
- * inside. */
+/* Reads the bytes of a raw file span by span. A span is a series of slices with nothing missing. */
 #ifndef PROF_DECODE_CAPTURE_SLICE_READER_H
 #define PROF_DECODE_CAPTURE_SLICE_READER_H
 
@@ -10,7 +9,7 @@ struct slice_reader {
     bool is_text;
     uint8_t *next, *end; /* read and not yet used; there is room for one more byte at `end` */
 
-    /* The current stretch. */
+    /* The current span. */
     uint64_t size;
     bool follows_gap;
     bool closed; /* its last slice is known to be whole */
@@ -21,12 +20,15 @@ struct slice_reader {
     ARRAY(uint8_t) buffer;
 };
 
-/* `file` may be NULL. No stretch is current yet. */
-void stretch_open(struct slice_reader *reader, struct raw_file *file, bool is_text);
-/* Begins the next stretch, and notes on the file what is missing around it. False if there is none. */
-bool stretch_next(struct slice_reader *reader);
-/* Returns the bytes at `next`: fewer than `wanted` only at the end of the stretch. They may move. */
-size_t stretch_fill(struct slice_reader *reader, size_t wanted);
-void stretch_close(struct slice_reader *reader);
+/* `file` may be NULL. No span is current yet. */
+void slice_reader_open(struct slice_reader *reader, struct raw_file *file, bool is_text);
+/* Begins the next span, and reports what is missing around it as damage. Returns false if there is none. */
+bool slice_reader_next_span(struct slice_reader *reader);
+/*
+ * Returns how many bytes are ready at `next`, which may move. There are fewer than `wanted` only at the
+ * end of the span.
+ */
+size_t slice_reader_fill(struct slice_reader *reader, size_t wanted);
+void slice_reader_close(struct slice_reader *reader);
 
 #endif

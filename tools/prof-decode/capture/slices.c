@@ -17,7 +17,7 @@ static bool ends_with(const char *name, size_t length, const char *suffix)
     return length >= suffix_length && memcmp(name + length - suffix_length, suffix, suffix_length) == 0;
 }
 
-/* Markers, and what file managers leave behind. */
+/* These are the collector's marker files, and files that file managers leave behind. */
 static bool holds_no_records(const char *name)
 {
     size_t length = strlen(name);
@@ -81,7 +81,7 @@ static void list_slice(struct directory *directory, const char *name, struct sli
     file->bytes += slice.size;
 }
 
-/* Where a file's last slices are gone, only their .done files tell. */
+/* Lists a slice of which only the .done file is left. Nothing else shows that the last slices are gone. */
 static void add_if_vanished(struct directory *directory, const char *done_name)
 {
     char *name = xasprintf("%.*s", (int)(strlen(done_name) - strlen(".done")), done_name);

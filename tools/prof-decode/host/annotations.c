@@ -6,26 +6,34 @@
 #include "tools/prof-decode/host/dictionary.h"
 
 enum { KIND_STAMP, KIND_MSTX };
+/* additional.msproftx. The thread in the head may be the reporter's, so THREAD_AT is used instead. */
 enum {
     KIND_AT = 24,
     SEGMENT_AT = 26,
+    PID_AT = 36,
+    THREAD_AT = 40,
+    CATEGORY_AT = 44,
     EVENT_AT = 48,
+    PAYLOAD_TYPE_AT = 52,
+    PAYLOAD_AT = 56,
     START_AT = 64,
     END_AT = 72,
     ID_AT = 80,
+    DOMAIN_AT = 88,
+    MESSAGE_TYPE_AT = 96,
     MESSAGE_AT = 100,
     MESSAGE_SIZE = 156
 };
 enum { SEGMENT_BITS = 16 };
 
-/* The keys are the mark's id and the time. */
-struct device_note {
+/* A device's report that it reached a mark or an end of a range. The keys are the mark's id and the time. */
+struct device_point {
     struct sort_key key;
     struct task_address address;
     uint32_t tag;
 };
 
-/* The keys are the mark's id, and its start with the index of this part of its message. */
+/* One part of a long message. The keys are the mark's id, and its start joined with the part's index. */
 struct segment {
     struct sort_key key;
     uint8_t record[MESSAGE_AT + MESSAGE_SIZE];
@@ -33,10 +41,10 @@ struct segment {
 
 void annotation_on_device(struct decoder *decoder, const struct scheduler_mark *mark)
 {
-    struct device_note *note =
-        sorter_add(decoder->device_marks, mark->index, (uint64_t)mark->time_ns, sizeof *note);
-    note->address = mark->address;
-    note->tag = mark->tag;
+    struct device_point *point =
+        sorter_add(decoder->device_marks, mark->index, (uint64_t)mark->time_ns, sizeof *point);
+    point->address = mark->address;
+    point->tag = mark->tag;
 }
 
 static size_t message_length(const uint8_t *record)
@@ -52,8 +60,8 @@ static void begin_mark(struct decoder *decoder, const uint8_t *raw, struct recor
     mark->start_ns = clock_time(clock, u64_at(raw, START_AT));
     mark->duration_ns = MAX(clock_time(clock, u64_at(raw, END_AT)) - mark->start_ns, 0);
     mark->early = mark->start_ns < decoder->host->start_ns;
-    mark->pid = u32_at(raw, 36);
-    mark->thread = u32_at(raw, 40);
+    mark->pid = u32_at(raw, PID_AT);
+    mark->thread = u32_at(raw, THREAD_AT);
     mark->event = u32_at(raw, EVENT_AT);
 }
 
@@ -62,10 +70,10 @@ static void emit_stamp(struct decoder *decoder, const uint8_t *raw, struct arena
     struct record record;
     begin_mark(decoder, raw, &record);
     record.mark.is_stamp = true;
-    record.mark.category = u32_at(raw, 44);
-    record.mark.payload_type = (int32_t)u32_at(raw, 52);
-    record.mark.payload = u64_at(raw, 56);
-    record.mark.message_type = (int32_t)u32_at(raw, 96);
+    record.mark.category = u32_at(raw, CATEGORY_AT);
+    record.mark.payload_type = (int32_t)u32_at(raw, PAYLOAD_TYPE_AT);
+    record.mark.payload = u64_at(raw, PAYLOAD_AT);
+    record.mark.message_type = (int32_t)u32_at(raw, MESSAGE_TYPE_AT);
     record.mark.message = text_new(scratch, (const char *)raw + MESSAGE_AT, message_length(raw));
     emit(decoder, &record);
     arena_clear(scratch);
@@ -97,7 +105,7 @@ static void take_mark(struct decoder *decoder, struct sorter *segments, struct r
 {
     const struct segment *segment = sorter_peek(segments);
     struct sort_key first = segment->key;
-    uint64_t domain = u64_at(segment->record, 88);
+    uint64_t domain = u64_at(segment->record, DOMAIN_AT);
     begin_mark(decoder, segment->record, record);
     record->mark.id = first.major;
     record->mark.domain = hash_is_known(decoder, domain) ? hashed_name(decoder, domain)
@@ -128,20 +136,20 @@ static bool tags_tell_ranges(const struct decoder *decoder)
     return major > 9 || (major == 9 && *end == '.' && strtoul(end + 1, NULL, 10) >= 1);
 }
 
-/* Emits the next appearance on a device, as a copy of `host`. False if it is half a range. */
+/* Emits the next device mark, with the fields of `host`. Returns false if a range lacks one of its ends. */
 static bool emit_appearance(struct decoder *decoder, const struct record *host)
 {
-    struct sorter *notes = decoder->device_marks;
-    struct device_note first = *(const struct device_note *)sorter_peek(notes);
+    struct sorter *points = decoder->device_marks;
+    struct device_point first = *(const struct device_point *)sorter_peek(points);
     bool tagged = tags_tell_ranges(decoder);
     uint64_t wanted = !tagged ? UINT64_MAX : first.tag == TAG_ANNOTATION_RANGE ? 2 : 1;
     uint64_t count = 0;
     int64_t end_ns = 0;
-    for (const struct device_note *note;
-         count < wanted && (note = sorter_peek(notes)) && note->key.major == first.key.major &&
-         note->address.device == first.address.device && (!tagged || note->tag == first.tag);
-         sorter_drop(notes), count++)
-        end_ns = (int64_t)note->key.minor;
+    for (const struct device_point *point;
+         count < wanted && (point = sorter_peek(points)) && point->key.major == first.key.major &&
+         point->address.device == first.address.device && (!tagged || point->tag == first.tag);
+         sorter_drop(points), count++)
+        end_ns = (int64_t)point->key.minor;
 
     struct directory *device = decoder_device(decoder, first.address.device);
     if (tagged && count < wanted) {

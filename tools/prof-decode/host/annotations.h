@@ -7,7 +7,7 @@
 enum { TAG_ANNOTATION = 11, TAG_ANNOTATION_RANGE = 12 };
 
 void annotation_on_device(struct decoder *decoder, const struct scheduler_mark *mark);
-/* Reads the host's side, and emits both. Call it after the devices' marks. */
+/* Reads the host's marks, and emits them and the devices'. All annotation_on_device calls come first. */
 void annotations_read(struct decoder *decoder);
 
 #endif

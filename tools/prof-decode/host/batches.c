@@ -4,7 +4,7 @@
 
 struct stream_state {
     uint32_t batch;
-    uint16_t last_id, last_count, gaps;
+    uint16_t last_id, last_flip_count, gaps;
     bool has_last;
     bool awaits_flip; /* the batch was opened by the ids, and its flip record is still to come */
 };
@@ -25,20 +25,21 @@ static void follow_flip(struct stream_state *stream, const struct track_detail *
 }
 
 /*
- * Flips may have been lost with the records in a gap, and the tasks after it would then take the device times
- * of others. The device's flips, and the count that each track carries, tell the batch.
+ * Flip records may have been lost in a gap in the file, and later tasks would then match the wrong device
+ * records. So the batch is recovered from the flip count in the track and from the device's flips.
  */
 static void bridge_gap(const struct decoder *decoder, struct stream_state *stream,
                        const struct track_detail *track)
 {
-    uint16_t count = (uint16_t)(track->id >> 16);
+    uint16_t flip_count = (uint16_t)(track->id >> 16);
     uint32_t batch = stream->batch;
-    if (stream->has_last && count > stream->last_count)
-        batch += (uint32_t)(count - stream->last_count);
-    else if (stream->has_last && (count < stream->last_count || (uint16_t)track->id < stream->last_id))
+    if (stream->has_last && flip_count > stream->last_flip_count)
+        batch += (uint32_t)(flip_count - stream->last_flip_count);
+    else if (stream->has_last &&
+             (flip_count < stream->last_flip_count || (uint16_t)track->id < stream->last_id))
         batch++;
     struct task_address address = {track->device, track->stream, 0};
-    stream->batch = MAX(batch, reported_batch(decoder, address, (int64_t)track->head.key.major, count));
+    stream->batch = MAX(batch, reported_batch(decoder, address, (int64_t)track->head.key.major, flip_count));
     stream->has_last = false;
 }
 
@@ -48,7 +49,7 @@ uint32_t host_batch(const struct decoder *decoder, struct map *streams, const st
         return 0;
     struct stream_state *stream = map_insert(streams, track->device, track->stream, NULL);
     uint16_t id = (uint16_t)track->id;
-    uint16_t count = (uint16_t)(track->id >> 16);
+    uint16_t flip_count = (uint16_t)(track->id >> 16);
     if (track->type == TRACK_FLIP) {
         follow_flip(stream, track);
         return stream->batch;
@@ -57,17 +58,19 @@ uint32_t host_batch(const struct decoder *decoder, struct map *streams, const st
         stream->gaps = track->head.gaps;
         bridge_gap(decoder, stream, track);
     }
-    /* Threads race: one may take an id after the wrap before the flip has one, or report an id from before it
-     * late. */
+    /*
+     * Threads race around a wrap. A track with an id from before the wrap may come late, and belongs to the
+     * previous batch. One with an id from after it may precede the flip record, and opens the batch.
+     */
     if (stream->has_last && stream->batch && ids_wrap(id, stream->last_id))
         return stream->batch - 1;
-    if (stream->has_last &&
-        (ids_wrap(stream->last_id, id) || (id < stream->last_id && count == stream->last_count + 1))) {
+    if (stream->has_last && (ids_wrap(stream->last_id, id) ||
+                             (id < stream->last_id && flip_count == stream->last_flip_count + 1))) {
         stream->batch++;
         stream->awaits_flip = true;
     }
     stream->has_last = true;
     stream->last_id = id;
-    stream->last_count = count;
+    stream->last_flip_count = flip_count;
     return stream->batch;
 }

@@ -6,56 +6,77 @@
 
 enum { TENSORS_PER_RECORD = 5, CONTEXTS_PER_RECORD = 55, CONTEXT_ID_LIMIT = 0xFFFF };
 
-static void *note_add(struct sorter *notes, const struct host_reader *reader, const uint8_t *record,
-                      enum detail_kind kind, size_t size)
+static void *detail_add(struct sorter *details, const struct host_reader *reader, const uint8_t *record,
+                        enum detail_kind kind, size_t size)
 {
     struct call_detail head = detail_head(reader, record, kind);
-    return memcpy(sorter_add(notes, head.key.major, 0, size), &head, sizeof head);
+    return memcpy(sorter_add(details, head.key.major, 0, size), &head, sizeof head);
 }
 
-struct note_source {
+struct detail_source {
     struct decoder *decoder;
-    struct sorter *notes;
+    struct sorter *details;
     struct host_reader reader;
 };
 
-#define ADD_NOTE(source, record, kind, type)                                                                 \
-    ((type *)note_add((source)->notes, &(source)->reader, record, kind, sizeof(type)))
+#define ADD_DETAIL(source, record, kind, type)                                                               \
+    ((type *)detail_add((source)->details, &(source)->reader, record, kind, sizeof(type)))
 
-static bool read_copy(struct note_source *source, const uint8_t *record)
+/* compact.memcpy_info */
+enum { COPY_BYTES_AT = 24, COPY_BYTES_PER_TASK_AT = 32, COPY_DIRECTION_AT = 40 };
+
+static bool read_copy(struct detail_source *source, const uint8_t *record)
 {
-    struct copy_detail *note = ADD_NOTE(source, record, DETAIL_COPY, struct copy_detail);
-    note->bytes = u64_at(record, 24);
-    note->bytes_per_task = u64_at(record, 32);
-    note->direction = u16_at(record, 40);
+    struct copy_detail *detail = ADD_DETAIL(source, record, DETAIL_COPY, struct copy_detail);
+    detail->bytes = u64_at(record, COPY_BYTES_AT);
+    detail->bytes_per_task = u64_at(record, COPY_BYTES_PER_TASK_AT);
+    detail->direction = u16_at(record, COPY_DIRECTION_AT);
     source->decoder->prologue.capture.has_copy_sizes = true;
     return true;
 }
 
-static bool read_operator(struct note_source *source, const uint8_t *record)
+/* compact.node_basic_info */
+enum {
+    OPERATOR_NAME_AT = 24,
+    OPERATOR_CORE_AT = 32,
+    OPERATOR_TYPE_AT = 36,
+    OPERATOR_BLOCKS_AT = 44,
+    OPERATOR_MIX_RATIO_AT = 46,
+    OPERATOR_HF32_AT = 48
+};
+
+static bool read_operator(struct detail_source *source, const uint8_t *record)
 {
-    if (raw_suspect(source->reader.raw) && !(hash_is_known(source->decoder, u64_at(record, 36)) &&
-                                             u16_at(record, 44) && u32_at(record, 48) <= 1))
+    if (raw_suspect(source->reader.raw) &&
+        !(hash_is_known(source->decoder, u64_at(record, OPERATOR_TYPE_AT)) &&
+          u16_at(record, OPERATOR_BLOCKS_AT) && u32_at(record, OPERATOR_HF32_AT) <= 1))
         return false;
-    struct operator_detail *note = ADD_NOTE(source, record, DETAIL_OPERATOR, struct operator_detail);
-    note->name = hashed_name(source->decoder, u64_at(record, 24));
-    note->core = u32_at(record, 32);
-    note->type = hashed_name(source->decoder, u64_at(record, 36));
-    note->blocks = u16_at(record, 44);
-    note->ratio = u16_at(record, 46);
-    note->hf32 = u32_at(record, 48) != 0;
+    struct operator_detail *detail = ADD_DETAIL(source, record, DETAIL_OPERATOR, struct operator_detail);
+    detail->name = hashed_name(source->decoder, u64_at(record, OPERATOR_NAME_AT));
+    detail->core = u32_at(record, OPERATOR_CORE_AT);
+    detail->type = hashed_name(source->decoder, u64_at(record, OPERATOR_TYPE_AT));
+    detail->blocks = u16_at(record, OPERATOR_BLOCKS_AT);
+    detail->ratio = u16_at(record, OPERATOR_MIX_RATIO_AT);
+    detail->hf32 = u32_at(record, OPERATOR_HF32_AT) != 0;
     return true;
 }
+
+/* additional.tensor_info; tensors.h has the layout of an entry. */
+enum { TENSORS_NAME_AT = 24, TENSORS_COUNT_AT = 32, TENSORS_ENTRIES_AT = 36 };
 
 /* Outputs come last, so a list that ends with one and leaves room in its record is complete. */
 static bool may_continue(const uint8_t *record, uint32_t count)
 {
     return count == 0 || count == TENSORS_PER_RECORD ||
-           u32_at(record, 36 + (size_t)(count - 1) * TENSOR_ENTRY_SIZE) != TENSOR_OUTPUTS;
+           u32_at(record, TENSORS_ENTRIES_AT + (size_t)(count - 1) * TENSOR_ENTRY_SIZE +
+                              TENSOR_DIRECTION_AT) != TENSOR_OUTPUTS;
 }
 
-/* A list may take several records. With a part of it gone, the rest would describe another operator. */
-static void read_tensor_file(struct note_source *source, bool aging)
+/*
+ * A list of tensors may take several records. A list that may have lost one is marked as doubtful,
+ * because the rest would misdescribe the operator.
+ */
+static void read_tensor_file(struct detail_source *source, bool aging)
 {
     struct raw_reader *raw =
         raw_open(host_file(source->decoder->host, "additional.tensor_info", aging), &additional_layout);
@@ -63,7 +84,7 @@ static void read_tensor_file(struct note_source *source, bool aging)
     struct tensor_detail *unfinished = NULL; /* the sorter's latest item */
     for (unsigned gaps = 0;;) {
         const uint8_t *record = raw_record(raw);
-        if (record && u32_at(record, 32) > TENSORS_PER_RECORD) {
+        if (record && u32_at(record, TENSORS_COUNT_AT) > TENSORS_PER_RECORD) {
             raw_reject(raw);
             continue;
         }
@@ -72,88 +93,124 @@ static void read_tensor_file(struct note_source *source, bool aging)
             unfinished->is_doubtful = true;
         if (!record)
             break;
-        uint32_t count = u32_at(record, 32);
-        struct tensor_detail *note = ADD_NOTE(source, record, DETAIL_TENSORS, struct tensor_detail);
-        note->name = hashed_name(source->decoder, u64_at(record, 24));
-        note->tensors = tensors_add(source->decoder->tensors, record + 36, count);
-        note->is_doubtful = after_gap;
-        unfinished = may_continue(record, count) ? note : NULL;
+        uint32_t count = u32_at(record, TENSORS_COUNT_AT);
+        struct tensor_detail *detail = ADD_DETAIL(source, record, DETAIL_TENSORS, struct tensor_detail);
+        detail->name = hashed_name(source->decoder, u64_at(record, TENSORS_NAME_AT));
+        detail->tensors = tensors_add(source->decoder->tensors, record + TENSORS_ENTRIES_AT, count);
+        detail->is_doubtful = after_gap;
+        unfinished = may_continue(record, count) ? detail : NULL;
         gaps = raw_gaps(raw);
     }
     raw_close(raw);
 }
 
-static bool read_attributes(struct note_source *source, const uint8_t *record)
+/* compact.node_attr_info */
+enum { ATTRIBUTES_TEXT_AT = 36 };
+
+static bool read_attributes(struct detail_source *source, const uint8_t *record)
 {
-    uint64_t hash = u64_at(record, 36);
-    ADD_NOTE(source, record, DETAIL_ATTRIBUTES, struct attribute_detail)->attributes =
+    uint64_t hash = u64_at(record, ATTRIBUTES_TEXT_AT);
+    ADD_DETAIL(source, record, DETAIL_ATTRIBUTES, struct attribute_detail)->attributes =
         hash ? hashed_name(source->decoder, hash) : NULL;
     return true;
 }
 
-static bool read_contexts(struct note_source *source, const uint8_t *record)
+/* additional.context_id_info */
+enum { CONTEXTS_NAME_AT = 24, CONTEXTS_COUNT_AT = 32, CONTEXTS_IDS_AT = 36 };
+
+static bool read_contexts(struct detail_source *source, const uint8_t *record)
 {
-    bool is_range = u16_at(record, 2) == LEVEL_COMMUNICATION;
-    uint32_t count = u32_at(record, 32);
+    bool is_range = u16_at(record, HOST_HEAD_LEVEL_AT) == LEVEL_COMMUNICATION;
+    uint32_t count = u32_at(record, CONTEXTS_COUNT_AT);
     if (count > CONTEXTS_PER_RECORD || (is_range && count != 2))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (u32_at(record, 36 + 4 * i) > CONTEXT_ID_LIMIT && (is_range || u32_at(record, 36 + 4 * i) != NONE))
+    for (size_t i = 0; i < count; i++) {
+        uint32_t id = u32_at(record, CONTEXTS_IDS_AT + i * sizeof id);
+        if (id > CONTEXT_ID_LIMIT && (is_range || id != NONE))
             return false;
+    }
     size_t size = count * sizeof(uint32_t);
-    struct context_detail *note =
-        note_add(source->notes, &source->reader, record, is_range ? DETAIL_CONTEXT_RANGE : DETAIL_CONTEXTS,
-                 sizeof *note + size);
-    uint64_t name = is_range ? 0 : u64_at(record, 24);
-    note->name = name ? hashed_name(source->decoder, name) : NULL;
-    note->count = count;
-    memcpy(note->ids, record + 36, size);
+    struct context_detail *detail =
+        detail_add(source->details, &source->reader, record,
+                   is_range ? DETAIL_CONTEXT_RANGE : DETAIL_CONTEXTS, sizeof *detail + size);
+    uint64_t name = is_range ? 0 : u64_at(record, CONTEXTS_NAME_AT);
+    detail->name = name ? hashed_name(source->decoder, name) : NULL;
+    detail->count = count;
+    memcpy(detail->ids, record + CONTEXTS_IDS_AT, size);
     return true;
 }
+
+/* compact.hccl_op_info */
+enum {
+    OP_INFO_FLAGS_AT = 24,
+    OP_INFO_DATA_TYPE_AT = 25,
+    OP_INFO_ALGORITHM_AT = 26,
+    OP_INFO_COUNT_AT = 34,
+    OP_INFO_GROUP_AT = 42
+};
+enum { OP_INFO_RELAY = 1, OP_INFO_RETRY = 2 };
 
 struct collective_info parse_collective_info(struct decoder *decoder, const uint8_t *record)
 {
     return (struct collective_info){
-        .relay = record[24] & 1,
-        .retry = record[24] & 2,
-        .data_type = record[25],
-        .algorithm = hashed_name(decoder, u64_at(record, 26)),
-        .count = u64_at(record, 34),
-        .group = u64_at(record, 42),
+        .relay = record[OP_INFO_FLAGS_AT] & OP_INFO_RELAY,
+        .retry = record[OP_INFO_FLAGS_AT] & OP_INFO_RETRY,
+        .data_type = record[OP_INFO_DATA_TYPE_AT],
+        .algorithm = hashed_name(decoder, u64_at(record, OP_INFO_ALGORITHM_AT)),
+        .count = u64_at(record, OP_INFO_COUNT_AT),
+        .group = u64_at(record, OP_INFO_GROUP_AT),
     };
 }
 
-static bool read_collective(struct note_source *source, const uint8_t *record)
+static bool read_collective(struct detail_source *source, const uint8_t *record)
 {
-    ADD_NOTE(source, record, DETAIL_COLLECTIVE, struct collective_detail)->info =
+    ADD_DETAIL(source, record, DETAIL_COLLECTIVE, struct collective_detail)->info =
         parse_collective_info(source->decoder, record);
     return true;
 }
 
-static uint16_t choice_at(const uint8_t *record, size_t offset)
+static uint16_t hccl_enum_at(const uint8_t *record, size_t offset)
 {
     return (uint16_t)MIN(u32_at(record, offset), (uint32_t)HCCL_INVALID);
 }
 
-static bool read_step(struct note_source *source, const uint8_t *record)
+/* additional.hccl_info, which describes one comm task. */
+enum {
+    HCCL_INFO_NAME_AT = 24,
+    HCCL_INFO_GROUP_AT = 40,
+    HCCL_INFO_LOCAL_RANK_AT = 48,
+    HCCL_INFO_REMOTE_RANK_AT = 52,
+    HCCL_INFO_RANK_COUNT_AT = 56,
+    HCCL_INFO_PLANE_AT = 64,
+    HCCL_INFO_CONTEXT_AT = 68,
+    HCCL_INFO_NOTIFY_ID_AT = 72,
+    HCCL_INFO_ESTIMATE_AT = 88,
+    HCCL_INFO_BYTES_AT = 112,
+    HCCL_INFO_DATA_TYPE_AT = 124,
+    HCCL_INFO_LINK_AT = 128,
+    HCCL_INFO_TRANSPORT_AT = 132,
+    HCCL_INFO_RDMA_TYPE_AT = 136
+};
+
+static bool read_comm_task(struct detail_source *source, const uint8_t *record)
 {
-    struct comm_task_detail *note = ADD_NOTE(source, record, DETAIL_COMM_TASK, struct comm_task_detail);
-    note->group = u64_at(record, 40);
-    note->rank_count = u32_at(record, 56);
-    note->context = u32_at(record, 68);
-    note->comm_task = (struct comm_task_description){
-        .name = hashed_name(source->decoder, u64_at(record, 24)),
-        .local_rank = u32_at(record, 48),
-        .remote_rank = u32_at(record, 52),
-        .plane = u32_at(record, 64),
-        .notify_id = u64_at(record, 72),
-        .bytes = u64_at(record, 112),
-        .data_type = choice_at(record, 124),
-        .link = choice_at(record, 128),
-        .transport = choice_at(record, 132),
-        .rdma_type = choice_at(record, 136),
+    struct comm_task_detail *detail = ADD_DETAIL(source, record, DETAIL_COMM_TASK, struct comm_task_detail);
+    detail->group = u64_at(record, HCCL_INFO_GROUP_AT);
+    detail->rank_count = u32_at(record, HCCL_INFO_RANK_COUNT_AT);
+    detail->context = u32_at(record, HCCL_INFO_CONTEXT_AT);
+    detail->comm_task = (struct comm_task_description){
+        .name = hashed_name(source->decoder, u64_at(record, HCCL_INFO_NAME_AT)),
+        .local_rank = u32_at(record, HCCL_INFO_LOCAL_RANK_AT),
+        .remote_rank = u32_at(record, HCCL_INFO_REMOTE_RANK_AT),
+        .plane = u32_at(record, HCCL_INFO_PLANE_AT),
+        .notify_id = u64_at(record, HCCL_INFO_NOTIFY_ID_AT),
+        .bytes = u64_at(record, HCCL_INFO_BYTES_AT),
+        .data_type = hccl_enum_at(record, HCCL_INFO_DATA_TYPE_AT),
+        .link = hccl_enum_at(record, HCCL_INFO_LINK_AT),
+        .transport = hccl_enum_at(record, HCCL_INFO_TRANSPORT_AT),
+        .rdma_type = hccl_enum_at(record, HCCL_INFO_RDMA_TYPE_AT),
     };
-    memcpy(&note->comm_task.estimate_us, record + 88, sizeof(double));
+    memcpy(&detail->comm_task.estimate_us, record + HCCL_INFO_ESTIMATE_AT, sizeof(double));
     return true;
 }
 
@@ -163,28 +220,28 @@ static const struct layout operator_layout = {
 static const struct {
     const char *name;
     const struct layout *layout;
-    bool (*read)(struct note_source *source, const uint8_t *record); /* false if the record is malformed */
-} note_files[] = {
+    bool (*read)(struct detail_source *source, const uint8_t *record); /* false if the record is malformed */
+} detail_files[] = {
     {"compact.memcpy_info", &compact_layout, read_copy},
     {"compact.node_basic_info", &operator_layout, read_operator},
     {"compact.node_attr_info", &compact_layout, read_attributes},
     {"additional.context_id_info", &additional_layout, read_contexts},
     {"compact.hccl_op_info", &compact_layout, read_collective},
-    {"additional.hccl_info", &additional_layout, read_step},
+    {"additional.hccl_info", &additional_layout, read_comm_task},
 };
 
 struct sorter *call_details_read(struct decoder *decoder)
 {
-    struct note_source source = {.decoder = decoder, .notes = sorter_new(0)};
-    tracks_read(decoder, source.notes);
+    struct detail_source source = {.decoder = decoder, .details = sorter_new(0)};
+    tracks_read(decoder, source.details);
     read_tensor_file(&source, false);
     read_tensor_file(&source, true);
-    for (size_t i = 0; i < COUNT_OF(note_files); i++) {
+    for (size_t i = 0; i < COUNT_OF(detail_files); i++) {
         source.reader = (struct host_reader){
-            .host = decoder->host, .name = note_files[i].name, .layout = note_files[i].layout};
+            .host = decoder->host, .name = detail_files[i].name, .layout = detail_files[i].layout};
         for (const uint8_t *record; (record = host_record(&source.reader));)
-            if (!note_files[i].read(&source, record))
+            if (!detail_files[i].read(&source, record))
                 raw_reject(source.reader.raw);
     }
-    return source.notes;
+    return source.details;
 }

@@ -1,4 +1,7 @@
-/* The host records that get their meaning from the call they lie in, read into one sequence by time. */
+/*
+ * Call details are the host records that get their meaning from the API call in which their time lies:
+ * queued tasks, operators, tensors and so on. They are read into one sequence, sorted by time.
+ */
 #ifndef PROF_DECODE_HOST_CALL_DETAILS_H
 #define PROF_DECODE_HOST_CALL_DETAILS_H
 
@@ -17,7 +20,7 @@ enum detail_kind {
     DETAIL_CONTEXT_RANGE
 };
 
-/* The head of every note. The major key is its time. */
+/* The head of every detail. The major key is its time. */
 struct call_detail {
     struct sort_key key;
     uint32_t thread;
@@ -26,8 +29,10 @@ struct call_detail {
     uint16_t gaps; /* raw_gaps of its file */
 };
 
+/* These two track types are not tasks. A flip says that the task ids of a stream start again. */
 enum { TRACK_MAINTENANCE = 6, TRACK_FLIP = 98 };
 
+/* A task track: the runtime's record of a task that it queued. */
 struct track_detail {
     struct call_detail head;
     struct text *kernel;
@@ -56,7 +61,7 @@ struct tensor_detail {
     struct call_detail head;
     struct text *name;
     tensor_list tensors;
-    bool is_doubtful; /* a record that goes with it may be lost */
+    bool is_doubtful; /* another record of the same list may be lost */
 };
 
 struct attribute_detail {
@@ -64,7 +69,7 @@ struct attribute_detail {
     struct text *attributes;
 };
 
-/* A range has two ids, its first and its last. */
+/* The context ids of a launch. A DETAIL_CONTEXT_RANGE has two, the first and the last of the range. */
 struct context_detail {
     struct call_detail head;
     struct text *name;
@@ -94,13 +99,13 @@ struct comm_task_detail {
 
 struct sorter *call_details_read(struct decoder *decoder);
 /* Adds the task tracks of both record versions. */
-void tracks_read(struct decoder *decoder, struct sorter *notes);
+void tracks_read(struct decoder *decoder, struct sorter *details);
 
 static inline struct call_detail detail_head(const struct host_reader *reader, const uint8_t *record,
                                              enum detail_kind kind)
 {
     return (struct call_detail){.key = {(uint64_t)host_record_time(reader->host, record), 0},
-                                .thread = u32_at(record, 8),
+                                .thread = u32_at(record, HOST_HEAD_THREAD_AT),
                                 .kind = (uint8_t)kind,
                                 .aging = reader->aging,
                                 .gaps = (uint16_t)raw_gaps(reader->raw)};

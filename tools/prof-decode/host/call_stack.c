@@ -1,4 +1,4 @@
-/* Walks the calls and the notes by time, and hands each note to the call it lies in. */
+/* Walks the calls and the details by time, and hands each detail to the call it lies in. */
 #include "tools/prof-decode/host/call_stack.h"
 
 #include <stdlib.h>
@@ -9,12 +9,12 @@
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
 
-/* Far beyond real use: they keep memory flat when a damaged call seems to last for ever. */
+/* Real captures stay far below these limits, which bound memory when a damaged call seems never to end. */
 enum { DEPTH_LIMIT = 32, WAITING_LIMIT = 1 << 14 };
 
 struct thread {
     ARRAY(struct frame *) frames;                  /* outermost first */
-    int64_t acl_end, model_end, communication_end; /* of the last call that counted at the level */
+    int64_t acl_end, model_end, communication_end; /* of the level's last call that opened a frame */
 };
 
 struct walk {
@@ -24,7 +24,7 @@ struct walk {
     uint32_t last_thread_id;
     ARRAY(struct frame *) spare_frames;
     uint64_t connection;
-    ARRAY(struct pending_launch) copies; /* those of one moment, which wait for their size */
+    ARRAY(struct pending_launch) copies; /* the copies of one time stamp, waiting for a size */
     ARRAY(struct copy_detail) copy_sizes;
 };
 
@@ -56,18 +56,18 @@ static void add_waiting_launches(struct walk *walk, const struct thread *thread,
         node_add_launches(walk->decoder, frame, node);
     else
         comm_tasks_add_launches(walk->decoder, frame, node);
-    frame->launches.count = frame->steps.count = frame->ranges.count = 0;
+    frame->launches.count = frame->comm_tasks.count = frame->ranges.count = 0;
 }
 
 static void close_frame(struct walk *walk, struct thread *thread, size_t index)
 {
     struct frame **frames = thread->frames.items;
-    /* An inner call that outlasts its node must still hand its steps over to it. */
+    /* An inner call that outlasts its node must still hand its comm tasks over to it. */
     for (size_t inner = thread->frames.count; inner-- > index;)
         if (inner == index ||
             (frames[index]->kind->level == LEVEL_NODE && frames[inner]->kind->level == LEVEL_COMMUNICATION))
             add_waiting_launches(walk, thread, inner);
-    if (frames[index]->has_steps || frames[index]->has_collective_info)
+    if (frames[index]->has_comm_tasks || frames[index]->has_collective_info)
         node_add_collective(walk->decoder, frames[index]);
     *ARRAY_PUSH(walk->spare_frames) = frames[index];
     for (thread->frames.count--; index < thread->frames.count; index++)
@@ -81,8 +81,11 @@ static void close_before(struct walk *walk, struct thread *thread, int64_t time_
             close_frame(walk, thread, index);
 }
 
-/* Whether the call gives structure: every node does, and of the other levels the outermost call. */
-static bool counts(struct thread *thread, const struct call *call, uint32_t level)
+/*
+ * Whether details can belong to this call. They can belong to every node call, and to the outermost call
+ * at the ACL, model and communication levels.
+ */
+static bool opens_frame(struct thread *thread, const struct call *call, uint32_t level)
 {
     int64_t *last_end = level == LEVEL_ACL             ? &thread->acl_end
                         : level == LEVEL_MODEL         ? &thread->model_end
@@ -100,21 +103,21 @@ static struct frame *new_frame(struct walk *walk)
     if (!walk->spare_frames.count)
         return xcalloc(1, sizeof(struct frame));
     struct frame *frame = walk->spare_frames.items[--walk->spare_frames.count];
-    frame->members.count = frame->contexts.count = frame->steps.count = frame->ranges.count = 0;
-    frame->described = frame->shaped = frame->named = 0;
+    frame->members.count = frame->contexts.count = frame->comm_tasks.count = frame->ranges.count = 0;
+    frame->latest_operator = frame->latest_tensors = frame->latest_contexts = 0;
     frame->attributes = NULL;
-    frame->has_collective_info = frame->has_steps = false;
+    frame->has_collective_info = frame->has_comm_tasks = false;
     return frame;
 }
 
-static void open_call(struct walk *walk, const struct call *call, int64_t next_note_ns)
+static void open_call(struct walk *walk, const struct call *call, int64_t next_detail_ns)
 {
     const struct call_kind *kind = &walk->decoder->calls->kinds.items[call->kind];
     walk->connection++;
     if (kind->level == LEVEL_RUNTIME)
         return;
     struct thread *thread = find_thread(walk, call->thread);
-    if (!counts(thread, call, kind->level))
+    if (!opens_frame(thread, call, kind->level))
         return;
     uint32_t model = NONE;
     if (kind->level == LEVEL_MODEL) {
@@ -122,7 +125,7 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_n
         graphs_add_model_call(walk->decoder, model, call->thread, call_begin(call), call_end(call),
                               kind->is_model_load);
     }
-    if (call_end(call) < next_note_ns)
+    if (call_end(call) < next_detail_ns)
         return;
     close_before(walk, thread, call_begin(call) + 1);
     if (thread->frames.count == DEPTH_LIMIT)
@@ -136,6 +139,9 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_n
     frame->thread = call->thread;
     frame->model = model;
 }
+
+/* Indexes into track_detail.launch. A SIMT kernel has its grid and block dimensions there instead. */
+enum { LAUNCH_BLOCKS = 0, LAUNCH_FLAGS = 2, LAUNCH_MIX_RATIO_MASK = 7 };
 
 static void read_launch_sizes(struct decoder *decoder, const struct track_detail *track,
                               struct pending_launch *pending)
@@ -151,8 +157,8 @@ static void read_launch_sizes(struct decoder *decoder, const struct track_detail
         arena_free(&scratch);
     } else if (launch->kind->computes) {
         pending->has_blocks = true;
-        launch->op.blocks = sizes[0];
-        launch->op.mix_blocks = sizes[0] * (sizes[2] & 7U);
+        launch->op.blocks = sizes[LAUNCH_BLOCKS];
+        launch->op.mix_blocks = launch->op.blocks * (sizes[LAUNCH_FLAGS] & LAUNCH_MIX_RATIO_MASK);
     }
 }
 
@@ -252,8 +258,10 @@ static void size_copy(struct decoder *decoder, struct launch_item *copy, struct 
     size->bytes -= copy->copy_bytes;
 }
 
-/* A large copy is several tasks with the time of its one size record. Each takes its share, the last the
- * rest. */
+/*
+ * A large copy is split into several tasks, which have the same time as its one size record. Each task
+ * takes the most bytes that a task may have, and the last takes the rest.
+ */
 static void place_copies(struct walk *walk)
 {
     struct pending_launch *copies = walk->copies.items;
@@ -271,31 +279,31 @@ static void place_copies(struct walk *walk)
     walk->copies.count = walk->copy_sizes.count = 0;
 }
 
-static void take_note(struct walk *walk, const struct call_detail *note)
+static void take_detail(struct walk *walk, const struct call_detail *detail)
 {
-    struct thread *thread = find_thread(walk, note->thread);
-    close_before(walk, thread, (int64_t)note->key.major);
-    bool of_steps = note->kind == DETAIL_COMM_TASK || note->kind == DETAIL_CONTEXT_RANGE;
+    struct thread *thread = find_thread(walk, detail->thread);
+    close_before(walk, thread, (int64_t)detail->key.major);
+    bool of_comm_tasks = detail->kind == DETAIL_COMM_TASK || detail->kind == DETAIL_CONTEXT_RANGE;
     struct frame *frame;
-    if (note->kind == DETAIL_TRACK) {
-        take_track(walk, thread, (const struct track_detail *)note);
-    } else if (note->kind == DETAIL_COPY) {
-        *ARRAY_PUSH(walk->copy_sizes) = *(const struct copy_detail *)note;
-    } else if ((frame =
-                    enclosing(thread, thread->frames.count, of_steps ? LEVEL_COMMUNICATION : LEVEL_NODE))) {
-        if (of_steps)
-            comm_tasks_take_detail(frame, note);
+    if (detail->kind == DETAIL_TRACK) {
+        take_track(walk, thread, (const struct track_detail *)detail);
+    } else if (detail->kind == DETAIL_COPY) {
+        *ARRAY_PUSH(walk->copy_sizes) = *(const struct copy_detail *)detail;
+    } else if ((frame = enclosing(thread, thread->frames.count,
+                                  of_comm_tasks ? LEVEL_COMMUNICATION : LEVEL_NODE))) {
+        if (of_comm_tasks)
+            comm_tasks_take_detail(frame, detail);
         else
-            node_take_detail(walk->decoder, frame, note);
-    } else if (note->kind == DETAIL_COLLECTIVE) {
-        /* Its call is lost, but the collectives after it must keep their numbers. */
+            node_take_detail(walk->decoder, frame, detail);
+    } else if (detail->kind == DETAIL_COLLECTIVE) {
+        /* The collective's node call is lost. It is counted, so that later ones keep their numbers. */
         collective_launched(walk->decoder,
                             &(struct collective){.key = {walk->connection, COLLECTIVE_WITHOUT_CALL},
-                                                 .thread = note->thread,
-                                                 .launch_ns = (int64_t)note->key.major,
+                                                 .thread = detail->thread,
+                                                 .launch_ns = (int64_t)detail->key.major,
                                                  .device = NONE,
                                                  .model = NONE,
-                                                 .info = ((const struct collective_detail *)note)->info});
+                                                 .info = ((const struct collective_detail *)detail)->info});
     }
 }
 
@@ -312,7 +320,7 @@ static void finish_walk(struct walk *walk)
         free(frame->launches.items);
         free(frame->members.items);
         free(frame->contexts.items);
-        free(frame->steps.items);
+        free(frame->comm_tasks.items);
         free(frame->ranges.items);
         free(frame);
     }
@@ -323,26 +331,26 @@ static void finish_walk(struct walk *walk)
     map_free(&walk->streams);
 }
 
-void launches_build(struct decoder *decoder, struct sorter *notes)
+void launches_build(struct decoder *decoder, struct sorter *details)
 {
     struct walk walk = {.decoder = decoder, .threads = MAP_OF(struct thread), .streams = batch_streams()};
     struct sorter *calls = decoder->calls->sorted;
     decoder->contexts_lost = host_file_is_damaged(decoder->host, "additional.context_id_info");
     int64_t now_ns = 0;
-    for (;; sorter_drop(notes)) {
-        const struct call_detail *note = sorter_peek(notes);
-        int64_t time_ns = note ? (int64_t)note->key.major : INT64_MAX;
+    for (;; sorter_drop(details)) {
+        const struct call_detail *detail = sorter_peek(details);
+        int64_t time_ns = detail ? (int64_t)detail->key.major : INT64_MAX;
         if (time_ns != now_ns && (walk.copies.count || walk.copy_sizes.count))
             place_copies(&walk);
         now_ns = time_ns;
         for (const struct call *call; (call = sorter_peek(calls)) && call_begin(call) < now_ns;
              sorter_drop(calls))
             open_call(&walk, call, now_ns);
-        if (!note)
+        if (!detail)
             break;
-        take_note(&walk, note);
+        take_detail(&walk, detail);
     }
     finish_walk(&walk);
-    sorter_free(notes);
+    sorter_free(details);
     sorter_rewind(calls);
 }

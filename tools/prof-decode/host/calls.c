@@ -5,6 +5,7 @@
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/dictionary.h"
 
+/* api_event.data. A record whose end is all ones is an event, and its begin is its time. */
 enum { LEVEL_AT = 2, TYPE_AT = 4, THREAD_AT = 8, REQUEST_AT = 12, BEGIN_AT = 16, END_AT = 24, ITEM_AT = 32 };
 
 static const struct layout api_layout = {.size = 40, .recognize = has_host_magic, .judges_suspects = true};
@@ -49,7 +50,7 @@ static uint32_t kind_number(struct decoder *decoder, const uint8_t *record)
     return *number;
 }
 
-/* False if the times cannot be those of a call. */
+/* Returns false if the times cannot be those of a call. */
 static bool add_call(struct decoder *decoder, const uint8_t *record, uint64_t begin, uint64_t end)
 {
     const struct clock *clock = &decoder->host->clocks[CLOCK_STAMP];
@@ -88,8 +89,10 @@ static bool add_event(struct decoder *decoder, struct map *open_events, const ui
     return valid;
 }
 
-/* The item is last, so it is the first to suffer. One that is 0 may have been zeroed, which matters for a
- * node. */
+/*
+ * Judges a record that damage follows. The item is its last field, so damage reaches it first. An item of
+ * 0 may have been zeroed, and is accepted only at the levels whose calls need none.
+ */
 static bool looks_whole(const struct decoder *decoder, const uint8_t *record)
 {
     uint64_t item = u64_at(record, ITEM_AT);
@@ -122,7 +125,7 @@ void calls_read(struct decoder *decoder)
     map_free(&open_events);
 }
 
-/* A model's load is shown however early it was, and so is what its thread called inside it. */
+/* A model's load, and the calls of its thread inside it, are shown even if they precede the collection. */
 static bool belongs_to_load(struct calls *calls, const struct call *call)
 {
     int64_t *load_end = map_insert(&calls->load_ends, call->thread, 0, NULL);

@@ -16,7 +16,7 @@ struct call_kind {
 struct call {
     struct sort_key key;
     uint32_t thread, kind;
-    struct text *item; /* NULL for 0 */
+    struct text *item; /* NULL if the raw item is 0 */
 };
 
 enum { CALL_DURATION_BITS = 48 };
@@ -32,16 +32,16 @@ static inline int64_t call_end(const struct call *call)
 }
 
 struct calls {
-    struct sorter *sorted; /* read twice; a call's connection is its place in it, from 1 */
+    struct sorter *sorted; /* a call's connection id is its position here, from 1 */
     ARRAY(struct call_kind) kinds;
     struct map kind_numbers;
     struct map load_ends; /* int64_t by thread, while records are made */
     int64_t last_ns;
 };
 
-/* It may run beside call_details_read: the two share only the dictionaries. */
+/* Reads api_event.data. It may run in parallel with call_details_read: they share only the dictionaries. */
 void calls_read(struct decoder *decoder);
-/* Call it for each call in turn. */
+/* Makes the stream record of a call. The calls must be given in their sorted order. */
 void call_to_record(struct decoder *decoder, const struct call *call, uint64_t connection,
                     struct record *record);
 void calls_free(struct calls *calls);

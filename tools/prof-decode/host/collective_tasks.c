@@ -1,53 +1,54 @@
-/* Makes the tasks inside a communication call into steps of their collective. */
+/* Turns the tasks that a communication call queues into the comm tasks of its collective. */
 #include "tools/prof-decode/collectives/collectives.h"
 #include "tools/prof-decode/host/call_stack.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
 
-enum { STEP_LIMIT = 1 << 17 }; /* twice the contexts that a task can have */
+enum { COMM_TASK_LIMIT = 1 << 17 }; /* twice the contexts that a task can have */
 
-void comm_tasks_take_detail(struct frame *call, const struct call_detail *note)
+void comm_tasks_take_detail(struct frame *call, const struct call_detail *detail)
 {
     size_t launch = call->launches.count ? call->launches.count - 1 : 0;
-    if (call->steps.count + call->ranges.count >= STEP_LIMIT)
+    if (call->comm_tasks.count + call->ranges.count >= COMM_TASK_LIMIT)
         return;
-    if (note->kind == DETAIL_COMM_TASK) {
-        *ARRAY_PUSH(call->steps) = (struct frame_step){*(const struct comm_task_detail *)note, launch};
+    if (detail->kind == DETAIL_COMM_TASK) {
+        *ARRAY_PUSH(call->comm_tasks) =
+            (struct frame_comm_task){*(const struct comm_task_detail *)detail, launch};
     } else {
-        const uint32_t *ids = ((const struct context_detail *)note)->ids;
+        const uint32_t *ids = ((const struct context_detail *)detail)->ids;
         *ARRAY_PUSH(call->ranges) = (struct frame_range){ids[0], ids[1], launch};
     }
 }
 
 /* Descriptions come in the order of their launches and contexts, so the search goes on from the last one
  * found. */
-static const struct comm_task_detail *find_step(const struct frame *call, size_t launch, uint32_t context,
-                                                size_t *cursor)
+static const struct comm_task_detail *find_comm_task(const struct frame *call, size_t launch,
+                                                     uint32_t context, size_t *cursor)
 {
-    for (size_t tried = 0; tried < call->steps.count; tried++) {
-        size_t index = (*cursor + tried) % call->steps.count;
-        const struct frame_step *step = &call->steps.items[index];
-        if (step->launch == launch && (context == NONE || step->note.context == context)) {
+    for (size_t tried = 0; tried < call->comm_tasks.count; tried++) {
+        size_t index = (*cursor + tried) % call->comm_tasks.count;
+        const struct frame_comm_task *comm_task = &call->comm_tasks.items[index];
+        if (comm_task->launch == launch && (context == NONE || comm_task->detail.context == context)) {
             *cursor = index + 1;
-            return &step->note;
+            return &comm_task->detail;
         }
     }
     return NULL;
 }
 
-static void add_step(struct decoder *decoder, const struct frame *call, struct frame *node,
-                     struct launch_item launch, const struct comm_task_detail *note)
+static void add_comm_task(struct decoder *decoder, const struct frame *call, struct frame *node,
+                          struct launch_item launch, const struct comm_task_detail *detail)
 {
     launch.is_comm_task = true;
-    launch.comm_task = note ? note->comm_task : undescribed_comm_task;
-    if (note) {
-        node->rank_count = note->rank_count;
-        node->local_rank = note->comm_task.local_rank;
+    launch.comm_task = detail ? detail->comm_task : undescribed_comm_task;
+    if (detail) {
+        node->rank_count = detail->rank_count;
+        node->local_rank = detail->comm_task.local_rank;
         if (!node->has_collective_info)
-            node->collective.group = note->group;
+            node->collective.group = detail->group;
     }
-    /* A kernel is an operator too, and the node's description is still to come. */
-    if (launch.kind->core && node->launches.count < STEP_LIMIT) {
+    /* A comm task that is a kernel is also an operator, so it waits for the node's description. */
+    if (launch.kind->core && node->launches.count < COMM_TASK_LIMIT) {
         launch.op.name = call->item;
         *ARRAY_PUSH(node->launches) = (struct pending_launch){.launch = launch};
     } else {
@@ -57,8 +58,8 @@ static void add_step(struct decoder *decoder, const struct frame *call, struct f
 
 void comm_tasks_add_launches(struct decoder *decoder, struct frame *call, struct frame *node)
 {
-    if (!node->has_steps) {
-        node->has_steps = true;
+    if (!node->has_comm_tasks) {
+        node->has_comm_tasks = true;
         node->rank_count = 0;
         node->local_rank = NONE;
         if (!node->has_collective_info)
@@ -71,12 +72,12 @@ void comm_tasks_add_launches(struct decoder *decoder, struct frame *call, struct
         launch.collective = node->connection;
         launch.master = call->kind->is_master;
         node->device = key_address(launch.key.major).device;
-        node->step_model = launch.model;
+        node->comm_task_model = launch.model;
         node->replayed = launch.replayed;
         graphs_add_operator(decoder, launch.model);
         if (range == call->ranges.count || call->ranges.items[range].launch != i ||
             decoder->chip->wide_task_ids) {
-            add_step(decoder, call, node, launch, find_step(call, i, NONE, &cursor));
+            add_comm_task(decoder, call, node, launch, find_comm_task(call, i, NONE, &cursor));
             continue;
         }
         struct launch_item whole = launch;
@@ -85,27 +86,27 @@ void comm_tasks_add_launches(struct decoder *decoder, struct frame *call, struct
         for (; range < call->ranges.count && call->ranges.items[range].launch == i; range++)
             for (launch.context = call->ranges.items[range].first;
                  launch.context <= call->ranges.items[range].last; launch.context++)
-                add_step(decoder, call, node, launch, find_step(call, i, launch.context, &cursor));
+                add_comm_task(decoder, call, node, launch, find_comm_task(call, i, launch.context, &cursor));
     }
 }
 
 void node_add_collective(struct decoder *decoder, const struct frame *node)
 {
-    const struct operator_detail *note =
-        node->described ? &node->members.items[node->described - 1].note : NULL;
+    const struct operator_detail *detail =
+        node->latest_operator ? &node->members.items[node->latest_operator - 1].detail : NULL;
     struct collective collective = {
         .key = {node->connection, COLLECTIVE_WHOLE},
         .connection = node->connection,
-        .replayed = node->has_steps && node->replayed,
+        .replayed = node->has_comm_tasks && node->replayed,
         .name = node->item,
-        .type = note ? note->type : NULL,
+        .type = detail ? detail->type : NULL,
         .info = node->collective,
         .launch_ns = node->begin_ns,
         .thread = node->thread,
-        .device = node->has_steps ? node->device : NONE,
-        .model = node->has_steps ? node->step_model : NONE,
-        .rank_count = node->has_steps ? node->rank_count : 0,
-        .local_rank = node->has_steps ? node->local_rank : NONE,
+        .device = node->has_comm_tasks ? node->device : NONE,
+        .model = node->has_comm_tasks ? node->comm_task_model : NONE,
+        .rank_count = node->has_comm_tasks ? node->rank_count : 0,
+        .local_rank = node->has_comm_tasks ? node->local_rank : NONE,
     };
     collective_launched(decoder, &collective);
 }

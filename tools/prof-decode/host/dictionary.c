@@ -22,7 +22,7 @@ struct dictionary {
     pthread_mutex_t other_names_lock;
 };
 
-/* The digits before `separator`. Returns what follows it, or NULL. */
+/* Parses the number before `separator`. Returns the text after the separator, or NULL. */
 static char *parse_key(char *text, char separator, uint64_t *number)
 {
     char *end;
@@ -113,8 +113,9 @@ struct text *hashed_name(struct decoder *decoder, uint64_t hash)
 }
 
 /*
- * The profiling switches are in no dictionary. The others have kept their numbers in every known runtime, and
- * without them a capture that has lost its dictionary would have no kernels at all.
+ * Names for types that the dictionary lacks. It never lists the first two. The others have the same
+ * numbers in every known runtime, and without them a capture that has lost its dictionary would have no
+ * kernels.
  */
 /* clang-format off */
 static const struct {

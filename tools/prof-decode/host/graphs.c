@@ -5,9 +5,11 @@
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/task_kinds.h"
 
-/* What belongs to a model is reported when it is loaded or first run, so later executions need not be kept.
+/*
+ * Only the first executions of models are kept for model_at, because the records that it places are
+ * written when a model is loaded or first run.
  */
-enum { EXECUTIONS_KEPT = 1 << 12, STREAMS_PER_RECORD = 56, CAPTURED_TENSORS_AT = 88 };
+enum { EXECUTIONS_KEPT = 1 << 12, STREAMS_PER_RECORD = 56 };
 
 struct model_call {
     int64_t begin_ns, end_ns;
@@ -35,31 +37,41 @@ static uint64_t stream_key(uint32_t device, uint32_t stream)
 
 static const char expansion_file[] = "compact.expand_stream_spec";
 
+/* compact.expand_stream_spec. A flag of 1 means that device records have 15-bit stream ids. */
+enum { EXPANSION_FLAG_AT = 24 };
+
 static bool read_expansion(struct decoder *decoder, const uint8_t *record)
 {
-    bool is_sound = record[24] <= 1 && u64_at(record, 16) != 0;
+    bool is_sound = record[EXPANSION_FLAG_AT] <= 1 && u64_at(record, HOST_HEAD_TIME_AT) != 0;
     if (is_sound)
-        decoder->expanded_streams = record[24] == 1;
+        decoder->expanded_streams = record[EXPANSION_FLAG_AT] == 1;
     return is_sound;
 }
 
+/* additional.graph_id_map */
+enum { GRAPH_ID_NAME_AT = 24, GRAPH_ID_MODEL_AT = 36 };
+
 static bool read_name(struct decoder *decoder, const uint8_t *record)
 {
-    *(struct text **)map_insert(&decoder->graphs->names, u32_at(record, 36), 0, NULL) =
-        hashed_name(decoder, u64_at(record, 24));
+    *(struct text **)map_insert(&decoder->graphs->names, u32_at(record, GRAPH_ID_MODEL_AT), 0, NULL) =
+        hashed_name(decoder, u64_at(record, GRAPH_ID_NAME_AT));
     return true;
 }
 
+/* additional.logic_stream_info: a logical stream, and the physical streams that it was split into. */
+enum { LOGICAL_STREAM_AT = 24, LOGICAL_COUNT_AT = 28, LOGICAL_PHYSICAL_STREAMS_AT = 32 };
+
 static bool read_logical_stream(struct decoder *decoder, const uint8_t *record)
 {
-    uint32_t count = u32_at(record, 28);
+    uint32_t count = u32_at(record, LOGICAL_COUNT_AT);
     for (size_t i = 0; count <= STREAMS_PER_RECORD && i < count && !decoder->chip->wide_task_ids; i++)
-        *(uint32_t *)map_insert(&decoder->graphs->logical_streams, u32_at(record, 32 + 4 * i), 0, NULL) =
-            u32_at(record, 24);
+        *(uint32_t *)map_insert(&decoder->graphs->logical_streams,
+                                u32_at(record, LOGICAL_PHYSICAL_STREAMS_AT + i * sizeof(uint32_t)), 0, NULL) =
+            u32_at(record, LOGICAL_STREAM_AT);
     return count <= STREAMS_PER_RECORD;
 }
 
-/* The n-th capture on a stream is that of its batch n. The second record version repeats the first. */
+/* The n-th graph captured on a stream owns the stream's batch n. A v2 record may repeat an older one. */
 static void add_stream_capture(struct decoder *decoder, const uint8_t *record, uint64_t stream,
                                uint32_t model, bool may_repeat)
 {
@@ -72,52 +84,91 @@ static void add_stream_capture(struct decoder *decoder, const uint8_t *record, u
         (struct stream_capture){host_record_time(decoder->host, record), model};
 }
 
+/* compact.capture_stream_info. The status is 0 when a graph is captured, and 1 when it is destroyed. */
+enum { CAPTURE_STATUS_AT = 24, CAPTURE_STREAM_AT = 26, CAPTURE_MODEL_AT = 30, CAPTURE_DEVICE_AT = 32 };
+
 static bool read_stream_capture(struct decoder *decoder, const uint8_t *record)
 {
-    if (u16_at(record, 24) == 0)
-        add_stream_capture(decoder, record, stream_key(u16_at(record, 32), u16_at(record, 26)),
-                           u16_at(record, 30), false);
+    if (u16_at(record, CAPTURE_STATUS_AT) == 0)
+        add_stream_capture(decoder, record,
+                           stream_key(u16_at(record, CAPTURE_DEVICE_AT), u16_at(record, CAPTURE_STREAM_AT)),
+                           u16_at(record, CAPTURE_MODEL_AT), false);
     return true;
 }
+
+/* compact.capture_stream_info_v2 */
+enum {
+    CAPTURE_V2_DEVICE_AT = 24,
+    CAPTURE_V2_STATUS_AT = 26,
+    CAPTURE_V2_STREAM_AT = 28,
+    CAPTURE_V2_MODEL_AT = 36
+};
 
 static bool read_stream_capture_v2(struct decoder *decoder, const uint8_t *record)
 {
-    if (record[26] == 0)
-        add_stream_capture(decoder, record, stream_key(u16_at(record, 24), u32_at(record, 28)),
-                           u32_at(record, 36), true);
+    if (record[CAPTURE_V2_STATUS_AT] == 0)
+        add_stream_capture(
+            decoder, record,
+            stream_key(u16_at(record, CAPTURE_V2_DEVICE_AT), u32_at(record, CAPTURE_V2_STREAM_AT)),
+            u32_at(record, CAPTURE_V2_MODEL_AT), true);
     return true;
 }
 
-/* Streams are known by their ids everywhere, so the hardware queue behind one adds nothing to any output. */
+/* compact.stream_sq_info */
+enum { QUEUE_STATUS_AT = 24 };
+
+/* No output shows the hardware queue behind a stream, so the record is only checked. */
 static bool read_stream_queue(struct decoder *decoder, const uint8_t *record)
 {
     (void)decoder;
-    return u16_at(record, 24) <= 1;
+    return u16_at(record, QUEUE_STATUS_AT) <= 1;
 }
+
+/* additional.capture_op_info and variable.capture_op_info */
+enum {
+    CAPTURED_MODEL_AT = 24,
+    CAPTURED_DEVICE_AT = 28,
+    CAPTURED_STREAM_AT = 32,
+    CAPTURED_TASK_AT = 36,
+    CAPTURED_CORE_AT = 40,
+    CAPTURED_BLOCKS_AT = 44,
+    CAPTURED_MIX_RATIO_AT = 46,
+    CAPTURED_NAME_AT = 48,
+    CAPTURED_TYPE_AT = 56,
+    CAPTURED_ATTRIBUTES_AT = 64,
+    CAPTURED_HF32_AT = 80,
+    CAPTURED_TENSOR_COUNT_AT = 84,
+    CAPTURED_TENSORS_AT = 88
+};
 
 static bool add_captured_kernel(struct decoder *decoder, const uint8_t *record, size_t size)
 {
-    if (size < CAPTURED_TENSORS_AT || u32_at(record, 84) > (size - CAPTURED_TENSORS_AT) / TENSOR_ENTRY_SIZE)
+    if (size < CAPTURED_TENSORS_AT ||
+        u32_at(record, CAPTURED_TENSOR_COUNT_AT) > (size - CAPTURED_TENSORS_AT) / TENSOR_ENTRY_SIZE)
         return false;
-    uint32_t task = u32_at(record, 36) & (decoder->chip->wide_task_ids ? UINT32_MAX : 0xFFFF);
-    uint64_t attributes = u64_at(record, 64);
+    uint32_t task = u32_at(record, CAPTURED_TASK_AT) & (decoder->chip->wide_task_ids ? UINT32_MAX : 0xFFFF);
+    uint64_t attributes = u64_at(record, CAPTURED_ATTRIBUTES_AT);
     struct captured_kernel *kernel = map_insert(
-        &decoder->graphs->captured_kernels, stream_key(u32_at(record, 28), u32_at(record, 32)), task, NULL);
+        &decoder->graphs->captured_kernels,
+        stream_key(u32_at(record, CAPTURED_DEVICE_AT), u32_at(record, CAPTURED_STREAM_AT)), task, NULL);
     *kernel = (struct captured_kernel){
-        .op = {.name = hashed_name(decoder, u64_at(record, 48)),
-               .type = hashed_name(decoder, u64_at(record, 56)),
-               .core = core_name(decoder, u32_at(record, 40)),
-               .tensors = tensors_add(decoder->tensors, record + CAPTURED_TENSORS_AT, u32_at(record, 84)),
-               .blocks = u16_at(record, 44),
-               .mix_blocks = (uint32_t)u16_at(record, 44) * u16_at(record, 46)},
+        .op = {.name = hashed_name(decoder, u64_at(record, CAPTURED_NAME_AT)),
+               .type = hashed_name(decoder, u64_at(record, CAPTURED_TYPE_AT)),
+               .core = core_name(decoder, u32_at(record, CAPTURED_CORE_AT)),
+               .tensors = tensors_add(decoder->tensors, record + CAPTURED_TENSORS_AT,
+                                      u32_at(record, CAPTURED_TENSOR_COUNT_AT)),
+               .blocks = u16_at(record, CAPTURED_BLOCKS_AT),
+               .mix_blocks =
+                   (uint32_t)u16_at(record, CAPTURED_BLOCKS_AT) * u16_at(record, CAPTURED_MIX_RATIO_AT)},
         .attributes = attributes ? hashed_name(decoder, attributes) : NULL,
-        .model = u32_at(record, 24),
-        .hf32 = u32_at(record, 80) != 0,
+        .model = u32_at(record, CAPTURED_MODEL_AT),
+        .hf32 = u32_at(record, CAPTURED_HF32_AT) != 0,
     };
     return true;
 }
 
-static const struct layout variable_layout = {.size = 24, .recognize = has_host_magic, .length_offset = 12};
+static const struct layout variable_layout = {
+    .size = HOST_HEAD_SIZE, .recognize = has_host_magic, .length_offset = HOST_HEAD_LENGTH_AT};
 
 static bool read_short_kernel(struct decoder *decoder, const uint8_t *record)
 {
@@ -152,7 +203,7 @@ void graphs_read(struct decoder *decoder)
                                        .logical_streams = MAP_OF(uint32_t),
                                        .stream_captures = MAP_OF(struct stream_capture),
                                        .captured_kernels = MAP_OF(struct captured_kernel)};
-    /* No known runtime writes this file unless ids are expanded, so even its remains tell. */
+    /* Known runtimes write this file only if ids are expanded, so assume that if it is unreadable. */
     decoder->expanded_streams =
         host_file(decoder->host, expansion_file, false) || host_file(decoder->host, expansion_file, true);
     for (size_t i = 0; i < COUNT_OF(graph_files); i++) {

@@ -13,14 +13,14 @@ struct captured_kernel {
     bool hf32;
 };
 
-/* Also sets decoder->expanded_streams. */
+/* Reads the files about graphs and streams, and sets decoder->expanded_streams. */
 void graphs_read(struct decoder *decoder);
-/* NULL if there is none. */
+/* Returns the description of the captured kernel at that address, or NULL. */
 const struct captured_kernel *captured_kernel(const struct decoder *decoder, struct task_address address);
 /* The model that was being captured on the stream, or NONE. */
 uint32_t captured_model(const struct decoder *decoder, struct task_address address, uint32_t batch,
                         int64_t time_ns);
-/* NONE if the stream is not a piece of another. */
+/* Returns the logical stream of which this physical stream is a part, or NONE. */
 uint32_t logical_stream(const struct decoder *decoder, uint32_t stream);
 void graphs_add_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
                            int64_t end_ns, bool is_load);

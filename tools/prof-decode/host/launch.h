@@ -7,7 +7,7 @@
 #include "tools/prof-decode/decoder.h"
 #include "tools/prof-decode/host/tensors.h"
 
-/* The runtime's numbers, but for the last. */
+/* The kinds of core, numbered as in the runtime's operator records. */
 enum core {
     CORE_AI_CORE,
     CORE_AI_CPU,
@@ -28,10 +28,10 @@ enum core {
 struct task_kind {
     struct text *name;
     struct text *core; /* of a kernel that has no other description; NULL if such a task is no kernel */
-    bool computes;     /* inside a node call it is the operator's */
+    bool computes;     /* inside a node call, such a task runs the operator */
     bool takes_contexts, is_ffts_plus, is_mix, is_simt;
     bool is_copy, executes_model;
-    bool spanning; /* as in struct task */
+    bool spanning; /* see `spanning` in struct task */
 };
 
 /* An operator. At collection level 0 it has only a name. */
@@ -42,7 +42,7 @@ struct description {
     uint32_t blocks, mix_blocks;
 };
 
-/* One step of a collective, from the host's or the AI CPU's records. */
+/* A comm task is one task of a collective. The host or the AI CPU describes it. */
 struct comm_task_description {
     struct text *name; /* NULL at collection level 0 */
     uint64_t bytes, notify_id;
@@ -53,7 +53,10 @@ struct comm_task_description {
 
 enum { ANSWER_UNKNOWN, ANSWER_NO, ANSWER_YES };
 
-/* One context of a launch. The keys are its address and its time. Only as much is stored as `extent` says. */
+/*
+ * A launch, or one context of it. The keys are its address and its time. To save space, the sorter stores
+ * only the leading part that `extent` names.
+ */
 struct launch_item {
     struct sort_key key;
     const struct task_kind *kind; /* NULL if the AI CPU issued it, not the host */

@@ -2,6 +2,16 @@
 
 #include "tools/prof-decode/capture/raw_reader.h"
 
+/* additional.task_memory_info. The bytes are negative for a release. */
+enum {
+    MEMORY_ADDRESS_AT = 24,
+    MEMORY_BYTES_AT = 32,
+    MEMORY_OPERATOR_AT = 40,
+    MEMORY_TOTAL_ALLOCATED_AT = 48,
+    MEMORY_TOTAL_RESERVED_AT = 56,
+    MEMORY_DEVICE_AT = 64
+};
+
 void operator_memory_read(struct decoder *decoder)
 {
     struct host_reader reader = {
@@ -9,14 +19,15 @@ void operator_memory_read(struct decoder *decoder)
     for (const uint8_t *raw; (raw = host_record(&reader));) {
         int64_t time_ns = host_record_time(decoder->host, raw);
         emit(decoder,
-             &(struct record){RECORD_MEMORY, .memory = {.start_ns = time_ns,
-                                                        .device = u32_at(raw, 64),
-                                                        .early = time_ns < decoder->host->start_ns,
-                                                        .name = hashed_name(decoder, u64_at(raw, 40)),
-                                                        .thread = u32_at(raw, 8),
-                                                        .address = u64_at(raw, 24),
-                                                        .bytes = (int64_t)u64_at(raw, 32),
-                                                        .total_allocated = u64_at(raw, 48),
-                                                        .total_reserved = u64_at(raw, 56)}});
+             &(struct record){RECORD_MEMORY,
+                              .memory = {.start_ns = time_ns,
+                                         .device = u32_at(raw, MEMORY_DEVICE_AT),
+                                         .early = time_ns < decoder->host->start_ns,
+                                         .name = hashed_name(decoder, u64_at(raw, MEMORY_OPERATOR_AT)),
+                                         .thread = u32_at(raw, HOST_HEAD_THREAD_AT),
+                                         .address = u64_at(raw, MEMORY_ADDRESS_AT),
+                                         .bytes = (int64_t)u64_at(raw, MEMORY_BYTES_AT),
+                                         .total_allocated = u64_at(raw, MEMORY_TOTAL_ALLOCATED_AT),
+                                         .total_reserved = u64_at(raw, MEMORY_TOTAL_RESERVED_AT)}});
     }
 }

@@ -6,7 +6,10 @@
 
 enum { CONTEXT_LIMIT = 1 << 16 };
 
-/* Returns 1 + its index. The records of a member come together, so the search starts at the end. */
+/*
+ * Finds or adds the member of that name, and returns 1 + its index. The records of a member come
+ * together, so the search starts at the end.
+ */
 static size_t member_named(struct frame *node, struct text *name)
 {
     size_t number = node->members.count;
@@ -15,47 +18,49 @@ static size_t member_named(struct frame *node, struct text *name)
     if (number)
         return number;
     if (node->members.count == CONTEXT_LIMIT)
-        node->members.count = node->contexts.count = node->described = node->shaped = node->named = 0;
+        node->members.count = node->contexts.count = node->latest_operator = node->latest_tensors =
+            node->latest_contexts = 0;
     *ARRAY_PUSH(node->members) = (struct member){.name = name};
     return node->members.count;
 }
 
-static void take_tensors(struct decoder *decoder, struct frame *node, const struct tensor_detail *note)
+static void take_tensors(struct decoder *decoder, struct frame *node, const struct tensor_detail *detail)
 {
-    node->shaped = member_named(node, note->name);
-    struct member *member = &node->members.items[node->shaped - 1];
-    bool continues = member->tensor_time == note->head.key.major;
-    member->tensors_are_doubtful = note->is_doubtful || (continues && member->tensors_are_doubtful);
+    node->latest_tensors = member_named(node, detail->name);
+    struct member *member = &node->members.items[node->latest_tensors - 1];
+    bool continues = member->tensor_time == detail->head.key.major;
+    member->tensors_are_doubtful = detail->is_doubtful || (continues && member->tensors_are_doubtful);
     member->tensors = member->tensors_are_doubtful
                           ? 0
-                          : tensors_join(decoder->tensors, continues ? member->tensors : 0, note->tensors);
-    member->tensor_time = note->head.key.major;
+                          : tensors_join(decoder->tensors, continues ? member->tensors : 0, detail->tensors);
+    member->tensor_time = detail->head.key.major;
 }
 
-static void take_contexts(struct frame *node, const struct context_detail *note)
+static void take_contexts(struct frame *node, const struct context_detail *detail)
 {
-    node->named = member_named(node, note->name);
-    for (size_t i = 0; i < note->count && node->contexts.count < CONTEXT_LIMIT; i++)
-        if (note->ids[i] != NONE)
-            *ARRAY_PUSH(node->contexts) = (struct member_context){note->ids[i], (uint32_t)node->named};
+    node->latest_contexts = member_named(node, detail->name);
+    for (size_t i = 0; i < detail->count && node->contexts.count < CONTEXT_LIMIT; i++)
+        if (detail->ids[i] != NONE)
+            *ARRAY_PUSH(node->contexts) =
+                (struct member_context){detail->ids[i], (uint32_t)node->latest_contexts};
 }
 
-void node_take_detail(struct decoder *decoder, struct frame *node, const struct call_detail *note)
+void node_take_detail(struct decoder *decoder, struct frame *node, const struct call_detail *detail)
 {
-    if (note->kind == DETAIL_OPERATOR) {
-        const struct operator_detail *operator_detail = (const struct operator_detail *)note;
+    if (detail->kind == DETAIL_OPERATOR) {
+        const struct operator_detail *operator_detail = (const struct operator_detail *)detail;
         if (operator_detail->core == CORE_FFTS_PLUS) /* it only marks the launch of a whole graph */
             return;
-        node->described = member_named(node, operator_detail->name);
-        node->members.items[node->described - 1].note = *operator_detail;
-    } else if (note->kind == DETAIL_TENSORS) {
-        take_tensors(decoder, node, (const struct tensor_detail *)note);
-    } else if (note->kind == DETAIL_CONTEXTS) {
-        take_contexts(node, (const struct context_detail *)note);
-    } else if (note->kind == DETAIL_ATTRIBUTES) {
-        node->attributes = ((const struct attribute_detail *)note)->attributes;
+        node->latest_operator = member_named(node, operator_detail->name);
+        node->members.items[node->latest_operator - 1].detail = *operator_detail;
+    } else if (detail->kind == DETAIL_TENSORS) {
+        take_tensors(decoder, node, (const struct tensor_detail *)detail);
+    } else if (detail->kind == DETAIL_CONTEXTS) {
+        take_contexts(node, (const struct context_detail *)detail);
+    } else if (detail->kind == DETAIL_ATTRIBUTES) {
+        node->attributes = ((const struct attribute_detail *)detail)->attributes;
     } else {
-        node->collective = ((const struct collective_detail *)note)->info;
+        node->collective = ((const struct collective_detail *)detail)->info;
         node->has_collective_info = true;
     }
 }
@@ -88,7 +93,10 @@ static void set_description(struct pending_launch *pending, struct description o
     pending->launch.op = op;
 }
 
-/* False if the launch is no operator's after all. `number` is 1 + the member that its context names, or 0. */
+/*
+ * Gives the launch its operator, and returns false if the node has none. `number` is 1 + the index of the
+ * member that the launch's context names, or 0.
+ */
 static bool describe(struct decoder *decoder, const struct frame *node, size_t number,
                      struct pending_launch *pending)
 {
@@ -98,21 +106,21 @@ static bool describe(struct decoder *decoder, const struct frame *node, size_t n
         set_description(pending, (struct description){.name = name});
         return name != NULL;
     }
-    if (!number || !members[number - 1].note.name)
-        number = node->described;
+    if (!number || !members[number - 1].detail.name)
+        number = node->latest_operator;
     if (!number)
         return false;
     const struct member *member = &members[number - 1];
-    const struct operator_detail *note = &member->note;
-    /* Where a call holds one operator, its records need not agree on the name. */
+    const struct operator_detail *detail = &member->detail;
+    /* A tensor record may give another name than the operator record of the same call. */
     tensor_list tensors = member->tensors;
-    if (!tensors && node->shaped && !node->members.items[node->shaped - 1].note.name)
-        tensors = node->members.items[node->shaped - 1].tensors;
+    if (!tensors && node->latest_tensors && !node->members.items[node->latest_tensors - 1].detail.name)
+        tensors = node->members.items[node->latest_tensors - 1].tensors;
     set_description(pending,
-                    (struct description){note->name, note->type, core_name(decoder, note->core), tensors,
-                                         note->blocks, (uint32_t)note->blocks * note->ratio});
-    pending->launch.is_static = note->head.aging ? ANSWER_NO : ANSWER_YES;
-    pending->launch.hf32 = note->hf32 ? ANSWER_YES : ANSWER_NO;
+                    (struct description){detail->name, detail->type, core_name(decoder, detail->core),
+                                         tensors, detail->blocks, (uint32_t)detail->blocks * detail->ratio});
+    pending->launch.is_static = detail->head.aging ? ANSWER_NO : ANSWER_YES;
+    pending->launch.hf32 = detail->hf32 ? ANSWER_YES : ANSWER_NO;
     pending->launch.attributes = node->attributes;
     return true;
 }
@@ -130,8 +138,9 @@ static void add_kernel(struct decoder *decoder, const struct frame *node, const 
     launch_add(decoder, launch);
 }
 
-/* It keeps the name of its communication call, and takes the rest from the collective. */
-static void add_step_kernel(struct decoder *decoder, const struct frame *node, struct pending_launch *pending)
+/* Adds a comm task that is a kernel. It is named after its communication call, and typed by its node. */
+static void add_comm_task_kernel(struct decoder *decoder, const struct frame *node,
+                                 struct pending_launch *pending)
 {
     struct launch_item *launch = &pending->launch;
     struct description own = launch->op;
@@ -156,11 +165,12 @@ static void add_enclosing_task(struct decoder *decoder, const struct launch_item
     launch_add(decoder, &whole);
 }
 
-/* A mixed kernel always runs as context 0, so it need not suffer from the loss of the record that says so. */
+/* A mixed kernel always runs as context 0, so that can be assumed if its context record was lost. */
 static bool has_lost_context(const struct decoder *decoder, const struct frame *node,
                              const struct task_kind *kind)
 {
-    uint32_t core = node->described ? node->members.items[node->described - 1].note.core : CORE_INVALID;
+    uint32_t core =
+        node->latest_operator ? node->members.items[node->latest_operator - 1].detail.core : CORE_INVALID;
     return decoder->contexts_lost && !node->contexts.count &&
            (kind->is_mix || core == CORE_MIX_AIC || core == CORE_MIX_AIV);
 }
@@ -170,7 +180,7 @@ void node_add_launches(struct decoder *decoder, struct frame *node, const struct
     for (size_t i = 0; i < node->launches.count; i++) {
         struct pending_launch *pending = &node->launches.items[i];
         if (pending->launch.is_comm_task) {
-            add_step_kernel(decoder, node, pending);
+            add_comm_task_kernel(decoder, node, pending);
             continue;
         }
         if (has_lost_context(decoder, node, pending->launch.kind))
@@ -188,7 +198,10 @@ void node_add_launches(struct decoder *decoder, struct frame *node, const struct
     }
 }
 
-/* The host reports only the context of a mixed kernel that no node call launched. */
+/*
+ * A mixed kernel outside a node call is launched as context 0. The device also reports the whole task
+ * around that context, so this adds a nameless launch for it.
+ */
 static void add_unreported_whole(struct decoder *decoder, const struct launch_item *launch)
 {
     launch_add(decoder, &(struct launch_item){.key = launch->key,

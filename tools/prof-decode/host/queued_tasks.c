@@ -5,6 +5,18 @@
 #include "tools/prof-decode/host/call_details.h"
 #include "tools/prof-decode/host/dictionary.h"
 
+/* compact.task_track. The payload's length tells whether the kernel and the launch sizes are there. */
+enum {
+    TRACK_DEVICE_AT = 24,
+    TRACK_STREAM_AT = 26,
+    TRACK_ID_AT = 28,
+    TRACK_TYPE_AT = 32,
+    TRACK_KERNEL_AT = 40,
+    TRACK_LAUNCH_AT = 48
+};
+/* compact.task_track_v2 differs in these. Its stream has 32 bits, but device records have room for only 16.
+ */
+enum { TRACK_V2_STREAM_AT = 28, TRACK_V2_ID_AT = 32, TRACK_V2_TYPE_AT = 36 };
 enum { LONG_TRACK_LENGTH = 40, NAMELESS_TRACK_LENGTH = 16, DEVICE_KIND_SHIFT = 12, DEVICE_KIND_DPU = 1 };
 
 static const struct layout track_layout = {.size = 64, .recognize = has_host_magic, .judges_suspects = true};
@@ -12,27 +24,26 @@ static const struct layout track_layout = {.size = 64, .recognize = has_host_mag
 static struct track_detail parse_track(struct decoder *decoder, const struct host_reader *reader,
                                        const uint8_t *record, bool second_version)
 {
-    uint32_t length = u32_at(record, 12);
-    uint64_t kernel = length > NAMELESS_TRACK_LENGTH || second_version ? u64_at(record, 40) : 0;
+    uint32_t length = u32_at(record, HOST_HEAD_LENGTH_AT);
+    uint64_t kernel = length > NAMELESS_TRACK_LENGTH || second_version ? u64_at(record, TRACK_KERNEL_AT) : 0;
     struct track_detail track = {
         .head = detail_head(reader, record, DETAIL_TRACK),
         .kernel = kernel ? hashed_name(decoder, kernel) : NULL,
-        .device = u16_at(record, 24),
-        .stream =
-            u16_at(record, second_version ? 28 : 26), /* no device record has room for more than 16 bits */
-        .id = u32_at(record, second_version ? 32 : 28),
-        .type = u32_at(record, second_version ? 36 : 32),
+        .device = u16_at(record, TRACK_DEVICE_AT),
+        .stream = u16_at(record, second_version ? TRACK_V2_STREAM_AT : TRACK_STREAM_AT),
+        .id = u32_at(record, second_version ? TRACK_V2_ID_AT : TRACK_ID_AT),
+        .type = u32_at(record, second_version ? TRACK_V2_TYPE_AT : TRACK_TYPE_AT),
         .has_launch = length == LONG_TRACK_LENGTH || second_version,
     };
     if (track.has_launch)
-        memcpy(track.launch, record + 48, sizeof track.launch);
+        memcpy(track.launch, record + TRACK_LAUNCH_AT, sizeof track.launch);
     return track;
 }
 
-static void add_track(struct sorter *notes, const struct track_detail *track)
+static void add_track(struct sorter *details, const struct track_detail *track)
 {
     if (track->type != TRACK_MAINTENANCE && track->device >> DEVICE_KIND_SHIFT != DEVICE_KIND_DPU)
-        *(struct track_detail *)sorter_add(notes, track->head.key.major, 0, sizeof *track) = *track;
+        *(struct track_detail *)sorter_add(details, track->head.key.major, 0, sizeof *track) = *track;
 }
 
 static uint64_t identity(const struct decoder *decoder, const struct track_detail *track)
@@ -42,13 +53,14 @@ static uint64_t identity(const struct decoder *decoder, const struct track_detai
 }
 
 /*
- * The second version repeats the tracks of captured graphs and of destroyed streams. So each track of the
- * first version cancels one like it, and only those that remain count.
+ * task_track_v2 repeats the tracks of captured graphs and of destroyed streams. So each track in
+ * task_track cancels one v2 track with the same address and type, and only the remaining v2 tracks are
+ * added.
  */
-void tracks_read(struct decoder *decoder, struct sorter *notes)
+void tracks_read(struct decoder *decoder, struct sorter *details)
 {
     struct sorter *repeats = sorter_new(sizeof(struct track_detail));
-    struct map originals = MAP_OF(uint64_t); /* how many, for the tasks that have a repeat */
+    struct map originals = MAP_OF(uint64_t); /* counts the first-version tracks of each v2 task */
     struct host_reader reader = {
         .host = decoder->host, .name = "compact.task_track_v2", .layout = &compact_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
@@ -60,12 +72,12 @@ void tracks_read(struct decoder *decoder, struct sorter *notes)
     reader =
         (struct host_reader){.host = decoder->host, .name = "compact.task_track", .layout = &track_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
-        if (raw_suspect(reader.raw) && !hash_is_known(decoder, u64_at(record, 40))) {
+        if (raw_suspect(reader.raw) && !hash_is_known(decoder, u64_at(record, TRACK_KERNEL_AT))) {
             raw_reject(reader.raw);
             continue;
         }
         struct track_detail track = parse_track(decoder, &reader, record, false);
-        add_track(notes, &track);
+        add_track(details, &track);
         uint64_t *count = map_find(&originals, identity(decoder, &track), track.type);
         if (count)
             ++*count;
@@ -76,7 +88,7 @@ void tracks_read(struct decoder *decoder, struct sorter *notes)
         if (*count)
             --*count;
         else
-            add_track(notes, track);
+            add_track(details, track);
     }
     map_free(&originals);
     sorter_free(repeats);

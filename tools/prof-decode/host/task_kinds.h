@@ -6,9 +6,9 @@
 #include "tools/prof-decode/host/launch.h"
 
 struct task_kinds *task_kinds_new(struct decoder *decoder);
-/* It lasts as the decoder does. */
+/* The result lives as long as the decoder. */
 const struct task_kind *task_kind(struct decoder *decoder, uint32_t type);
-/* One address for each core, so they can be compared by it. */
+/* A known core always gives the same pointer, so callers may compare the pointers. */
 struct text *core_name(struct decoder *decoder, uint32_t core);
 void task_kinds_free(struct task_kinds *kinds);
 

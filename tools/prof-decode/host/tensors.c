@@ -12,7 +12,9 @@
  * tensor_list is 1 + the index of a list in memory, or SPILLED + the offset of one in the file.
  */
 #define SPILLED (UINT64_C(1) << 63)
-enum { MEMORY_LIMIT = 6 << 20, DIMENSION_LIMIT = 8, HEAD_WORDS = 3, LIST_WORD_LIMIT = 1 << 16 };
+enum { MEMORY_LIMIT = 6 << 20, DIMENSION_LIMIT = 8, LIST_WORD_LIMIT = 1 << 16 };
+
+enum { DIRECTION_WORD, FORMAT_WORD, TYPE_WORD, HEAD_WORDS };
 
 struct known_list {
     const uint32_t *words;
@@ -44,7 +46,8 @@ enum aspect { SHAPES, TYPES, FORMATS };
 static char *put_aspect(char *to, const uint32_t *tensor, enum aspect aspect)
 {
     if (aspect != SHAPES)
-        return aspect == TYPES ? put_tensor_type(to, tensor[2]) : put_tensor_format(to, tensor[1]);
+        return aspect == TYPES ? put_tensor_type(to, tensor[TYPE_WORD])
+                               : put_tensor_format(to, tensor[FORMAT_WORD]);
     for (const uint32_t *dimension = tensor + HEAD_WORDS; *dimension; dimension++) {
         if (dimension != tensor + HEAD_WORDS)
             *to++ = ',';
@@ -59,7 +62,7 @@ static struct text *spell(struct tensor_store *store, uint32_t direction, enum a
     bool first = true;
     for (const uint32_t *tensor = store->words.items; tensor != store->words.items + store->words.count;
          tensor++) {
-        if (tensor[0] == direction) {
+        if (tensor[DIRECTION_WORD] == direction) {
             ARRAY_RESERVE(store->spelling,
                           length + TENSOR_NAME_LIMIT + (size_t)DIMENSION_LIMIT * NUMBER_TEXT_LIMIT);
             if (!first)
@@ -121,9 +124,12 @@ tensor_list tensors_add(struct tensor_store *store, const uint8_t *entries, size
     ARRAY_RESERVE(store->words, count * (HEAD_WORDS + DIMENSION_LIMIT + 1));
     uint32_t *word = store->words.items;
     for (; count--; entries += TENSOR_ENTRY_SIZE) {
-        for (size_t i = 0; i < HEAD_WORDS + DIMENSION_LIMIT && (i < HEAD_WORDS || u32_at(entries, 4 * i));
-             i++)
-            *word++ = u32_at(entries, 4 * i);
+        *word++ = u32_at(entries, TENSOR_DIRECTION_AT);
+        *word++ = u32_at(entries, TENSOR_FORMAT_AT);
+        *word++ = u32_at(entries, TENSOR_TYPE_AT);
+        for (size_t at = TENSOR_DIMENSIONS_AT; at < TENSOR_ENTRY_SIZE && u32_at(entries, at);
+             at += sizeof *word)
+            *word++ = u32_at(entries, at);
         *word++ = 0;
     }
     store->words.count = (size_t)(word - store->words.items);

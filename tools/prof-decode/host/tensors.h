@@ -1,19 +1,29 @@
-/* Operators' tensor lists, spelled out once. Dynamic shapes never stop being new, so the store spills. */
+/*
+ * Stores each distinct list of an operator's tensors once, with its texts. Dynamic shapes can make ever
+ * more lists, so those beyond a memory limit go to a temporary file.
+ */
 #ifndef PROF_DECODE_TENSORS_H
 #define PROF_DECODE_TENSORS_H
 
 #include "common/stream/record.h"
 
-enum { TENSOR_ENTRY_SIZE = 44 };
+/* A raw entry. All fields are u32, and there are eight dimensions, of which the first 0 ends the shape. */
+enum {
+    TENSOR_DIRECTION_AT = 0,
+    TENSOR_FORMAT_AT = 4,
+    TENSOR_TYPE_AT = 8,
+    TENSOR_DIMENSIONS_AT = 12,
+    TENSOR_ENTRY_SIZE = 44
+};
 
 /* Stands for the inputs and outputs of an operator; 0 for none. */
 typedef uint64_t tensor_list;
 
 struct tensor_store *tensor_store_new(void);
-/* From raw entries. */
+/* Stores a list of `count` raw entries. */
 tensor_list tensors_add(struct tensor_store *store, const uint8_t *entries, size_t count);
 tensor_list tensors_join(struct tensor_store *store, tensor_list first, tensor_list second);
-/* The texts hold until the next call on the store. */
+/* Gives the inputs and the outputs as texts, which are valid until the next call on the store. */
 void tensors_get(struct tensor_store *store, tensor_list list, struct tensors tensors[2]);
 void tensor_store_free(struct tensor_store *store);
 

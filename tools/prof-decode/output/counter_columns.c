@@ -5,12 +5,12 @@
 
 #include "tools/prof-decode/device/task_log.h"
 
-/* The columns of one kind of core, in the making. */
+/* Builds the columns of one kind of core. */
 struct builder {
     struct decoder *decoder;
     struct prologue *to;
     bool vector;
-    bool sampled; /* by a timer: there is no task to take a time from, and each kind has its own table */
+    bool sampled; /* read by a timer and not per task, so there are no time columns */
     const char *prefix;
     uint64_t events[COUNTER_LIMIT]; /* what each counter counts */
     size_t event_count;
@@ -28,7 +28,7 @@ static void read_events(struct builder *builder, const struct directory *device)
     }
 }
 
-/* An event that was not collected adds nothing. */
+/* Turns a sum of events into a weight for each counter. An event that was not collected adds nothing. */
 static struct numbers weights_of(const struct builder *builder, const char *sum)
 {
     if (!sum || !builder->event_count)
@@ -55,24 +55,24 @@ static const char *unit_of(enum formula formula)
                                           : "";
 }
 
-static void add_column(const struct builder *builder, const struct counter_formula *metric,
+static void add_column(const struct builder *builder, const struct counter_formula *counter,
                        const char *suffix, enum formula formula)
 {
     struct arena *arena = &builder->decoder->texts.arena;
     bool two_kinds = builder->decoder->chip->two_core_kinds;
-    bool printed = !two_kinds || builder->sampled || metric->sides & (builder->vector ? ON_VECTOR : ON_CUBE);
-    if (metric->sides == DERIVED && two_kinds)
+    bool printed = !two_kinds || builder->sampled || counter->sides & (builder->vector ? ON_VECTOR : ON_CUBE);
+    if (counter->sides == DERIVED && two_kinds)
         return;
-    struct text *name = text_format(arena, "%s%s%s", builder->prefix, metric->name, suffix);
+    struct text *name = text_format(arena, "%s%s%s", builder->prefix, counter->name, suffix);
     *ARRAY_PUSH(builder->to->columns) = (struct column){
-        .name = metric->sides == DERIVED ? &empty_text : name,
+        .name = counter->sides == DERIVED ? &empty_text : name,
         .heading = printed ? text_format(arena, "%s%s", name->bytes, unit_of(formula)) : &empty_text,
         .vector = builder->vector,
         .formula = formula,
-        .weights = weights_of(builder, metric->events),
-        .divisor = weights_of(builder, metric->divisor),
-        .other_divisor = weights_of(builder, metric->other_divisor),
-        .scale = metric->scale,
+        .weights = weights_of(builder, counter->events),
+        .divisor = weights_of(builder, counter->divisor),
+        .other_divisor = weights_of(builder, counter->other_divisor),
+        .scale = counter->scale,
     };
 }
 
@@ -93,7 +93,10 @@ static const struct counter_group *find_group(const struct counter_group *groups
     return groups && groups->name ? groups : NULL;
 }
 
-/* Returns the group. One that is custom, or newer than this program, is NULL and gives the raw counts. */
+/*
+ * Adds the columns of the collected group, and returns it. A custom or unknown group gives raw counts,
+ * and NULL.
+ */
 static const struct counter_group *add_group(struct builder *builder, const struct directory *device)
 {
     const char *name = json_text(&device->sample, builder->vector ? "aiv_metrics" : "ai_core_metrics");
@@ -103,11 +106,11 @@ static const struct counter_group *add_group(struct builder *builder, const stru
         add_raw_counts(builder);
         return NULL;
     }
-    for (const struct counter_formula *metric = group->metrics; metric->name; metric++) {
-        bool is_pipe = metric->formula == FORMULA_PIPE_TIME;
+    for (const struct counter_formula *counter = group->metrics; counter->name; counter++) {
+        bool is_pipe = counter->formula == FORMULA_PIPE_TIME;
         if (is_pipe && !builder->sampled)
-            add_column(builder, metric, "_time", FORMULA_PIPE_TIME);
-        add_column(builder, metric, is_pipe ? "_ratio" : "", is_pipe ? FORMULA_RATIO : metric->formula);
+            add_column(builder, counter, "_time", FORMULA_PIPE_TIME);
+        add_column(builder, counter, is_pipe ? "_ratio" : "", is_pipe ? FORMULA_RATIO : counter->formula);
     }
     return group;
 }

@@ -1,10 +1,13 @@
-/* The metric groups of the core counters, and the columns that they give. */
+/* The groups of core counters, and the columns that they give. */
 #ifndef PROF_DECODE_OUTPUT_COUNTER_COLUMNS_H
 #define PROF_DECODE_OUTPUT_COUNTER_COLUMNS_H
 
 #include "tools/prof-decode/decoder.h"
 
-/* Where op_summary prints a metric on a chip with two kinds of core. The database has all, on both sides. */
+/*
+ * On a chip with cube and vector cores, the kinds for which op_summary prints a counter. The database has
+ * every counter for both kinds.
+ */
 enum {
     ON_CUBE = 1,
     ON_VECTOR = 2,
@@ -32,8 +35,8 @@ extern const struct counter_group common_counter_groups[], counter_groups_310p[]
     counter_groups_950[];
 
 /*
- * Appends the metrics of one side's sample-based counters to `to->columns`. Each has a name without a prefix,
- * and a heading with its unit. Texts and lists last as the decoder does.
+ * Appends the columns of the sample-based counters of one kind of core to `to->columns`. Each has a name
+ * without a prefix, and a heading with its unit. Their texts and lists live as long as the decoder.
  */
 void sampled_columns(struct decoder *decoder, const struct directory *device, bool vector,
                      struct prologue *to);

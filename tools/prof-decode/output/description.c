@@ -24,7 +24,7 @@ static int64_t info_number(const struct directory *directory, const char *key, i
     return number >= INT32_MIN && number <= UINT32_MAX ? (int64_t)number : fallback;
 }
 
-/* It is spelled "l1" or "level1". */
+/* sample.json spells the level as "l1" or as "level1". */
 static uint32_t collection_level(const struct directory *directory)
 {
     const char *name = json_text(&directory->sample, "profLevel");
@@ -93,7 +93,7 @@ static void describe_device(struct decoder *decoder, const struct directory *dev
         describe_columns(decoder, device);
 }
 
-/* The evidence, from the best to the weakest. */
+/* Tries the sources of the rank from the most reliable to the least. */
 static uint32_t find_rank(const struct decoder *decoder, const char *path)
 {
     const struct prologue *prologue = &decoder->prologue;

@@ -4,9 +4,9 @@
 
 #include "tools/prof-decode/decoder.h"
 
-/* What is known before any record is read. */
+/* Fills in what the metadata says, before any record is read. */
 void describe_capture(struct decoder *decoder, const char *path);
-/* The devices, the end of the window, the columns and the rank, once all records are. */
+/* Adds the devices, the end of the collection, the columns and the rank, after all records are read. */
 void complete_description(struct decoder *decoder, const char *path);
 /* Adds the sources to the prologue, and warns of each loss. Returns whether there was any. */
 bool report_losses(struct decoder *decoder, const char *path);

@@ -13,7 +13,7 @@ struct raw_file *decoder_loss(struct decoder *decoder, const struct directory *d
     return file;
 }
 
-static void note_unfinished(struct decoder *decoder, const struct directory *directory)
+static void report_unfinished(struct decoder *decoder, const struct directory *directory)
 {
     if (!directory->unfinished)
         return;
@@ -24,7 +24,7 @@ static void note_unfinished(struct decoder *decoder, const struct directory *dir
     free(name);
 }
 
-static void note_unmatched(struct decoder *decoder, const struct directory *device)
+static void report_unmatched(struct decoder *decoder, const struct directory *device)
 {
     const struct device_summary *summary = device_summary(decoder, device);
     if (!summary->unended && !summary->never_ran)
@@ -60,7 +60,7 @@ static bool report_file(struct decoder *decoder, const char *path, const struct 
 static bool report_directory(struct decoder *decoder, const char *path, const struct directory *directory)
 {
     bool damaged = false;
-    note_unfinished(decoder, directory);
+    report_unfinished(decoder, directory);
     if (directory->lacks_switches)
         raw_damage(decoder_loss(decoder, directory, "sample.json"),
                    "missing or unreadable: the collection level and the meaning of counters may be unknown");
@@ -74,7 +74,7 @@ bool report_losses(struct decoder *decoder, const char *path)
     dictionary_check(decoder);
     bool damaged = decoder->prologue.capture.has_host && report_directory(decoder, path, decoder->host);
     for (size_t i = 0; i < decoder->devices.count; i++) {
-        note_unmatched(decoder, &decoder->devices.items[i]);
+        report_unmatched(decoder, &decoder->devices.items[i]);
         damaged |= report_directory(decoder, path, &decoder->devices.items[i]);
     }
     for (size_t i = 0; i < decoder->other_losses.count; i++) {

@@ -10,11 +10,14 @@ struct output {
     struct stream_writer *writer;
     struct comm_names *comm_names;
     uint64_t connection;
-    struct map replays; /* when the host asked for the latest, by device and model */
+    struct map replays; /* the launch time of the latest execution, by device and model */
     struct arena scratch;
 };
 
-/* A graph's tasks were launched long ago. It is the task that executes the graph that asks for a run. */
+/*
+ * Places the work in its iteration. The tasks of a graph were launched when it was built, so a replayed
+ * one takes the launch time of the task that last executed the graph.
+ */
 static void complete_origin(struct output *output, const struct timed *work, struct origin *origin,
                             bool replayed)
 {
@@ -89,7 +92,8 @@ void write_capture(struct decoder *decoder, struct stream_writer *writer)
     stream_write_prologue(writer, &decoder->prologue);
     iterations_write(decoder->iterations, writer);
 
-    /* On a tie the earlier feed goes first: a call before its task, and a collective before its steps. */
+    /* On a tie the earlier feed goes first: a call before its task, and a collective before its comm tasks.
+     */
     struct feed feeds[] = {{decoder->calls->sorted, write_call, NULL},
                            {collectives_executions(decoder->collectives), write_execution, NULL},
                            {decoder->runs, write_run, NULL},
