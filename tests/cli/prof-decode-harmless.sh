@@ -36,6 +36,15 @@ with_byte_order_mark() {
     cat
 }
 
+test_every_spelling_of_compress_gives_the_same_stream() {
+    prof-decode -z "$SHARED/capture" >short
+    [ "$(wc -c <short)" -lt "$(wc -c <"$SHARED/stream")" ] || fail "-z did not compress"
+    for option in --compress --zstd; do
+        run 0 prof-decode "$option" "$SHARED/capture"
+        assert_same stdout short
+    done
+}
+
 test_crlf() {
     fresh_copy
     for file in $(text_files) $(find capture -name '*.done'); do

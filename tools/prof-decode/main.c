@@ -18,7 +18,7 @@ static const struct cli cli = {
             "Decode Ascend profiler captures into one record stream on standard output.\n"
             "Each DIR is a PROF_* directory, or up to two levels above several.\n"
             "\n"
-            "  -z, --compress  compress the stream\n"
+            "  -z, --compress  compress the stream with zstd\n"
             "  --strict        fail on a damaged capture, instead of warning\n"
             "  --list          print the captures' paths, and decode nothing\n"
             "  -0, --null      end each path with NUL\n"
@@ -26,7 +26,7 @@ static const struct cli cli = {
             "example: prof-decode PROF_000001_* | prof-summary top\n",
     .short_options = "z0",
     .long_options = (const struct option[]){{"compress", no_argument, NULL, 'z'},
-                                            {"zstd", no_argument, NULL, 'z'},
+                                            {"zstd", no_argument, NULL, 'z'}, /* an alias */
                                             {"strict", no_argument, NULL, OPTION_STRICT},
                                             {"list", no_argument, NULL, OPTION_LIST},
                                             {"null", no_argument, NULL, '0'},

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/files.h"
+
 enum { METADATA_LIMIT = 16 << 20 };
 
 static const double NANOSECOND_MHZ = 1000;

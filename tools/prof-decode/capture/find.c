@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SEARCH_DEPTH = 2, DEVICE_LIMIT = 0xFFFF };
+enum { SEARCH_DEPTH = 2, DEVICE_NUMBER_LIMIT = 0xFFFF };
 
 void name_list_free(name_list *list)
 {
@@ -68,7 +68,7 @@ void list_directories(const char *capture_path, name_list *names)
     list_entries(capture_path, &entries);
     for (size_t i = 0; i < entries.count; i++) {
         const char *name = entries.items[i];
-        if ((strcmp(name, "host") == 0 || number_in(name, "device_", "") < DEVICE_LIMIT) &&
+        if ((strcmp(name, "host") == 0 || number_in(name, "device_", "") < DEVICE_NUMBER_LIMIT) &&
             was_collected(capture_path, name))
             *ARRAY_PUSH(*names) = xstrdup(name);
     }

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/files.h"
 #include "tools/prof-decode/capture/directory.h"
 
 enum { DONE_FILE_LIMIT = 1 << 20 };
