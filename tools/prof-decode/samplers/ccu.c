@@ -1,8 +1,8 @@
 /*
  * The collective communication unit (CCU). It runs missions, each of which is a loop that moves data or a
  * wait for other ranks. Three joins complete a mission: its task gives the stream, the host's description of
- * its instruction gives the details, and the channels' delays before the end of a wait give its slowest
- * channel.
+ * its instruction gives the details, and the channels' delays before the end of a wait give the channel
+ * that was slowest.
  */
 #include <stdlib.h>
 
@@ -146,8 +146,7 @@ static void decode_missions(struct sampling *sampling)
     }
 }
 
-/* A record of ccuN.stat has an entry for each channel. Delays are in ticks, and an unused entry has tick 0.
- */
+/* A record of ccuN.stat has an entry for each channel, with tick 0 if it is unused. Delays are in ticks. */
 enum {
     CHANNEL_TICK_AT = 0,
     CHANNEL_MEAN_AT = 8,

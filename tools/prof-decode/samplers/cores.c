@@ -2,8 +2,7 @@
 #include "tools/prof-decode/output/counter_columns.h"
 #include "tools/prof-decode/samplers/internal.h"
 
-/* A record has a mode, a u64 for each counter, and a tail. The TAIL offsets count from the last counter's
- * end. */
+/* A record has a mode, a u64 for each counter, and a tail. TAIL offsets count from the start of the tail. */
 enum { CORE_MODE_AT = 0, CORE_COUNTERS_AT = 8 };
 enum { TAIL_CYCLES_AT = 0, TAIL_TIME_AT = 8, TAIL_USED_COUNTERS_AT = 16, TAIL_CORE_AT = 17 };
 
@@ -15,8 +14,7 @@ struct core_file {
     enum { CUBE_CORES, VECTOR_CORES, BOTH_KINDS } holds;
 };
 
-/* One column of the counter group that was collected. A quotient becomes two values, so that both can be
- * summed. */
+/* A column of the collected counter group. A quotient becomes two values, so that each can be summed. */
 struct sampled_column {
     struct column column;
     struct text *name, *divisor_name; /* the second is NULL for a count */

@@ -249,7 +249,8 @@ const struct sampler memory_samplers[] = {
      .needs = HAS_DDR},
     {.file = "npu_mem.app", .record_size = USAGE_SIZE, .clock = CLOCK_SINCE_SYNC, .decode = decode_npu_mem},
     {.file = "npu_mem.data", .record_size = USAGE_SIZE, .clock = CLOCK_SINCE_SYNC, .decode = decode_npu_mem},
-    {.file = "npu_module_mem.data", .record_size = MODULE_SIZE, .clock = CLOCK_STAMP, .decode = decode_module_mem},
+    {.file = "npu_module_mem.data", .record_size = MODULE_SIZE, .clock = CLOCK_STAMP,
+     .decode = decode_module_mem},
     {.file = "qos.data", .record_size = QOS_SIZE, .clock = CLOCK_TICK, .decode = decode_qos, .needs = HAS_QOS},
     {0},
 };

@@ -52,8 +52,7 @@ static void decode_fusions(struct sampling *sampling)
     }
 }
 
-/* A record tells how much memory an operator of a static graph holds, and between which of the graph's nodes.
- */
+/* A record tells how much memory an operator of a static graph holds, and from which node to which. */
 enum {
     STATIC_BYTES_AT = 24,
     STATIC_NAME_AT = 32,

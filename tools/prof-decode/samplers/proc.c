@@ -1,5 +1,4 @@
-/* Copies of files in /proc, from the host or a device. Each copy is a frame: a time, two more header lines,
- * and a body. */
+/* Copies of /proc files from the host or a device. Each is a frame: a header with its time, and a body. */
 #include <stdlib.h>
 
 #include "tools/prof-decode/samplers/text_lines.h"

@@ -140,8 +140,7 @@ static bool has_ts_magic(const uint8_t *record)
     return u32_at(record, TS_MAGIC_AT) == TS_MAGIC;
 }
 
-/* A 32-bit processor writes shorter records. No field says so, but the distance between magic numbers does.
- */
+/* A 32-bit processor writes shorter records. Only the distance between two magic numbers shows it. */
 static bool has_narrow_ts_records(const struct sampling *sampling)
 {
     uint8_t start[3 * TS_WIDE_SIZE];

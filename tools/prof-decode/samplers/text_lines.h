@@ -41,8 +41,7 @@ bool parse_real(const char *word, double *number);
 /* Like parse_real, but a whole number keeps all its digits. A percent sign may follow. */
 bool parse_values(const char *const *words, size_t count, struct value *values);
 
-/* Returns the position of a number in a list such as "0x11,0x8" or "2,3", or -1. A semicolon ends the list.
- */
+/* Returns the position of a number in a list such as "0x11,0x8", or -1. A semicolon ends the list. */
 int list_position(const char *list, int base, uint64_t number);
 
 /* These tell whether info.json lists the CPU among the device's AI CPUs, or among its control CPUs. */
