@@ -8,8 +8,11 @@ LINT_JOBS ?= $(shell nproc)
 # $(call on_files,COMMAND,FILES) does nothing if there are none.
 on_files = @$(if $(strip $(2)),echo '$(firstword $(1)): $(words $(2)) files'; $(1) $(2))
 
-.PHONY: lint lint-format lint-shell lint-man lint-python lint-tidy
-lint: lint-format lint-shell lint-man lint-python lint-tidy
+.PHONY: lint lint-layers lint-format lint-shell lint-man lint-python lint-tidy
+lint: lint-layers lint-format lint-shell lint-man lint-python lint-tidy
+
+lint-layers:
+	$(call on_files,tests/check-layers,$(filter %.c %.h,$(FILES)))
 
 lint-format:
 	$(call on_files,clang-format --dry-run --Werror,$(filter %.c %.h,$(FILES)))
