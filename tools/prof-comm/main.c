@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "common/base/cli.h"
-#include "tools/prof-comm/analysis/capture.h"
+#include "tools/prof-comm/read_capture.h"
 #include "tools/prof-comm/job/links.h"
 #include "tools/prof-comm/job/ranks.h"
 

@@ -4,7 +4,7 @@
 
 #include "common/stream/stream.h"
 #include "tools/prof-timeline/trace/event.h"
-#include "tools/prof-timeline/tracks/groups.h"
+#include "tools/prof-timeline/trace/groups.h"
 
 struct trace_options {
     const char *directory; /* NULL for standard output */

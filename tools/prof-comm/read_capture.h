@@ -1,6 +1,6 @@
 /* Reads a capture from the stream, and hands its analysis to whoever wants it. */
-#ifndef PROF_COMM_ANALYSIS_CAPTURE_H
-#define PROF_COMM_ANALYSIS_CAPTURE_H
+#ifndef PROF_COMM_READ_CAPTURE_H
+#define PROF_COMM_READ_CAPTURE_H
 
 #include "tools/prof-comm/job/digest.h"
 #include "tools/prof-comm/output/files.h"

@@ -1,6 +1,6 @@
 /* The groups of tracks that a trace can have, and the --reports switches that choose among them. */
-#ifndef PROF_TIMELINE_TRACKS_GROUPS_H
-#define PROF_TIMELINE_TRACKS_GROUPS_H
+#ifndef PROF_TIMELINE_TRACE_GROUPS_H
+#define PROF_TIMELINE_TRACE_GROUPS_H
 
 #include <stdbool.h>
 #include <stdint.h>

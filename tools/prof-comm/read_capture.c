@@ -1,4 +1,4 @@
-#include "tools/prof-comm/analysis/capture.h"
+#include "tools/prof-comm/read_capture.h"
 
 #include "tools/prof-comm/analysis/open_ops.h"
 

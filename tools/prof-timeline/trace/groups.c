@@ -1,4 +1,4 @@
-#include "tools/prof-timeline/tracks/groups.h"
+#include "tools/prof-timeline/trace/groups.h"
 
 #include <assert.h>
 #include <string.h>
