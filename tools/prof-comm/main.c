@@ -2,9 +2,9 @@
 #include <stdlib.h>
 
 #include "common/base/cli.h"
-#include "tools/prof-comm/read_capture.h"
 #include "tools/prof-comm/job/links.h"
 #include "tools/prof-comm/job/ranks.h"
+#include "tools/prof-comm/read_capture.h"
 
 static const char help[] =
     "usage: prof-comm [--table time|bandwidth|matrix] [--ranks] [--format FORMAT] [STREAM...]\n"
@@ -46,19 +46,20 @@ static const struct option long_options[] = {
 
 static const struct cli cli = {"prof-comm", help, "o:", long_options};
 
-/* They continue enum listing_kind. */
-enum { TABLE_RANKS = LISTING_MATRIX + 1, TABLE_LINKS };
+/* These numbers continue enum op_table_kind. */
+enum { TABLE_RANKS = OP_TABLE_MATRIX + 1, TABLE_LINKS };
 
 static const char *const table_names[] = {
-    [LISTING_TIME] = "time", [LISTING_BANDWIDTH] = "bandwidth", [LISTING_MATRIX] = "matrix",
-    [TABLE_RANKS] = "ranks", [TABLE_LINKS] = "links",
+    [OP_TABLE_TIME] = "time",     [OP_TABLE_BANDWIDTH] = "bandwidth",
+    [OP_TABLE_MATRIX] = "matrix", [TABLE_RANKS] = "ranks",
+    [TABLE_LINKS] = "links",
 };
 
 struct options {
     unsigned table;
     enum table_format format;
     bool with_ranks, digest;
-    struct directory_options directory;
+    struct file_options files;
 };
 
 static unsigned parse_table(const char *name)
@@ -69,16 +70,16 @@ static unsigned parse_table(const char *name)
     die_usage("--table %s: expected time, bandwidth, matrix, ranks or links", name);
 }
 
-static void parse_rules(const char *list, struct directory_options *directory)
+static void parse_rules(const char *list, struct file_options *files)
 {
     char *copy = xstrdup(list);
     bool valid = true;
-    directory->communication = directory->matrix = false;
+    files->communication = files->matrix = false;
     for (char *rest = copy, *rule; (rule = strsep(&rest, ","));) {
         if (strcmp(rule, "communication") == 0)
-            directory->communication = true;
+            files->communication = true;
         else if (strcmp(rule, "communication_matrix") == 0)
-            directory->matrix = true;
+            files->matrix = true;
         else
             valid = false;
     }
@@ -97,7 +98,7 @@ static bool type_has_json(const char *type)
 static struct options parse_options(int argc, char **argv)
 {
     struct options options = {.format = table_default_format(),
-                              .directory = {.communication = true, .matrix = true, .json = true}};
+                              .files = {.communication = true, .matrix = true, .json = true}};
     bool for_table = false, for_files = false;
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         for_table |= option == OPTION_TABLE || option == OPTION_FORMAT;
@@ -107,21 +108,21 @@ static struct options parse_options(int argc, char **argv)
         else if (option == OPTION_FORMAT)
             options.format = table_parse_format(optarg);
         else if (option == OPTION_RANKS)
-            options.with_ranks = options.directory.by_rank = true;
+            options.with_ranks = options.files.by_rank = true;
         else if (option == OPTION_DIGEST)
             options.digest = true;
         else if (option == OPTION_RULE)
-            parse_rules(optarg, &options.directory);
+            parse_rules(optarg, &options.files);
         else if (option == OPTION_TYPE)
-            options.directory.json = type_has_json(optarg);
+            options.files.json = type_has_json(optarg);
         else
-            options.directory.path = optarg;
+            options.files.path = optarg;
     }
-    if (for_table + options.digest + (options.directory.path != NULL) > 1)
+    if (for_table + options.digest + (options.files.path != NULL) > 1)
         die_usage("choose one of a table (--table, --format), files (-o) and --digest");
-    if (for_files && !options.directory.path)
+    if (for_files && !options.files.path)
         die_usage("--rule and --type choose among the files of -o DIR");
-    if (options.directory.path && !*options.directory.path)
+    if (options.files.path && !*options.files.path)
         die_usage("-o needs the name of a directory");
     return options;
 }
@@ -131,8 +132,8 @@ static void read_captures(struct stream_reader *reader, struct consumers consume
                           bool several)
 {
     if (job) {
-        consumers.consume_figure = job_add;
-        consumers.figure_context = job;
+        consumers.consume_digest = job_add;
+        consumers.digest_context = job;
     }
     ignore_unneeded(reader, &consumers);
     const struct prologue *prologue;
@@ -151,20 +152,20 @@ static void print_table(struct stream_reader *reader, const struct options *opti
     struct out *out = out_stdout();
     struct table *table = table_new(out, options->format);
     bool with_heat_map = options->format == TABLE_ALIGNED &&
-                         (options->table == LISTING_MATRIX || options->table == TABLE_LINKS);
+                         (options->table == OP_TABLE_MATRIX || options->table == TABLE_LINKS);
     struct job job;
     job_init(&job, options->table == TABLE_RANKS);
-    if (options->table <= LISTING_MATRIX) {
-        struct listing listing = {table, options->format, options->table, options->with_ranks, NULL};
-        listing_start(&listing);
-        read_captures(reader, (struct consumers){.listing = &listing}, with_heat_map ? &job : NULL,
+    if (options->table <= OP_TABLE_MATRIX) {
+        struct op_table op_table = {table, options->format, options->table, options->with_ranks, NULL};
+        op_table_start(&op_table);
+        read_captures(reader, (struct consumers){.op_table = &op_table}, with_heat_map ? &job : NULL,
                       options->with_ranks);
     } else {
         read_captures(reader, (struct consumers){0}, &job, true);
-        job_report_gaps(&job);
+        job_warn_of_missing_ranks(&job);
     }
 
-    struct sorter *links = rank_links(&job);
+    struct sorter *links = sort_links(&job);
     if (options->table == TABLE_RANKS)
         write_ranks(table, &job);
     if (options->table == TABLE_LINKS)
@@ -179,21 +180,21 @@ static void print_table(struct stream_reader *reader, const struct options *opti
 
 static void write_files(struct stream_reader *reader, const struct options *options)
 {
-    struct directory *directory = directory_new(&options->directory);
-    read_captures(reader, (struct consumers){.directory = directory}, NULL, options->with_ranks);
-    directory_finish(directory);
+    struct output_files *files = output_files_new(&options->files);
+    read_captures(reader, (struct consumers){.files = files}, NULL, options->with_ranks);
+    output_files_finish(files);
 }
 
 static void write_digest(struct stream_reader *reader)
 {
-    struct figure_writer writer = {.stream = stream_create(true)};
-    struct consumers consumers = {.consume_figure = figure_write, .figure_context = &writer};
+    struct digest_writer writer = {.stream = stream_create(true)};
+    struct consumers consumers = {.consume_digest = digest_writer_add, .digest_context = &writer};
     ignore_unneeded(reader, &consumers);
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
-        figures_start_capture(&writer, prologue);
+        digest_writer_start_capture(&writer, prologue);
         analyze_capture(reader, prologue, &consumers);
     }
-    figures_finish(&writer);
+    digest_writer_finish(&writer);
 }
 
 int main(int argc, char **argv)
@@ -202,7 +203,7 @@ int main(int argc, char **argv)
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     if (options.digest)
         write_digest(reader);
-    else if (options.directory.path)
+    else if (options.files.path)
         write_files(reader, &options);
     else
         print_table(reader, &options);

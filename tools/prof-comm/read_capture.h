@@ -1,4 +1,4 @@
-/* Reads a capture from the stream, and hands its analysis to whoever wants it. */
+/* Reads one capture from the stream, and passes its analysis to the consumers. */
 #ifndef PROF_COMM_READ_CAPTURE_H
 #define PROF_COMM_READ_CAPTURE_H
 
@@ -6,17 +6,17 @@
 #include "tools/prof-comm/output/files.h"
 #include "tools/prof-comm/output/tables.h"
 
-/* Any may be NULL. */
+/* Any of the consumers may be NULL. */
 struct consumers {
-    struct listing *listing;
-    struct directory *directory;
-    figure_consumer *consume_figure;
-    void *figure_context;
+    struct op_table *op_table;
+    struct output_files *files;
+    digest_consumer *consume_digest;
+    void *digest_context;
 };
 
-/* Has the reader pass over the records that these consumers do not need. */
+/* Tells the reader to skip the records that these consumers do not need. */
 void ignore_unneeded(struct stream_reader *reader, const struct consumers *consumers);
-/* Reads to the end of the capture, and says so if it has no communication to analyze. */
+/* Reads to the end of the capture, and warns if it has no communication to analyze. */
 void analyze_capture(struct stream_reader *reader, const struct prologue *prologue,
                      const struct consumers *consumers);
 

@@ -1,11 +1,22 @@
 #include "tools/prof-timeline/timeline.h"
 
-#include <stdlib.h>
-
 #include "common/analysis/overlap.h"
 #include "common/sort/sorter.h"
 #include "common/stream/record_sort.h"
+#include "tools/prof-timeline/tracks/collectives.h"
+#include "tools/prof-timeline/tracks/launches.h"
+#include "tools/prof-timeline/tracks/marks.h"
 #include "tools/prof-timeline/tracks/samples.h"
+#include "tools/prof-timeline/tracks/steps.h"
+
+struct timeline {
+    struct trace *trace;
+    struct trace *mark_trace, *step_trace; /* they repeat parts of `trace`; NULL on standard output */
+    const struct prologue *prologue;       /* of the current capture */
+    struct launches launches;
+    struct collectives collectives;
+    struct numbering marks;
+};
 
 static const char *const overlap_names[OVERLAP_KIND_COUNT] = {
     [OVERLAP_COMPUTING] = "Computing",
@@ -19,7 +30,7 @@ static void draw_overlap(void *trace, const struct overlap_interval *interval)
     struct process *process = trace_group_process(trace, GROUP_OVERLAP, interval->device);
     if (!process)
         return;
-    /* An empty lane says something too. */
+    /* All lanes are named, because an empty one shows that no such time occurred. */
     for (uint32_t kind = 0; kind < OVERLAP_KIND_COUNT; kind++)
         process_name_thread(process, kind, "%s", overlap_names[kind]);
     struct event *event = event_begin(process, interval->kind, 0);
@@ -42,27 +53,30 @@ static void draw_timed(struct timeline *timeline, const struct record *record)
 {
     switch (record->type) {
     case RECORD_API:
-        draw_call(timeline, &record->api);
+        draw_call(&timeline->launches, &record->api);
         break;
     case RECORD_TASK:
-        draw_task(timeline, &record->task);
+        draw_task(&timeline->launches, &record->task, timeline->prologue->capture.has_copy_sizes);
         break;
     case RECORD_MARK:
     case RECORD_DEVICE_MARK:
         draw_mark(timeline, record);
         break;
     case RECORD_COMM_OP:
-        draw_comm_op(timeline, &record->comm_op);
+        draw_comm_op(&timeline->collectives, &record->comm_op);
         break;
     case RECORD_COMM_TASK:
-        draw_comm_task(timeline, &record->comm_task);
+        draw_comm_task(&timeline->collectives, &record->comm_task);
         break;
     default:
         break;
     }
 }
 
-/* Iterations lead the stream, but wait for their time, so that each lands in the slice of its tasks. */
+/*
+ * Iterations come first in the stream. Each is drawn only when its start is reached, so that it lands in the
+ * same slice as its tasks.
+ */
 static void draw_iterations_until(struct timeline *timeline, struct sorter *iterations, int64_t time_ns)
 {
     for (const struct sort_key *key; (key = sorter_peek(iterations)) && key->major <= (uint64_t)time_ns;
@@ -102,12 +116,9 @@ static void draw_records(struct timeline *timeline, struct stream_reader *reader
 
 static void end_capture(struct timeline *timeline)
 {
-    timeline->connections.base = timeline->connections.next_base;
-    timeline->marks.base = timeline->marks.next_base;
-    free(timeline->call_states);
-    timeline->call_states = NULL;
-    map_free(&timeline->lanes);
-    timeline->lane_blocks = 0;
+    launches_end_capture(&timeline->launches);
+    collectives_end_capture(&timeline->collectives);
+    numbering_end_capture(&timeline->marks);
 }
 
 void draw_stream(struct stream_reader *reader, const struct trace_options *options)
@@ -118,7 +129,8 @@ void draw_stream(struct stream_reader *reader, const struct trace_options *optio
     for (size_t i = 0; i < trace_count; i++)
         traces[i] = trace_new(options, stems[i]);
     struct timeline timeline = {
-        .trace = traces[0], .mark_trace = traces[1], .step_trace = traces[2], .lanes = MAP_OF(uint32_t)};
+        .trace = traces[0], .mark_trace = traces[1], .step_trace = traces[2], .launches.trace = traces[0]};
+    collectives_init(&timeline.collectives, timeline.trace, &timeline.launches);
     trace_require(timeline.trace);
 
     stream_ignore(reader, RECORD_LAUNCH);

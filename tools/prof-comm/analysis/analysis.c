@@ -4,7 +4,7 @@
 
 const char *const transport_names[TRANSPORT_COUNT] = {"RDMA", "HCCS", "PCIE", "SDMA", "SIO", "LOCAL"};
 
-/* A packet is large above this many bytes. None is on the transports without a figure. */
+/* A packet is large above this many bytes. On the transports not listed, no packet is large. */
 static const int64_t large_above[TRANSPORT_COUNT] = {
     [TRANSPORT_RDMA] = 500000,
     [TRANSPORT_HCCS] = 32000000,
@@ -17,7 +17,7 @@ const char *link_name(enum transport transport)
     return transport == TRANSPORT_SDMA ? NULL : transport_names[transport];
 }
 
-/* Tasks to steps. */
+/* Classifying tasks. */
 
 enum word { WORD_UNREAD, WORD_OTHER, WORD_MOVE, WORD_WAIT, WORD_SDMA, WORD_PAYLOAD, WORD_FIRST_LINK };
 
@@ -48,41 +48,41 @@ static unsigned word_of(struct text *text)
     return (unsigned)text->memo;
 }
 
-struct step step_of(const struct comm_task *task)
+struct op_task op_task_of(const struct comm_task *record)
 {
-    struct step step = {
-        .start_ns = task->start_ns,
-        .end_ns = MIN(task->start_ns + task->duration_ns, TIME_LIMIT - 1),
-        .bytes = (int64_t)MIN(task->bytes, (uint64_t)TIME_LIMIT - 1),
-        .plane = task->plane,
-        .local_rank = task->local_rank,
-        .remote_rank = task->remote_rank == NONE ? task->local_rank : task->remote_rank,
+    struct op_task task = {
+        .start_ns = record->start_ns,
+        .end_ns = MIN(record->start_ns + record->duration_ns, TIME_LIMIT - 1),
+        .bytes = (int64_t)MIN(record->bytes, (uint64_t)TIME_LIMIT - 1),
+        .plane = record->plane,
+        .local_rank = record->local_rank,
+        .remote_rank = record->remote_rank == NONE ? record->local_rank : record->remote_rank,
     };
-    if (task->master)
-        step.role = task->device_side ? ROLE_DEVICE_MASTER : ROLE_HOST_MASTER;
-    if (word_of(task->rdma_type) == WORD_PAYLOAD) {
-        step.kind = STEP_PAYLOAD;
-    } else if (word_of(task->name) == WORD_WAIT) {
-        step.kind = STEP_WAIT;
-    } else if (word_of(task->name) == WORD_MOVE && word_of(task->transport) == WORD_SDMA) {
-        unsigned link = word_of(task->link);
-        step.kind = STEP_PACKET;
-        step.transport = (uint8_t)(link >= WORD_FIRST_LINK ? link - WORD_FIRST_LINK : TRANSPORT_SDMA);
+    if (record->master)
+        task.role = record->device_side ? ROLE_DEVICE_MASTER : ROLE_HOST_MASTER;
+    if (word_of(record->rdma_type) == WORD_PAYLOAD) {
+        task.kind = OP_TASK_PAYLOAD;
+    } else if (word_of(record->name) == WORD_WAIT) {
+        task.kind = OP_TASK_WAIT;
+    } else if (word_of(record->name) == WORD_MOVE && word_of(record->transport) == WORD_SDMA) {
+        unsigned link = word_of(record->link);
+        task.kind = OP_TASK_PACKET;
+        task.transport = (uint8_t)(link >= WORD_FIRST_LINK ? link - WORD_FIRST_LINK : TRANSPORT_SDMA);
     }
-    return step;
+    return task;
 }
 
 /* Planes. */
 
-/* The steps that are left of one plane, in time order. */
+/* The remaining tasks of one plane, in time order. */
 struct plane {
-    const struct step *next, *end;
-    unsigned closing_steps;
+    const struct op_task *next, *end;
+    unsigned closing_tasks;
 };
 
 static int by_plane_and_time(const void *left, const void *right)
 {
-    const struct step *a = left, *b = right;
+    const struct op_task *a = left, *b = right;
     if (a->plane != b->plane)
         return a->plane < b->plane ? -1 : 1;
     if (a->start_ns != b->start_ns)
@@ -93,7 +93,7 @@ static int by_plane_and_time(const void *left, const void *right)
 }
 
 /* Moves on to the plane that begins where the last one ended. */
-static bool next_plane(struct plane *plane, const struct step *end)
+static bool next_plane(struct plane *plane, const struct op_task *end)
 {
     plane->next = plane->end;
     while (plane->end < end && plane->end->plane == plane->next->plane)
@@ -102,73 +102,73 @@ static bool next_plane(struct plane *plane, const struct step *end)
 }
 
 /*
- * Takes the next step. A run of RDMA payloads comes as one packet that lasts until its closing steps are
- * done, and as one step of no account if the plane ends before that.
+ * Takes the next task. Consecutive RDMA payloads become one packet, which lasts until the closing tasks after
+ * them have ended. If the plane ends before that, they remain a payload, which callers ignore.
  */
-static struct step take_step(struct plane *plane)
+static struct op_task take_task(struct plane *plane)
 {
-    struct step step = *plane->next++;
-    if (step.kind != STEP_PAYLOAD)
-        return step;
-    for (; plane->next < plane->end && plane->next->kind == STEP_PAYLOAD; plane->next++)
-        add_capped(&step.bytes, plane->next->bytes);
-    if ((size_t)(plane->end - plane->next) >= plane->closing_steps) {
-        plane->next += plane->closing_steps;
-        step.kind = STEP_PACKET;
-        step.transport = TRANSPORT_RDMA;
-        step.end_ns = plane->next[-1].end_ns;
+    struct op_task task = *plane->next++;
+    if (task.kind != OP_TASK_PAYLOAD)
+        return task;
+    for (; plane->next < plane->end && plane->next->kind == OP_TASK_PAYLOAD; plane->next++)
+        add_capped(&task.bytes, plane->next->bytes);
+    if ((size_t)(plane->end - plane->next) >= plane->closing_tasks) {
+        plane->next += plane->closing_tasks;
+        task.kind = OP_TASK_PACKET;
+        task.transport = TRANSPORT_RDMA;
+        task.end_ns = plane->next[-1].end_ns;
     }
-    return step;
+    return task;
 }
 
-/* Bytes. */
+/* Counting bytes. */
 
-static void count_packet(struct analysis *analysis, const struct step *packet)
+static void count_packet(struct analysis *analysis, const struct op_task *packet)
 {
     enum transport transport = packet->transport;
-    struct tally tally = {
+    struct traffic_sum sum = {
         .key = {transport, (uint64_t)packet->bytes},
         .traffic = {.packets = 1, .bytes = packet->bytes, .ns = packet->end_ns - packet->start_ns},
         .transport = transport,
     };
     if (transport == TRANSPORT_HCCS || transport == TRANSPORT_PCIE || transport == TRANSPORT_SIO)
-        traffic_add(&analysis->traffic[TRANSPORT_SDMA], &tally.traffic);
-    tally.traffic.large_packets = large_above[transport] && packet->bytes > large_above[transport];
-    traffic_add(&analysis->traffic[transport], &tally.traffic);
-    tallies_add(&analysis->sizes, &tally);
+        traffic_add(&analysis->traffic[TRANSPORT_SDMA], &sum.traffic);
+    sum.traffic.large_packets = large_above[transport] && packet->bytes > large_above[transport];
+    traffic_add(&analysis->traffic[transport], &sum.traffic);
+    traffic_sums_add(&analysis->sizes, &sum);
     if (packet->local_rank != NONE) {
-        tally.key = (struct sort_key){packet->local_rank, packet->remote_rank};
-        tallies_add(&analysis->pairs, &tally);
+        sum.key = (struct sort_key){packet->local_rank, packet->remote_rank};
+        traffic_sums_add(&analysis->pairs, &sum);
     }
 }
 
-static void count_packets(struct analysis *analysis, const struct step *steps, size_t count,
-                          unsigned closing_steps)
+static void count_packets(struct analysis *analysis, const struct op_task *tasks, size_t count,
+                          unsigned closing_tasks)
 {
     for (size_t i = 0; i < TRANSPORT_COUNT; i++)
         analysis->traffic[i] = (struct traffic){0};
-    tallies_clear(&analysis->sizes);
-    tallies_clear(&analysis->pairs);
-    for (struct plane plane = {steps, steps, closing_steps}; next_plane(&plane, steps + count);)
+    traffic_sums_clear(&analysis->sizes);
+    traffic_sums_clear(&analysis->pairs);
+    for (struct plane plane = {tasks, tasks, closing_tasks}; next_plane(&plane, tasks + count);)
         while (plane.next < plane.end) {
-            struct step step = take_step(&plane);
-            if (step.kind == STEP_PACKET)
-                count_packet(analysis, &step);
+            struct op_task task = take_task(&plane);
+            if (task.kind == OP_TASK_PACKET)
+                count_packet(analysis, &task);
         }
 }
 
-/* Time. */
+/* Counting time. */
 
 /* Sets the start and the elapse, and returns the highest role. */
-static enum step_role span_masters(struct analysis *analysis, const struct step *steps, size_t count)
+static enum op_task_role span_masters(struct analysis *analysis, const struct op_task *tasks, size_t count)
 {
-    enum step_role role = ROLE_HELPER;
+    enum op_task_role role = ROLE_HELPER;
     int64_t start_ns = TIME_LIMIT, end_ns = 0;
-    for (const struct step *step = steps; step < steps + count; step++)
-        if (step->role != ROLE_HELPER) {
-            role = MAX(role, step->role);
-            start_ns = MIN(start_ns, step->start_ns);
-            end_ns = MAX(end_ns, step->end_ns);
+    for (const struct op_task *task = tasks; task < tasks + count; task++)
+        if (task->role != ROLE_HELPER) {
+            role = MAX(role, task->role);
+            start_ns = MIN(start_ns, task->start_ns);
+            end_ns = MAX(end_ns, task->end_ns);
         }
     if (role != ROLE_HELPER) {
         analysis->start_ns = start_ns;
@@ -182,12 +182,12 @@ static struct times time_plane(struct plane *plane, int64_t elapse_ns)
     struct times times = {.elapse_ns = elapse_ns};
     bool data_moved = false;
     while (plane->next < plane->end) {
-        struct step step = take_step(plane);
-        if (step.kind == STEP_PACKET && step.transport != TRANSPORT_LOCAL) {
-            add_capped(&times.transit_ns, step.end_ns - step.start_ns);
+        struct op_task task = take_task(plane);
+        if (task.kind == OP_TASK_PACKET && task.transport != TRANSPORT_LOCAL) {
+            add_capped(&times.transit_ns, task.end_ns - task.start_ns);
             data_moved = true;
-        } else if (step.kind == STEP_WAIT) {
-            add_capped(&times.wait_ns, step.end_ns - step.start_ns);
+        } else if (task.kind == OP_TASK_WAIT) {
+            add_capped(&times.wait_ns, task.end_ns - task.start_ns);
             if (!data_moved)
                 times.synchronization_ns = times.wait_ns;
         }
@@ -196,17 +196,17 @@ static struct times time_plane(struct plane *plane, int64_t elapse_ns)
 }
 
 /* Planes run side by side, so their times cannot be added: the busiest one stands for the operator. */
-static void time_busiest_plane(struct analysis *analysis, struct step *steps, size_t count,
-                               unsigned closing_steps)
+static void time_busiest_plane(struct analysis *analysis, struct op_task *tasks, size_t count,
+                               unsigned closing_tasks)
 {
-    enum step_role role = span_masters(analysis, steps, count);
+    enum op_task_role role = span_masters(analysis, tasks, count);
     size_t masters = 0;
     for (size_t i = 0; i < count && role != ROLE_HELPER; i++)
-        if (steps[i].role == role)
-            steps[masters++] = steps[i];
+        if (tasks[i].role == role)
+            tasks[masters++] = tasks[i];
 
     struct times busiest = {.elapse_ns = analysis->times.elapse_ns};
-    for (struct plane plane = {steps, steps, closing_steps}; next_plane(&plane, steps + masters);) {
+    for (struct plane plane = {tasks, tasks, closing_tasks}; next_plane(&plane, tasks + masters);) {
         struct times times = time_plane(&plane, busiest.elapse_ns);
         if (times.wait_ns + times.transit_ns > busiest.wait_ns + busiest.transit_ns)
             busiest = times;
@@ -214,11 +214,11 @@ static void time_busiest_plane(struct analysis *analysis, struct step *steps, si
     analysis->times = busiest;
 }
 
-void analyze(struct analysis *analysis, struct step *steps, size_t count, unsigned closing_steps)
+void analyze(struct analysis *analysis, struct op_task *tasks, size_t count, unsigned closing_tasks)
 {
-    qsort(steps, count, sizeof *steps, by_plane_and_time);
-    count_packets(analysis, steps, count, closing_steps);
-    time_busiest_plane(analysis, steps, count, closing_steps);
+    qsort(tasks, count, sizeof *tasks, by_plane_and_time);
+    count_packets(analysis, tasks, count, closing_tasks);
+    time_busiest_plane(analysis, tasks, count, closing_tasks);
 }
 
 void analysis_add(struct analysis *total, struct analysis *part)
@@ -229,35 +229,35 @@ void analysis_add(struct analysis *total, struct analysis *part)
     add_capped(&total->times.synchronization_ns, part->times.synchronization_ns);
     for (size_t i = 0; i < TRANSPORT_COUNT; i++)
         traffic_add(&total->traffic[i], &part->traffic[i]);
-    tallies_rewind(&part->sizes);
-    for (const struct tally *size; (size = tallies_next(&part->sizes));)
+    traffic_sums_rewind(&part->sizes);
+    for (const struct traffic_sum *size; (size = traffic_sums_next(&part->sizes));)
         if (size->transport != TRANSPORT_SDMA) /* as in the vendor's total */
-            tallies_add(&total->sizes, size);
-    tallies_rewind(&part->pairs);
-    for (const struct tally *pair; (pair = tallies_next(&part->pairs));)
-        tallies_add(&total->pairs, pair);
+            traffic_sums_add(&total->sizes, size);
+    traffic_sums_rewind(&part->pairs);
+    for (const struct traffic_sum *pair; (pair = traffic_sums_next(&part->pairs));)
+        traffic_sums_add(&total->pairs, pair);
 }
 
 void analysis_free(struct analysis *analysis)
 {
-    tallies_free(&analysis->sizes);
-    tallies_free(&analysis->pairs);
+    traffic_sums_free(&analysis->sizes);
+    traffic_sums_free(&analysis->pairs);
 }
 
 void analysis_each_size(struct analysis *analysis, enum transport end, size_visitor *visit, void *context)
 {
-    static const struct tally no_size;
-    tallies_rewind(&analysis->sizes);
+    static const struct traffic_sum no_size;
+    traffic_sums_rewind(&analysis->sizes);
     for (enum transport transport = 0; transport < end; transport++) {
-        const struct tally *size = tallies_next_of(&analysis->sizes, transport);
+        const struct traffic_sum *size = traffic_sums_next_of(&analysis->sizes, transport);
         if (!size && (analysis->traffic[transport].bytes || analysis->traffic[transport].ns))
             size = &no_size;
-        for (; size; size = tallies_next_of(&analysis->sizes, transport))
+        for (; size; size = traffic_sums_next_of(&analysis->sizes, transport))
             visit(context, analysis, transport, size);
     }
 }
 
-/* Derived figures. */
+/* Derived values. */
 
 static double share(int64_t part, int64_t whole)
 {

@@ -7,16 +7,19 @@
 /* Each device has sums and open files of its own. */
 enum { DEVICE_LIMIT = 64 };
 
-enum step_kind { STEP_OTHER, STEP_WAIT, STEP_PACKET, STEP_PAYLOAD };
+enum op_task_kind { OP_TASK_OTHER, OP_TASK_WAIT, OP_TASK_PACKET, OP_TASK_PAYLOAD };
 
-/* Only the masters of the highest role that an operator has tell how it spent its time. */
-enum step_role { ROLE_HELPER, ROLE_HOST_MASTER, ROLE_DEVICE_MASTER };
+/*
+ * A master is a task on the caller's stream, or a context of an FFTS+ task. An operator's times come only
+ * from the masters of the highest role that it has.
+ */
+enum op_task_role { ROLE_HELPER, ROLE_HOST_MASTER, ROLE_DEVICE_MASTER };
 
 /* What the analysis needs of a task. */
-struct step {
+struct op_task {
     int64_t start_ns, end_ns, bytes;
     uint32_t plane, local_rank, remote_rank;
-    uint32_t position; /* among the operator's steps, as they came */
+    uint32_t position; /* among the operator's tasks, in stream order */
     uint8_t kind, role, transport;
 };
 
@@ -24,34 +27,34 @@ struct times {
     int64_t elapse_ns, transit_ns, wait_ns, synchronization_ns;
 };
 
-/* Of one operator, or of all operators of a device. */
+/* The result for one operator, or the total of all operators of a device. */
 struct analysis {
     struct text *name;
     struct text *group_text; /* the group's id in decimal; empty in a total */
     uint64_t group;
     uint32_t device;
     bool is_total;
-    bool described; /* the capture says what its tasks did. If not, only the start and elapse are known */
+    bool has_details; /* if false, only the start and the elapse are known */
     bool point_to_point;
     int64_t start_ns;
     struct times times;
     struct traffic traffic[TRANSPORT_COUNT];
-    struct tallies sizes; /* by transport and bytes of a packet */
-    struct tallies pairs; /* by local and remote rank */
+    struct traffic_sums sizes; /* by transport and bytes of a packet */
+    struct traffic_sums pairs; /* by local and remote rank */
 };
 
 extern const char *const transport_names[TRANSPORT_COUNT];
-/* What the matrix calls a pair's transport; NULL for a link that it has no name for. */
+/* Returns the name of a transport in the matrix, or NULL for a link of unknown kind. */
 const char *link_name(enum transport transport);
 
 /* Uses the memos of the task's texts. */
-struct step step_of(const struct comm_task *task);
+struct op_task op_task_of(const struct comm_task *record);
 
 /*
- * Works out all figures from an operator's steps, which it overwrites. The start and the elapse are left as
- * they are if there is no master. `closing_steps` is from rdma_closing_tasks.
+ * Computes an operator's times and traffic from its tasks, which it overwrites. The start and the elapse stay
+ * as they are if no task is a master. `closing_tasks` comes from rdma_closing_tasks.
  */
-void analyze(struct analysis *analysis, struct step *steps, size_t count, unsigned closing_steps);
+void analyze(struct analysis *analysis, struct op_task *tasks, size_t count, unsigned closing_tasks);
 void analysis_add(struct analysis *total, struct analysis *part);
 void analysis_free(struct analysis *analysis);
 
@@ -60,7 +63,7 @@ void analysis_free(struct analysis *analysis);
  * transport that has traffic but no sizes of its own.
  */
 typedef void size_visitor(void *context, const struct analysis *analysis, enum transport transport,
-                          const struct tally *size);
+                          const struct traffic_sum *size);
 void analysis_each_size(struct analysis *analysis, enum transport end, size_visitor *visit, void *context);
 
 int64_t idle_ns(const struct times *times);
@@ -71,7 +74,7 @@ double large_packet_ratio(const struct traffic *traffic);
 /* Bandwidths and ratios are given to this many decimals. */
 enum { RATIO_DECIMALS = 4 };
 
-/* Nanoseconds as ms, and bytes as MB. */
+/* Converts nanoseconds to ms, or bytes to MB. */
 static inline double millions(int64_t value)
 {
     return (double)value / 1e6;

@@ -5,134 +5,138 @@
 #include "common/base/out.h"
 #include "common/stream/hccl_names.h"
 
-/* Bytes. It is room for about half a million tasks; an all-to-all of 10,000 ranks has a fifth of that. */
+/* This many bytes hold half a million tasks. An all-to-all of 10,000 ranks has a fifth of that. */
 enum { HELD_LIMIT = 32 << 20 };
 
 /* A send or a receive has no barrier to close its transfers. */
-enum { POINT_TO_POINT_CLOSING_STEPS = 2 };
+enum { POINT_TO_POINT_CLOSING_TASKS = 2 };
 
-struct operation {
+struct open_op {
     uint64_t id, group;
     uint32_t device;
-    unsigned closing_steps;
-    bool described;
+    unsigned closing_tasks;
+    bool has_details;
     int64_t start_ns, end_ns;
-    ARRAY(struct step) steps;
+    ARRAY(struct op_task) tasks;
     size_t name_length;
     char name[];
 };
 
-struct landing {
+/* An operator is done once the stream has passed the start of its last task. */
+struct deadline {
     int64_t last_task_ns;
-    struct operation *operation;
+    struct open_op *op;
 };
 
-struct flight {
-    struct map by_id;               /* (device, id) to struct operation * */
-    ARRAY(struct landing) landings; /* the next is last */
-    size_t held;                    /* bytes */
-    struct analysis landed;
-    struct arena texts; /* of `landed` */
+struct open_ops {
+    struct map by_id;                 /* (device, id) to struct operation * */
+    ARRAY(struct deadline) deadlines; /* the earliest is last */
+    size_t held;                      /* bytes */
+    struct analysis done;
+    struct arena texts; /* of `done` */
 };
 
-struct flight *flight_new(void)
+struct open_ops *open_ops_new(void)
 {
-    struct flight *flight = xcalloc(1, sizeof *flight);
-    flight->by_id = MAP_OF(struct operation *);
-    return flight;
+    struct open_ops *ops = xcalloc(1, sizeof *ops);
+    ops->by_id = MAP_OF(struct open_op *);
+    return ops;
 }
 
-static size_t size_of(const struct operation *operation)
+static size_t size_of(const struct open_op *op)
 {
-    return sizeof *operation + operation->name_length + operation->steps.capacity * sizeof(struct step);
+    return sizeof *op + op->name_length + op->tasks.capacity * sizeof(struct op_task);
 }
 
-static struct operation *new_operation(const struct comm_task *task)
+static struct open_op *new_open_op(const struct comm_task *task)
 {
-    struct operation *operation = xmalloc(sizeof *operation + task->op_name->length);
-    *operation = (struct operation){
+    struct open_op *op = xmalloc(sizeof *op + task->op_name->length);
+    *op = (struct open_op){
         .id = task->op,
         .group = task->group,
         .device = task->device,
-        .closing_steps = rdma_closing_tasks(task->op_type, task->op_name),
+        .closing_tasks = rdma_closing_tasks(task->op_type, task->op_name),
         .start_ns = task->op_start_ns,
         .end_ns = task->op_end_ns,
         .name_length = task->op_name->length,
     };
-    memcpy(operation->name, task->op_name->bytes, operation->name_length);
-    return operation;
+    memcpy(op->name, task->op_name->bytes, op->name_length);
+    return op;
 }
 
-static void schedule_landing(struct flight *flight, struct operation *operation, const struct comm_task *task)
+static void add_deadline(struct open_ops *ops, struct open_op *op, const struct comm_task *task)
 {
-    /* A filter may have dropped that time or moved the task. Then any later task may belong here. */
+    /*
+     * A filter may have dropped last_task_ns, or moved the task past it. The operator then stays open until
+     * the capture ends.
+     */
     int64_t last_task_ns = task->last_task_ns >= task->start_ns ? task->last_task_ns : TIME_LIMIT;
     size_t place = 0;
-    for (size_t end = flight->landings.count; place < end;) {
+    for (size_t end = ops->deadlines.count; place < end;) {
         size_t middle = (place + end) / 2;
-        if (flight->landings.items[middle].last_task_ns > last_task_ns)
+        if (ops->deadlines.items[middle].last_task_ns > last_task_ns)
             place = middle + 1;
         else
             end = middle;
     }
-    ARRAY_RESERVE(flight->landings, flight->landings.count + 1);
-    struct landing *slot = &flight->landings.items[place];
-    memmove(slot + 1, slot, (flight->landings.count++ - place) * sizeof *slot);
-    *slot = (struct landing){last_task_ns, operation};
+    ARRAY_RESERVE(ops->deadlines, ops->deadlines.count + 1);
+    struct deadline *slot = &ops->deadlines.items[place];
+    memmove(slot + 1, slot, (ops->deadlines.count++ - place) * sizeof *slot);
+    *slot = (struct deadline){last_task_ns, op};
 }
 
-bool flight_add(struct flight *flight, const struct comm_task *task)
+bool open_ops_add(struct open_ops *ops, const struct comm_task *task)
 {
     bool added;
-    struct operation **entry = map_insert(&flight->by_id, task->device, task->op, &added);
+    struct open_op **entry = map_insert(&ops->by_id, task->device, task->op, &added);
     if (added) {
-        *entry = new_operation(task);
-        schedule_landing(flight, *entry, task);
+        *entry = new_open_op(task);
+        add_deadline(ops, *entry, task);
     } else {
-        flight->held -= size_of(*entry);
+        ops->held -= size_of(*entry);
     }
-    struct operation *operation = *entry;
-    struct step step = step_of(task);
-    step.position = (uint32_t)operation->steps.count;
-    *ARRAY_PUSH(operation->steps) = step;
-    operation->described |= task->name->length > 0;
-    flight->held += size_of(operation);
-    return flight->held <= HELD_LIMIT;
+    struct open_op *op = *entry;
+    struct op_task op_task = op_task_of(task);
+    op_task.position = (uint32_t)op->tasks.count;
+    *ARRAY_PUSH(op->tasks) = op_task;
+    op->has_details |= task->name->length > 0;
+    ops->held += size_of(op);
+    return ops->held <= HELD_LIMIT;
 }
 
-static void describe(struct analysis *analysis, const struct operation *operation, struct arena *texts)
+static void describe(struct analysis *analysis, const struct open_op *op, struct arena *texts)
 {
     char digits[NUMBER_TEXT_LIMIT];
-    analysis->name = text_new(texts, operation->name, operation->name_length);
-    analysis->group_text = text_new(texts, digits, (size_t)(put_u64(digits, operation->group) - digits));
-    analysis->group = operation->group;
-    analysis->device = operation->device;
-    analysis->described = operation->described;
-    analysis->point_to_point = operation->closing_steps == POINT_TO_POINT_CLOSING_STEPS;
-    analysis->start_ns = operation->start_ns;
-    analysis->times.elapse_ns = MAX(operation->end_ns - operation->start_ns, 0);
+    analysis->name = text_new(texts, op->name, op->name_length);
+    analysis->group_text = text_new(texts, digits, (size_t)(put_u64(digits, op->group) - digits));
+    analysis->group = op->group;
+    analysis->device = op->device;
+    analysis->has_details = op->has_details;
+    analysis->point_to_point = op->closing_tasks == POINT_TO_POINT_CLOSING_TASKS;
+    analysis->start_ns = op->start_ns;
+    analysis->times.elapse_ns = MAX(op->end_ns - op->start_ns, 0);
 }
 
-struct analysis *flight_land(struct flight *flight, int64_t now_ns)
+struct analysis *open_ops_next_done(struct open_ops *ops, int64_t now_ns)
 {
-    if (!flight->landings.count || flight->landings.items[flight->landings.count - 1].last_task_ns >= now_ns)
+    if (!ops->deadlines.count || ops->deadlines.items[ops->deadlines.count - 1].last_task_ns >= now_ns)
         return NULL;
-    struct operation *operation = flight->landings.items[--flight->landings.count].operation;
-    map_remove(&flight->by_id, operation->device, operation->id);
-    flight->held -= size_of(operation);
-    arena_clear(&flight->texts);
-    describe(&flight->landed, operation, &flight->texts);
-    analyze(&flight->landed, operation->steps.items, operation->steps.count, operation->closing_steps);
-    free(operation->steps.items);
-    free(operation);
-    return &flight->landed;
+    struct open_op *op = ops->deadlines.items[--ops->deadlines.count].op;
+    map_remove(&ops->by_id, op->device, op->id);
+    ops->held -= size_of(op);
+    arena_clear(&ops->texts);
+    describe(&ops->done, op, &ops->texts);
+    analyze(&ops->done, op->tasks.items, op->tasks.count, op->closing_tasks);
+    free(op->tasks.items);
+    free(op);
+    return &ops->done;
 }
 
-void flight_free(struct flight *flight)
+void open_ops_free(struct open_ops *ops)
 {
-    map_free(&flight->by_id);
-    free(flight->landings.items);
-    analysis_free(&flight->landed);
-    arena_free(&flight->texts);
-    free(flight);
+    map_free(&ops->by_id);
+    free(ops->deadlines.items);
+    analysis_free(&ops->done);
+    arena_free(&ops->texts);
+    free(ops);
 }

@@ -1,20 +1,20 @@
-/* The operators in flight: those that may still get tasks from the stream. */
+/* The open operators: those that may still get tasks from the stream. */
 #ifndef PROF_COMM_ANALYSIS_OPEN_OPS_H
 #define PROF_COMM_ANALYSIS_OPEN_OPS_H
 
 #include "tools/prof-comm/analysis/analysis.h"
 
-struct flight;
+struct open_ops;
 
-struct flight *flight_new(void);
-/* False if too much is in flight. */
-bool flight_add(struct flight *flight, const struct comm_task *task);
+struct open_ops *open_ops_new(void);
+/* Returns false if the open operators now hold too much memory. */
+bool open_ops_add(struct open_ops *ops, const struct comm_task *task);
 /*
  * Analyzes and forgets the next operator whose tasks all start before `now_ns`, or returns NULL. Pass
  * INT64_MAX at the end of a capture. The result holds until the next call.
  */
-struct analysis *flight_land(struct flight *flight, int64_t now_ns);
-/* All operators must have landed. */
-void flight_free(struct flight *flight);
+struct analysis *open_ops_next_done(struct open_ops *ops, int64_t now_ns);
+/* The caller must have taken every operator with open_ops_next_done. */
+void open_ops_free(struct open_ops *ops);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Few enough to insert into an array, and more than nearly any operator has. */
+/* Insertion into an array of this size is cheap, and nearly every operator has fewer keys. */
 enum { RECENT_LIMIT = 256 };
 
 void traffic_add(struct traffic *sum, const struct traffic *part)
@@ -19,8 +19,8 @@ double traffic_bandwidth(const struct traffic *traffic)
     return traffic->ns ? (double)traffic->bytes / (double)traffic->ns : 0;
 }
 
-/* Adds `part` to `sum` if they have one key. */
-static bool merge(struct tally *sum, const struct tally *part)
+/* Adds `part` to `sum` if their keys are equal. */
+static bool merge(struct traffic_sum *sum, const struct traffic_sum *part)
 {
     if (sum->key.major != part->key.major || sum->key.minor != part->key.minor)
         return false;
@@ -29,26 +29,25 @@ static bool merge(struct tally *sum, const struct tally *part)
     return true;
 }
 
-static void spill(struct tallies *tallies)
+static void spill(struct traffic_sums *sums)
 {
-    if (!tallies->spilled) {
-        tallies->spilled = sorter_new(sizeof(struct tally));
-        sorter_retain(tallies->spilled);
+    if (!sums->spilled) {
+        sums->spilled = sorter_new(sizeof(struct traffic_sum));
+        sorter_retain(sums->spilled);
     }
-    for (size_t i = 0; i < tallies->recent.count; i++) {
-        const struct tally *tally = &tallies->recent.items[i];
-        *(struct tally *)sorter_add(tallies->spilled, tally->key.major, tally->key.minor, sizeof *tally) =
-            *tally;
+    for (size_t i = 0; i < sums->recent.count; i++) {
+        const struct traffic_sum *sum = &sums->recent.items[i];
+        *(struct traffic_sum *)sorter_add(sums->spilled, sum->key.major, sum->key.minor, sizeof *sum) = *sum;
     }
-    tallies->recent.count = 0;
+    sums->recent.count = 0;
 }
 
-static size_t count_before(const struct tallies *tallies, struct sort_key key)
+static size_t count_before(const struct traffic_sums *sums, struct sort_key key)
 {
-    size_t low = 0, high = tallies->recent.count;
+    size_t low = 0, high = sums->recent.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        struct sort_key other = tallies->recent.items[middle].key;
+        struct sort_key other = sums->recent.items[middle].key;
         if (other.major < key.major || (other.major == key.major && other.minor < key.minor))
             low = middle + 1;
         else
@@ -57,67 +56,67 @@ static size_t count_before(const struct tallies *tallies, struct sort_key key)
     return low;
 }
 
-void tallies_add(struct tallies *tallies, const struct tally *tally)
+void traffic_sums_add(struct traffic_sums *sums, const struct traffic_sum *sum)
 {
-    size_t place = count_before(tallies, tally->key);
-    if (place < tallies->recent.count && merge(&tallies->recent.items[place], tally))
+    size_t place = count_before(sums, sum->key);
+    if (place < sums->recent.count && merge(&sums->recent.items[place], sum))
         return;
-    ARRAY_RESERVE(tallies->recent, tallies->recent.count + 1);
-    struct tally *slot = &tallies->recent.items[place];
-    memmove(slot + 1, slot, (tallies->recent.count++ - place) * sizeof *slot);
-    *slot = *tally;
-    if (tallies->recent.count == RECENT_LIMIT)
-        spill(tallies);
+    ARRAY_RESERVE(sums->recent, sums->recent.count + 1);
+    struct traffic_sum *slot = &sums->recent.items[place];
+    memmove(slot + 1, slot, (sums->recent.count++ - place) * sizeof *slot);
+    *slot = *sum;
+    if (sums->recent.count == RECENT_LIMIT)
+        spill(sums);
 }
 
-void tallies_rewind(struct tallies *tallies)
+void traffic_sums_rewind(struct traffic_sums *sums)
 {
-    tallies->position = 0;
-    if (tallies->spilled) {
-        spill(tallies);
-        sorter_rewind(tallies->spilled);
+    sums->position = 0;
+    if (sums->spilled) {
+        spill(sums);
+        sorter_rewind(sums->spilled);
     }
 }
 
-static const struct tally *peek(struct tallies *tallies)
+static const struct traffic_sum *peek(struct traffic_sums *sums)
 {
-    if (tallies->spilled)
-        return sorter_peek(tallies->spilled);
-    return tallies->position < tallies->recent.count ? &tallies->recent.items[tallies->position] : NULL;
+    if (sums->spilled)
+        return sorter_peek(sums->spilled);
+    return sums->position < sums->recent.count ? &sums->recent.items[sums->position] : NULL;
 }
 
-const struct tally *tallies_next(struct tallies *tallies)
+const struct traffic_sum *traffic_sums_next(struct traffic_sums *sums)
 {
-    const struct tally *tally = peek(tallies);
-    if (!tally)
+    const struct traffic_sum *sum = peek(sums);
+    if (!sum)
         return NULL;
-    if (!tallies->spilled) {
-        tallies->position++;
-        return tally;
+    if (!sums->spilled) {
+        sums->position++;
+        return sum;
     }
-    tallies->merged = *tally;
+    sums->merged = *sum;
     do
-        sorter_drop(tallies->spilled);
-    while ((tally = peek(tallies)) && merge(&tallies->merged, tally));
-    return &tallies->merged;
+        sorter_drop(sums->spilled);
+    while ((sum = peek(sums)) && merge(&sums->merged, sum));
+    return &sums->merged;
 }
 
-const struct tally *tallies_next_of(struct tallies *tallies, uint64_t major)
+const struct traffic_sum *traffic_sums_next_of(struct traffic_sums *sums, uint64_t major)
 {
-    const struct tally *tally = peek(tallies);
-    return tally && tally->key.major == major ? tallies_next(tallies) : NULL;
+    const struct traffic_sum *sum = peek(sums);
+    return sum && sum->key.major == major ? traffic_sums_next(sums) : NULL;
 }
 
-void tallies_clear(struct tallies *tallies)
+void traffic_sums_clear(struct traffic_sums *sums)
 {
-    sorter_free(tallies->spilled);
-    tallies->spilled = NULL;
-    tallies->recent.count = 0;
+    sorter_free(sums->spilled);
+    sums->spilled = NULL;
+    sums->recent.count = 0;
 }
 
-void tallies_free(struct tallies *tallies)
+void traffic_sums_free(struct traffic_sums *sums)
 {
-    sorter_free(tallies->spilled);
-    free(tallies->recent.items);
-    *tallies = (struct tallies){0};
+    sorter_free(sums->spilled);
+    free(sums->recent.items);
+    *sums = (struct traffic_sums){0};
 }

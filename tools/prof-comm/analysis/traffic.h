@@ -10,8 +10,8 @@ enum transport {
     TRANSPORT_RDMA,
     TRANSPORT_HCCS,
     TRANSPORT_PCIE,
-    TRANSPORT_SDMA, /* of a packet: it took some other link. Of an entry: all packets that SDMA moved off chip
-                     */
+    /* A packet has this value if its link is unknown. The entry also sums HCCS, PCIE and SIO. */
+    TRANSPORT_SDMA,
     TRANSPORT_SIO,
     TRANSPORT_LOCAL,
     TRANSPORT_COUNT
@@ -21,18 +21,18 @@ struct traffic {
     int64_t packets, large_packets, bytes, ns;
 };
 
-struct tally {
+struct traffic_sum {
     struct sort_key key;
     struct traffic traffic;
     enum transport transport; /* of the packet that was added last */
 };
 
-/* All zero is empty. Add everything, then rewind and read, as often as needed. */
-struct tallies {
-    ARRAY(struct tally) recent; /* in order of their keys */
+/* A zeroed struct is empty. Add everything first; then rewind and read as often as needed. */
+struct traffic_sums {
+    ARRAY(struct traffic_sum) recent; /* in order of their keys */
     struct sorter *spilled;
     size_t position;
-    struct tally merged;
+    struct traffic_sum merged;
 };
 
 /* A stream may hold any number, so sums stop below TIME_LIMIT rather than overflow. */
@@ -42,17 +42,17 @@ static inline void add_capped(int64_t *sum, int64_t value)
 }
 
 void traffic_add(struct traffic *sum, const struct traffic *part);
-/* Bytes per nanosecond are GB/s. It is 0 without time. */
+/* Returns GB/s, which is bytes per nanosecond, or 0 if no time passed. */
 double traffic_bandwidth(const struct traffic *traffic);
 
-void tallies_add(struct tallies *tallies, const struct tally *tally);
-void tallies_rewind(struct tallies *tallies);
-/* The sum of the next key, or NULL. It holds until the next call. */
-const struct tally *tallies_next(struct tallies *tallies);
-/* The same, but only if that is its major key. */
-const struct tally *tallies_next_of(struct tallies *tallies, uint64_t major);
-/* Empties it, but keeps memory for reuse. */
-void tallies_clear(struct tallies *tallies);
-void tallies_free(struct tallies *tallies);
+void traffic_sums_add(struct traffic_sums *sums, const struct traffic_sum *sum);
+void traffic_sums_rewind(struct traffic_sums *sums);
+/* Returns the sum of the next key, or NULL. The result is valid until the next call. */
+const struct traffic_sum *traffic_sums_next(struct traffic_sums *sums);
+/* Returns the next sum only if its major key is `major`, and otherwise NULL. */
+const struct traffic_sum *traffic_sums_next_of(struct traffic_sums *sums, uint64_t major);
+/* Removes all sums, but keeps the memory for reuse. */
+void traffic_sums_clear(struct traffic_sums *sums);
+void traffic_sums_free(struct traffic_sums *sums);
 
 #endif

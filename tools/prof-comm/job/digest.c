@@ -5,10 +5,10 @@
 
 struct device_sums {
     int64_t compute_ns, computing_until_ns;
-    int64_t described;
+    int64_t detailed_ops;
 };
 
-/* Its key is its seat and its number. */
+/* One call of an operator. Its key is its series (see add_call) and its number. */
 struct call {
     struct sort_key key;
     int64_t run, elapse_ns, wait_ns;
@@ -18,24 +18,24 @@ struct call {
 };
 
 struct digest {
-    figure_consumer *consume;
+    digest_consumer *consume;
     void *context;
-    struct map devices; /* to struct device_sums */
-    struct map seats;   /* (device, group) to its index in this map */
+    struct map devices;     /* to struct device_sums */
+    struct map memberships; /* (device, group) to its index in this map */
     struct sorter *calls;
-    struct tallies links; /* by seat and transport, and remote rank */
+    struct traffic_sums links; /* major key: membership and transport; minor key: remote rank */
 };
 
-/* Each seat costs memory, and a real device is in a few dozen groups. */
-enum { SEAT_LIMIT = 1 << 16 };
+/* A membership is one device in one group. Each costs memory, and a real device has a few dozen. */
+enum { MEMBERSHIP_LIMIT = 1 << 16 };
 
-struct digest *digest_new(figure_consumer *consume, void *context)
+struct digest *digest_new(digest_consumer *consume, void *context)
 {
     struct digest *digest = xmalloc(sizeof *digest);
     *digest = (struct digest){.consume = consume,
                               .context = context,
                               .devices = MAP_OF(struct device_sums),
-                              .seats = MAP_OF(size_t),
+                              .memberships = MAP_OF(size_t),
                               .calls = sorter_new(0)};
     return digest;
 }
@@ -48,15 +48,15 @@ static struct device_sums *sums_of(struct digest *digest, uint32_t device)
     return sums;
 }
 
-static size_t seat_of(struct digest *digest, const struct analysis *analysis)
+static size_t membership_of(struct digest *digest, const struct analysis *analysis)
 {
     bool added;
-    size_t *seat = map_insert(&digest->seats, analysis->device, analysis->group, &added);
+    size_t *membership = map_insert(&digest->memberships, analysis->device, analysis->group, &added);
     if (added)
-        *seat = digest->seats.count - 1;
-    if (*seat >= SEAT_LIMIT)
-        die("a capture has more than %d communication groups, which is the limit", SEAT_LIMIT);
-    return *seat;
+        *membership = digest->memberships.count - 1;
+    if (*membership >= MEMBERSHIP_LIMIT)
+        die("a capture has more than %d communication groups, which is the limit", MEMBERSHIP_LIMIT);
+    return *membership;
 }
 
 /* Kernels of several streams overlap, and that time counts once. */
@@ -87,15 +87,15 @@ static bool cut_number(const char *name, uint32_t *length, int64_t *number)
 }
 
 /* An operator's name ends in its number within the group, and its run. */
-static void add_call(struct digest *digest, const struct analysis *analysis, size_t seat)
+static void add_call(struct digest *digest, const struct analysis *analysis, size_t membership)
 {
     const char *name = analysis->name->bytes;
     uint32_t length = analysis->name->length;
     int64_t number = 0, run = 0;
     if (cut_number(name, &length, &run))
         cut_number(name, &length, &number);
-    /* Fused operators are numbered apart from the others. */
-    uint64_t series = 2 * seat + (strstr(name, "AicpuKernel") != NULL);
+    /* Fused operators are numbered apart from the others, so each membership has two series. */
+    uint64_t series = 2 * membership + (strstr(name, "AicpuKernel") != NULL);
     struct call *call = sorter_add(digest->calls, series, (uint64_t)number, sizeof *call + length);
     call->run = run;
     call->elapse_ns = analysis->times.elapse_ns;
@@ -105,14 +105,14 @@ static void add_call(struct digest *digest, const struct analysis *analysis, siz
     memcpy(call->name, name, length);
 }
 
-static void add_links(struct digest *digest, struct analysis *analysis, size_t seat)
+static void add_links(struct digest *digest, struct analysis *analysis, size_t membership)
 {
-    tallies_rewind(&analysis->pairs);
-    for (const struct tally *pair; (pair = tallies_next(&analysis->pairs));)
+    traffic_sums_rewind(&analysis->pairs);
+    for (const struct traffic_sum *pair; (pair = traffic_sums_next(&analysis->pairs));)
         if (pair->transport != TRANSPORT_LOCAL) {
-            struct tally link = *pair;
-            link.key.major = seat * TRANSPORT_COUNT + pair->transport;
-            tallies_add(&digest->links, &link);
+            struct traffic_sum link = *pair;
+            link.key.major = membership * TRANSPORT_COUNT + pair->transport;
+            traffic_sums_add(&digest->links, &link);
         }
 }
 
@@ -120,31 +120,32 @@ void digest_add(struct digest *digest, struct analysis *analysis)
 {
     struct device_sums *sums = sums_of(digest, analysis->device);
     if (analysis->is_total) {
-        digest->consume(digest->context, &(struct figure){.kind = FIGURE_TOTAL,
-                                                          .device = analysis->device,
-                                                          .described = sums->described,
-                                                          .wait_ns = analysis->times.wait_ns,
-                                                          .transit_ns = analysis->times.transit_ns,
-                                                          .compute_ns = sums->compute_ns});
+        digest->consume(digest->context, &(struct digest_record){.kind = DIGEST_TOTAL,
+                                                                 .device = analysis->device,
+                                                                 .detailed_ops = sums->detailed_ops,
+                                                                 .wait_ns = analysis->times.wait_ns,
+                                                                 .transit_ns = analysis->times.transit_ns,
+                                                                 .compute_ns = sums->compute_ns});
         return;
     }
-    size_t seat = seat_of(digest, analysis);
-    sums->described += analysis->described;
-    add_call(digest, analysis, seat);
-    add_links(digest, analysis, seat);
+    size_t membership = membership_of(digest, analysis);
+    sums->detailed_ops += analysis->has_details;
+    add_call(digest, analysis, membership);
+    add_links(digest, analysis, membership);
 }
 
-static struct figure figure_at(const struct digest *digest, enum figure_kind kind, uint64_t seat)
+static struct digest_record record_for(const struct digest *digest, enum digest_kind kind,
+                                       uint64_t membership)
 {
-    const uint64_t *key = map_key_at(&digest->seats, (size_t)seat);
-    return (struct figure){.kind = kind, .device = (uint32_t)key[0], .group = key[1]};
+    const uint64_t *key = map_key_at(&digest->memberships, (size_t)membership);
+    return (struct digest_record){.kind = kind, .device = (uint32_t)key[0], .group = key[1]};
 }
 
 /*
- * The members of a group call its collectives in one order, but each has sends and receives of its own in
- * between. Without those, the numbers agree.
+ * All members of a group call its collectives in the same order, but each has its own sends and receives in
+ * between, which use up numbers too. Subtracting those makes the numbers agree across the members.
  */
-static void give_collectives(struct digest *digest)
+static void emit_collectives(struct digest *digest)
 {
     struct arena texts = {0};
     struct sort_key last_skipped = {UINT64_MAX, 0};
@@ -158,36 +159,36 @@ static void give_collectives(struct digest *digest)
             continue;
         }
         arena_clear(&texts);
-        struct figure figure = figure_at(digest, FIGURE_COLLECTIVE, call->key.major / 2);
-        figure.name = text_new(&texts, call->name, call->name_length);
-        figure.number = (int64_t)(call->key.minor - MIN(skipped, call->key.minor));
-        figure.run = call->run;
-        figure.elapse_ns = call->elapse_ns;
-        figure.wait_ns = call->wait_ns;
-        digest->consume(digest->context, &figure);
+        struct digest_record record = record_for(digest, DIGEST_COLLECTIVE, call->key.major / 2);
+        record.name = text_new(&texts, call->name, call->name_length);
+        record.number = (int64_t)(call->key.minor - MIN(skipped, call->key.minor));
+        record.run = call->run;
+        record.elapse_ns = call->elapse_ns;
+        record.wait_ns = call->wait_ns;
+        digest->consume(digest->context, &record);
     }
     arena_free(&texts);
 }
 
-static void give_links(struct digest *digest)
+static void emit_links(struct digest *digest)
 {
-    tallies_rewind(&digest->links);
-    for (const struct tally *link; (link = tallies_next(&digest->links));) {
-        struct figure figure = figure_at(digest, FIGURE_LINK, link->key.major / TRANSPORT_COUNT);
-        figure.remote_rank = (int64_t)link->key.minor;
-        figure.transport = link->transport;
-        figure.traffic = link->traffic;
-        digest->consume(digest->context, &figure);
+    traffic_sums_rewind(&digest->links);
+    for (const struct traffic_sum *link; (link = traffic_sums_next(&digest->links));) {
+        struct digest_record record = record_for(digest, DIGEST_LINK, link->key.major / TRANSPORT_COUNT);
+        record.remote_rank = (int64_t)link->key.minor;
+        record.transport = link->transport;
+        record.traffic = link->traffic;
+        digest->consume(digest->context, &record);
     }
 }
 
 void digest_finish(struct digest *digest)
 {
-    give_collectives(digest);
-    give_links(digest);
+    emit_collectives(digest);
+    emit_links(digest);
     map_free(&digest->devices);
-    map_free(&digest->seats);
+    map_free(&digest->memberships);
     sorter_free(digest->calls);
-    tallies_free(&digest->links);
+    traffic_sums_free(&digest->links);
     free(digest);
 }

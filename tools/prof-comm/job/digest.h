@@ -1,4 +1,4 @@
-/* Boils one capture down to its figures. */
+/* Reduces one capture to its digest records. */
 #ifndef PROF_COMM_JOB_DIGEST_H
 #define PROF_COMM_JOB_DIGEST_H
 
@@ -7,12 +7,12 @@
 
 struct digest;
 
-struct digest *digest_new(figure_consumer *consume, void *context);
+struct digest *digest_new(digest_consumer *consume, void *context);
 /* Tasks come in order of their start. */
 void digest_add_task(struct digest *digest, const struct task *task);
-/* Takes operators, and after them the totals. */
+/* The caller adds all operators first, and then the totals. */
 void digest_add(struct digest *digest, struct analysis *analysis);
-/* Gives the remaining figures to the consumer, and frees the digest. */
+/* Passes the remaining records to the consumer, and frees the digest. */
 void digest_finish(struct digest *digest);
 
 #endif

@@ -16,56 +16,57 @@ struct value {
     size_t offset; /* of an integer */
 };
 
-#define INTEGER(member) VALUE_INTEGER, offsetof(struct figure, member)
+#define INTEGER(member) VALUE_INTEGER, offsetof(struct digest_record, member)
 
 static const struct layout {
     const char *metric;
     struct value values[VALUE_LIMIT + 1];
-} layouts[FIGURE_KIND_COUNT] = {
-    [FIGURE_COLLECTIVE] = {"comm_collective",
+} layouts[DIGEST_KIND_COUNT] = {
+    [DIGEST_COLLECTIVE] = {"comm_collective",
                            {{"group", VALUE_GROUP, 0},
                             {"name", VALUE_NAME, 0},
                             {"number", INTEGER(number)},
                             {"run", INTEGER(run)},
                             {"elapse(ns)", INTEGER(elapse_ns)},
                             {"wait(ns)", INTEGER(wait_ns)}}},
-    [FIGURE_LINK] = {"comm_link",
+    [DIGEST_LINK] = {"comm_link",
                      {{"group", VALUE_GROUP, 0},
                       {"remote_rank", INTEGER(remote_rank)},
                       {"transport", VALUE_TRANSPORT, 0},
                       {"packets", INTEGER(traffic.packets)},
                       {"size(B)", INTEGER(traffic.bytes)},
                       {"transit(ns)", INTEGER(traffic.ns)}}},
-    [FIGURE_TOTAL] = {"comm_total",
-                      {{"described", INTEGER(described)},
+    [DIGEST_TOTAL] = {"comm_total",
+                      {{"described", INTEGER(detailed_ops)},
                        {"wait(ns)", INTEGER(wait_ns)},
                        {"transit(ns)", INTEGER(transit_ns)},
                        {"compute(ns)", INTEGER(compute_ns)}}},
 };
 
-static struct cell cell_of(const struct figure *figure, const struct value *value, struct text_pool *names)
+static struct cell cell_of(const struct digest_record *record, const struct value *value,
+                           struct text_pool *names)
 {
     struct cell cell = {.name = text_intern_string(names, value->name), .kind = CELL_TEXT};
     char digits[NUMBER_TEXT_LIMIT];
     switch (value->kind) {
     case VALUE_INTEGER:
         cell.kind = CELL_INTEGER;
-        memcpy(&cell.integer, (const char *)figure + value->offset, sizeof cell.integer);
+        memcpy(&cell.integer, (const char *)record + value->offset, sizeof cell.integer);
         break;
     case VALUE_NAME:
-        cell.text = figure->name;
+        cell.text = record->name;
         break;
     case VALUE_GROUP: /* as text, since jq would round it */
-        cell.text = text_intern(names, digits, (size_t)(put_u64(digits, figure->group) - digits));
+        cell.text = text_intern(names, digits, (size_t)(put_u64(digits, record->group) - digits));
         break;
     case VALUE_TRANSPORT:
-        cell.text = text_intern_string(names, transport_names[figure->transport]);
+        cell.text = text_intern_string(names, transport_names[record->transport]);
         break;
     }
     return cell;
 }
 
-void figures_start_capture(struct figure_writer *writer, const struct prologue *prologue)
+void digest_writer_start_capture(struct digest_writer *writer, const struct prologue *prologue)
 {
     struct prologue kept = {
         .capture = prologue->capture, .devices = prologue->devices, .groups = prologue->groups};
@@ -73,28 +74,28 @@ void figures_start_capture(struct figure_writer *writer, const struct prologue *
     writer->start_ns = prologue->capture.start_ns;
 }
 
-void figure_write(void *context, const struct figure *figure)
+void digest_writer_add(void *context, const struct digest_record *record)
 {
-    struct figure_writer *writer = context;
+    struct digest_writer *writer = context;
     struct text_pool *names = &writer->texts;
-    if (names->arena.total > TEXT_LIMIT) /* the groups of a long stream never stop being new */
+    if (names->arena.total > TEXT_LIMIT) /* a long stream keeps bringing new groups */
         text_pool_free(names);
-    const struct layout *layout = &layouts[figure->kind];
+    const struct layout *layout = &layouts[record->kind];
     struct cell cells[VALUE_LIMIT];
     size_t count = 0;
     for (; layout->values[count].name; count++)
-        cells[count] = cell_of(figure, &layout->values[count], names);
+        cells[count] = cell_of(record, &layout->values[count], names);
 
-    struct record record;
-    record_init(&record, RECORD_SAMPLE);
-    record.sample.start_ns = writer->start_ns;
-    record.sample.device = figure->device;
-    record.sample.metric = text_intern_string(names, layout->metric);
-    record.sample.values = (struct cells){cells, count};
-    stream_write(writer->stream, &record);
+    struct record stream_record;
+    record_init(&stream_record, RECORD_SAMPLE);
+    stream_record.sample.start_ns = writer->start_ns;
+    stream_record.sample.device = record->device;
+    stream_record.sample.metric = text_intern_string(names, layout->metric);
+    stream_record.sample.values = (struct cells){cells, count};
+    stream_write(writer->stream, &stream_record);
 }
 
-void figures_finish(struct figure_writer *writer)
+void digest_writer_finish(struct digest_writer *writer)
 {
     stream_finish(writer->stream);
     text_pool_free(&writer->texts);
@@ -115,21 +116,21 @@ static bool read_transport(const struct text *text, enum transport *transport)
     return false;
 }
 
-static bool read_cell(const struct cell *cell, const struct value *value, struct figure *figure)
+static bool read_cell(const struct cell *cell, const struct value *value, struct digest_record *record)
 {
     if (cell->kind != (value->kind == VALUE_INTEGER ? CELL_INTEGER : CELL_TEXT))
         return false;
     switch (value->kind) {
     case VALUE_INTEGER:
-        memcpy((char *)figure + value->offset, &cell->integer, sizeof cell->integer);
+        memcpy((char *)record + value->offset, &cell->integer, sizeof cell->integer);
         return cell->integer >= 0 && cell->integer < TIME_LIMIT;
     case VALUE_NAME:
-        figure->name = cell->text;
+        record->name = cell->text;
         return true;
     case VALUE_GROUP:
-        return read_group(cell->text, &figure->group);
+        return read_group(cell->text, &record->group);
     case VALUE_TRANSPORT:
-        return read_transport(cell->text, &figure->transport);
+        return read_transport(cell->text, &record->transport);
     }
     return false;
 }
@@ -145,17 +146,17 @@ static const struct cell *find_cell(const struct cells *cells, const char *name,
     return NULL;
 }
 
-bool figure_read(const struct sample *sample, struct figure *figure, const char *stream_name)
+bool digest_record_read(const struct sample *sample, struct digest_record *record, const char *stream_name)
 {
-    enum figure_kind kind = 0;
+    enum digest_kind kind = 0;
     while (!text_is(sample->metric, layouts[kind].metric))
-        if (++kind == FIGURE_KIND_COUNT)
+        if (++kind == DIGEST_KIND_COUNT)
             return false;
-    *figure = (struct figure){.kind = kind, .device = sample->device};
+    *record = (struct digest_record){.kind = kind, .device = sample->device};
     for (size_t i = 0; layouts[kind].values[i].name; i++) {
         const struct value *value = &layouts[kind].values[i];
         const struct cell *cell = find_cell(&sample->values, value->name, i);
-        if (!cell || !read_cell(cell, value, figure))
+        if (!cell || !read_cell(cell, value, record))
             die("%s: a %s sample has no valid \"%s\"; make the digest again", stream_name,
                 layouts[kind].metric, value->name);
     }

@@ -1,6 +1,6 @@
 /*
- * All that the tables of a whole job need from a capture. No figure is a point in time, so the clocks of the
- * hosts need not agree. In a stream each is a sample record.
+ * A digest holds all that the tables of a whole job need from a capture. No value in it is a point in time,
+ * so the clocks of the hosts need not agree. In a stream, each digest record is a sample.
  */
 #ifndef PROF_COMM_JOB_DIGEST_RECORDS_H
 #define PROF_COMM_JOB_DIGEST_RECORDS_H
@@ -8,15 +8,15 @@
 #include "common/stream/stream.h"
 #include "tools/prof-comm/analysis/traffic.h"
 
-enum figure_kind { FIGURE_COLLECTIVE, FIGURE_LINK, FIGURE_TOTAL, FIGURE_KIND_COUNT };
+enum digest_kind { DIGEST_COLLECTIVE, DIGEST_LINK, DIGEST_TOTAL, DIGEST_KIND_COUNT };
 
 /* Every int64_t lies in [0, TIME_LIMIT). */
-struct figure {
-    enum figure_kind kind;
+struct digest_record {
+    enum digest_kind kind;
     uint32_t device;
     uint64_t group; /* of a collective or a link */
 
-    /* A collective. The first three are equal on all members of its group. */
+    /* A collective. Its name, number and run are equal on all members of its group. */
     struct text *name;
     int64_t number, run;
     int64_t elapse_ns, wait_ns;
@@ -26,28 +26,31 @@ struct figure {
     enum transport transport;
     struct traffic traffic;
 
-    /* The total of a device, with wait_ns. */
-    int64_t described; /* operators whose tasks are known */
+    /* The total of a device, which also uses wait_ns. */
+    int64_t detailed_ops; /* operators whose tasks are known */
     int64_t transit_ns, compute_ns;
 };
 
-typedef void figure_consumer(void *context, const struct figure *figure);
+typedef void digest_consumer(void *context, const struct digest_record *record);
 
-/* Set the stream, and leave the rest zero. */
-struct figure_writer {
+/* The caller sets `stream`, and leaves the rest zero. */
+struct digest_writer {
     struct stream_writer *stream;
     int64_t start_ns;
     struct text_pool texts;
 };
 
 /* Writes the part of the description that a job needs. */
-void figures_start_capture(struct figure_writer *writer, const struct prologue *prologue);
-/* A figure_consumer whose context is the writer. */
-void figure_write(void *context, const struct figure *figure);
+void digest_writer_start_capture(struct digest_writer *writer, const struct prologue *prologue);
+/* A digest_consumer whose context is the writer. */
+void digest_writer_add(void *context, const struct digest_record *record);
 /* Ends the stream. */
-void figures_finish(struct figure_writer *writer);
+void digest_writer_finish(struct digest_writer *writer);
 
-/* False if the sample is of some other metric. A malformed one is fatal. The name is the sample's. */
-bool figure_read(const struct sample *sample, struct figure *figure, const char *stream_name);
+/*
+ * Returns false if the sample is of another metric, and exits if it is malformed. The record's name points
+ * into the sample.
+ */
+bool digest_record_read(const struct sample *sample, struct digest_record *record, const char *stream_name);
 
 #endif

@@ -3,12 +3,12 @@
 
 #include <inttypes.h>
 
-/* Cells a side: with a number in each, and at all. Both fit in 80 columns. */
+/* Up to NUMBERED_SIDE cells a side, each shows its bandwidth. Both sizes fit in 80 columns. */
 enum { NUMBERED_SIDE = 8, SIDE_LIMIT = 32 };
 
 static const struct shade {
     double below;
-    const char *ink, *meaning;
+    const char *glyphs, *meaning;
 } shades[] = {
     {0.5, "██", "under 50%"},
     {0.75, "▓▓", "under 75%"},
@@ -19,10 +19,10 @@ static const struct shade {
 struct heat_map {
     uint64_t first_rank, ranks_per_cell;
     size_t side;
-    struct spot {
+    struct heat_cell {
         const struct shade *shade; /* NULL without a link */
         double bandwidth;
-    } spots[SIDE_LIMIT][SIDE_LIMIT];
+    } cells[SIDE_LIMIT][SIDE_LIMIT];
 };
 
 static const struct shade *shade_of(double ratio)
@@ -33,7 +33,7 @@ static const struct shade *shade_of(double ratio)
     return shade;
 }
 
-/* Drops and gives the next link whose ranks are known. */
+/* Takes the next link whose two ranks are known. */
 static bool take_link(struct sorter *links, struct link *link)
 {
     for (const struct link *next; (next = sorter_peek(links));) {
@@ -62,14 +62,14 @@ static bool fit_ranks(struct heat_map *map, struct sorter *links)
 }
 
 /* The slowest link comes first, and keeps the cell. */
-static void fill_spots(struct heat_map *map, struct sorter *links)
+static void fill_cells(struct heat_map *map, struct sorter *links)
 {
     sorter_rewind(links);
     for (struct link link; take_link(links, &link);) {
-        struct spot *spot = &map->spots[(link.source - map->first_rank) / map->ranks_per_cell]
-                                       [(link.target - map->first_rank) / map->ranks_per_cell];
-        if (!spot->shade)
-            *spot = (struct spot){shade_of(link.ratio), traffic_bandwidth(&link.traffic)};
+        struct heat_cell *cell = &map->cells[(link.source - map->first_rank) / map->ranks_per_cell]
+                                            [(link.target - map->first_rank) / map->ranks_per_cell];
+        if (!cell->shade)
+            *cell = (struct heat_cell){shade_of(link.ratio), traffic_bandwidth(&link.traffic)};
     }
 }
 
@@ -92,13 +92,13 @@ static void draw_row(struct out *out, const struct heat_map *map, size_t row)
 {
     out_format(out, "%7" PRIu64 " ", rank_at(map, row));
     for (size_t column = 0; column < map->side; column++) {
-        const struct spot *spot = &map->spots[row][column];
+        const struct heat_cell *cell = &map->cells[row][column];
         int width = column + 1 < map->side ? 5 : 0;
-        out_string(out, spot->shade ? spot->shade->ink : "··");
+        out_string(out, cell->shade ? cell->shade->glyphs : "··");
         if (map->side > NUMBERED_SIDE)
             continue;
-        if (spot->shade)
-            out_format(out, " %-*.*f", width, spot->bandwidth < 99.95, spot->bandwidth);
+        if (cell->shade)
+            out_format(out, " %-*.*f", width, cell->bandwidth < 99.95, cell->bandwidth);
         else if (width)
             out_format(out, " %*s", width, "");
     }
@@ -110,7 +110,7 @@ void draw_heat_map(struct out *out, struct sorter *links)
     struct heat_map map = {0};
     if (!fit_ranks(&map, links))
         return;
-    fill_spots(&map, links);
+    fill_cells(&map, links);
     out_format(out, "\nBandwidth%s between the job's ranks, against the median of each transport\n",
                map.side <= NUMBERED_SIDE ? " (GB/s)" : "");
     if (map.ranks_per_cell > 1)
@@ -120,6 +120,6 @@ void draw_heat_map(struct out *out, struct sorter *links)
     for (size_t row = 0; row < map.side; row++)
         draw_row(out, &map, row);
     for (size_t i = 0; i < COUNT_OF(shades); i++)
-        out_format(out, "%s %s  ", shades[i].ink, shades[i].meaning);
+        out_format(out, "%s %s  ", shades[i].glyphs, shades[i].meaning);
     out_string(out, "·· no traffic\n");
 }

@@ -4,18 +4,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Memory follows the number of members and of their places in groups. These keep it under 100 MB. */
-enum { MEMBER_LIMIT = 1 << 16, SEAT_LIMIT = 1 << 19, NAMES_LIMIT = 16 << 20 };
+/* Memory grows with the members and their memberships in groups. These limits keep it under 100 MB. */
+enum { MEMBER_LIMIT = 1 << 16, MEMBERSHIP_LIMIT = 1 << 19, NAMES_LIMIT = 16 << 20 };
 
 void job_init(struct job *job, bool keep_arrivals)
 {
     *job = (struct job){
         .arrivals = keep_arrivals ? sorter_new(sizeof(struct arrival)) : NULL,
-        .team_numbers = MAP_OF(uint32_t),
+        .instance_numbers = MAP_OF(uint32_t),
         .captures_of = MAP_OF(uint32_t),
-        .occupants = MAP_OF(uint32_t),
+        .members_by_rank = MAP_OF(uint32_t),
         .groups = MAP_OF(struct group),
-        .seats = MAP_OF(uint32_t),
+        .memberships = MAP_OF(uint32_t),
         .devices = MAP_OF(uint32_t),
     };
 }
@@ -24,7 +24,7 @@ void job_start_capture(struct job *job, const struct prologue *prologue)
 {
     job->prologue = prologue;
     map_free(&job->groups);
-    map_free(&job->seats);
+    map_free(&job->memberships);
     map_free(&job->devices);
     for (size_t i = 0; i < prologue->groups.count; i++) {
         const struct group *group = &prologue->groups.items[i];
@@ -32,7 +32,10 @@ void job_start_capture(struct job *job, const struct prologue *prologue)
     }
 }
 
-/* A capture has one rank. If several of its devices communicate, each has its place in its largest group. */
+/*
+ * A capture names only one rank. If several of its devices communicate, each takes the rank that it has in
+ * its largest group.
+ */
 static uint32_t rank_of_device(const struct prologue *prologue, uint32_t device)
 {
     const struct group *largest = NULL;
@@ -70,7 +73,7 @@ static uint32_t member_of(struct job *job, uint32_t device)
     return *number;
 }
 
-/* How often this member of the group has been captured before. */
+/* Counts this capture of a group's member, and returns how many came before it. */
 static uint32_t count_capture(struct job *job, const struct group *group, const struct member *member)
 {
     if (group->local_rank == NONE && member->rank == NONE)
@@ -81,84 +84,87 @@ static uint32_t count_capture(struct job *job, const struct group *group, const 
     return (*(uint32_t *)map_insert(&job->captures_of, group->id, identity, NULL))++;
 }
 
-static uint32_t join_team(struct job *job, const struct group *group, uint32_t member_number)
+static uint32_t join_instance(struct job *job, const struct group *group, uint32_t member_number)
 {
-    if (job->teams.count + MAX(job->captures_of.count, job->occupants.count) >= SEAT_LIMIT)
-        die("the ranks have more than %d places in groups; give it fewer", SEAT_LIMIT);
+    if (job->instances.count + MAX(job->captures_of.count, job->members_by_rank.count) >= MEMBERSHIP_LIMIT)
+        die("the ranks have more than %d places in groups; give it fewer", MEMBERSHIP_LIMIT);
     const struct member *member = &job->members.items[member_number];
     bool added;
-    uint32_t *number = map_insert(&job->team_numbers, group->id, count_capture(job, group, member), &added);
+    uint32_t *number =
+        map_insert(&job->instance_numbers, group->id, count_capture(job, group, member), &added);
     if (added) {
-        *number = (uint32_t)job->teams.count;
-        *ARRAY_PUSH(job->teams) = (struct team){.group = group->id};
+        *number = (uint32_t)job->instances.count;
+        *ARRAY_PUSH(job->instances) = (struct group_instance){.group = group->id};
     }
-    struct team *team = &job->teams.items[*number];
-    team->captured++;
-    team->renumbers |= group->local_rank != member->rank;
+    struct group_instance *instance = &job->instances.items[*number];
+    instance->captured++;
+    instance->renumbers |= group->local_rank != member->rank;
     if (group->size != NONE)
-        team->size = MAX(team->size, group->size);
-    job->size = MAX(job->size, team->size);
+        instance->size = MAX(instance->size, group->size);
+    job->size = MAX(job->size, instance->size);
     if (group->local_rank != NONE)
-        *(uint32_t *)map_insert(&job->occupants, *number, group->local_rank, NULL) = member_number;
+        *(uint32_t *)map_insert(&job->members_by_rank, *number, group->local_rank, NULL) = member_number;
     return *number;
 }
 
-static uint32_t team_of(struct job *job, const struct figure *figure, uint32_t member)
+static uint32_t instance_of(struct job *job, const struct digest_record *record, uint32_t member)
 {
     bool added;
-    uint32_t *team = map_insert(&job->seats, figure->device, figure->group, &added);
+    uint32_t *instance = map_insert(&job->memberships, record->device, record->group, &added);
     if (added) {
-        const struct group *group = map_find(&job->groups, figure->device, figure->group);
-        struct group undescribed = {.id = figure->group, .size = NONE, .local_rank = NONE};
-        *team = join_team(job, group ? group : &undescribed, member);
+        const struct group *group = map_find(&job->groups, record->device, record->group);
+        struct group undescribed = {.id = record->group, .size = NONE, .local_rank = NONE};
+        *instance = join_instance(job, group ? group : &undescribed, member);
     }
-    return *team;
+    return *instance;
 }
 
-static void add_arrival(struct job *job, const struct figure *figure, uint32_t team, uint32_t member)
+static void add_arrival(struct job *job, const struct digest_record *record, uint32_t instance,
+                        uint32_t member)
 {
     /* With the number in the major key, each capture's arrivals come nearly sorted. */
-    uint64_t major = (uint64_t)team << 40 ^ (uint64_t)figure->number;
-    uint64_t minor = hash_bytes(figure->name->bytes, figure->name->length) + (uint64_t)figure->run;
+    uint64_t major = (uint64_t)instance << 40 ^ (uint64_t)record->number;
+    uint64_t minor = hash_bytes(record->name->bytes, record->name->length) + (uint64_t)record->run;
     struct arrival *arrival = sorter_add(job->arrivals, major, minor, sizeof *arrival);
-    *arrival = (struct arrival){arrival->key, figure->wait_ns, figure->elapse_ns, member};
+    *arrival = (struct arrival){arrival->key, record->wait_ns, record->elapse_ns, member};
 }
 
-void job_add(void *context, const struct figure *figure)
+void job_add(void *context, const struct digest_record *record)
 {
     struct job *job = context;
-    uint32_t number = member_of(job, figure->device);
-    if (figure->kind == FIGURE_TOTAL) {
+    uint32_t number = member_of(job, record->device);
+    if (record->kind == DIGEST_TOTAL) {
         struct member *member = &job->members.items[number];
-        member->described = figure->described > 0;
-        member->wait_ns = figure->wait_ns;
-        member->transit_ns = figure->transit_ns;
-        member->compute_ns = figure->compute_ns;
+        member->has_details = record->detailed_ops > 0;
+        member->wait_ns = record->wait_ns;
+        member->transit_ns = record->transit_ns;
+        member->compute_ns = record->compute_ns;
         return;
     }
-    uint32_t team = team_of(job, figure, number);
-    if (figure->kind == FIGURE_COLLECTIVE && job->arrivals)
-        add_arrival(job, figure, team, number);
-    if (figure->kind == FIGURE_LINK && !job->arrivals) {
-        uint32_t remote_rank = (uint32_t)MIN(figure->remote_rank, NONE);
-        struct sort_key key = {link_source(number, figure->transport), remote_end(team, remote_rank)};
-        tallies_add(&job->links, &(struct tally){key, figure->traffic, figure->transport});
+    uint32_t instance = instance_of(job, record, number);
+    if (record->kind == DIGEST_COLLECTIVE && job->arrivals)
+        add_arrival(job, record, instance, number);
+    if (record->kind == DIGEST_LINK && !job->arrivals) {
+        uint32_t remote_rank = (uint32_t)MIN(record->remote_rank, NONE);
+        struct sort_key key = {link_source(number, record->transport), remote_end(instance, remote_rank)};
+        traffic_sums_add(&job->links, &(struct traffic_sum){key, record->traffic, record->transport});
     }
 }
 
-uint32_t job_rank_of(const struct job *job, uint32_t team_number, uint32_t rank_inside)
+uint32_t job_rank_of(const struct job *job, uint32_t instance_number, uint32_t rank_inside)
 {
-    const uint32_t *member = map_find(&job->occupants, team_number, rank_inside);
+    const uint32_t *member = map_find(&job->members_by_rank, instance_number, rank_inside);
     if (member)
         return job->members.items[*member].rank;
     /* The group of all ranks numbers them as the job does, even those without a capture. */
-    const struct team *team = &job->teams.items[team_number];
-    return team->size == job->size && !team->renumbers && rank_inside < team->size ? rank_inside : NONE;
+    const struct group_instance *instance = &job->instances.items[instance_number];
+    return instance->size == job->size && !instance->renumbers && rank_inside < instance->size ? rank_inside
+                                                                                               : NONE;
 }
 
-/* Gaps. */
+/* Missing and repeated ranks. */
 
-/* Such as "2, 5-7", for a message. */
+/* A list for a message, such as "2, 5-7". */
 struct rank_list {
     char text[256];
     size_t length;
@@ -185,14 +191,15 @@ static int by_number(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void find_gaps(const struct job *job, struct rank_list *missing, struct rank_list *repeated)
+static void find_missing_and_repeated(const struct job *job, struct rank_list *missing,
+                                      struct rank_list *repeated)
 {
     size_t count = job->members.count;
     uint32_t *ranks = xcalloc(count, sizeof *ranks);
     for (size_t i = 0; i < count; i++)
         ranks[i] = job->members.items[i].rank;
     qsort(ranks, count, sizeof *ranks, by_number);
-    bool all_known = ranks[count - 1] != NONE; /* or else a nameless capture may fill any gap */
+    bool all_known = ranks[count - 1] != NONE; /* a capture without a rank may be the missing one */
     uint32_t expected = 0;
     for (size_t i = 0; i < count && ranks[i] != NONE; i++) {
         if (ranks[i] > expected && all_known)
@@ -206,30 +213,30 @@ static void find_gaps(const struct job *job, struct rank_list *missing, struct r
     free(ranks);
 }
 
-static void report_short_teams(const struct job *job)
+static void report_incomplete_groups(const struct job *job)
 {
-    const struct team *first = NULL;
+    const struct group_instance *first = NULL;
     size_t count = 0;
-    for (size_t i = 0; i < job->teams.count; i++)
-        if (job->teams.items[i].captured < job->teams.items[i].size && count++ == 0)
-            first = &job->teams.items[i];
+    for (size_t i = 0; i < job->instances.count; i++)
+        if (job->instances.items[i].captured < job->instances.items[i].size && count++ == 0)
+            first = &job->instances.items[i];
     if (first)
         warning("ranks are missing from %zu of %zu groups: only %u of the %u in group %" PRIu64
                 " were captured",
-                count, job->teams.count, first->captured, first->size, first->group);
+                count, job->instances.count, first->captured, first->size, first->group);
 }
 
-void job_report_gaps(const struct job *job)
+void job_warn_of_missing_ranks(const struct job *job)
 {
     struct rank_list missing = {0}, repeated = {0};
     if (job->members.count)
-        find_gaps(job, &missing, &repeated);
+        find_missing_and_repeated(job, &missing, &repeated);
     if (missing.count)
         warning("%s %s %s missing, and cannot be judged; add %s", missing.count == 1 ? "rank" : "ranks",
                 missing.text, missing.count == 1 ? "is" : "are",
                 missing.count == 1 ? "its capture" : "their captures");
     else
-        report_short_teams(job);
+        report_incomplete_groups(job);
     if (repeated.count)
         warning("%s %s: several captures each; first captures are compared with each other, then second ones",
                 repeated.count == 1 ? "rank" : "ranks", repeated.text);
@@ -238,14 +245,14 @@ void job_report_gaps(const struct job *job)
 void job_free(struct job *job)
 {
     free(job->members.items);
-    free(job->teams.items);
+    free(job->instances.items);
     sorter_free(job->arrivals);
-    tallies_free(&job->links);
-    map_free(&job->team_numbers);
+    traffic_sums_free(&job->links);
+    map_free(&job->instance_numbers);
     map_free(&job->captures_of);
-    map_free(&job->occupants);
+    map_free(&job->members_by_rank);
     text_pool_free(&job->texts);
     map_free(&job->groups);
-    map_free(&job->seats);
+    map_free(&job->memberships);
     map_free(&job->devices);
 }

@@ -18,55 +18,55 @@ static void add_link(struct sorter *sorter, uint64_t major, uint64_t minor, cons
 }
 
 /* Several groups use one wire, and each has its own number for the other end. */
-static struct tallies merge_across_groups(struct job *job)
+static struct traffic_sums merge_across_groups(struct job *job)
 {
-    struct tallies merged = {0};
-    tallies_rewind(&job->links);
-    for (const struct tally *tally; (tally = tallies_next(&job->links));) {
-        struct tally link = *tally;
+    struct traffic_sums merged = {0};
+    traffic_sums_rewind(&job->links);
+    for (const struct traffic_sum *sum; (sum = traffic_sums_next(&job->links));) {
+        struct traffic_sum link = *sum;
         uint32_t rank = job_rank_of(job, (uint32_t)(link.key.minor >> 32), (uint32_t)link.key.minor);
         if (rank != NONE)
             link.key.minor = remote_end(NONE, rank);
-        tallies_add(&merged, &link);
+        traffic_sums_add(&merged, &link);
     }
-    tallies_free(&job->links);
+    traffic_sums_free(&job->links);
     return merged;
 }
 
-static struct link link_of(const struct job *job, const struct tally *tally)
+static struct link link_of(const struct job *job, const struct traffic_sum *sum)
 {
-    uint32_t member = (uint32_t)(tally->key.major >> 32);
-    uint32_t team = (uint32_t)(tally->key.minor >> 32), rank = (uint32_t)tally->key.minor;
+    uint32_t member = (uint32_t)(sum->key.major >> 32);
+    uint32_t instance = (uint32_t)(sum->key.minor >> 32), rank = (uint32_t)sum->key.minor;
     return (struct link){
         .source = job->members.items[member].rank,
-        .target = team == NONE ? rank : NONE,
+        .target = instance == NONE ? rank : NONE,
         .member = member,
-        .team = team,
-        .rank_inside = team == NONE ? NONE : rank,
-        .transport = tally->transport,
-        .traffic = tally->traffic,
+        .instance = instance,
+        .rank_inside = instance == NONE ? NONE : rank,
+        .transport = sum->transport,
+        .traffic = sum->traffic,
     };
 }
 
 static struct sorter *sort_by_bandwidth(struct job *job, uint64_t counts[TRANSPORT_COUNT])
 {
-    struct tallies merged = merge_across_groups(job);
+    struct traffic_sums merged = merge_across_groups(job);
     struct sorter *sorter = sorter_new(sizeof(struct link));
     sorter_retain(sorter);
-    tallies_rewind(&merged);
-    for (const struct tally *tally; (tally = tallies_next(&merged));) {
-        double bandwidth = traffic_bandwidth(&tally->traffic);
+    traffic_sums_rewind(&merged);
+    for (const struct traffic_sum *sum; (sum = traffic_sums_next(&merged));) {
+        double bandwidth = traffic_bandwidth(&sum->traffic);
         if (bandwidth > 0) {
-            struct link link = link_of(job, tally);
+            struct link link = link_of(job, sum);
             add_link(sorter, link.transport, sortable(bandwidth), &link);
             counts[link.transport]++;
         }
     }
-    tallies_free(&merged);
+    traffic_sums_free(&merged);
     return sorter;
 }
 
-/* Reads past the next `count` links. */
+/* Consumes the next `count` links, and returns their median bandwidth. */
 static double take_median(struct sorter *by_bandwidth, uint64_t count)
 {
     double median = 0;
@@ -77,7 +77,7 @@ static double take_median(struct sorter *by_bandwidth, uint64_t count)
     return median;
 }
 
-struct sorter *rank_links(struct job *job)
+struct sorter *sort_links(struct job *job)
 {
     uint64_t counts[TRANSPORT_COUNT] = {0};
     double medians[TRANSPORT_COUNT];
@@ -113,8 +113,8 @@ void write_links(struct table *table, enum table_format format, const struct job
         table_i64(table, link->traffic.packets);
         table_optional_text(table, member->host);
         table_device(table, member->device);
-        if (link->team != NONE) {
-            table_numeral(table, job->teams.items[link->team].group);
+        if (link->instance != NONE) {
+            table_numeral(table, job->instances.items[link->instance].group);
             table_optional(table, link->rank_inside);
         }
         table_end_row(table);

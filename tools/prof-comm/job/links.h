@@ -7,16 +7,16 @@
 
 struct link {
     struct sort_key key;
-    uint32_t source, target;    /* ranks in the job, or NONE */
-    uint32_t member;            /* the source */
-    uint32_t team, rank_inside; /* the target, where its rank in the job is unknown; else NONE */
+    uint32_t source, target;        /* ranks in the job, or NONE */
+    uint32_t member;                /* the source */
+    uint32_t instance, rank_inside; /* the target, where its rank in the job is unknown; else NONE */
     enum transport transport;
     struct traffic traffic;
     double median, ratio;
 };
 
-/* Every struct link, the lowest ratio first, in a sorter that can be rewound. It uses up the job's links. */
-struct sorter *rank_links(struct job *job);
+/* Returns a rewindable sorter of struct link, the lowest ratio first. This empties the job's links. */
+struct sorter *sort_links(struct job *job);
 void write_links(struct table *table, enum table_format format, const struct job *job, struct sorter *links);
 /* Draws nothing if no link has both of its ranks. */
 void draw_heat_map(struct out *out, struct sorter *links);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-struct verdict {
+struct rank_score {
     const struct member *member;
     uint64_t compared, arrived_last;
     int64_t caused_wait_ns;
@@ -36,10 +36,10 @@ static bool came_later(const struct arrival *a, const struct arrival *b)
 }
 
 /*
- * The member that arrives last waits least, and what the others wait beyond that is its doing. Where nobody
- * shows a wait, as inside a vector kernel, the whole durations tell the same.
+ * The member that arrives last waits least, and it is charged with what the others wait beyond that. If no
+ * member shows a wait, as inside a vector kernel, the whole durations are compared instead.
  */
-static void judge_collective(struct sorter *arrivals, struct verdict *verdicts)
+static void score_collective(struct sorter *arrivals, struct rank_score *scores)
 {
     struct arrival last = *(const struct arrival *)sorter_peek(arrivals);
     struct spread waits = {last.wait_ns, 0}, durations = {last.elapse_ns, 0};
@@ -50,21 +50,21 @@ static void judge_collective(struct sorter *arrivals, struct verdict *verdicts)
         if (arrival->member == previous_member)
             continue;
         previous_member = arrival->member;
-        verdicts[arrival->member].compared++;
+        scores[arrival->member].compared++;
         spread_add(&waits, count, arrival->wait_ns);
         spread_add(&durations, count++, arrival->elapse_ns);
         if (came_later(arrival, &last))
             last = *arrival;
     }
-    verdicts[first_member].compared += count > 1;
+    scores[first_member].compared += count > 1;
     int64_t caused_ns = waits.least_ns || waits.excess_ns ? waits.excess_ns : durations.excess_ns;
-    verdicts[last.member].arrived_last += caused_ns > 0;
-    add_capped(&verdicts[last.member].caused_wait_ns, caused_ns);
+    scores[last.member].arrived_last += caused_ns > 0;
+    add_capped(&scores[last.member].caused_wait_ns, caused_ns);
 }
 
-static int by_blame(const void *left, const void *right)
+static int by_caused_wait(const void *left, const void *right)
 {
-    const struct verdict *a = left, *b = right;
+    const struct rank_score *a = left, *b = right;
     if (a->caused_wait_ns != b->caused_wait_ns)
         return a->caused_wait_ns > b->caused_wait_ns ? -1 : 1;
     if (a->arrived_last != b->arrived_last)
@@ -76,13 +76,13 @@ static int by_blame(const void *left, const void *right)
     return a->member < b->member ? -1 : 1;
 }
 
-static void write_verdict(struct table *table, const struct verdict *verdict)
+static void write_score(struct table *table, const struct rank_score *score)
 {
-    const struct member *member = verdict->member;
+    const struct member *member = score->member;
     table_optional(table, member->rank);
-    table_u64(table, verdict->arrived_last);
-    table_duration(table, verdict->caused_wait_ns);
-    if (member->described) {
+    table_u64(table, score->arrived_last);
+    table_duration(table, score->caused_wait_ns);
+    if (member->has_details) {
         table_duration(table, member->wait_ns);
         table_duration(table, member->transit_ns);
     } else {
@@ -90,7 +90,7 @@ static void write_verdict(struct table *table, const struct verdict *verdict)
         table_missing(table);
     }
     table_duration(table, member->compute_ns);
-    table_u64(table, verdict->compared);
+    table_u64(table, score->compared);
     table_optional_text(table, member->host);
     table_device(table, member->device);
     table_optional_text(table, member->capture);
@@ -105,13 +105,13 @@ void write_ranks(struct table *table, struct job *job)
     size_t count = job->members.count;
     if (!count)
         return;
-    struct verdict *verdicts = xcalloc(count, sizeof *verdicts);
+    struct rank_score *scores = xcalloc(count, sizeof *scores);
     for (size_t i = 0; i < count; i++)
-        verdicts[i].member = &job->members.items[i];
+        scores[i].member = &job->members.items[i];
     while (sorter_peek(job->arrivals))
-        judge_collective(job->arrivals, verdicts);
-    qsort(verdicts, count, sizeof *verdicts, by_blame);
+        score_collective(job->arrivals, scores);
+    qsort(scores, count, sizeof *scores, by_caused_wait);
     for (size_t i = 0; i < count; i++)
-        write_verdict(table, &verdicts[i]);
-    free(verdicts);
+        write_score(table, &scores[i]);
+    free(scores);
 }

@@ -5,7 +5,7 @@
 #include "common/table/table.h"
 #include "tools/prof-comm/job/job.h"
 
-/* Uses up the job's arrivals. */
+/* Writing the table consumes the job's arrivals. */
 void write_ranks(struct table *table, struct job *job);
 
 #endif

@@ -75,7 +75,7 @@ static void write_time_row(struct db_table *table, const struct analysis *analys
 }
 
 static void write_size_row(void *table, const struct analysis *analysis, enum transport transport,
-                           const struct tally *size)
+                           const struct traffic_sum *size)
 {
     add_operator(table, analysis);
     add_traffic(table, transport_names[transport], &analysis->traffic[transport]);
@@ -88,8 +88,8 @@ static void write_size_row(void *table, const struct analysis *analysis, enum tr
 
 static void write_matrix_rows(struct db_table *table, struct analysis *analysis)
 {
-    tallies_rewind(&analysis->pairs);
-    for (const struct tally *pair; (pair = tallies_next(&analysis->pairs));) {
+    traffic_sums_rewind(&analysis->pairs);
+    for (const struct traffic_sum *pair; (pair = traffic_sums_next(&analysis->pairs));) {
         add_operator(table, analysis);
         add_rank(table, pair->key.major);
         add_rank(table, pair->key.minor);

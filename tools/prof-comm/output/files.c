@@ -12,27 +12,27 @@ struct device_files {
     struct analyzer_tables tables;
 };
 
-struct directory {
-    struct directory_options options;
+struct output_files {
+    struct file_options options;
     const struct prologue *prologue;
     char *capture_path; /* NULL until the capture has something to write */
     struct map files;   /* device to struct device_files */
     struct map ranks_written;
 };
 
-struct directory *directory_new(const struct directory_options *options)
+struct output_files *output_files_new(const struct file_options *options)
 {
-    struct directory *directory = xmalloc(sizeof *directory);
-    *directory = (struct directory){
+    struct output_files *output = xmalloc(sizeof *output);
+    *output = (struct output_files){
         .options = *options, .files = MAP_OF(struct device_files), .ranks_written = MAP_OF(bool)};
-    return directory;
+    return output;
 }
 
-void directory_start_capture(struct directory *directory, const struct prologue *prologue)
+void output_files_start_capture(struct output_files *output, const struct prologue *prologue)
 {
-    directory->prologue = prologue;
-    free(directory->capture_path);
-    directory->capture_path = NULL;
+    output->prologue = prologue;
+    free(output->capture_path);
+    output->capture_path = NULL;
 }
 
 static char *make_subdirectory(const char *parent, const char *kind, uint32_t number)
@@ -45,21 +45,21 @@ static char *make_subdirectory(const char *parent, const char *kind, uint32_t nu
     return path;
 }
 
-static char *make_capture_directory(struct directory *directory)
+static char *make_capture_directory(struct output_files *output)
 {
-    const struct capture *capture = &directory->prologue->capture;
-    ensure_directory(directory->options.path);
-    if (!directory->options.by_rank)
-        return xstrdup(directory->options.path);
+    const struct capture *capture = &output->prologue->capture;
+    ensure_directory(output->options.path);
+    if (!output->options.by_rank)
+        return xstrdup(output->options.path);
     bool added;
-    map_insert(&directory->ranks_written, capture->rank, 0, &added);
+    map_insert(&output->ranks_written, capture->rank, 0, &added);
     if (capture->rank == NONE || !added)
         die("%s: %s; analyze it alone, into a directory of its own", capture->directory->bytes,
             capture->rank == NONE ? "the capture has no rank" : "an earlier capture has the same rank");
-    return make_subdirectory(directory->options.path, "rank", capture->rank);
+    return make_subdirectory(output->options.path, "rank", capture->rank);
 }
 
-/* A process often touches a device that it does not work on. That one does not count. */
+/* A process often opens a device that it does not work on, so only devices in a group count. */
 static bool communicates_alone(const struct prologue *prologue, uint32_t device)
 {
     for (size_t i = 0; i < prologue->groups.count; i++)
@@ -76,7 +76,7 @@ static struct out *create_json(const char *folder, const char *name)
     return out;
 }
 
-static struct device_files create_files(const struct directory_options *options, const char *folder)
+static struct device_files create_files(const struct file_options *options, const char *folder)
 {
     struct device_files files = {0};
     char *path = xasprintf("%s/communication_analyzer.db", folder);
@@ -90,25 +90,25 @@ static struct device_files create_files(const struct directory_options *options,
     return files;
 }
 
-static struct device_files *files_of(struct directory *directory, uint32_t device)
+static struct device_files *files_of(struct output_files *output, uint32_t device)
 {
     bool added;
-    struct device_files *files = map_insert(&directory->files, device, 0, &added);
+    struct device_files *files = map_insert(&output->files, device, 0, &added);
     if (!added)
         return files;
-    if (!directory->capture_path)
-        directory->capture_path = make_capture_directory(directory);
-    char *folder = directory->files.count == 1 && communicates_alone(directory->prologue, device)
-                       ? xstrdup(directory->capture_path)
-                       : make_subdirectory(directory->capture_path, "device", device);
-    *files = create_files(&directory->options, folder);
+    if (!output->capture_path)
+        output->capture_path = make_capture_directory(output);
+    char *folder = output->files.count == 1 && communicates_alone(output->prologue, device)
+                       ? xstrdup(output->capture_path)
+                       : make_subdirectory(output->capture_path, "device", device);
+    *files = create_files(&output->options, folder);
     free(folder);
     return files;
 }
 
-void directory_write(struct directory *directory, struct analysis *analysis)
+void output_files_write(struct output_files *output, struct analysis *analysis)
 {
-    struct device_files *files = files_of(directory, analysis->device);
+    struct device_files *files = files_of(output, analysis->device);
     if (files->communication)
         write_communication_json(files->communication, analysis);
     if (files->matrix)
@@ -121,14 +121,14 @@ void directory_write(struct directory *directory, struct analysis *analysis)
     if (files->matrix)
         out_close(files->matrix);
     database_close(files->database);
-    map_remove(&directory->files, analysis->device, 0);
+    map_remove(&output->files, analysis->device, 0);
 }
 
-void directory_finish(struct directory *directory)
+void output_files_finish(struct output_files *output)
 {
     publish_staged_files();
-    free(directory->capture_path);
-    map_free(&directory->files);
-    map_free(&directory->ranks_written);
-    free(directory);
+    free(output->capture_path);
+    map_free(&output->files);
+    map_free(&output->ranks_written);
+    free(output);
 }

@@ -5,21 +5,21 @@
 #include "common/stream/stream.h"
 #include "tools/prof-comm/analysis/analysis.h"
 
-struct directory_options {
+struct file_options {
     const char *path;
-    bool communication, matrix; /* the rules */
+    bool communication, matrix; /* which files --rule asks for */
     bool json;
     bool by_rank; /* each capture gets DIR/rank_N */
 };
 
-struct directory;
+struct output_files;
 
-struct directory *directory_new(const struct directory_options *options);
+struct output_files *output_files_new(const struct file_options *options);
 /* The prologue must hold until the capture's last total has been written. */
-void directory_start_capture(struct directory *directory, const struct prologue *prologue);
-/* A total ends its device's files. */
-void directory_write(struct directory *directory, struct analysis *analysis);
-/* Publishes the files, and frees the directory. */
-void directory_finish(struct directory *directory);
+void output_files_start_capture(struct output_files *output, const struct prologue *prologue);
+/* Writing a device's total closes its files. */
+void output_files_write(struct output_files *output, struct analysis *analysis);
+/* Publishes the files, and frees `output`. */
+void output_files_finish(struct output_files *output);
 
 #endif

@@ -89,8 +89,8 @@ static void write_transport(struct out *out, struct analysis *analysis, enum tra
     write_traffic(out, &analysis->traffic[transport]);
     write_ratio(out, ", \"Large Packet Ratio\": ", large_packet_ratio(&analysis->traffic[transport]));
     out_string(out, ", \"Size Distribution\": {");
-    const struct tally *size;
-    for (size_t i = 0; (size = tallies_next_of(&analysis->sizes, transport)); i++) {
+    const struct traffic_sum *size;
+    for (size_t i = 0; (size = traffic_sums_next_of(&analysis->sizes, transport)); i++) {
         out_string(out, i ? ", \"" : "\"");
         write_size_key(out, (int64_t)size->key.minor);
         out_string(out, "\": [");
@@ -106,7 +106,7 @@ void write_communication_json(struct out *out, struct analysis *analysis)
     open_operator(out, analysis);
     write_times(out, analysis);
     out_string(out, ", \"Communication Bandwidth Info\": {");
-    tallies_rewind(&analysis->sizes);
+    traffic_sums_rewind(&analysis->sizes);
     for (enum transport transport = 0; transport < TRANSPORT_LOCAL; transport++) {
         if (transport > 0)
             out_string(out, ", ");
@@ -119,9 +119,9 @@ void write_communication_json(struct out *out, struct analysis *analysis)
 void write_matrix_json(struct out *out, struct analysis *analysis)
 {
     open_operator(out, analysis);
-    tallies_rewind(&analysis->pairs);
-    const struct tally *pair;
-    for (size_t i = 0; (pair = tallies_next(&analysis->pairs)); i++) {
+    traffic_sums_rewind(&analysis->pairs);
+    const struct traffic_sum *pair;
+    for (size_t i = 0; (pair = traffic_sums_next(&analysis->pairs)); i++) {
         const char *link = link_name(pair->transport);
         out_string(out, i ? ", \"" : "\"");
         out_u64(out, pair->key.major);

@@ -20,19 +20,19 @@ void add_traffic_cells(struct table *table, enum table_format format, const char
     table_fixed(table, traffic_bandwidth(traffic), RATIO_DECIMALS);
 }
 
-static void start_row(const struct listing *listing, const struct analysis *analysis)
+static void start_row(const struct op_table *op_table, const struct analysis *analysis)
 {
-    if (listing->with_ranks)
-        table_rank(listing->table, listing->capture);
-    table_device(listing->table, analysis->device);
-    table_text(listing->table, analysis->name);
-    table_optional_text(listing->table, analysis->group_text);
+    if (op_table->with_ranks)
+        table_rank(op_table->table, op_table->capture);
+    table_device(op_table->table, analysis->device);
+    table_text(op_table->table, analysis->name);
+    table_optional_text(op_table->table, analysis->group_text);
 }
 
-static void write_time_row(struct listing *listing, struct analysis *analysis)
+static void write_time_row(struct op_table *op_table, struct analysis *analysis)
 {
-    struct table *table = listing->table;
-    start_row(listing, analysis);
+    struct table *table = op_table->table;
+    start_row(op_table, analysis);
     table_time(table, analysis->start_ns);
     table_duration(table, analysis->times.elapse_ns);
     table_duration(table, analysis->times.transit_ns);
@@ -45,60 +45,60 @@ static void write_time_row(struct listing *listing, struct analysis *analysis)
 }
 
 static void write_size_row(void *context, const struct analysis *analysis, enum transport transport,
-                           const struct tally *size)
+                           const struct traffic_sum *size)
 {
-    const struct listing *listing = context;
-    struct table *table = listing->table;
-    start_row(listing, analysis);
-    add_traffic_cells(table, listing->format, transport_names[transport], &analysis->traffic[transport]);
+    const struct op_table *op_table = context;
+    struct table *table = op_table->table;
+    start_row(op_table, analysis);
+    add_traffic_cells(table, op_table->format, transport_names[transport], &analysis->traffic[transport]);
     table_fixed(table, large_packet_ratio(&analysis->traffic[transport]), RATIO_DECIMALS);
     if (size->traffic.packets) {
-        add_bytes(table, listing->format, (int64_t)size->key.minor);
+        add_bytes(table, op_table->format, (int64_t)size->key.minor);
         table_i64(table, size->traffic.packets);
         table_duration(table, size->traffic.ns);
     }
     table_end_row(table);
 }
 
-static void write_bandwidth_rows(struct listing *listing, struct analysis *analysis)
+static void write_bandwidth_rows(struct op_table *op_table, struct analysis *analysis)
 {
-    analysis_each_size(analysis, TRANSPORT_COUNT, write_size_row, listing);
+    analysis_each_size(analysis, TRANSPORT_COUNT, write_size_row, op_table);
 }
 
-static void write_matrix_rows(struct listing *listing, struct analysis *analysis)
+static void write_matrix_rows(struct op_table *op_table, struct analysis *analysis)
 {
-    tallies_rewind(&analysis->pairs);
-    for (const struct tally *pair; (pair = tallies_next(&analysis->pairs));) {
-        start_row(listing, analysis);
-        table_u64(listing->table, pair->key.major);
-        table_u64(listing->table, pair->key.minor);
-        add_traffic_cells(listing->table, listing->format, link_name(pair->transport), &pair->traffic);
-        table_end_row(listing->table);
+    traffic_sums_rewind(&analysis->pairs);
+    for (const struct traffic_sum *pair; (pair = traffic_sums_next(&analysis->pairs));) {
+        start_row(op_table, analysis);
+        table_u64(op_table->table, pair->key.major);
+        table_u64(op_table->table, pair->key.minor);
+        add_traffic_cells(op_table->table, op_table->format, link_name(pair->transport), &pair->traffic);
+        table_end_row(op_table->table);
     }
 }
 
 static const struct {
     const char *headings;
-    void (*write)(struct listing *listing, struct analysis *analysis);
+    void (*write)(struct op_table *op_table, struct analysis *analysis);
 } kinds[] = {
-    [LISTING_TIME] = {"start(us),elapse(us),transit(us),wait(us),synchronization(us),idle(us),wait_ratio,"
-                      "synchronization_ratio",
-                      write_time_row},
-    [LISTING_BANDWIDTH] = {TRAFFIC_HEADINGS ",large_packet_ratio,packet_size(B),packets,packet_time(us)",
-                           write_bandwidth_rows},
-    [LISTING_MATRIX] = {"src_rank,dst_rank," TRAFFIC_HEADINGS, write_matrix_rows},
+    [OP_TABLE_TIME] = {"start(us),elapse(us),transit(us),wait(us),synchronization(us),idle(us),wait_ratio,"
+                       "synchronization_ratio",
+                       write_time_row},
+    [OP_TABLE_BANDWIDTH] = {TRAFFIC_HEADINGS ",large_packet_ratio,packet_size(B),packets,packet_time(us)",
+                            write_bandwidth_rows},
+    [OP_TABLE_MATRIX] = {"src_rank,dst_rank," TRAFFIC_HEADINGS, write_matrix_rows},
 };
 
-void listing_start(const struct listing *listing)
+void op_table_start(const struct op_table *op_table)
 {
-    if (listing->with_ranks)
-        table_column(listing->table, "rank");
-    table_columns(listing->table, "device,operator,group");
-    table_columns(listing->table, kinds[listing->kind].headings);
+    if (op_table->with_ranks)
+        table_column(op_table->table, "rank");
+    table_columns(op_table->table, "device,operator,group");
+    table_columns(op_table->table, kinds[op_table->kind].headings);
 }
 
-void listing_write(struct listing *listing, struct analysis *analysis)
+void op_table_write(struct op_table *op_table, struct analysis *analysis)
 {
-    table_set_origin(listing->table, listing->capture->start_ns);
-    kinds[listing->kind].write(listing, analysis);
+    table_set_origin(op_table->table, op_table->capture->start_ns);
+    kinds[op_table->kind].write(op_table, analysis);
 }

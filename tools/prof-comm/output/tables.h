@@ -5,22 +5,22 @@
 #include "common/table/table.h"
 #include "tools/prof-comm/analysis/analysis.h"
 
-enum listing_kind { LISTING_TIME, LISTING_BANDWIDTH, LISTING_MATRIX };
+enum op_table_kind { OP_TABLE_TIME, OP_TABLE_BANDWIDTH, OP_TABLE_MATRIX };
 
-struct listing {
+struct op_table {
     struct table *table;
     enum table_format format;
-    enum listing_kind kind;
+    enum op_table_kind kind;
     bool with_ranks;
     const struct capture *capture; /* the one being read */
 };
 
 /* Adds the columns. */
-void listing_start(const struct listing *listing);
-void listing_write(struct listing *listing, struct analysis *analysis);
+void op_table_start(const struct op_table *op_table);
+void op_table_write(struct op_table *op_table, struct analysis *analysis);
 
 #define TRAFFIC_HEADINGS "transport,size(B),transit(us),bandwidth(GB/s)"
-/* The cells of those columns. `transport` may be NULL. */
+/* Adds the cells of TRAFFIC_HEADINGS. `transport` may be NULL. */
 void add_traffic_cells(struct table *table, enum table_format format, const char *transport,
                        const struct traffic *traffic);
 

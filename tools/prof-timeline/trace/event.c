@@ -2,12 +2,12 @@
 
 #include "tools/prof-timeline/trace/internal.h"
 
-struct event *event_follow(struct process *process, uint32_t tid)
+struct event *event_begin_attached(struct process *process, uint32_t tid)
 {
     struct trace *trace = process->trace;
     struct thread *thread = thread_of(process, tid);
     if (!trace->out || thread->last_file != trace->files.count)
-        trace_introduce(trace, thread);
+        trace_describe_thread(trace, thread);
     trace_open_event(trace);
     trace->event.out = trace->out;
     trace->event.thread = thread;
@@ -19,7 +19,7 @@ struct event *event_begin(struct process *process, uint32_t tid, size_t name_len
 {
     if (process->trace->options->slice_bytes)
         trace_make_room(process->trace, name_length);
-    return event_follow(process, tid);
+    return event_begin_attached(process, tid);
 }
 
 /* An absolute time is a string, since a double cannot hold its nanoseconds. */
@@ -30,7 +30,7 @@ static inline char *put_time(char *to, struct event *event, int64_t time_ns)
     return put_literal(put_nearby_micros(put_literal(to, "\""), &event->leading_digits, time_ns), "\"");
 }
 
-/* Leaves room for a number more. */
+/* The result has room for one more number. */
 static inline char *put_place(struct event *event, char phase, int64_t time_ns)
 {
     const struct thread *thread = event->thread;

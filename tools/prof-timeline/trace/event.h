@@ -1,4 +1,6 @@
-/* Trace events. One is begun, given its arguments and ended, before the next is begun. Text is valid UTF-8.
+/*
+ * Trace events. The caller begins an event, adds its arguments and ends it before it begins the next. All
+ * text must be valid UTF-8.
  */
 #ifndef PROF_TIMELINE_TRACE_EVENT_H
 #define PROF_TIMELINE_TRACE_EVENT_H
@@ -20,15 +22,18 @@ struct event *event_counter(struct process *process, uint32_t tid, const char *n
 struct event *event_slice(struct process *process, uint32_t tid, const struct text *name, int64_t start_ns,
                           int64_t duration_ns);
 
-/* For other shapes: begin, write the name to `out` with JSON's escapes, and place the event. */
+/*
+ * For any other kind of event, call event_begin, write the name to `out` with JSON's escapes, and call
+ * event_place or event_span.
+ */
 
 /* `name_length` helps to decide whether the event still fits into the current slice of the trace. */
 struct event *event_begin(struct process *process, uint32_t tid, size_t name_length);
-/* The same for an event that must stay in the slice of the one before it. */
-struct event *event_follow(struct process *process, uint32_t tid);
+/* Begins an event that must stay in the same slice as the event before it. */
+struct event *event_begin_attached(struct process *process, uint32_t tid);
 void event_place(struct event *event, char phase, int64_t time_ns);
 void event_span(struct event *event, int64_t start_ns, int64_t duration_ns);
-/* Before any argument. */
+/* The category must be added before any argument. */
 void event_category(struct event *event, const char *category);
 
 /*
@@ -103,7 +108,7 @@ EVENT_INLINE void event_text(struct event *event, const char *key, const struct 
     event_text_or(event, key, value, "");
 }
 
-/* A number in quotes. */
+/* Adds a number as a JSON string. */
 EVENT_INLINE void event_decimal(struct event *event, const char *key, uint64_t value)
 {
     struct out *out = event->out;
@@ -111,7 +116,7 @@ EVENT_INLINE void event_decimal(struct event *event, const char *key, uint64_t v
 }
 
 void event_string(struct event *event, const char *key, const char *value);
-/* Spelt like the event's own time; "N/A" for 0. */
+/* Adds a time in the same form as the event's own, or "N/A" for 0. */
 void event_time(struct event *event, const char *key, int64_t time_ns);
 
 static inline void event_end(struct event *event)

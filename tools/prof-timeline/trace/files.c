@@ -38,7 +38,7 @@ static void open_file(struct trace *trace)
     }
     *ARRAY_PUSH(trace->files) = file;
     trace->file_has_event = false;
-    trace->owed_bytes = 0;
+    trace->reserved_bytes = 0;
 }
 
 static void reopen_slice(struct trace *trace, size_t slice)
@@ -62,7 +62,7 @@ void trace_make_room(struct trace *trace, size_t name_length)
 {
     uint64_t limit = trace->options->slice_bytes;
     if (!limit || !trace->file_has_event ||
-        out_size(trace->out) + trace->owed_bytes + EVENT_BYTES + ESCAPE_BYTES * name_length <= limit)
+        out_size(trace->out) + trace->reserved_bytes + EVENT_BYTES + ESCAPE_BYTES * name_length <= limit)
         return;
     out_close(trace->out);
     open_file(trace);
@@ -93,14 +93,14 @@ static void describe_thread(struct trace *trace, const struct thread *thread)
 
 static void describe_process(struct trace *trace, const struct process *process)
 {
-    const struct rank *rank = process->rank;
+    const struct trace_capture *capture = process->capture;
     struct out *out = open_metadata(trace, "process_name", process->pid, 0, "name");
     out_char(out, '"');
-    out_json_inside(out, rank->title);
+    out_json_inside(out, capture->title);
     if (*process->group->name)
         out_string(out, process->group->name);
     else
-        out_json_inside(out, rank->application);
+        out_json_inside(out, capture->application);
     out_string(out, "\"}}");
 
     open_metadata(trace, "process_labels", process->pid, 0, "labels");
@@ -110,7 +110,7 @@ static void describe_process(struct trace *trace, const struct process *process)
         out_format(out, "\"NPU %" PRIu32 "\"}}", process->device);
 
     open_metadata(trace, "process_sort_index", process->pid, 0, "sort_index");
-    out_format(out, "%zu}}", rank->position * SORT_INDEX_LIMIT + process->group->sort_index);
+    out_format(out, "%zu}}", capture->position * SORT_INDEX_LIMIT + process->group->sort_index);
 }
 
 static size_t escaped_size(const struct text *text)
@@ -118,17 +118,17 @@ static size_t escaped_size(const struct text *text)
     return (size_t)text->length * (text->json_plain ? 1 : ESCAPE_BYTES);
 }
 
-void trace_introduce(struct trace *trace, struct thread *thread)
+void trace_describe_thread(struct trace *trace, struct thread *thread)
 {
     trace_require(trace);
     struct process *process = thread->process;
     if (process->last_file != trace->files.count) {
-        const struct rank *rank = process->rank;
+        const struct trace_capture *capture = process->capture;
         struct trace_file *file = &trace->files.items[trace->files.count - 1];
         *ARRAY_PUSH(file->processes) = process;
         process->last_file = trace->files.count;
-        trace->owed_bytes += PROCESS_BYTES + escaped_size(rank->host) + escaped_size(rank->directory) +
-                             escaped_size(rank->application);
+        trace->reserved_bytes += PROCESS_BYTES + escaped_size(capture->host) +
+                                 escaped_size(capture->directory) + escaped_size(capture->application);
     }
     thread->last_file = trace->files.count;
     if (thread->name)

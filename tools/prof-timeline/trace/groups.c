@@ -55,7 +55,7 @@ enum group_id group_named(const char *name)
     die("no group of tracks is called %s", name);
 }
 
-/* With NULL, the groups that have any switch. */
+/* Returns a bit for each group that the switch controls, or with NULL for each group that has a switch. */
 static uint64_t groups_of_switch(const char *name)
 {
     uint64_t groups = 0;

@@ -27,7 +27,7 @@ struct track_group {
 
 extern const struct track_group track_groups[];
 
-/* The first of that name, which must exist. */
+/* Returns the first group of that name, which must exist. */
 enum group_id group_named(const char *name);
 
 /*

@@ -1,12 +1,12 @@
-/* What trace.c, event.c and trace_files.c share. */
+/* What trace.c, event.c and files.c share. */
 #ifndef PROF_TIMELINE_TRACE_INTERNAL_H
 #define PROF_TIMELINE_TRACE_INTERNAL_H
 
 #include "tools/prof-timeline/trace/trace.h"
 
-/* A capture. */
-struct rank {
-    uint32_t number; /* or NONE */
+/* What the trace keeps of a capture, to name its processes at the end. */
+struct trace_capture {
+    uint32_t rank; /* or NONE */
     uint32_t pid;
     const struct text *host, *directory, *application;
 
@@ -17,7 +17,7 @@ struct rank {
 
 struct process {
     struct trace *trace;
-    const struct rank *rank;
+    const struct trace_capture *capture;
     const struct track_group *group;
     uint32_t device, pid;
     size_t last_file; /* the number, from 1, of the last file that has it */
@@ -46,10 +46,10 @@ struct trace {
     ARRAY(struct trace_file) files;
     struct out *out; /* the last file */
     bool file_has_event;
-    uint64_t owed_bytes; /* for describing the last file's processes */
+    uint64_t reserved_bytes; /* for describing the last file's processes */
 
     struct arena arena; /* of ranks and processes */
-    ARRAY(struct rank *) ranks;
+    ARRAY(struct trace_capture *) captures;
     struct map pids;
     uint32_t spare_pids;
 
@@ -67,10 +67,10 @@ static inline struct thread *thread_of(struct process *process, uint32_t tid)
     return last && last->tid == tid ? last : find_thread(process, tid);
 }
 
-/* Goes on in a new slice unless the current one has room for an event with a name of this length. */
+/* Starts a new slice unless the current one has room for an event with a name of this length. */
 void trace_make_room(struct trace *trace, size_t name_length);
-/* Sees to it that the current file describes the thread and its process. */
-void trace_introduce(struct trace *trace, struct thread *thread);
+/* Describes the thread in the current file, and has its process described when that file is closed. */
+void trace_describe_thread(struct trace *trace, struct thread *thread);
 /* Describes the processes in each file, ends it and frees it. */
 void trace_close_files(struct trace *trace);
 

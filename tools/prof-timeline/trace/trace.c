@@ -45,24 +45,27 @@ void trace_begin_capture(struct trace *trace, const struct capture *capture)
     forget_threads(trace);
     map_free(&trace->processes);
     memset(trace->last_process, 0, sizeof trace->last_process);
-    struct rank *rank = arena_alloc(&trace->arena, sizeof *rank);
-    *rank = (struct rank){
-        .number = capture->rank,
+    struct trace_capture *kept = arena_alloc(&trace->arena, sizeof *kept);
+    *kept = (struct trace_capture){
+        .rank = capture->rank,
         .pid = capture->pid,
         .host = keep_name(trace, capture->host_name),
         .directory = keep_name(trace, capture->directory),
         .application = keep_name(trace, capture->process_name),
-        .position = trace->ranks.count,
+        .position = trace->captures.count,
         .title = &empty_text,
     };
-    *ARRAY_PUSH(trace->ranks) = rank;
+    *ARRAY_PUSH(trace->captures) = kept;
 }
 
-/* The vendor's number, or if that is taken, one with the same lower bits: scripts read the device there. */
+/*
+ * Returns the pid that the vendor's tool would use. If that is taken, it returns another with the same low
+ * bits, because scripts read the device from them.
+ */
 static uint32_t claim_pid(struct trace *trace, const struct process *process)
 {
     uint32_t low_bits = process->group->sort_index << 5 | MIN(process->device, 31);
-    uint32_t pid = process->rank->pid << 10 | low_bits;
+    uint32_t pid = process->capture->pid << 10 | low_bits;
     while (map_find(&trace->pids, pid, 0))
         pid = ++trace->spare_pids << 10 | (low_bits & 1023);
     map_insert(&trace->pids, pid, 0, NULL);
@@ -78,7 +81,7 @@ static struct process *add_process(struct trace *trace, enum group_id group, uin
     if (owner == group) {
         process = arena_alloc(&trace->arena, sizeof *process);
         *process = (struct process){.trace = trace,
-                                    .rank = trace->ranks.items[trace->ranks.count - 1],
+                                    .capture = trace->captures.items[trace->captures.count - 1],
                                     .group = &track_groups[group],
                                     .device = device};
         process->pid = claim_pid(trace, process);
@@ -143,49 +146,49 @@ void process_name_thread(struct process *process, uint32_t tid, const char *form
     va_end(arguments);
     thread->name = text_new(&process->trace->thread_arena, name, strlen(name));
     trace_make_room(process->trace, thread->name->length);
-    trace_introduce(process->trace, thread);
+    trace_describe_thread(process->trace, thread);
 }
 
-static int compare_ranks(const void *first, const void *second)
+static int by_rank(const void *first, const void *second)
 {
-    const struct rank *a = *(struct rank *const *)first, *b = *(struct rank *const *)second;
-    if (a->number != b->number)
-        return a->number < b->number ? -1 : 1;
+    const struct trace_capture *a = *(struct trace_capture *const *)first,
+                               *b = *(struct trace_capture *const *)second;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
     return a->position < b->position ? -1 : 1;
 }
 
 /* Orders several captures by rank, and gives each a title that tells it from the others. */
-static void title_ranks(struct trace *trace)
+static void title_captures(struct trace *trace)
 {
-    struct rank **ranks = trace->ranks.items;
-    size_t count = trace->ranks.count;
-    qsort(ranks, count, sizeof(struct rank *), compare_ranks);
+    struct trace_capture **captures = trace->captures.items;
+    size_t count = trace->captures.count;
+    qsort(captures, count, sizeof(struct trace_capture *), by_rank);
     for (size_t i = 0; i < count; i++) {
-        struct rank *rank = ranks[i];
-        const char *host = rank->host->bytes, *directory = rank->directory->bytes;
-        bool is_shared = (i > 0 && ranks[i - 1]->number == rank->number) ||
-                         (i + 1 < count && ranks[i + 1]->number == rank->number);
-        rank->position = i;
-        if (rank->number == NONE)
-            rank->title = text_format(&trace->arena, "%s:%s ", host, directory);
+        struct trace_capture *kept = captures[i];
+        const char *host = kept->host->bytes, *directory = kept->directory->bytes;
+        bool is_shared = (i > 0 && captures[i - 1]->rank == kept->rank) ||
+                         (i + 1 < count && captures[i + 1]->rank == kept->rank);
+        kept->position = i;
+        if (kept->rank == NONE)
+            kept->title = text_format(&trace->arena, "%s:%s ", host, directory);
         else if (is_shared)
-            rank->title =
-                text_format(&trace->arena, "Rank %" PRIu32 " %s:%s ", rank->number, host, directory);
+            kept->title = text_format(&trace->arena, "Rank %" PRIu32 " %s:%s ", kept->rank, host, directory);
         else
-            rank->title = text_format(&trace->arena, "Rank %" PRIu32 " ", rank->number);
+            kept->title = text_format(&trace->arena, "Rank %" PRIu32 " ", kept->rank);
     }
 }
 
 void trace_finish(struct trace *trace)
 {
-    if (trace->ranks.count > 1)
-        title_ranks(trace);
+    if (trace->captures.count > 1)
+        title_captures(trace);
     trace_close_files(trace);
     map_free(&trace->threads);
     map_free(&trace->processes);
     map_free(&trace->pids);
     arena_free(&trace->thread_arena);
     arena_free(&trace->arena);
-    free(trace->ranks.items);
+    free(trace->captures.items);
     free(trace);
 }

@@ -17,11 +17,12 @@ struct trace_options {
 
 struct trace;
 
-/* Its files are staged (common/base/files.h), and their names start with `stem`. Both arguments must outlive
- * it.
+/*
+ * The trace's files are staged (common/base/files.h), and their names start with `stem`. Both arguments must
+ * outlive the trace.
  */
 struct trace *trace_new(const struct trace_options *options, const char *stem);
-/* Has the trace written even if it gets no event. */
+/* Makes sure that the trace is written even if it gets no event. */
 void trace_require(struct trace *trace);
 void trace_begin_capture(struct trace *trace, const struct capture *capture);
 /* Completes the files, and frees the trace. */
@@ -32,7 +33,7 @@ void trace_finish(struct trace *trace);
  * --reports turns the group off. It enters the trace with its first event.
  */
 struct process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device);
-/* The same, by a name in groups.c such as "HBM". */
+/* Does the same for a group's name in groups.c, such as "HBM". */
 struct process *trace_process(struct trace *trace, const char *group_name, uint32_t device);
 
 uint32_t process_id(const struct process *process);

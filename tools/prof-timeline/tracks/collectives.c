@@ -1,24 +1,34 @@
-/* The Communication process: a lane of operators for each group, and below it a lane for each plane. */
-#include <inttypes.h>
+#include "tools/prof-timeline/tracks/collectives.h"
 
-#include "tools/prof-timeline/timeline.h"
+#include <inttypes.h>
 
 enum {
     BLOCK_PLANES = 99, /* a group's planes are not known in advance, so it gets its thread ids in blocks */
     BLOCK_LIMIT = 100000,
 };
 
-/* Names the lane of the group's operators, and returns its thread. That of `plane` is in the same block. */
-static uint32_t group_lane(struct timeline *timeline, struct process *process, const struct text *group,
+void collectives_init(struct collectives *collectives, struct trace *trace, struct launches *launches)
+{
+    *collectives = (struct collectives){.trace = trace, .launches = launches, .lanes = MAP_OF(uint32_t)};
+}
+
+void collectives_end_capture(struct collectives *collectives)
+{
+    map_free(&collectives->lanes);
+    collectives->lane_blocks = 0;
+}
+
+/* Names the lane of the group's operators and returns its thread id, the first in the block of `plane`. */
+static uint32_t group_lane(struct collectives *collectives, struct process *process, const struct text *group,
                            uint32_t plane)
 {
-    if (timeline->lanes.count == BLOCK_LIMIT)
-        map_free(&timeline->lanes);
+    if (collectives->lanes.count == BLOCK_LIMIT)
+        map_free(&collectives->lanes);
     bool added;
-    uint32_t *tid = map_insert(&timeline->lanes, hash_bytes(group->bytes, group->length),
+    uint32_t *tid = map_insert(&collectives->lanes, hash_bytes(group->bytes, group->length),
                                (uint64_t)process_id(process) << 32 | plane / BLOCK_PLANES, &added);
     if (added)
-        *tid = timeline->lane_blocks++ * (1 + BLOCK_PLANES);
+        *tid = collectives->lane_blocks++ * (1 + BLOCK_PLANES);
     if (group->length > 0)
         process_name_thread(process, *tid, "Group %s Communication", group->bytes);
     else
@@ -26,15 +36,15 @@ static uint32_t group_lane(struct timeline *timeline, struct process *process, c
     return *tid;
 }
 
-void draw_comm_op(struct timeline *timeline, const struct comm_op *op)
+void draw_comm_op(struct collectives *collectives, const struct comm_op *op)
 {
-    struct process *process = trace_group_process(timeline->trace, GROUP_COMMUNICATION, op->device);
+    struct process *process = trace_group_process(collectives->trace, GROUP_COMMUNICATION, op->device);
     if (!process)
         return;
-    uint32_t tid = group_lane(timeline, process, op->group_name, 0);
+    uint32_t tid = group_lane(collectives, process, op->group_name, 0);
     struct event *event = event_slice(process, tid, op->name, op->start_ns, op->duration_ns);
     event_unsigned(event, "rank_size", op->rank_size);
-    event_connection(event, timeline, op->origin.connection);
+    event_connection(event, collectives->launches, op->origin.connection);
     event_unsigned(event, "model id", op->origin.model);
     event_text_or(event, "data_type", op->data_type, "N/A");
     event_text_or(event, "alg_type", op->algorithm, "N/A");
@@ -42,16 +52,16 @@ void draw_comm_op(struct timeline *timeline, const struct comm_op *op)
     event_string(event, "relay", op->relay ? "yes" : "no");
     event_string(event, "retry", op->retry ? "yes" : "no");
     event_end(event);
-    draw_arrival(timeline, process, tid, op->origin.connection, op->start_ns);
+    draw_arrow_end(collectives->launches, process, tid, op->origin.connection, op->start_ns);
 }
 
-void draw_comm_task(struct timeline *timeline, const struct comm_task *task)
+void draw_comm_task(struct collectives *collectives, const struct comm_task *task)
 {
-    struct process *process = trace_group_process(timeline->trace, GROUP_COMMUNICATION, task->device);
+    struct process *process = trace_group_process(collectives->trace, GROUP_COMMUNICATION, task->device);
     if (!process)
         return;
     uint32_t plane = task->plane == NONE ? 0 : task->plane;
-    uint32_t tid = group_lane(timeline, process, task->group_name, plane) + 1 + plane % BLOCK_PLANES;
+    uint32_t tid = group_lane(collectives, process, task->group_name, plane) + 1 + plane % BLOCK_PLANES;
     process_name_thread(process, tid, "Plane %" PRIu32, plane);
     if (task->plane == NONE || task->name->length == 0)
         return;

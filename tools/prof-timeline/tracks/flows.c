@@ -20,7 +20,7 @@ uint64_t small_flow_id(enum flow_kind kind, uint64_t number)
 void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
                uint64_t number, int64_t time_ns)
 {
-    struct event *event = event_follow(process, tid);
+    struct event *event = event_begin_attached(process, tid);
     struct out *out = event->out;
     uint64_t id = event->relative ? small_flow_id(kind, number)
                                   : (number << spellings[kind].shift) + spellings[kind].offset;

@@ -8,7 +8,7 @@ enum flow_kind { FLOW_LAUNCH, FLOW_MARK, FLOW_DATA_AUGMENTATION, FLOW_KIND_COUNT
 
 enum flow_phase { FLOW_START = 's', FLOW_STEP = 't', FLOW_FINISH = 'f' };
 
-/* Numbers that hold within a capture, moved past those of the captures before it. */
+/* Ids are unique only within a capture, so each capture's ids are moved past those of the ones before it. */
 struct numbering {
     uint64_t base, next_base;
 };
@@ -20,10 +20,15 @@ static inline uint64_t renumber(struct numbering *numbering, uint64_t number)
     return moved;
 }
 
+static inline void numbering_end_capture(struct numbering *numbering)
+{
+    numbering->base = numbering->next_base;
+}
+
 /* The id of a flow in a trace with relative times: below 2^53, and apart from those of other kinds. */
 uint64_t small_flow_id(enum flow_kind kind, uint64_t number);
 
-/* One end of a launch's or a mark's flow. It stays in the slice of the event before it. */
+/* Draws one end of a launch's or a mark's arrow, in the same slice as the event before it. */
 void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
                uint64_t number, int64_t time_ns);
 

@@ -1,42 +1,47 @@
-/* Calls on the host, the tasks that they launch, and the arrows between the two. */
-#include <inttypes.h>
+#include "tools/prof-timeline/tracks/launches.h"
 
-#include "tools/prof-timeline/timeline.h"
+#include <inttypes.h>
+#include <stdlib.h>
 
 /*
- * Any call may launch a copy, but only the copy tells so, and as the clocks differ it may come first. So the
- * later of the two starts the arrow. The last CALL_STATE_COUNT calls have a state, by their connection.
+ * Any call may launch a copy, but only the copy's record says so. The host and device clocks differ, so the
+ * copy may come before its call. Whichever comes second therefore draws the start of the arrow. The last
+ * CALL_STATE_COUNT calls have a state, indexed by their connection.
  */
 enum { CALL_STATE_COUNT = 1 << 24 };
-enum call_state { CALL_SETTLED, CALL_LACKS_ARROW, CALL_AWAITED };
+enum call_state {
+    CALL_SETTLED,     /* nothing is left to draw */
+    CALL_LACKS_ARROW, /* the call is drawn, and a later copy must start the arrow */
+    CALL_AWAITED,     /* the copy is drawn, and the call must start the arrow */
+};
 
-static uint8_t *state_of(struct timeline *timeline, uint64_t connection)
+static uint8_t *state_of(struct launches *launches, uint64_t connection)
 {
-    if (!timeline->call_states)
-        timeline->call_states = xcalloc(CALL_STATE_COUNT, 1);
-    return &timeline->call_states[connection % CALL_STATE_COUNT];
+    if (!launches->call_states)
+        launches->call_states = xcalloc(CALL_STATE_COUNT, 1);
+    return &launches->call_states[connection % CALL_STATE_COUNT];
 }
 
-static void draw_departure(struct timeline *timeline, struct process *calls, uint32_t thread,
-                           uint64_t connection, int64_t time_ns)
+static void draw_arrow_start(struct launches *launches, struct process *calls, uint32_t thread,
+                             uint64_t connection, int64_t time_ns)
 {
-    draw_flow(calls, thread, FLOW_LAUNCH, FLOW_START, renumber(&timeline->connections, connection), time_ns);
+    draw_flow(calls, thread, FLOW_LAUNCH, FLOW_START, renumber(&launches->connections, connection), time_ns);
 }
 
-void draw_arrival(struct timeline *timeline, struct process *process, uint32_t tid, uint64_t connection,
-                  int64_t time_ns)
+void draw_arrow_end(struct launches *launches, struct process *process, uint32_t tid, uint64_t connection,
+                    int64_t time_ns)
 {
     if (connection != 0)
-        draw_flow(process, tid, FLOW_LAUNCH, FLOW_FINISH, renumber(&timeline->connections, connection),
+        draw_flow(process, tid, FLOW_LAUNCH, FLOW_FINISH, renumber(&launches->connections, connection),
                   time_ns);
 }
 
-void event_connection(struct event *event, struct timeline *timeline, uint64_t connection)
+void event_connection(struct event *event, struct launches *launches, uint64_t connection)
 {
     if (connection == 0)
         event_integer(event, "connection_id", -1);
     else
-        event_unsigned(event, "connection_id", renumber(&timeline->connections, connection));
+        event_unsigned(event, "connection_id", renumber(&launches->connections, connection));
 }
 
 static char *put_level_prefix(char *to, uint32_t level)
@@ -63,9 +68,9 @@ static bool always_launches(const struct api *call)
            text_is(call->id, "aclrtStreamWaitEvent");
 }
 
-void draw_call(struct timeline *timeline, const struct api *call)
+void draw_call(struct launches *launches, const struct api *call)
 {
-    struct process *process = trace_group_process(timeline->trace, GROUP_CALLS, NONE);
+    struct process *process = trace_group_process(launches->trace, GROUP_CALLS, NONE);
     if (!process)
         return;
     process_name_thread(process, call->thread, "Thread %" PRIu32, call->thread);
@@ -78,28 +83,28 @@ void draw_call(struct timeline *timeline, const struct api *call)
     event_text_or(event, "level", &empty_text, api_level_name(call->level));
     event_text_or(event, "id", call->id, "0");
     event_text_or(event, "item_id", call->item, "0");
-    event_connection(event, timeline, call->connection);
+    event_connection(event, launches, call->connection);
     event_end(event);
 
     if (call->connection == 0)
         return;
-    uint8_t *state = state_of(timeline, call->connection);
+    uint8_t *state = state_of(launches, call->connection);
     bool has_arrow = *state == CALL_AWAITED || always_launches(call);
     *state = has_arrow ? CALL_SETTLED : CALL_LACKS_ARROW;
     if (has_arrow)
-        draw_departure(timeline, process, call->thread, call->connection, call->start_ns);
+        draw_arrow_start(launches, process, call->thread, call->connection, call->start_ns);
 }
 
-static void draw_copy_departure(struct timeline *timeline, const struct task *copy)
+static void start_copy_arrow(struct launches *launches, const struct task *copy)
 {
     const struct origin *origin = &copy->origin;
-    struct process *calls = trace_group_process(timeline->trace, GROUP_CALLS, NONE);
+    struct process *calls = trace_group_process(launches->trace, GROUP_CALLS, NONE);
     if (!calls || origin->connection == 0)
         return;
-    uint8_t *state = state_of(timeline, origin->connection);
+    uint8_t *state = state_of(launches, origin->connection);
     if (*state == CALL_LACKS_ARROW) {
         *state = CALL_SETTLED;
-        draw_departure(timeline, calls, origin->thread, origin->connection, origin->call_ns);
+        draw_arrow_start(launches, calls, origin->thread, origin->connection, origin->call_ns);
     } else if (origin->call_ns >= copy->start_ns) {
         *state = CALL_AWAITED;
     }
@@ -119,9 +124,9 @@ static void describe_copy(struct event *event, const struct task *copy)
     event_text_or(event, "operation", copy->copy_direction, "other");
 }
 
-void draw_task(struct timeline *timeline, const struct task *task)
+void draw_task(struct launches *launches, const struct task *task, bool has_copy_sizes)
 {
-    struct process *process = trace_group_process(timeline->trace, GROUP_HARDWARE, task->device);
+    struct process *process = trace_group_process(launches->trace, GROUP_HARDWARE, task->device);
     if (!process || task->has_contexts)
         return;
     uint32_t tid = task->logical_stream == NONE ? task->stream : task->logical_stream;
@@ -133,8 +138,8 @@ void draw_task(struct timeline *timeline, const struct task *task)
     event_unsigned(event, "Task Id", task->id);
     event_unsigned(event, "Batch Id", task->batch);
     event_unsigned(event, "Subtask Id", task->context);
-    event_connection(event, timeline, task->origin.connection);
-    if (task->is_copy && timeline->prologue->capture.has_copy_sizes)
+    event_connection(event, launches, task->origin.connection);
+    if (task->is_copy && has_copy_sizes)
         describe_copy(event, task);
     if (text_is(task->type, "KERNEL_SIMT")) {
         event_text_or(event, "Grid Dim", task->grid_dim, "N/A");
@@ -143,7 +148,14 @@ void draw_task(struct timeline *timeline, const struct task *task)
     event_end(event);
 
     if (task->has_flow)
-        draw_arrival(timeline, process, tid, task->origin.connection, task->start_ns);
+        draw_arrow_end(launches, process, tid, task->origin.connection, task->start_ns);
     if (task->has_flow && task->is_copy)
-        draw_copy_departure(timeline, task);
+        start_copy_arrow(launches, task);
+}
+
+void launches_end_capture(struct launches *launches)
+{
+    numbering_end_capture(&launches->connections);
+    free(launches->call_states);
+    launches->call_states = NULL;
 }

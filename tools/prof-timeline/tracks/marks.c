@@ -1,7 +1,8 @@
-/* The application's annotations. */
+#include "tools/prof-timeline/tracks/marks.h"
+
 #include <inttypes.h>
 
-#include "tools/prof-timeline/timeline.h"
+#include "tools/prof-timeline/tracks/flows.h"
 
 void draw_host_mark(struct trace *trace, const struct mark *mark, uint64_t number)
 {

@@ -27,7 +27,7 @@ struct samples {
     struct trace *trace;
     ARRAY(char) buffer;
 
-    /* The present moment, and the points of its merged tracks. */
+    /* The time and device of the last sample, and the points of merged tracks that are held for them. */
     int64_t time_ns;
     uint32_t device;
     ARRAY(struct point) held;
@@ -88,7 +88,7 @@ static struct text *expand(struct samples *samples, const char *template, const 
     return text_new(&samples->arena, samples->buffer.items, samples->buffer.count);
 }
 
-/* False if the series has no value in the sample. */
+/* Returns false if the series has no value in the sample. */
 static bool evaluate(const struct metric_series *series, const struct sample *sample, struct cell *result)
 {
     static const struct cell zero = {.kind = CELL_INTEGER};
@@ -105,7 +105,7 @@ static bool evaluate(const struct metric_series *series, const struct sample *sa
     return true;
 }
 
-/* Of two values for one key the greater stays. */
+/* If a merged track gets two values for one key, it keeps the greater. */
 static void add_argument(struct point *point, const struct argument *argument)
 {
     for (size_t i = 0; point->track->merged && i < point->argument_count; i++) {

@@ -7,9 +7,9 @@
 struct samples;
 
 struct samples *samples_begin(struct trace *trace);
-/* Passes over early samples, and those of an unknown metric. */
+/* Ignores samples from before the collection window, and those of an unknown metric. */
 void samples_add(struct samples *samples, const struct sample *sample);
-/* Draws what was held back, and frees. */
+/* Draws the points that were held back, and frees `samples`. */
 void samples_finish(struct samples *samples);
 
 #endif

@@ -1,10 +1,14 @@
-/* The step trace: a lane for each model, with its iterations and their phases. */
+#include "tools/prof-timeline/tracks/steps.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "tools/prof-timeline/timeline.h"
+#include "tools/prof-timeline/tracks/flows.h"
 
-/* Above all streams. The lane of a framework's steps, whose model is NONE, comes just before it. */
+/*
+ * Model lanes are numbered above all streams. A framework's steps have the model NONE, which wraps round to
+ * the id just before this one.
+ */
 enum { FIRST_MODEL_TID = 70000 };
 
 struct lane {
@@ -25,7 +29,7 @@ static int64_t time_between(int64_t start_ns, int64_t end_ns)
     return MAX(end_ns - start_ns, 0);
 }
 
-/* The event has been begun and named. */
+/* The caller has begun the event and written its name. */
 static void place_phase(const struct lane *lane, struct event *event, const char *category, int64_t start_ns,
                         int64_t end_ns)
 {
@@ -63,7 +67,7 @@ static struct event *begin_data_flow(const struct lane *lane, enum flow_phase ph
                                      int64_t time_ns)
 {
     uint32_t pid = process_id(lane->process);
-    struct event *event = event_follow(lane->process, lane->tid);
+    struct event *event = event_begin_attached(lane->process, lane->tid);
     out_format(event->out, "Data_aug Bound %" PRId64, number);
     event_place(event, (char)phase, time_ns);
     event_category(event, "Data_aug Bound");
@@ -117,7 +121,7 @@ static void draw_get_next(const struct lane *lane, size_t index, int64_t start_n
     event_end(event);
 }
 
-/* Those that have both ends. */
+/* Draws each pair of times that has both its start and its end. */
 static void draw_pairs(const struct lane *lane, struct numbers times,
                        void (*draw)(const struct lane *, size_t index, int64_t start_ns, int64_t end_ns))
 {

@@ -1,0 +1,24 @@
+/* Calls on the host, the tasks that they launch, and the arrows between the two. */
+#ifndef PROF_TIMELINE_TRACKS_LAUNCHES_H
+#define PROF_TIMELINE_TRACKS_LAUNCHES_H
+
+#include "tools/prof-timeline/tracks/flows.h"
+
+/* The caller sets `trace`, and leaves the rest zero. */
+struct launches {
+    struct trace *trace;
+    struct numbering connections;
+    uint8_t *call_states; /* of the current capture */
+};
+
+void draw_call(struct launches *launches, const struct api *call);
+void draw_task(struct launches *launches, const struct task *task, bool has_copy_sizes);
+void launches_end_capture(struct launches *launches);
+
+/* Adds the argument connection_id, which is -1 for work that no call launched. */
+void event_connection(struct event *event, struct launches *launches, uint64_t connection);
+/* Draws the end of the arrow from the launching call, if there was one. */
+void draw_arrow_end(struct launches *launches, struct process *process, uint32_t tid, uint64_t connection,
+                    int64_t time_ns);
+
+#endif
