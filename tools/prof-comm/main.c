@@ -19,7 +19,7 @@ static const char help[] =
     "  --table ranks      the ranks of a job, the likeliest straggler first\n"
     "  --table links      the links of a job, the slowest for its transport first\n"
     "  --ranks            take several captures: add a rank column, or write DIR/rank_N\n"
-    "  --format FORMAT    csv, json, or table, which is the default on a terminal\n"
+    "  --format FORMAT    csv, json or table; the default is table on a terminal, else csv\n"
     "  -o, --output DIR   write communication.json, communication_matrix.json and\n"
     "                     communication_analyzer.db\n"
     "  --rule LIST        which of communication,communication_matrix to write\n"
@@ -116,14 +116,13 @@ static struct options parse_options(int argc, char **argv)
         else if (option == OPTION_TYPE)
             options.files.json = type_has_json(optarg);
         else
-            options.files.path = optarg;
+            options.files.dir.path = optarg;
     }
-    if (for_table + options.digest + (options.files.path != NULL) > 1)
+    if (for_table + options.digest + (options.files.dir.path != NULL) > 1)
         die_usage("choose one of a table (--table, --format), files (-o) and --digest");
-    if (for_files && !options.files.path)
+    if (for_files && !options.files.dir.path)
         die_usage("--rule and --type choose among the files of -o DIR");
-    if (options.files.path && !*options.files.path)
-        die_usage("-o needs the name of a directory");
+    output_dir_check(&options.files.dir);
     return options;
 }
 
@@ -203,7 +202,7 @@ int main(int argc, char **argv)
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     if (options.digest)
         write_digest(reader);
-    else if (options.files.path)
+    else if (options.files.dir.path)
         write_files(reader, &options);
     else
         print_table(reader, &options);

@@ -2,6 +2,9 @@
 
 #include "tools/prof-comm/analysis/open_ops.h"
 
+/* Each such device has its own sums and, with -o, three open files. MAX_DEVICES of them would pass 100 MB. */
+enum { COMMUNICATING_DEVICE_LIMIT = 64 };
+
 struct capture_reader {
     struct stream_reader *reader;
     const struct consumers *consumers;
@@ -35,9 +38,9 @@ static void finish_operators(struct capture_reader *state, int64_t now_ns)
 {
     for (struct analysis *analysis; (analysis = open_ops_next_done(state->ops, now_ns));) {
         struct analysis *total = map_insert(&state->totals, analysis->device, 0, NULL);
-        if (state->totals.count > DEVICE_LIMIT)
-            die("%s: a capture has more than %d devices, which is the limit", stream_name(state->reader),
-                DEVICE_LIMIT);
+        if (state->totals.count > COMMUNICATING_DEVICE_LIMIT)
+            die("%s: a capture has more than %d devices that communicate, which is the limit",
+                stream_name(state->reader), COMMUNICATING_DEVICE_LIMIT);
         total->device = analysis->device;
         if (analysis->has_details) {
             total->has_details = state->has_details = true;

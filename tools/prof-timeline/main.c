@@ -15,17 +15,17 @@ enum { SMALLEST_SLICE = 4096 };
 
 static const struct cli cli = {
     .name = "prof-timeline",
-    .help =
-        "usage: prof-timeline [--relative] [--reports FILE] [-o DIR [--split SIZE] [--stamp S]] [STREAM...]\n"
-        "Writes a record stream as trace event JSON, with a group of tracks for each capture.\n"
-        "\n"
-        "  --relative        numeric times from the capture's start, for Perfetto and speedscope\n"
-        "  --reports FILE    draw only the tracks whose switches are true in FILE\n"
-        "  -o, --output DIR  write msprof.json, msprof_tx.json and step_trace.json there\n"
-        "  --split SIZE      write slices of at most SIZE, such as 200M, that each open alone\n"
-        "  --stamp S         end the files' names in _S\n"
-        "\n"
-        "example: prof-decode PROF_* | prof-timeline --relative > trace.json\n",
+    .help = "usage: prof-timeline [--relative] [--reports FILE] [-o DIR [--split SIZE] [--stamp STAMP]]\n"
+            "                     [STREAM...]\n"
+            "Write a record stream as trace event JSON, with a group of tracks for each capture.\n"
+            "\n"
+            "  --relative        numeric times from the capture's start, for Perfetto and speedscope\n"
+            "  --reports FILE    draw only the tracks whose switches are true in FILE\n"
+            "  -o, --output DIR  write msprof.json, msprof_tx.json and step_trace.json there\n"
+            "  --split SIZE      write slices of at most SIZE, such as 200M, that each open alone\n"
+            "  --stamp STAMP     end the files' names in _STAMP\n"
+            "\n"
+            "example: prof-decode PROF_* | prof-timeline --relative > trace.json\n",
     .short_options = "o:",
     .long_options =
         (const struct option[]){
@@ -61,7 +61,7 @@ static struct trace_options parse_options(int argc, char **argv)
     const char *reports = NULL;
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         if (option == 'o')
-            options.directory = optarg;
+            options.dir.path = optarg;
         else if (option == OPTION_RELATIVE)
             options.relative = true;
         else if (option == OPTION_REPORTS)
@@ -69,12 +69,11 @@ static struct trace_options parse_options(int argc, char **argv)
         else if (option == OPTION_SPLIT)
             options.slice_bytes = parse_size(optarg);
         else if (option == OPTION_STAMP)
-            options.stamp = optarg;
+            options.dir.stamp = optarg;
     }
-    if (!options.directory && (options.slice_bytes || options.stamp))
-        die_usage("%s needs -o DIR", options.stamp ? "--stamp" : "--split");
-    if (options.stamp && strchr(options.stamp, '/'))
-        die_usage("--stamp: '%s' has a slash", options.stamp);
+    output_dir_check(&options.dir);
+    if (options.slice_bytes && !options.dir.path)
+        die_usage("--split needs -o DIR");
     if (reports)
         options.hidden_groups = read_hidden_groups(reports);
     return options;
@@ -117,8 +116,6 @@ int main(int argc, char **argv)
 {
     struct trace_options options = parse_options(argc, argv);
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
-    if (options.directory)
-        ensure_directory(options.directory);
     if (options.relative)
         draw_relative(reader, &options);
     else

@@ -125,7 +125,7 @@ void draw_stream(struct stream_reader *reader, const struct trace_options *optio
 {
     static const char *const stems[] = {"msprof", "msprof_tx", "step_trace"};
     struct trace *traces[COUNT_OF(stems)] = {0};
-    size_t trace_count = options->directory ? COUNT_OF(stems) : 1;
+    size_t trace_count = options->dir.path ? COUNT_OF(stems) : 1;
     for (size_t i = 0; i < trace_count; i++)
         traces[i] = trace_new(options, stems[i]);
     struct timeline timeline = {

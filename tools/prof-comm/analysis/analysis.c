@@ -39,13 +39,15 @@ static const struct {
 
 static unsigned word_of(struct text *text)
 {
-    if (text->memo == WORD_UNREAD) {
-        text->memo = WORD_OTHER;
+    static struct text_cache_owner owner;
+    union text_cache *word = text_cache(text, &owner);
+    if (word->number == WORD_UNREAD) {
+        word->number = WORD_OTHER;
         for (size_t i = 0; i < COUNT_OF(vocabulary); i++)
             if (text_is(text, vocabulary[i].spelling))
-                text->memo = vocabulary[i].word;
+                word->number = vocabulary[i].word;
     }
-    return (unsigned)text->memo;
+    return (unsigned)word->number;
 }
 
 struct op_task op_task_of(const struct comm_task *record)

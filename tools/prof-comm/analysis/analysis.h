@@ -4,9 +4,6 @@
 
 #include "tools/prof-comm/analysis/traffic.h"
 
-/* Each device has sums and open files of its own. */
-enum { DEVICE_LIMIT = 64 };
-
 enum op_task_kind { OP_TASK_OTHER, OP_TASK_WAIT, OP_TASK_PACKET, OP_TASK_PAYLOAD };
 
 /*
@@ -47,7 +44,7 @@ extern const char *const transport_names[TRANSPORT_COUNT];
 /* Returns the name of a transport in the matrix, or NULL for a link of unknown kind. */
 const char *link_name(enum transport transport);
 
-/* Uses the memos of the task's texts. */
+/* Classifies a task. It keeps the meaning of each of the task's texts in that text's cache. */
 struct op_task op_task_of(const struct comm_task *record);
 
 /*

@@ -28,6 +28,7 @@ struct digest {
 
 /* A membership is one device in one group. Each costs memory, and a real device has a few dozen. */
 enum { MEMBERSHIP_LIMIT = 1 << 16 };
+enum { DEVICE_LIMIT = 64 };
 
 struct digest *digest_new(digest_consumer *consume, void *context)
 {

@@ -48,15 +48,15 @@ static char *make_subdirectory(const char *parent, const char *kind, uint32_t nu
 static char *make_capture_directory(struct output_files *output)
 {
     const struct capture *capture = &output->prologue->capture;
-    ensure_directory(output->options.path);
+    output_dir_make(&output->options.dir);
     if (!output->options.by_rank)
-        return xstrdup(output->options.path);
+        return xstrdup(output->options.dir.path);
     bool added;
     map_insert(&output->ranks_written, capture->rank, 0, &added);
     if (capture->rank == NONE || !added)
         die("%s: %s; analyze it alone, into a directory of its own", capture->directory->bytes,
             capture->rank == NONE ? "the capture has no rank" : "an earlier capture has the same rank");
-    return make_subdirectory(output->options.path, "rank", capture->rank);
+    return make_subdirectory(output->options.dir.path, "rank", capture->rank);
 }
 
 /* A process often opens a device that it does not work on, so only devices in a group count. */

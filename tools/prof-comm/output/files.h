@@ -2,11 +2,12 @@
 #ifndef PROF_COMM_OUTPUT_FILES_H
 #define PROF_COMM_OUTPUT_FILES_H
 
+#include "common/base/output_dir.h"
 #include "common/stream/stream.h"
 #include "tools/prof-comm/analysis/analysis.h"
 
 struct file_options {
-    const char *path;
+    struct output_dir dir;
     bool communication, matrix; /* which files --rule asks for */
     bool json;
     bool by_rank; /* each capture gets DIR/rank_N */

@@ -19,17 +19,13 @@ enum {
 static char *path_of(const struct trace *trace, size_t slice)
 {
     const struct trace_options *options = trace->options;
-    const char *separator = options->stamp ? "_" : "", *stamp = options->stamp ? options->stamp : "";
-    if (options->slice_bytes)
-        return xasprintf("%s/%s_slice_%zu%s%s.json", options->directory, trace->stem, slice, separator,
-                         stamp);
-    return xasprintf("%s/%s%s%s.json", options->directory, trace->stem, separator, stamp);
+    return output_dir_file(&options->dir, trace->stem, options->slice_bytes ? slice : NOT_SLICED, "json");
 }
 
 static void open_file(struct trace *trace)
 {
     struct trace_file file = {0};
-    if (trace->options->directory) {
+    if (trace->options->dir.path) {
         char *path = path_of(trace, trace->files.count);
         trace->out = out_from_fd(stage_file(path, &file.staged_path), path);
         free(path);

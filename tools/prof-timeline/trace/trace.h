@@ -2,13 +2,13 @@
 #ifndef PROF_TIMELINE_TRACE_TRACE_H
 #define PROF_TIMELINE_TRACE_TRACE_H
 
+#include "common/base/output_dir.h"
 #include "common/stream/stream.h"
 #include "tools/prof-timeline/trace/event.h"
 #include "tools/prof-timeline/trace/groups.h"
 
 struct trace_options {
-    const char *directory; /* NULL for standard output */
-    const char *stamp;     /* or NULL */
+    struct output_dir dir; /* its path is NULL for standard output */
     uint64_t slice_bytes;  /* 0 for one file */
     uint64_t hidden_groups;
     bool relative;
