@@ -13,8 +13,10 @@
 static pthread_once_t fork_handlers_once = PTHREAD_ONCE_INIT;
 static int fork_handlers_error;
 
-/* It is held while the clock is read and the line is written, so a process's lines alternate in order of
- * time. */
+/*
+ * A thread holds this lock while it reads the clock and writes its line, so that the start and stop lines of
+ * a process alternate in order of time.
+ */
 static pthread_mutex_t state_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool started;
 
@@ -40,7 +42,7 @@ static void install_fork_handlers(void)
     fork_handlers_error = pthread_atfork(lock_state, unlock_state, begin_child);
 }
 
-/* A single write, so that the lines of several processes do not mix. */
+/* The line goes out in a single write, so that the lines of several processes do not mix. */
 static int append_line(int fd, const char *command)
 {
     struct timespec now;

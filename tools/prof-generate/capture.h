@@ -19,7 +19,7 @@
 #define US INT64_C(1000)
 #define MS INT64_C(1000000)
 
-enum { DEVICE_LIMIT = 2, PROCESS_ID = 4100 };
+enum { SCENARIO_DEVICE_LIMIT = 2, PROCESS_ID = 4100 };
 
 enum task_log { LOG_HWTS, LOG_STARS, LOG_STARS_WIDE };
 
@@ -30,7 +30,7 @@ struct metrics {
 struct platform {
     unsigned number;
     enum task_log log;
-    unsigned tick_khz, grain_ns; /* a grain is the shortest time that is whole in both ticks and ns */
+    unsigned tick_khz, time_unit_ns; /* the shortest time that is whole in ticks and ns */
     unsigned core_mhz, cube_cores, vector_cores;
     bool traces_ai_cpu, traces_control; /* these tasks are in ts_track, not in the log */
     struct metrics cube_metrics, vector_metrics;
@@ -72,7 +72,7 @@ struct capture {
     int64_t now; /* on the host */
     uint32_t thread;
     bool unaging; /* host records go to the files that never age out */
-    struct device devices[DEVICE_LIMIT];
+    struct device devices[SCENARIO_DEVICE_LIMIT];
     uint32_t device_count;
     uint64_t arrivals, marks;
 
@@ -80,35 +80,11 @@ struct capture {
     struct map named_hashes, type_numbers;
 };
 
-/* slices.c */
-
-/* Writes a whole file below the capture, and its .done file. */
-void write_text(const struct capture *capture, const char *name, const char *format, ...) PRINTF_LIKE(3);
-/* `stem` must last. `prefix` is "aging." or "unaging." on the host, and "" on a device. */
-struct raw_file *raw_file(struct capture *capture, uint32_t device, const char *prefix, const char *stem);
-void raw_append(struct raw_file *file, const void *bytes, size_t size);
-/* The 4-bit counter for the file's next record. */
-unsigned raw_sequence(const struct raw_file *file);
-void close_raw_files(struct capture *capture);
-
 /* Stores the low `size` bytes of a value, little-endian. */
 static inline void put(uint8_t *record, size_t offset, size_t size, uint64_t value)
 {
     for (size_t i = 0; i < size; i++)
         record[offset + i] = (uint8_t)(value >> 8 * i);
 }
-
-/* metadata.c */
-
-/* NULL for an unknown one. */
-const struct platform *platform_find(uint64_t number);
-/* Makes the capture's directories below `parent`. */
-void capture_begin(struct capture *capture, const char *parent);
-void capture_end(struct capture *capture);
-uint64_t host_stamp(int64_t time);
-uint64_t device_tick(const struct capture *capture, int64_t time);
-uint64_t micros_since_pairing(int64_t time);
-/* Rounds up to the device's grain. */
-int64_t on_grain(const struct capture *capture, int64_t time);
 
 #endif

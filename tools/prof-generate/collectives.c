@@ -2,14 +2,16 @@
 #include <string.h>
 
 #include "tools/prof-generate/collectives.h"
+#include "tools/prof-generate/metadata.h"
 
 enum link { ON_CHIP = 0, HCCS = 1, ROCE = 3, NO_LINK = -1 };
 enum transport { BY_SDMA = 0, BY_RDMA = 1, BY_LOCAL = 2 };
 enum rdma_type { SEND_NOTIFY = 0, SEND_PAYLOAD = 1, NO_RDMA = -1 };
 enum { FP16 = 3, LONE_GROUP_SIZE = 4 };
-enum { OPERATOR_RECORD = 10, WRAP_RECORD = 11, EDGE_RECORD = 12, STEP_RECORD = 13 };
+enum { OPERATOR_RECORD = 10, WRAP_RECORD = 11, FIRST_OR_LAST_RECORD = 12, COMM_TASK_RECORD = 13 };
 
-struct step {
+/* What one task of a collective does. */
+struct task_plan {
     const char *name;
     enum task_type type;
     enum transport transport;
@@ -17,10 +19,10 @@ struct step {
     enum rdma_type rdma;
     int64_t bytes_per_ns; /* 0: it takes SHORT_TASK */
     bool awaits_peers;
-    bool aside; /* it is not on the main plane */
+    bool on_side_plane;
 };
 
-static const struct step sdma_steps[] = {
+static const struct task_plan sdma_tasks[] = {
     {"Notify_Record", NOTIFY_RECORD, BY_SDMA, NO_LINK, NO_RDMA, 0, false, false},
     {"Memcpy", MEMCPY_ASYNC, BY_SDMA, ON_CHIP, NO_RDMA, 200, false, true},
     {"Notify_Wait", NOTIFY_WAIT, BY_LOCAL, NO_LINK, NO_RDMA, 0, true, false},
@@ -30,7 +32,7 @@ static const struct step sdma_steps[] = {
     {0},
 };
 
-static const struct step rdma_steps[] = {
+static const struct task_plan rdma_tasks[] = {
     {"Notify_Wait", NOTIFY_WAIT, BY_LOCAL, NO_LINK, NO_RDMA, 0, true, false},
     {"RDMASend", RDMA_SEND, BY_RDMA, ROCE, SEND_PAYLOAD, 0, false, false},
     {"RDMASend", RDMA_SEND, BY_RDMA, ROCE, SEND_NOTIFY, 0, false, false},
@@ -40,13 +42,13 @@ static const struct step rdma_steps[] = {
     {0},
 };
 
-static const struct step kernel_steps[] = {
+static const struct task_plan kernel_tasks[] = {
     {"AllReduceAivKernel", KERNEL_AIVEC, BY_SDMA, HCCS, NO_RDMA, 20, false, false},
     {0},
 };
 
 /* What the caller's stream does while an AI CPU kernel works. */
-static const struct step handover_steps[] = {
+static const struct task_plan handover_tasks[] = {
     {"Notify_Record", NOTIFY_RECORD, BY_SDMA, NO_LINK, NO_RDMA, 0, false, false},
     {"Notify_Wait", NOTIFY_WAIT, BY_LOCAL, NO_LINK, NO_RDMA, 0, false, false},
 };
@@ -57,17 +59,17 @@ static const struct op fused_server_kernel = {"MatmulAllReduceAicpuKernel", "Mat
                                               .blocks = 1};
 static const struct op fused_kernel = {"MatmulAllReduce", "MatmulAllReduce", MIX_CUBE, .blocks = 8};
 
-static const struct step *steps_of(const struct collective *collective)
+static const struct task_plan *task_plans_of(const struct collective *collective)
 {
-    return collective->kind == RDMA            ? rdma_steps
-           : collective->kind == VECTOR_KERNEL ? kernel_steps
-                                               : sdma_steps;
+    return collective->kind == RDMA            ? rdma_tasks
+           : collective->kind == VECTOR_KERNEL ? kernel_tasks
+                                               : sdma_tasks;
 }
 
-static uint32_t step_count(const struct collective *collective)
+static uint32_t task_count(const struct collective *collective)
 {
     uint32_t count = 0;
-    while (steps_of(collective)[count].name)
+    while (task_plans_of(collective)[count].name)
         count++;
     return count;
 }
@@ -78,14 +80,14 @@ static uint32_t group_size(const struct capture *capture)
 }
 
 /* Each rank reads from the next one. */
-static uint32_t remote_rank(const struct capture *capture, const struct step *step)
+static uint32_t remote_rank(const struct capture *capture, const struct task_plan *plan)
 {
-    return step->link == ON_CHIP ? capture->rank : (capture->rank + 1) % group_size(capture);
+    return plan->link == ON_CHIP ? capture->rank : (capture->rank + 1) % group_size(capture);
 }
 
-static uint64_t step_bytes(const struct collective *collective, const struct step *step)
+static uint64_t task_bytes(const struct collective *collective, const struct task_plan *plan)
 {
-    return step->link == NO_LINK ? 0 : step->rdma == SEND_NOTIFY ? 4 : collective->bytes;
+    return plan->link == NO_LINK ? 0 : plan->rdma == SEND_NOTIFY ? 4 : collective->bytes;
 }
 
 struct group new_group(struct device *device, const char *name, uint32_t first_stream)
@@ -109,14 +111,14 @@ void announce_group(struct capture *capture, const struct group *group)
     host_record(capture, MC2_COMM_INFO, record);
 }
 
-/* The first 36 bytes, which a step's description on the host and on the device share. */
-static void put_step(struct capture *capture, uint8_t *to, const struct collective *collective,
-                     const struct step *step)
+/* The first 36 bytes, which a task's description on the host and on the device share. */
+static void put_comm_task(struct capture *capture, uint8_t *to, const struct collective *collective,
+                          const struct task_plan *plan)
 {
-    put(to, 0, 8, name_hash(capture, step->name));
+    put(to, 0, 8, name_hash(capture, plan->name));
     put(to, 16, 8, name_hash(capture, collective->group->name));
     put(to, 24, 4, capture->rank);
-    put(to, 28, 4, remote_rank(capture, step));
+    put(to, 28, 4, remote_rank(capture, plan));
     put(to, 32, 4, group_size(capture));
 }
 
@@ -128,54 +130,54 @@ static void put_operator(struct capture *capture, uint8_t *record, const struct 
     put(record, 42, 8, name_hash(capture, collective->group->name));
 }
 
-static void describe_step(struct capture *capture, const struct collective *collective,
-                          const struct step *step, uint32_t plane, uint32_t context)
+static void describe_comm_task(struct capture *capture, const struct collective *collective,
+                               const struct task_plan *plan, uint32_t plane, uint32_t context)
 {
     if (capture->options->level == 0)
         return;
     uint8_t record[ADDITIONAL_SIZE] = {0};
-    put_step(capture, record + HEAD_SIZE, collective, step);
+    put_comm_task(capture, record + HEAD_SIZE, collective, plan);
     put(record, 64, 4, plane);
     put(record, 68, 4, context);
-    put(record, 72, 8, step->link == NO_LINK ? 7 : UINT64_MAX);
-    put(record, 112, 8, step_bytes(collective, step));
-    put(record, 124, 4, strcmp(step->name, "Reduce_Inline") ? NONE : FP16);
-    put(record, 128, 4, (uint32_t)step->link);
-    put(record, 132, 4, step->transport);
-    put(record, 136, 4, (uint32_t)step->rdma);
+    put(record, 72, 8, plan->link == NO_LINK ? 7 : UINT64_MAX);
+    put(record, 112, 8, task_bytes(collective, plan));
+    put(record, 124, 4, strcmp(plan->name, "Reduce_Inline") ? NONE : FP16);
+    put(record, 128, 4, (uint32_t)plan->link);
+    put(record, 132, 4, plan->transport);
+    put(record, 136, 4, (uint32_t)plan->rdma);
     host_record(capture, HCCL_INFO, record);
 }
 
-static struct task submit_step(struct capture *capture, const struct collective *collective,
-                               const struct step *step, const struct task *caller)
+static struct task submit_comm_task(struct capture *capture, const struct collective *collective,
+                                    const struct task_plan *plan, const struct task *caller)
 {
-    int64_t begin = spend(capture, 200);
-    struct stream *stream = step->aside ? &collective->group->side : caller->stream;
-    struct task task = submit(capture, stream, step->type, NULL, caller->model, caller->call);
-    describe_step(capture, collective, step, step->aside, NONE);
-    spend(capture, 200);
-    host_call(capture, HCCL, step->aside ? "slave" : "master", step->name, begin);
-    spend(capture, 200);
+    int64_t begin = advance_host_time(capture, 200);
+    struct stream *stream = plan->on_side_plane ? &collective->group->side : caller->stream;
+    struct task task = submit(capture, stream, plan->type, NULL, caller->model, caller->call);
+    describe_comm_task(capture, collective, plan, plan->on_side_plane, NONE);
+    advance_host_time(capture, 200);
+    host_call(capture, HCCL, plan->on_side_plane ? "slave" : "master", plan->name, begin);
+    advance_host_time(capture, 200);
     return task;
 }
 
 static struct task submit_sub_tasks(struct capture *capture, const struct collective *collective,
                                     const struct task *caller)
 {
-    int64_t begin = spend(capture, 200);
+    int64_t begin = advance_host_time(capture, 200);
     struct task task = submit(capture, caller->stream, FFTS_PLUS, NULL, caller->model, caller->call);
     uint8_t range[ADDITIONAL_SIZE] = {0};
     put(range, 32, 4, 2);
-    put(range, 40, 4, step_count(collective) - 1);
+    put(range, 40, 4, task_count(collective) - 1);
     host_record(capture, CONTEXT_RANGE, range);
 
     bool unaging = capture->unaging;
     capture->unaging = true;
-    for (uint32_t i = 0; i < step_count(collective); i++)
-        describe_step(capture, collective, &sdma_steps[i], !sdma_steps[i].aside, i);
+    for (uint32_t i = 0; i < task_count(collective); i++)
+        describe_comm_task(capture, collective, &sdma_tasks[i], !sdma_tasks[i].on_side_plane, i);
     capture->unaging = unaging;
 
-    spend(capture, 2 * US);
+    advance_host_time(capture, 2 * US);
     host_call(capture, HCCL, "master", "Launch_Ffts", begin);
     return task;
 }
@@ -184,7 +186,7 @@ static void end_launch(struct capture *capture, const struct collective *collect
 {
     const struct op op = {collective->name, collective->name, COMMUNICATION, .blocks = 0};
     uint8_t record[COMPACT_SIZE] = {0};
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
     host_describe(capture, &(struct task){.type = FFTS_PLUS, .op = &op});
     put_operator(capture, record, collective);
     host_record(capture, HCCL_OP_INFO, record);
@@ -205,17 +207,17 @@ void submit_collective(struct capture *capture, struct collective *collective, s
         return;
     }
 
-    const struct task caller = {.stream = stream, .model = model, .call = spend(capture, 1 * US)};
+    const struct task caller = {.stream = stream, .model = model, .call = advance_host_time(capture, 1 * US)};
     collective->index = group->launched++;
     if (collective->kind == SUB_TASKS) {
         tasks[0] = submit_sub_tasks(capture, collective, &caller);
     } else if (collective->kind == AI_CPU_ISSUED) {
-        tasks[0] = submit_step(capture, collective, &handover_steps[0], &caller);
+        tasks[0] = submit_comm_task(capture, collective, &handover_tasks[0], &caller);
         tasks[1] = submit_kernel(capture, &group->server, &server_kernel, model);
-        tasks[2] = submit_step(capture, collective, &handover_steps[1], &caller);
+        tasks[2] = submit_comm_task(capture, collective, &handover_tasks[1], &caller);
     } else {
-        for (uint32_t i = 0; i < step_count(collective); i++)
-            tasks[i] = submit_step(capture, collective, &steps_of(collective)[i], &caller);
+        for (uint32_t i = 0; i < task_count(collective); i++)
+            tasks[i] = submit_comm_task(capture, collective, &task_plans_of(collective)[i], &caller);
     }
     end_launch(capture, collective, caller.call);
 }
@@ -229,13 +231,13 @@ static int64_t all_arrived(struct capture *capture, int64_t time)
     return MAX(time, last);
 }
 
-static struct span step_span(struct capture *capture, const struct collective *collective,
-                             const struct step *step, int64_t start)
+static struct span comm_task_span(struct capture *capture, const struct collective *collective,
+                                  const struct task_plan *plan, int64_t start)
 {
     int64_t end =
-        start + MAX(SHORT_TASK, step->bytes_per_ns ? (int64_t)collective->bytes / step->bytes_per_ns : 0);
+        start + MAX(SHORT_TASK, plan->bytes_per_ns ? (int64_t)collective->bytes / plan->bytes_per_ns : 0);
     return (struct span){
-        start, on_grain(capture, step->awaits_peers ? all_arrived(capture, start) + PEER_WAIT : end)};
+        start, round_up_to_unit(capture, plan->awaits_peers ? all_arrived(capture, start) + PEER_WAIT : end)};
 }
 
 static void report_from_device(struct capture *capture, struct device *device, uint32_t type, int64_t time,
@@ -245,8 +247,8 @@ static void report_from_device(struct capture *capture, struct device *device, u
     queue_record(device, "aicpu.data", time, record, ADDITIONAL_SIZE, NO_SEQUENCE);
 }
 
-static void report_edge(struct capture *capture, const struct task *server, const struct task *task,
-                        bool last, int64_t time)
+static void report_first_or_last(struct capture *capture, const struct task *server, const struct task *task,
+                                 bool last, int64_t time)
 {
     uint8_t record[ADDITIONAL_SIZE] = {0};
     put(record, 24, 2, server->stream->id);
@@ -254,7 +256,7 @@ static void report_edge(struct capture *capture, const struct task *server, cons
     put(record, 28, 2, task->stream->id);
     put(record, 30, 2, task->id);
     put(record, 32, 2, last);
-    report_from_device(capture, task->stream->device, EDGE_RECORD, time, record);
+    report_from_device(capture, task->stream->device, FIRST_OR_LAST_RECORD, time, record);
 }
 
 static void report_wrap_if_due(struct capture *capture, struct stream *stream, int64_t time)
@@ -268,36 +270,36 @@ static void report_wrap_if_due(struct capture *capture, struct stream *stream, i
     report_from_device(capture, stream->device, WRAP_RECORD, time, record);
 }
 
-static struct task issue_step(struct capture *capture, const struct collective *collective,
-                              const struct step *step, enum task_type type, struct span run)
+static struct task issue_comm_task(struct capture *capture, const struct collective *collective,
+                                   const struct task_plan *plan, enum task_type type, struct span run)
 {
     report_wrap_if_due(capture, &collective->group->issued, run.start);
     struct task task = new_task(capture, &collective->group->issued, type);
     uint8_t record[ADDITIONAL_SIZE] = {0}, *slot = record + HEAD_SIZE;
-    put_step(capture, slot, collective, step);
+    put_comm_task(capture, slot, collective, plan);
     put(slot, 48, 8, device_tick(capture, run.start));
-    put(slot, 80, 8, step_bytes(collective, step));
+    put(slot, 80, 8, task_bytes(collective, plan));
     put(slot, 88, 4, task.id);
     put(slot, 96, 2, task.stream->id);
     put(slot, 100, 2, 0xFFFF);
-    put(slot, 102, 1, (uint8_t)step->link);
-    put(slot, 103, 1, step->transport);
-    put(slot, 104, 1, (uint8_t)step->rdma);
+    put(slot, 102, 1, (uint8_t)plan->link);
+    put(slot, 103, 1, plan->transport);
+    put(slot, 104, 1, (uint8_t)plan->rdma);
     if (capture->options->level > 0)
-        report_from_device(capture, task.stream->device, STEP_RECORD, run.start, record);
+        report_from_device(capture, task.stream->device, COMM_TASK_RECORD, run.start, record);
     log_run(capture, &task, run);
     return task;
 }
 
-/* Runs the AI CPU kernel from `start` until SHORT_TASK after the last step that it issues, and returns that.
- */
+/* Runs the AI CPU kernel from `start` until SHORT_TASK after its last task, and returns its end. */
 static int64_t run_server(struct capture *capture, const struct collective *collective, int64_t start)
 {
     const struct task *server = &collective->tasks[1];
     bool fused = collective->kind == FUSED;
-    struct span run = {on_grain(capture, start + SHORT_TASK), on_grain(capture, start + 2 * SHORT_TASK)};
+    struct span run = {round_up_to_unit(capture, start + SHORT_TASK),
+                       round_up_to_unit(capture, start + 2 * SHORT_TASK)};
     struct task task =
-        issue_step(capture, collective, &handover_steps[1], fused ? FUSED_SERVER : NOTIFY_WAIT, run);
+        issue_comm_task(capture, collective, &handover_tasks[1], fused ? FUSED_SERVER : NOTIFY_WAIT, run);
     if (!fused) {
         uint8_t record[ADDITIONAL_SIZE] = {0};
         put_operator(capture, record, collective);
@@ -305,27 +307,27 @@ static int64_t run_server(struct capture *capture, const struct collective *coll
         put(record, 54, 2, server->stream->id);
         put(record, 56, 4, server->id);
         report_from_device(capture, server->stream->device, OPERATOR_RECORD, run.start, record);
-        report_edge(capture, server, &task, false, run.start);
+        report_first_or_last(capture, server, &task, false, run.start);
     }
-    for (const struct step *step = sdma_steps; step->name; step++) {
-        run = step_span(capture, collective, step, run.end);
-        task = issue_step(capture, collective, step, step->type, run);
+    for (const struct task_plan *plan = sdma_tasks; plan->name; plan++) {
+        run = comm_task_span(capture, collective, plan, run.end);
+        task = issue_comm_task(capture, collective, plan, plan->type, run);
     }
     if (!fused)
-        report_edge(capture, server, &task, true, run.start);
-    int64_t end = on_grain(capture, run.end + SHORT_TASK);
+        report_first_or_last(capture, server, &task, true, run.start);
+    int64_t end = round_up_to_unit(capture, run.end + SHORT_TASK);
     run_at(capture, server, (struct span){start, end});
     return end;
 }
 
-static int64_t run_steps(struct capture *capture, const struct collective *collective, int64_t start)
+static int64_t run_comm_tasks(struct capture *capture, const struct collective *collective, int64_t start)
 {
     struct span run = {.end = start};
-    for (uint32_t i = 0; i < step_count(collective); i++) {
-        const struct step *step = &steps_of(collective)[i];
-        run = step_span(capture, collective, step, run.end);
+    for (uint32_t i = 0; i < task_count(collective); i++) {
+        const struct task_plan *plan = &task_plans_of(collective)[i];
+        run = comm_task_span(capture, collective, plan, run.end);
         if (collective->kind == SUB_TASKS)
-            log_context(capture, &collective->tasks[0], i, step->type, run);
+            log_context(capture, &collective->tasks[0], i, plan->type, run);
         else
             run_at(capture, &collective->tasks[i], run);
     }
@@ -339,29 +341,32 @@ void run_collective(struct capture *capture, struct collective *collective)
     if (collective->kind == FUSED) {
         end = run_server(capture, collective, start);
         run_at(capture, &tasks[0], (struct span){start, end});
-        /* The operator spans the steps, not the kernel that issues them. */
-        start = on_grain(capture, start + SHORT_TASK);
+        /* The operator spans the tasks, not the kernel that issues them. */
+        start = round_up_to_unit(capture, start + SHORT_TASK);
         end -= SHORT_TASK;
     } else if (collective->kind == AI_CPU_ISSUED) {
         int64_t handed_over = run_for(capture, &tasks[0], SHORT_TASK).end;
-        end = on_grain(capture, run_server(capture, collective, handed_over) + SHORT_TASK);
+        end = round_up_to_unit(capture, run_server(capture, collective, handed_over) + SHORT_TASK);
         run_at(capture, &tasks[2], (struct span){handed_over, end});
     } else {
-        end = run_steps(capture, collective, start);
+        end = run_comm_tasks(capture, collective, start);
         if (collective->kind == SUB_TASKS)
             run_at(capture, &tasks[0], (struct span){start - 100, end + 100});
     }
-    tell_truth(capture,
-               "\"type\":\"comm_op\",\"name\":\"%s_%03u_%u_%u\",\"start_ns\":%" PRId64
-               ",\"duration_ns\":%" PRId64,
-               collective->kind == FUSED ? fused_server_kernel.name : collective->name,
-               (unsigned)(name_hash(capture, collective->group->name) % 1000), collective->index,
-               ++collective->runs, start, end - start);
+    write_truth(capture,
+                "\"type\":\"comm_op\",\"name\":\"%s_%03u_%u_%u\",\"start_ns\":%" PRId64
+                ",\"duration_ns\":%" PRId64,
+                collective->kind == FUSED ? fused_server_kernel.name : collective->name,
+                (unsigned)(name_hash(capture, collective->group->name) % 1000), collective->index,
+                ++collective->runs, start, end - start);
 }
 
 void launch_collective(struct capture *capture, struct collective collective, struct stream *stream)
 {
-    /* A flip runs as it is submitted, and so would overtake the tasks of a collective that it fell into. */
+    /*
+     * A flip task runs as soon as it is submitted, so in the middle of a collective it would overtake the
+     * collective's tasks.
+     */
     while (stream->flip_due || (uint16_t)stream->next_task > UINT16_MAX - 32) {
         struct task filler = submit(capture, stream, EVENT_RECORD, NULL, NONE, capture->now);
         run_for(capture, &filler, SHORT_TASK);
@@ -369,6 +374,6 @@ void launch_collective(struct capture *capture, struct collective collective, st
     int64_t begin = capture->now;
     submit_collective(capture, &collective, stream, NONE);
     host_call(capture, ACL, collective.name, collective.name, begin);
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
     run_collective(capture, &collective);
 }

@@ -1,6 +1,6 @@
 /*
- * Collectives. Their steps run one after another, with no gap. A rank waits for its peers in one step: until
- * the slow rank of a job has reached that step too, and PEER_WAIT longer.
+ * Collectives. Their tasks run one after another, with no gap. In one task a rank waits for its peers: it
+ * ends PEER_WAIT after the slow rank of the job has reached the same task.
  */
 #ifndef PROF_GENERATE_COLLECTIVES_H
 #define PROF_GENERATE_COLLECTIVES_H
@@ -11,14 +11,14 @@
 
 enum collective_kind {
     SUB_TASKS,     /* the contexts of one FFTS+ task; plain on a chip that has none */
-    PLAIN,         /* a task for each step, on two streams */
+    PLAIN,         /* ordinary tasks on two streams */
     RDMA,          /* plain, with a transfer between hosts */
     VECTOR_KERNEL, /* a single kernel */
-    AI_CPU_ISSUED, /* an AI CPU kernel issues the steps on the device */
+    AI_CPU_ISSUED, /* an AI CPU kernel issues the tasks on the device */
     FUSED          /* MC2: the same, beside a compute kernel */
 };
 
-enum { STEP_LIMIT = 8 };
+enum { COMM_TASK_LIMIT = 8 };
 
 struct group {
     const char *name;
@@ -33,10 +33,13 @@ struct collective {
     struct group *group;
 
     uint32_t index, runs;
-    struct task tasks[STEP_LIMIT];
+    struct task tasks[COMM_TASK_LIMIT];
 };
 
-/* Its streams are `first_stream` and the two after it. The ids of issued tasks soon wrap. */
+/*
+ * The group uses `first_stream` and the two streams after it. The ids of the tasks that its AI CPU kernels
+ * issue start close to their wrap.
+ */
 struct group new_group(struct device *device, const char *name, uint32_t first_stream);
 /* Announces the group's device-side streams, which the last two kinds need. */
 void announce_group(struct capture *capture, const struct group *group);
@@ -44,7 +47,7 @@ void announce_group(struct capture *capture, const struct group *group);
 void submit_collective(struct capture *capture, struct collective *collective, struct stream *stream,
                        uint32_t model);
 void run_collective(struct capture *capture, struct collective *collective);
-/* Both, in a call of the application. */
+/* Submits and runs a collective, inside one call of the application. */
 void launch_collective(struct capture *capture, struct collective collective, struct stream *stream);
 
 #endif

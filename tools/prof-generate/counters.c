@@ -1,5 +1,7 @@
-/* The core counters of a kernel's run, in each platform's records. */
+#include "tools/prof-generate/counters.h"
+
 #include "tools/prof-generate/device.h"
+#include "tools/prof-generate/metadata.h"
 
 enum { RECORD_SIZE = 128, CONTEXT_RECORD = 0x28, BLOCK_RECORD = 0x29, WIDE_TASK_RECORD = 0x2A };
 
@@ -25,7 +27,7 @@ static struct side side_of(const struct capture *capture, const struct task *tas
     uint32_t waves = (side.blocks + cores - 1) / cores;
     int64_t busy = (run.end - run.start) * (main ? 9 : 5) / 10;
     side.block_cycles = (uint64_t)busy * platform->core_mhz / 1000 / waves;
-    side.busy = (struct span){run.start, on_grain(capture, run.start + busy)};
+    side.busy = (struct span){run.start, round_up_to_unit(capture, run.start + busy)};
     return side;
 }
 

@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "tools/prof-generate/device.h"
+#include "tools/prof-generate/metadata.h"
+#include "tools/prof-generate/slices.h"
 
 enum { DEVICE_MAGIC = 0x6BD3, LOG_SIZE = 64, WIDE_LOG_SIZE = 32, TRACE_SIZE = 40 };
 enum { PLACE_HOLDER_ENTRY = 3, EVENT_RECORD_ENTRY = 4 };
@@ -75,7 +77,7 @@ void flush_device(struct capture *capture, struct device *device, int64_t time)
     }
 }
 
-/* The id words have several forms. Tasks take turns with them. */
+/* The id words have several forms, and successive tasks use each in turn. */
 static uint32_t id_words(const struct capture *capture, unsigned entry_type, const struct task *task)
 {
     uint32_t stream = task->stream->id, id = task->id;
@@ -121,7 +123,7 @@ static void trace_state(const struct capture *capture, const struct task *task, 
     trace(capture, task->stream->device, TRACE_STATE, time, record);
 }
 
-static void log_edge(const struct capture *capture, const struct task *task, bool end, int64_t time)
+static void log_start_or_end(const struct capture *capture, const struct task *task, bool end, int64_t time)
 {
     enum { RECEIVED, STARTED, ENDED };
     const struct platform *platform = capture->platform;
@@ -150,9 +152,9 @@ static void log_edge(const struct capture *capture, const struct task *task, boo
 
 void log_run(struct capture *capture, const struct task *task, struct span run)
 {
-    log_edge(capture, task, false, run.start);
+    log_start_or_end(capture, task, false, run.start);
     if (run.end != NEVER)
-        log_edge(capture, task, true, run.end);
+        log_start_or_end(capture, task, true, run.end);
 }
 
 void log_context(struct capture *capture, const struct task *task, uint32_t context, enum task_type type,

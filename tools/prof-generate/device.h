@@ -9,11 +9,9 @@
 /* Where the file's 4-bit counter goes in the record's first word. */
 enum sequence_shift { NO_SEQUENCE = 0, HWTS_SEQUENCE = 4, STARS_SEQUENCE = 6 };
 
-/* device.c */
-
 void queue_record(struct device *device, const char *stem, int64_t time, const uint8_t *record, size_t size,
                   enum sequence_shift shift);
-/* Writes the records from before a time. None may be queued with an earlier one afterwards. */
+/* Writes the records that are earlier than `time`. The caller must queue no such record afterwards. */
 void flush_device(struct capture *capture, struct device *device, int64_t time);
 
 /* The head of a record of stars_soc or ffts_profile, with the task's ids. */
@@ -24,18 +22,10 @@ void log_run(struct capture *capture, const struct task *task, struct span run);
 void log_context(struct capture *capture, const struct task *task, uint32_t context, enum task_type type,
                  struct span run);
 void log_mark(struct capture *capture, const struct task *task, int64_t time);
-/* The wrap of a stream's task ids at its flip task, or without one the stream's end. */
+/* Logs the wrap of a stream's task ids at the task `flip`, or the stream's end if `flip` is NULL. */
 void log_flip(struct capture *capture, const struct stream *stream, const struct task *flip, int64_t time);
 void log_frequency(struct capture *capture, struct device *device, int64_t time, uint32_t mhz);
 /* Stack s of 4 reads (s + 1) × `mib` MiB since the previous sample, and writes half as much. */
 void log_hbm(struct device *device, int64_t time, uint64_t mib);
-
-/* counters.c */
-
-/*
- * The core counters of a kernel's run. The cores are busy for nine tenths of it at the rated frequency, and
- * the other side of a mixed kernel for half of it. Each counter is a fixed share of the cycles.
- */
-void log_counters(struct capture *capture, const struct task *task, struct span run);
 
 #endif

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "tools/prof-generate/host.h"
+#include "tools/prof-generate/metadata.h"
+#include "tools/prof-generate/slices.h"
 
 enum { HOST_MAGIC = 0x5A5A, CALL_SIZE = 40, TENSOR_SIZE = 44, TENSORS_PER_RECORD = 5, SEGMENT_SIZE = 155 };
 enum { FLOAT16 = 1, ND = 2 };

@@ -1,8 +1,12 @@
-/* prof-generate: writes raw captures for the tests, the demo and the benchmark. */
+/* prof-generate: writes made-up raw captures, for trying the tools, for tests and for benchmarks. */
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/base/cli.h"
+#include "tools/prof-generate/host.h"
+#include "tools/prof-generate/metadata.h"
 #include "tools/prof-generate/scenarios.h"
 
 enum {
@@ -42,17 +46,20 @@ static const struct option long_options[] = {
 
 static const struct cli cli = {
     .name = "prof-generate",
-    .help = "usage: prof-generate [OPTION]... DIR\n"
+    .help = "usage: prof-generate [OPTION...] DIR\n"
+            "       prof-generate --list\n"
             "Write a made-up raw capture below DIR. The same options give the same bytes.\n"
             "\n"
-            "  --scenario NAME     what the application does (training); --list names them\n"
+            "  --scenario NAME     what the application does (training)\n"
+            "  --list              name the scenarios\n"
             "  --kernels N         about how many kernels it runs\n"
             "  --ranks N           a job of N captures, of which one computes a quarter slower\n"
-            "  --slow-rank R       which one that is (N / 2)\n"
+            "  --slow-rank RANK    which one that is (N / 2)\n"
             "  --seed N            varies durations, and the order of random kernels (1)\n"
             "  --platform N        1, 4, 5, 7, 15 or 16 (5)\n"
             "  --level N           the collection level, 0 or 1 (1)\n"
-            "  --metrics GROUP     the metric group, with its --events 0x8,0xa,...; none if empty\n"
+            "  --metrics GROUP     the group of core counters; none if empty\n"
+            "  --events LIST       the events of that group, such as 0x8,0xa\n"
             "  --expanded          15-bit stream ids\n"
             "  --v2                repeat the records of captured graphs in their newer version\n"
             "  --slice-size BYTES  where raw files are cut (2097152)\n"
@@ -80,6 +87,15 @@ static _Noreturn void list_scenarios(void)
     exit(EXIT_SUCCESS);
 }
 
+/* Returns the option's argument, which is written into sample.json as it is. */
+static const char *plain_argument(const char *option)
+{
+    for (const char *c = optarg; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr("_,:", *c))
+            die_usage("%s takes only letters, digits, underscores, commas and colons", option);
+    return optarg;
+}
+
 static void set_option(struct options *options, int option)
 {
     enum { RANK_LIMIT = 1 << 16 };
@@ -105,10 +121,10 @@ static void set_option(struct options *options, int option)
         options->level = (uint32_t)cli_number("--level", optarg, 1);
         break;
     case OPTION_METRICS:
-        options->metrics.group = optarg;
+        options->metrics.group = plain_argument("--metrics");
         break;
     case OPTION_EVENTS:
-        options->metrics.events = optarg;
+        options->metrics.events = plain_argument("--events");
         break;
     case OPTION_EXPANDED:
         options->expanded = true;
@@ -125,10 +141,12 @@ static void complete_options(struct options *options, const struct scenario *sce
 {
     if (!options->size)
         options->size = scenario->default_size;
+    if (!options->ranks)
+        die_usage("--ranks must be at least 1");
     if (options->slow_rank == NONE)
         options->slow_rank = options->ranks / 2;
     if (options->slow_rank >= options->ranks)
-        die_usage("the slow rank must be one of the ranks");
+        die_usage("--slow-rank must be below the number of ranks, %u", options->ranks);
     if (!options->platform)
         die_usage("--platform takes 1, 4, 5, 7, 15 or 16");
     if (!options->metrics.group != !options->metrics.events)
@@ -177,9 +195,10 @@ int main(int argc, char **argv)
         else
             set_option(&options, option);
     }
-    if (argc - optind != 1)
+    if (argc - optind != 1 || !*argv[optind])
         die_usage("name one directory");
     complete_options(&options, scenario);
+    umask(umask(0) | 027); /* no tool makes a file wider than 0640 */
     if (truth_path && !(options.truth = fopen(truth_path, "w")))
         die_errno("%s", truth_path);
 

@@ -1,10 +1,13 @@
-/* The machines, their clocks, and the text files that describe them. */
+#include "tools/prof-generate/metadata.h"
+
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "common/base/files.h"
 #include "tools/prof-generate/device.h"
+#include "tools/prof-generate/slices.h"
 
 #define PIPES                                                                                                \
     {                                                                                                        \
@@ -60,9 +63,9 @@ uint64_t host_stamp(int64_t time)
 
 uint64_t device_tick(const struct capture *capture, int64_t time)
 {
-    int64_t grain = capture->platform->grain_ns;
+    int64_t unit = capture->platform->time_unit_ns;
     return (uint64_t)(PAIRED_TICK +
-                      (time - DEVICE_PAIRED) / grain * (grain * capture->platform->tick_khz / MS));
+                      (time - DEVICE_PAIRED) / unit * (unit * capture->platform->tick_khz / MS));
 }
 
 uint64_t micros_since_pairing(int64_t time)
@@ -70,10 +73,10 @@ uint64_t micros_since_pairing(int64_t time)
     return (uint64_t)((time - DEVICE_PAIRED) / US);
 }
 
-int64_t on_grain(const struct capture *capture, int64_t time)
+int64_t round_up_to_unit(const struct capture *capture, int64_t time)
 {
-    int64_t grain = capture->platform->grain_ns;
-    return time + (grain - time % grain) % grain;
+    int64_t unit = capture->platform->time_unit_ns;
+    return time + (unit - time % unit) % unit;
 }
 
 static void make_directories(const struct capture *capture, const char *name)
@@ -89,8 +92,11 @@ void capture_begin(struct capture *capture, const char *parent)
 {
     capture->path = xasprintf("%s/PROF_000001_20260101000000250_%08uGENERATE", parent, capture->rank);
     ensure_directory(parent);
-    if (mkdir(capture->path, 0750))
+    if (mkdir(capture->path, 0750)) {
+        if (errno == EEXIST)
+            die("%s: exists already; remove it, or name another directory", capture->path);
         die_errno("%s", capture->path);
+    }
     make_directories(capture, "host");
     for (uint32_t i = 0; i < capture->device_count; i++) {
         char name[32];

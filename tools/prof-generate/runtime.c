@@ -1,6 +1,8 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+#include "tools/prof-generate/counters.h"
+#include "tools/prof-generate/metadata.h"
 #include "tools/prof-generate/runtime.h"
 
 enum { TASK_ID_COUNT = 1 << 16 };
@@ -14,14 +16,14 @@ uint64_t random_below(struct capture *capture, uint64_t limit)
     return (z ^ z >> 31) % limit;
 }
 
-int64_t spend(struct capture *capture, int64_t time)
+int64_t advance_host_time(struct capture *capture, int64_t time)
 {
     int64_t before = capture->now;
     capture->now += (time + 9) / 10 * 10;
     return before;
 }
 
-void tell_truth(const struct capture *capture, const char *format, ...)
+void write_truth(const struct capture *capture, const char *format, ...)
 {
     FILE *truth = capture->options->truth;
     if (!truth)
@@ -38,7 +40,7 @@ struct task new_task(struct capture *capture, struct stream *stream, enum task_t
 {
     struct task task = {.stream = stream, .type = type, .model = NONE};
     if (capture->platform->log == LOG_STARS_WIDE) {
-        /* They start just below 2^16, so that every capture has some on either side. */
+        /* The ids start just below 2^16, so that every capture has some on either side of it. */
         task.id = TASK_ID_COUNT - 16 + stream->device->next_wide_task++;
         return task;
     }
@@ -60,20 +62,20 @@ static void flip_if_due(struct capture *capture, struct stream *stream)
     stream->wraps++;
     struct task flip = new_task(capture, stream, FLIP_TASK);
     host_task(capture, &flip);
-    spend(capture, 100);
+    advance_host_time(capture, 100);
 
     int64_t start = next_start(capture, stream);
-    stream->free_at = on_grain(capture, start + SHORT_TASK);
+    stream->free_at = round_up_to_unit(capture, start + SHORT_TASK);
     log_run(capture, &flip, (struct span){start, stream->free_at});
-    log_flip(capture, stream, &flip, on_grain(capture, start + SHORT_TASK / 2));
-    tell_truth(capture, "\"type\":\"flip\",\"device\":%u,\"stream\":%u,\"id\":%u,\"start_ns\":%" PRId64,
-               stream->device->id, stream->id, flip.id, start);
+    log_flip(capture, stream, &flip, round_up_to_unit(capture, start + SHORT_TASK / 2));
+    write_truth(capture, "\"type\":\"flip\",\"device\":%u,\"stream\":%u,\"id\":%u,\"start_ns\":%" PRId64,
+                stream->device->id, stream->id, flip.id, start);
 }
 
 struct task submit(struct capture *capture, struct stream *stream, enum task_type type, const struct op *op,
                    uint32_t model, int64_t call)
 {
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
     flush_device(capture, stream->device, call);
     flip_if_due(capture, stream);
     struct task task = new_task(capture, stream, type);
@@ -95,24 +97,24 @@ static enum task_type kernel_type(const struct capture *capture, enum core core)
 
 struct task submit_kernel(struct capture *capture, struct stream *stream, const struct op *op, uint32_t model)
 {
-    int64_t begin = spend(capture, 1 * US);
+    int64_t begin = advance_host_time(capture, 1 * US);
     struct task task = submit(capture, stream, kernel_type(capture, op->core), op, model, begin);
-    spend(capture, 1 * US + 10 * (int64_t)random_below(capture, 200));
+    advance_host_time(capture, 1 * US + 10 * (int64_t)random_below(capture, 200));
     host_describe(capture, &task);
     host_call(capture, NODE, "launch", op->name, begin);
-    spend(capture, 500);
+    advance_host_time(capture, 500);
     return task;
 }
 
 struct task submit_captured(struct capture *capture, struct stream *stream, const struct op *op,
                             uint32_t model)
 {
-    int64_t begin = spend(capture, 1 * US);
+    int64_t begin = advance_host_time(capture, 1 * US);
     struct task task = submit(capture, stream, kernel_type(capture, op->core), op, model, begin);
     host_describe_captured(capture, &task);
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
     host_call(capture, ACL, "aclrtLaunchKernel", NULL, begin);
-    spend(capture, 500);
+    advance_host_time(capture, 500);
     return task;
 }
 
@@ -120,11 +122,11 @@ struct task submit_captured(struct capture *capture, struct stream *stream, cons
 static struct task call_for_task(struct capture *capture, enum level level, const char *api,
                                  struct stream *stream, enum task_type type, uint32_t model)
 {
-    int64_t begin = spend(capture, 500);
+    int64_t begin = advance_host_time(capture, 500);
     struct task task = submit(capture, stream, type, NULL, model, begin);
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
     host_call(capture, level, api, NULL, begin);
-    spend(capture, 500);
+    advance_host_time(capture, 500);
     return task;
 }
 
@@ -139,17 +141,17 @@ struct task submit_mark(struct capture *capture, struct stream *stream, uint32_t
 
 int64_t next_start(const struct capture *capture, const struct stream *stream)
 {
-    return on_grain(capture, MAX(stream->free_at + TASK_GAP, capture->now + LAUNCH_LATENCY));
+    return round_up_to_unit(capture, MAX(stream->free_at + TASK_GAP, capture->now + LAUNCH_LATENCY));
 }
 
 static void tell_run(const struct capture *capture, const struct task *task, struct span run)
 {
     const char *type = task->type == FFTS_PLUS ? "AI_CORE" : task_type_name(task->type); /* the device's */
-    tell_truth(capture,
-               "\"type\":\"task\",\"name\":\"%s\",\"device\":%u,\"stream\":%u,\"id\":%u,\"batch\":%u,"
-               "\"model\":%u,\"call_ns\":%" PRId64 ",\"start_ns\":%" PRId64 ",\"duration_ns\":%" PRId64,
-               task->op ? task->op->name : type, task->stream->device->id, task->stream->id, task->id,
-               task->batch, task->model, task->call, run.start, run.end - run.start);
+    write_truth(capture,
+                "\"type\":\"task\",\"name\":\"%s\",\"device\":%u,\"stream\":%u,\"id\":%u,\"batch\":%u,"
+                "\"model\":%u,\"call_ns\":%" PRId64 ",\"start_ns\":%" PRId64 ",\"duration_ns\":%" PRId64,
+                task->op ? task->op->name : type, task->stream->device->id, task->stream->id, task->id,
+                task->batch, task->model, task->call, run.start, run.end - run.start);
 }
 
 void run_at(struct capture *capture, const struct task *task, struct span run)
@@ -170,7 +172,7 @@ void run_at(struct capture *capture, const struct task *task, struct span run)
 struct span run_for(struct capture *capture, const struct task *task, int64_t duration)
 {
     int64_t start = next_start(capture, task->stream);
-    struct span run = {start, on_grain(capture, start + duration)};
+    struct span run = {start, round_up_to_unit(capture, start + duration)};
     run_at(capture, task, run);
     return run;
 }
@@ -184,7 +186,7 @@ struct span run_kernel(struct capture *capture, const struct task *task)
 
 int64_t run_mark(struct capture *capture, struct task *task, uint64_t index)
 {
-    int64_t time = on_grain(capture, run_for(capture, task, SHORT_TASK).start + SHORT_TASK / 2);
+    int64_t time = round_up_to_unit(capture, run_for(capture, task, SHORT_TASK).start + SHORT_TASK / 2);
     task->mark_index = index;
     log_mark(capture, task, time);
     return time;
@@ -194,14 +196,15 @@ struct task call_operator(struct capture *capture, struct stream *stream, const 
 {
     char api[128];
     snprintf(api, sizeof api, "aclnn%sGetWorkspaceSize", op->type);
-    host_call(capture, ACL, api, NULL, spend(capture, 2 * US + 10 * (int64_t)random_below(capture, 100)));
-    spend(capture, 500);
+    host_call(capture, ACL, api, NULL,
+              advance_host_time(capture, 2 * US + 10 * (int64_t)random_below(capture, 100)));
+    advance_host_time(capture, 500);
 
     snprintf(api, sizeof api, "aclnn%s", op->type);
-    int64_t begin = spend(capture, 1 * US);
+    int64_t begin = advance_host_time(capture, 1 * US);
     struct task task = submit_kernel(capture, stream, op, NONE);
     host_call(capture, ACL, api, NULL, begin);
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
     return task;
 }
 
@@ -213,7 +216,7 @@ void launch(struct capture *capture, struct stream *stream, const struct op *op)
 
 void copy(struct capture *capture, struct stream *stream, uint64_t bytes, bool to_device)
 {
-    int64_t begin = spend(capture, 1 * US);
+    int64_t begin = advance_host_time(capture, 1 * US);
     struct task task = submit(capture, stream, MEMCPY_ASYNC, NULL, NONE, begin);
     uint8_t record[COMPACT_SIZE] = {0};
     put(record, 24, 8, bytes);
@@ -221,9 +224,9 @@ void copy(struct capture *capture, struct stream *stream, uint64_t bytes, bool t
     put(record, 40, 2, to_device ? 1 : 2);
     if (capture->options->level > 0)
         host_record(capture, MEMCPY_INFO, record);
-    spend(capture, 2 * US);
+    advance_host_time(capture, 2 * US);
     host_call(capture, ACL, "aclrtMemcpyAsync", NULL, begin);
-    spend(capture, 500);
+    advance_host_time(capture, 500);
     run_for(capture, &task, MAX((int64_t)bytes / 20, SHORT_TASK));
 }
 
@@ -237,9 +240,9 @@ void wait_for(struct capture *capture, struct stream *waiter, struct stream *sou
 
 void synchronize(struct capture *capture, const struct stream *stream)
 {
-    int64_t begin = spend(capture, MAX(stream->free_at - capture->now, 0) + 3 * US);
+    int64_t begin = advance_host_time(capture, MAX(stream->free_at - capture->now, 0) + 3 * US);
     host_call(capture, ACL, "aclrtSynchronizeStream", NULL, begin);
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
 }
 
 void destroy_stream(struct capture *capture, struct stream *stream)
@@ -248,16 +251,16 @@ void destroy_stream(struct capture *capture, struct stream *stream)
     if (capture->platform->log == LOG_STARS_WIDE)
         return;
     host_stream_end(capture, stream);
-    log_flip(capture, stream, NULL, on_grain(capture, capture->now + 1 * US));
-    spend(capture, 5 * US);
+    log_flip(capture, stream, NULL, round_up_to_unit(capture, capture->now + 1 * US));
+    advance_host_time(capture, 5 * US);
     *stream = (struct stream){.device = stream->device, .id = stream->id, .batch = stream->batch + 1};
 }
 
 void annotate(struct capture *capture, const char *message, int64_t begin)
 {
     host_annotation(capture, ++capture->marks, message, begin);
-    tell_truth(capture,
-               "\"type\":\"mark\",\"message\":\"%s\",\"start_ns\":%" PRId64 ",\"duration_ns\":%" PRId64,
-               message, begin, capture->now - begin);
-    spend(capture, 500);
+    write_truth(capture,
+                "\"type\":\"mark\",\"message\":\"%s\",\"start_ns\":%" PRId64 ",\"duration_ns\":%" PRId64,
+                message, begin, capture->now - begin);
+    advance_host_time(capture, 500);
 }

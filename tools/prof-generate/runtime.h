@@ -24,12 +24,12 @@ enum mark_tag {
     STEP_END = 60001
 };
 
-/* From 0 to limit - 1. */
+/* Returns a number from 0 to limit - 1. */
 uint64_t random_below(struct capture *capture, uint64_t limit);
 /* Lets host time pass, and returns the time before. */
-int64_t spend(struct capture *capture, int64_t time);
-/* Adds a line to the truth. The format gives the members of a JSON object. */
-void tell_truth(const struct capture *capture, const char *format, ...) PRINTF_LIKE(2);
+int64_t advance_host_time(struct capture *capture, int64_t time);
+/* Adds a line to the --truth file. The format gives the members of a JSON object. */
+void write_truth(const struct capture *capture, const char *format, ...) PRINTF_LIKE(2);
 
 /* Gives a task its id, without telling the host. */
 struct task new_task(struct capture *capture, struct stream *stream, enum task_type type);
@@ -58,7 +58,7 @@ int64_t run_mark(struct capture *capture, struct task *task, uint64_t index);
 /* Whole calls of the application. */
 struct task call_operator(struct capture *capture, struct stream *stream, const struct op *op);
 void launch(struct capture *capture, struct stream *stream, const struct op *op);
-/* At 20 GB/s. */
+/* Copies at 20 GB/s. */
 void copy(struct capture *capture, struct stream *stream, uint64_t bytes, bool to_device);
 /* Has `waiter` wait for what `source` holds now. */
 void wait_for(struct capture *capture, struct stream *waiter, struct stream *source);

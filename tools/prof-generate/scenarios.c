@@ -2,7 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "tools/prof-generate/collectives.h"
 #include "tools/prof-generate/scenarios.h"
+#include "tools/prof-generate/training.h"
 
 enum { KERNELS_PER_SYNC = 50, CAPTURED_MODEL = 7 };
 
@@ -60,7 +62,7 @@ static void play_throttle(struct capture *capture)
     log_frequency(capture, stream.device, -5 * MS, 2000);
     run_exactly(capture, &stream, &matmul);
     log_frequency(capture, stream.device, 1 * MS, 1620);
-    spend(capture, 1 * MS);
+    advance_host_time(capture, 1 * MS);
     run_exactly(capture, &stream, &matmul);
 }
 
@@ -92,9 +94,9 @@ static void play_devices(struct capture *capture)
 
 static void replay(struct capture *capture, struct stream *caller, const struct task *graph, size_t count)
 {
-    int64_t begin = spend(capture, 1 * US);
+    int64_t begin = advance_host_time(capture, 1 * US);
     struct task execute = submit(capture, caller, MODEL_EXECUTE, NULL, NONE, begin);
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
     host_call(capture, ACL, "aclmdlRIExecuteAsync", NULL, begin);
     graph->stream->free_at = run_for(capture, &execute, SHORT_TASK).end;
     for (size_t i = 0; i < count; i++)
@@ -156,10 +158,10 @@ static int64_t mark_on_device(struct capture *capture, struct stream *stream, en
 static void annotate_both(struct capture *capture, const char *message, int64_t begin, struct span on_device)
 {
     annotate(capture, message, begin);
-    tell_truth(capture,
-               "\"type\":\"device_mark\",\"message\":\"%s\",\"start_ns\":%" PRId64
-               ",\"duration_ns\":%" PRId64,
-               message, on_device.start, on_device.end - on_device.start);
+    write_truth(capture,
+                "\"type\":\"device_mark\",\"message\":\"%s\",\"start_ns\":%" PRId64
+                ",\"duration_ns\":%" PRId64,
+                message, on_device.start, on_device.end - on_device.start);
 }
 
 static void play_marks(struct capture *capture)
@@ -208,7 +210,7 @@ static void play_ahead(struct capture *capture)
     stream.free_at = capture->now + (int64_t)capture->options->size * 15 * US;
     for (uint64_t i = 0; i < capture->options->size; i++) {
         launch(capture, &stream, random_op(capture));
-        /* Nothing else runs here, so the generator need not hold what is to come. */
+        /* Nothing else runs here, so the device's records can be written at once. */
         flush_device(capture, stream.device, stream.free_at);
     }
     synchronize(capture, &stream);

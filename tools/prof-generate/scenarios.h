@@ -2,7 +2,7 @@
 #ifndef PROF_GENERATE_SCENARIOS_H
 #define PROF_GENERATE_SCENARIOS_H
 
-#include "tools/prof-generate/collectives.h"
+#include "tools/prof-generate/capture.h"
 
 struct scenario {
     const char *name, *about;
@@ -11,13 +11,7 @@ struct scenario {
     uint32_t devices;
 };
 
-/* The first is the default. Ended by one without a name. */
+/* The first scenario is the default. An entry without a name ends the table. */
 extern const struct scenario scenarios[];
-
-/* training.c */
-
-void play_training(struct capture *capture);
-/* One of the model's operators. */
-const struct op *random_op(struct capture *capture);
 
 #endif

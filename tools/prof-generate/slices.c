@@ -1,9 +1,8 @@
-/* Raw files, cut into slices as the collector cuts them. */
+#include "tools/prof-generate/slices.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include "tools/prof-generate/capture.h"
 
 struct raw_file {
     uint32_t device;

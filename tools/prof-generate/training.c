@@ -1,7 +1,8 @@
-/* A few steps of training a small transformer: a loaded graph for the embedding, then eager layers. */
+#include "tools/prof-generate/training.h"
+
 #include <inttypes.h>
 
-#include "tools/prof-generate/scenarios.h"
+#include "tools/prof-generate/collectives.h"
 
 enum { TOKENS = 2048, WIDTH = 1024, HIDDEN = 4096, VOCABULARY = 32000, LAYERS = 3, EMBEDDING_MODEL = 1 };
 
@@ -115,7 +116,7 @@ static void load_model(struct training *training)
     struct capture *capture = training->capture;
     capture->unaging = true;
     host_model_event(capture, EMBEDDING_MODEL, 0);
-    spend(capture, 20 * US);
+    advance_host_time(capture, 20 * US);
     describe_model(capture);
     training->marks[MODEL_START] = submit_mark(capture, &training->graph, EMBEDDING_MODEL, MODEL_START);
     training->marks[FORWARD_START] = submit_mark(capture, &training->graph, EMBEDDING_MODEL, FORWARD_START);
@@ -128,15 +129,16 @@ static void load_model(struct training *training)
     training->marks[MODEL_END] = submit_mark(capture, &training->graph, EMBEDDING_MODEL, MODEL_END);
     host_model_event(capture, EMBEDDING_MODEL, 0);
     capture->unaging = false;
-    spend(capture, 20 * US);
+    advance_host_time(capture, 20 * US);
 }
 
-static void tell_iteration(const struct capture *capture, uint32_t model, uint32_t number, struct span span)
+static void write_iteration_truth(const struct capture *capture, uint32_t model, uint32_t number,
+                                  struct span span)
 {
-    tell_truth(capture,
-               "\"type\":\"iteration\",\"model\":%u,\"number\":%u,\"start_ns\":%" PRId64
-               ",\"duration_ns\":%" PRId64,
-               model, number, span.start, span.end - span.start);
+    write_truth(capture,
+                "\"type\":\"iteration\",\"model\":%u,\"number\":%u,\"start_ns\":%" PRId64
+                ",\"duration_ns\":%" PRId64,
+                model, number, span.start, span.end - span.start);
 }
 
 static void execute_model(struct training *training, uint32_t number)
@@ -145,9 +147,9 @@ static void execute_model(struct training *training, uint32_t number)
     host_model_event(capture, EMBEDDING_MODEL, number);
     struct task execute =
         submit(capture, &training->compute, MODEL_EXECUTE, NULL, EMBEDDING_MODEL, capture->now);
-    spend(capture, 8 * US);
+    advance_host_time(capture, 8 * US);
     host_model_event(capture, EMBEDDING_MODEL, number);
-    spend(capture, 1 * US);
+    advance_host_time(capture, 1 * US);
 
     training->graph.free_at = run_for(capture, &execute, SHORT_TASK).end;
     struct span span = {.start = run_mark(capture, &training->marks[MODEL_START], number)};
@@ -158,7 +160,7 @@ static void execute_model(struct training *training, uint32_t number)
     run_collective(capture, &training->gather);
     span.end = run_mark(capture, &training->marks[MODEL_END], number);
     training->compute.free_at = training->graph.free_at;
-    tell_iteration(capture, EMBEDDING_MODEL, number, span);
+    write_iteration_truth(capture, EMBEDDING_MODEL, number, span);
 }
 
 static void launch_all(struct training *training, const struct op *ops, size_t count)
@@ -177,7 +179,7 @@ static void hold_activations(struct capture *capture, uint64_t layer, bool relea
 
 static void forward_pass(struct training *training, uint32_t step)
 {
-    int64_t begin = spend(training->capture, 1 * US);
+    int64_t begin = advance_host_time(training->capture, 1 * US);
     execute_model(training, step);
     for (uint64_t layer = 0; layer < LAYERS; layer++) {
         hold_activations(training->capture, layer, false);
@@ -186,13 +188,13 @@ static void forward_pass(struct training *training, uint32_t step)
     annotate(training->capture, "forward", begin);
 }
 
-/* As in PyTorch, it has a thread of its own, and gradients are reduced while it goes on. */
+/* As in PyTorch, the backward pass has its own thread, and gradients are reduced while it runs. */
 static void backward_pass(struct training *training)
 {
     struct capture *capture = training->capture;
     const struct collective reduce = {
         .kind = SUB_TASKS, .name = "hcom_allReduce_", .bytes = 4000000, .group = &training->data_parallel};
-    int64_t begin = spend(capture, 30 * US);
+    int64_t begin = advance_host_time(capture, 30 * US);
     capture->thread = PROCESS_ID + 7;
     for (uint64_t layer = LAYERS; layer-- > 0;) {
         launch_all(training, backward_ops, COUNT_OF(backward_ops));
@@ -215,7 +217,7 @@ static void train_step(struct training *training, uint32_t step)
     struct capture *capture = training->capture;
     int64_t begin = capture->now;
     struct span span = {.start = mark_step(training, STEP_START, step)};
-    spend(capture, 250 * US); /* the device idles while the host loads a batch */
+    advance_host_time(capture, 250 * US); /* the device idles while the host loads a batch */
     copy(capture, &training->compute, 1 << 20, true);
     forward_pass(training, step);
     backward_pass(training);
@@ -225,7 +227,7 @@ static void train_step(struct training *training, uint32_t step)
     span.end = mark_step(training, STEP_END, step);
     synchronize(capture, &training->compute);
     annotate(capture, "step", begin);
-    tell_iteration(capture, NONE, step, span);
+    write_iteration_truth(capture, NONE, step, span);
 
     for (; training->next_sample < capture->now; training->next_sample += 1 * MS)
         log_hbm(&capture->devices[0], training->next_sample,
