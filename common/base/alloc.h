@@ -1,4 +1,4 @@
-/* Allocation that dies rather than return NULL, and growing arrays. */
+/* Allocation that dies instead of returning NULL, and growing arrays. */
 #ifndef COMMON_BASE_ALLOC_H
 #define COMMON_BASE_ALLOC_H
 
@@ -8,7 +8,7 @@
 #include "common/base/diag.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-/* Buffers that are read a word at a time end with so many spare bytes. */
+/* Buffers that are read a word at a time end with this many spare bytes. */
 enum { READ_SLACK = 8 };
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -24,7 +24,7 @@ _Noreturn void die_usage(const char *format, ...) PRINTF_LIKE(1);
 /* Called in place of exit() by the die functions, if set. It must not return. Fuzzers jump out of it. */
 extern void (*die_hook)(int status);
 
-/* Why something that the caller can survive did not work. */
+/* The reason for a failure that is not fatal, for the caller to report. */
 struct failure {
     char reason[1024];
 };

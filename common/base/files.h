@@ -21,21 +21,21 @@ void publish_staged_files(void);
 /* Creates the directory with mode 0750, unless it exists. */
 void ensure_directory(const char *path);
 
-/* An unlinked file in TMPDIR. */
+/* Opens a file in TMPDIR that has no name, and so vanishes when it is closed. */
 int open_scratch_file(void);
-/* What messages call such a file. */
+/* The name of a scratch file in messages. */
 extern const char scratch_name[];
 
-/* A closed pipe ends the process quietly, as SIGPIPE does. */
+/* `name` is for messages. A closed pipe ends the process quietly, as SIGPIPE does. */
 void write_all(int fd, const void *bytes, size_t size, const char *name);
 void read_all_at(int fd, void *bytes, size_t size, off_t offset, const char *name);
 
-/* Fewer, larger reads and writes. It does nothing to other kinds of file. */
+/* Enlarges a pipe's buffer, for fewer reads and writes. It does nothing to other kinds of file. */
 void widen_pipe(int fd);
 
 /*
- * The content of a regular file, NUL-terminated and without a byte order mark, for the caller to free. NULL
- * on failure.
+ * Returns the content of a regular file, NUL-terminated and without a byte order mark, for the caller to
+ * free. On failure it returns NULL, and the reason does not name the file.
  */
 char *read_text_file(const char *path, size_t size_limit, size_t *size, struct failure *failure);
 

@@ -1,15 +1,15 @@
 #include "common/base/json.h"
 
 #include <math.h>
-#include <sqlite3.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/base/files.h"
+#include "common/base/sqlite.h"
 
-/* Paths repeat their parents' keys, so a small file could unfold into much more. */
-enum { UNFOLDED_LIMIT = 32 << 20 };
+/* A path repeats the keys of all its parents, so the flat form of a small file can be very large. */
+enum { FLATTENED_LIMIT = 32 << 20 };
 
 static bool malformed_at(const char *text, const char *place, const char *what, struct failure *failure)
 {
@@ -42,10 +42,11 @@ static const char *skip_token(const char *c)
 }
 
 /*
- * Looks at the punctuation before SQLite parses the text. That applies the limits in no memory, and finds the
- * place of an error, which SQLite does not tell.
+ * Checks the punctuation before SQLite parses the text, for two reasons. SQLite before 3.42 says only
+ * "malformed JSON", without the place, which is no help with a file that was edited by hand. And it builds
+ * its whole tree before the first row, so the limit on values could not keep its memory small.
  */
-static bool check_outline(const char *text, size_t size, struct failure *failure)
+static bool check_syntax(const char *text, size_t size, struct failure *failure)
 {
     char closers[JSON_DEPTH_LIMIT + 1] = "";
     size_t depth = 0;
@@ -85,12 +86,6 @@ static bool check_outline(const char *text, size_t size, struct failure *failure
            malformed_at(text, c, "not valid JSON: it ends too soon", failure);
 }
 
-static const char *column(sqlite3_stmt *statement, int index)
-{
-    const unsigned char *text = sqlite3_column_text(statement, index);
-    return text ? (const char *)text : "";
-}
-
 static char *join(struct arena *arena, const char *const parts[4])
 {
     char *joined =
@@ -99,17 +94,23 @@ static char *join(struct arena *arena, const char *const parts[4])
     return joined;
 }
 
-static enum json_type type_named(const char *name)
+enum json_type json_type_named(const char *name)
 {
-    static const struct {
-        const char *name;
-        enum json_type type;
-    } types[] = {{"text", JSON_STRING}, {"integer", JSON_NUMBER}, {"real", JSON_NUMBER},  {"true", JSON_BOOL},
-                 {"false", JSON_BOOL},  {"array", JSON_ARRAY},    {"object", JSON_OBJECT}};
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (strcmp(name, types[i].name) == 0)
-            return types[i].type;
-    return JSON_NULL;
+    switch (name[0]) {
+    case 'i': /* integer */
+    case 'r': /* real */
+        return JSON_NUMBER;
+    case 't':
+        return name[1] == 'e' ? JSON_STRING : JSON_BOOL; /* text or true */
+    case 'f':
+        return JSON_BOOL;
+    case 'a':
+        return JSON_ARRAY;
+    case 'o':
+        return JSON_OBJECT;
+    default:
+        return JSON_NULL;
+    }
 }
 
 /* The rows come depth first, so the containers that are open form a stack. */
@@ -125,18 +126,20 @@ static bool read_rows(struct json *json, sqlite3_stmt *rows, struct failure *fai
     while ((step = sqlite3_step(rows)) == SQLITE_ROW) {
         while (depth && open[depth - 1].id != sqlite3_column_int64(rows, PARENT))
             depth--;
-        if (depth > JSON_DEPTH_LIMIT || json->arena.total > UNFOLDED_LIMIT)
-            return fail(failure, "its keys and strings are beyond the limit of %d MB", UNFOLDED_LIMIT >> 20);
-        struct json_value value = {.path = "", .type = type_named(column(rows, TYPE))};
+        if (depth > JSON_DEPTH_LIMIT || json->arena.total > FLATTENED_LIMIT)
+            return fail(failure, "its keys and strings are beyond the limit of %d MB", FLATTENED_LIMIT >> 20);
+        struct json_value value = {.path = "", .type = json_type_named(sqlite_column_string(rows, TYPE))};
         if (depth) {
             const struct json_value *parent = &open[depth - 1].value;
             bool indexed = parent->type == JSON_ARRAY;
             const char *separator = indexed ? "[" : depth > 1 ? "." : "";
-            value.path = join(&json->arena, (const char *[]){parent->path, separator, column(rows, KEY),
-                                                             indexed ? "]" : ""});
+            value.path =
+                join(&json->arena, (const char *[]){parent->path, separator, sqlite_column_string(rows, KEY),
+                                                    indexed ? "]" : ""});
         }
-        value.text = join(&json->arena,
-                          (const char *[]){column(rows, value.type == JSON_BOOL ? TYPE : ATOM), "", "", ""});
+        value.text = join(
+            &json->arena,
+            (const char *[]){sqlite_column_string(rows, value.type == JSON_BOOL ? TYPE : ATOM), "", "", ""});
         *ARRAY_PUSH(json->values) = value;
         open[depth].id = sqlite3_column_int64(rows, ID);
         open[depth].value = value;
@@ -148,13 +151,9 @@ static bool read_rows(struct json *json, sqlite3_stmt *rows, struct failure *fai
 
 static bool parse(struct json *json, const char *text, struct failure *failure)
 {
-    sqlite3 *db;
-    sqlite3_stmt *rows;
-    if (sqlite3_open(":memory:", &db) != SQLITE_OK ||
-        sqlite3_prepare_v2(db, "SELECT id, parent, key, type, atom FROM json_tree(?)", -1, &rows, NULL) !=
-            SQLITE_OK ||
-        sqlite3_bind_text(rows, 1, text, -1, SQLITE_STATIC) != SQLITE_OK)
-        die("SQLite cannot read JSON: %s", sqlite3_errmsg(db));
+    sqlite3 *db = sqlite_open_scratch();
+    sqlite3_stmt *rows = sqlite_prepare(db, "SELECT id, parent, key, type, atom FROM json_tree(?)");
+    sqlite_check(db, sqlite3_bind_text(rows, 1, text, -1, SQLITE_STATIC));
     bool parsed = read_rows(json, rows, failure);
     sqlite3_finalize(rows);
     sqlite3_close(db);
@@ -168,7 +167,7 @@ enum json_result json_load(struct json *json, const char *path, size_t size_limi
     char *text = read_text_file(path, size_limit, &size, failure);
     if (!text)
         return JSON_UNREADABLE;
-    bool parsed = check_outline(text, size, failure) && parse(json, text, failure);
+    bool parsed = check_syntax(text, size, failure) && parse(json, text, failure);
     free(text);
     if (!parsed)
         json_free(json);

@@ -1,4 +1,4 @@
-/* JSON files, read by SQLite and laid out flat. */
+/* Reads a JSON file, with SQLite, into a flat list of values that are found by their paths. */
 #ifndef COMMON_BASE_JSON_H
 #define COMMON_BASE_JSON_H
 
@@ -11,6 +11,9 @@
 enum { JSON_DEPTH_LIMIT = 64, JSON_VALUE_LIMIT = 100000 };
 
 enum json_type { JSON_NULL, JSON_BOOL, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT };
+
+/* Translates the `type` column of SQLite's json_each and json_tree. */
+enum json_type json_type_named(const char *name);
 
 struct json_value {
     const char *path; /* such as DeviceInfo[0].aiv_num; "" for the root. Keys stand as they are, unquoted. */
@@ -31,11 +34,11 @@ enum json_result { JSON_OK, JSON_UNREADABLE, JSON_MALFORMED };
  * failure does not name the file.
  */
 enum json_result json_load(struct json *json, const char *path, size_t size_limit, struct failure *failure);
-/* NULL if there is none. */
+/* Returns NULL if no value has that path. */
 const struct json_value *json_find(const struct json *json, const char *path);
-/* "" if there is none. */
+/* Returns "" if no value has that path. */
 const char *json_text(const struct json *json, const char *path);
-/* A finite number, also one that is written as a string. */
+/* Returns `fallback` unless the value is a finite number, or a string that holds one. */
 double json_number(const struct json *json, const char *path, double fallback);
 void json_free(struct json *json);
 

@@ -6,8 +6,9 @@
 #include "common/base/alloc.h"
 
 /*
- * Entries lie densely, each a key and its value. The slots index them, with linear probing. They are small,
- * and a collision costs a mispredicted branch, so there are many.
+ * The entries, each a key and its value, form an array without gaps. The slots index them, with linear
+ * probing. A slot is small and a collision costs a mispredicted branch, so there are far more slots than
+ * entries.
  */
 
 enum { KEY_SIZE = 2 * sizeof(uint64_t), FIRST_SLOT_COUNT = 32, SLOTS_PER_ENTRY = 4 };

@@ -16,7 +16,7 @@ struct map {
 
 #define MAP_OF(type) ((struct map){.value_size = sizeof(type)})
 
-/* The address of a value holds until the next insertion or removal. */
+/* The address of a value is valid until the next insertion or removal. */
 void *map_find(const struct map *map, uint64_t a, uint64_t b);
 /* Finds the value, or adds one that is all zero. `added` may be NULL. */
 void *map_insert(struct map *map, uint64_t a, uint64_t b, bool *added) __attribute__((returns_nonnull));

@@ -17,7 +17,7 @@ struct out {
 struct out *out_stdout(void);
 /* A staged file (common/base/files.h): it gets its name from publish_staged_files. */
 struct out *out_create(const char *path);
-/* Takes the descriptor over. */
+/* out_close will close the descriptor. */
 struct out *out_from_fd(int fd, const char *name);
 void out_flush(struct out *out);
 /* Flushes, closes and frees. */
@@ -81,13 +81,17 @@ static inline uint64_t out_size(const struct out *out)
 
 void out_format(struct out *out, const char *format, ...) PRINTF_LIKE(2);
 
-/* Each needs room for NUMBER_TEXT_LIMIT bytes, writes no NUL, and returns the end. Infinity and NaN give 0.
+/*
+ * The put functions need room for NUMBER_TEXT_LIMIT bytes, write no NUL, and return the end of the text. They
+ * write infinity and NaN as 0.
  */
 char *put_u64(char *to, uint64_t value);
 char *put_i64(char *to, int64_t value);
 /* Nanoseconds as microseconds with three decimals. */
 char *put_micros(char *to, int64_t ns);
-/* The same for times that follow each other closely, whose leading digits it remembers. Start with all zero.
+/*
+ * put_nearby_micros is put_micros for a series of times that are close together. It reuses their leading
+ * digits, which it keeps here. Start with all zero.
  */
 struct leading_digits {
     int64_t from_ns;
@@ -95,9 +99,9 @@ struct leading_digits {
     char text[NUMBER_TEXT_LIMIT];
 };
 char *put_nearby_micros(char *to, struct leading_digits *leading, int64_t ns);
-/* Rounded to `decimals`, from 0 to 9, all of which are written. From 10^18 on it is put_real. */
+/* Rounds to `decimals` places, from 0 to 9, and writes them all. From 10^18 on it acts as put_real. */
 char *put_fixed(char *to, double value, int decimals);
-/* The same without the zeros that end it, but with one decimal at least. */
+/* As put_fixed, but it drops trailing zeros after the first decimal. */
 char *put_rounded(char *to, double value, int decimals);
 /* The shortest text that reads back as the same double: "3", "0.1", "4e-06". */
 char *put_real(char *to, double value);
@@ -129,11 +133,12 @@ static inline void out_real(struct out *out, double value)
     OUT_NUMBER(out, put_real, value);
 }
 
-/* The inside of a JSON string, from valid UTF-8. */
+/* Writes valid UTF-8 with JSON's escapes, and without the quotes. */
 void out_json_escaped(struct out *out, const char *bytes, size_t length);
 
-/* Whether put_text_bytes gives the inside of a JSON string, in less than OUT_SHORT_TEXT_ROOM. */
 enum { OUT_SHORT_TEXT_ROOM = 1024 };
+
+/* Tells whether the text needs no JSON escapes, and put_text_bytes fits it into OUT_SHORT_TEXT_ROOM. */
 static inline bool is_short_json(const struct text *text)
 {
     return text->json_plain && text->length < OUT_SHORT_TEXT_ROOM - TEXT_STRIDE;
@@ -147,7 +152,7 @@ static inline void out_json_inside(struct out *out, const struct text *text)
         out_json_escaped(out, text->bytes, text->length);
 }
 
-/* With its quotes. */
+/* Writes the text as a JSON string, with the quotes. */
 static inline void out_json_text(struct out *out, const struct text *text)
 {
     out_char(out, '"');

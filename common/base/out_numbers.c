@@ -19,6 +19,7 @@ static const uint64_t powers_of_ten[] = {
 #define TEN(start) start "0" start "1" start "2" start "3" start "4" start "5" start "6" start "7" start "8" start "9"
 #define HUNDRED(start) TEN(start "0") TEN(start "1") TEN(start "2") TEN(start "3") TEN(start "4") \
                        TEN(start "5") TEN(start "6") TEN(start "7") TEN(start "8") TEN(start "9")
+/* The numbers from 000 to 999, one after another. */
 static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
                               HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
 /* clang-format on */
@@ -29,8 +30,11 @@ static inline int digit_count(uint64_t value)
     return guess + ((value | 1) >= powers_of_ten[guess]);
 }
 
-/* The eight digits of a value below 10^8 as bytes of 0 to 9, the first in the lowest. Each step halves all
- * groups. */
+/*
+ * Returns the eight digits of a value below 10^8, one in each byte, with the leading digit in the lowest
+ * byte. It splits the value into two groups of four digits, then four pairs, then eight digits, all groups at
+ * once. The multiplications and shifts divide by 100 and by 10.
+ */
 static inline uint64_t eight_digits(uint64_t value)
 {
     uint64_t fours = value / 10000 | value % 10000 << 32;
@@ -40,17 +44,19 @@ static inline uint64_t eight_digits(uint64_t value)
     return tens | (pairs - 10 * tens) << 8;
 }
 
-/* The last `count` of the eight. It stores eight bytes all the same, so that no branch depends on the count.
+/*
+ * Writes the last `count` digits of a result of eight_digits. It always stores eight bytes, so that no branch
+ * depends on the count.
  */
-static inline char *put_word(char *to, uint64_t digits, int count)
+static inline char *put_up_to_eight(char *to, uint64_t digits, int count)
 {
     uint64_t text = (digits | 0x3030303030303030) >> (64 - 8 * count);
     memcpy(to, &text, sizeof text);
     return to + count;
 }
 
-/* The last `count` of the three digits of a value below 1000. It stores four bytes. */
-static inline char *put_triple(char *to, uint64_t value, int count)
+/* Writes the last `count` digits of a value below 1000. It always stores four bytes. */
+static inline char *put_up_to_three(char *to, uint64_t value, int count)
 {
     uint32_t text;
     memcpy(&text, triples + 3 * value, sizeof text);
@@ -63,14 +69,14 @@ static inline char *put_triple(char *to, uint64_t value, int count)
 static inline __attribute__((always_inline)) char *put_digits(char *to, uint64_t value, int count)
 {
     if (count <= 3)
-        return put_triple(to, value, count);
+        return put_up_to_three(to, value, count);
     if (count <= 8)
-        return put_word(to, eight_digits(value), count);
+        return put_up_to_eight(to, eight_digits(value), count);
     uint64_t upper = value / EIGHT_DIGITS;
     if (count > 16)
-        to = put_word(to, eight_digits(upper / EIGHT_DIGITS), count - 16);
-    to = put_word(to, eight_digits(upper % EIGHT_DIGITS), MIN(count - 8, 8));
-    return put_word(to, eight_digits(value % EIGHT_DIGITS), 8);
+        to = put_up_to_eight(to, eight_digits(upper / EIGHT_DIGITS), count - 16);
+    to = put_up_to_eight(to, eight_digits(upper % EIGHT_DIGITS), MIN(count - 8, 8));
+    return put_up_to_eight(to, eight_digits(value % EIGHT_DIGITS), 8);
 }
 
 char *put_u64(char *to, uint64_t value)
@@ -109,9 +115,9 @@ char *put_nearby_micros(char *to, struct leading_digits *leading, int64_t ns)
     uint64_t digits = eight_digits((uint64_t)(ns - leading->from_ns));
     size_t count = leading->count;
     memcpy(to, leading->text, sizeof leading->text);
-    to = put_word(to + count, digits << 24, 5);
+    to = put_up_to_eight(to + count, digits << 24, 5);
     *to = '.';
-    return put_word(to + 1, digits, 3);
+    return put_up_to_eight(to + 1, digits, 3);
 }
 
 static inline __attribute__((always_inline)) char *put_decimals(char *to, double value, int decimals,
@@ -148,7 +154,7 @@ char *put_fixed(char *to, double value, int decimals)
 
 char *put_rounded(char *to, double value, int decimals)
 {
-    /* Half of all counter values are those of an idle core. */
+    /* Zero has a short cut because about half of all counter values come from an idle core. */
     return value == 0 && decimals ? put_literal(to, "0.0") : put_decimals(to, value, decimals, true);
 }
 

@@ -12,7 +12,7 @@ static char *put_string(char *to, const char *string)
     return mempcpy(to, string, strlen(string));
 }
 
-/* The least unit is whole; in the others, three digits are enough. */
+/* A value in the smallest unit is written as a whole number, and any other with three digits. */
 static char *put_scaled(char *to, double value, double step, const char *const *units)
 {
     const char *const *unit = units;
@@ -47,7 +47,7 @@ struct code_range {
     uint32_t first, last;
 };
 
-/* C0, DEL and C1, and the marks that break a line or turn its direction. */
+/* These are the control characters, and the Unicode marks that break a line or change its direction. */
 static const struct code_range controls[] = {{0, 0x1F}, {0x7F, 0x9F}, {0x2028, 0x202E}, {0x2066, 0x2069}};
 static const struct code_range combining[] = {{0x300, 0x36F}, {0x200B, 0x200F}, {0xFE00, 0xFE0F}};
 static const struct code_range wide[] = {
@@ -62,7 +62,7 @@ static bool in_ranges(uint32_t code, const struct code_range *ranges, size_t cou
     return false;
 }
 
-/* The character at `*at`, which moves past it. */
+/* Returns the character at `*at`, and moves `*at` past it. */
 static uint32_t next_code(const char *bytes, size_t length, size_t *at)
 {
     uint32_t code = (unsigned char)bytes[(*at)++];
@@ -105,7 +105,7 @@ size_t display_width(const char *bytes, size_t length)
     return width;
 }
 
-/* The length of the shortest start that is at least `width` wide. */
+/* Returns the length in bytes of the shortest prefix that is at least `width` cells wide. */
 static size_t prefix_length(const char *bytes, size_t length, size_t width)
 {
     size_t at = 0;

@@ -16,7 +16,7 @@ enum { JSON_SPECIAL = 1, CSV_SPECIAL = 2, NEEDS_CHECK = 4 };
 
 static unsigned classify(const unsigned char *bytes, size_t length)
 {
-    /* Without branches, so that compilers vectorize it. */
+    /* The loop has no branches, so that compilers vectorize it. */
     unsigned char json = 0;
     unsigned char csv = 0;
     unsigned char check = 0;
@@ -128,7 +128,10 @@ void text_cache_claim(struct text *text, struct text_cache_owner *owner)
     text->cache = (union text_cache){0};
 }
 
-/* Texts whose hashes collide take successive second keys. `*vacancy` is the first unused one. */
+/*
+ * A text's key in the map is its hash and a number from 0 up, which tells texts with the same hash apart.
+ * If the text is not found, `*vacancy` is the first unused number.
+ */
 static struct text *find(const struct text_pool *pool, const char *bytes, size_t length, uint64_t hash,
                          uint64_t *vacancy)
 {
@@ -152,7 +155,7 @@ struct text *text_intern(struct text_pool *pool, const char *bytes, size_t lengt
     if (text)
         return text;
 
-    /* What is looked up in the end is the repaired text, which may be known already. */
+    /* The pool holds only valid UTF-8, so it may have these bytes in their repaired form. */
     struct arena trial = {0};
     if (length > TEXT_LIMIT || classify((const unsigned char *)bytes, length) & NEEDS_CHECK) {
         const struct text *repaired = text_new(&trial, bytes, length);

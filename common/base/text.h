@@ -88,7 +88,7 @@ struct text_pool {
 
 struct text *text_intern(struct text_pool *pool, const char *bytes, size_t length);
 struct text *text_intern_string(struct text_pool *pool, const char *string);
-/* The pool's text of the same content. Only the first call for a text hashes it. */
+/* Returns the pool's text with the same content, adding it if needed. Repeated calls cost no hashing. */
 struct text *text_keep(struct text_pool *pool, struct text *text);
 /* Leaves the pool empty and usable. */
 void text_pool_free(struct text_pool *pool);

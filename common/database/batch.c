@@ -4,7 +4,7 @@
 
 struct batch_table {
     sqlite3_vtab base;
-    const struct db_batch *const *shown;
+    const struct db_batch *const *current;
 };
 
 struct batch_cursor {
@@ -17,8 +17,8 @@ static const char batch_columns[] = "c00,c01,c02,c03,c04,c05,c06,c07,c08,c09,c10
                                     "c16,c17,c18,c19,c20,c21,c22,c23,c24,c25,c26,c27,c28,c29,c30,c31";
 static_assert(sizeof batch_columns == DB_COLUMN_LIMIT * sizeof "c00", "a name for each column");
 
-static int batch_connect(sqlite3 *sqlite, void *shown, int argc, const char *const *argv, sqlite3_vtab **vtab,
-                         char **error)
+static int batch_connect(sqlite3 *sqlite, void *current, int argc, const char *const *argv,
+                         sqlite3_vtab **vtab, char **error)
 {
     (void)argc, (void)argv, (void)error;
     char *declaration = xasprintf("CREATE TABLE batch(%s)", batch_columns);
@@ -27,7 +27,7 @@ static int batch_connect(sqlite3 *sqlite, void *shown, int argc, const char *con
     if (status != SQLITE_OK)
         return status;
     struct batch_table *table = xcalloc(1, sizeof *table);
-    table->shown = shown;
+    table->current = current;
     *vtab = &table->base;
     return SQLITE_OK;
 }
@@ -61,7 +61,7 @@ static int batch_filter(sqlite3_vtab_cursor *base, int plan, const char *plan_te
                         sqlite3_value **argv)
 {
     (void)plan, (void)plan_text, (void)argc, (void)argv;
-    const struct db_batch *batch = *((const struct batch_table *)base->pVtab)->shown;
+    const struct db_batch *batch = *((const struct batch_table *)base->pVtab)->current;
     struct batch_cursor *cursor = (struct batch_cursor *)base;
     cursor->row = batch->cells;
     cursor->end = batch->end;
@@ -115,9 +115,9 @@ static const sqlite3_module batch_module = {
     .xRowid = batch_rowid,
 };
 
-int db_batch_register(sqlite3 *sqlite, const struct db_batch **shown)
+int db_batch_register(sqlite3 *sqlite, const struct db_batch **current)
 {
-    return sqlite3_create_module(sqlite, "batch", &batch_module, shown);
+    return sqlite3_create_module(sqlite, "batch", &batch_module, current);
 }
 
 char *db_batch_select(size_t column_count)

@@ -15,9 +15,9 @@ struct db_batch {
     size_t column_count;
 };
 
-/* A statement sees the batch that `*shown` points to when it starts. Returns SQLite's status. */
-int db_batch_register(sqlite3 *sqlite, const struct db_batch **shown);
-/* The SELECT that gives rows of so many columns. Free it. */
+/* A statement sees the batch that `*current` points to when it starts. Returns SQLite's status. */
+int db_batch_register(sqlite3 *sqlite, const struct db_batch **current);
+/* Returns a SELECT of the first `column_count` columns of `batch`, for the caller to free. */
 char *db_batch_select(size_t column_count);
 
 #endif

@@ -1,4 +1,4 @@
-/* SQLite's share of the work is most of it, so once a table is large, inserting has a thread to itself. */
+/* Most of the time is spent in SQLite, so a second thread does the inserting once a table is large. */
 #include "common/database/database.h"
 
 #include <stdatomic.h>
@@ -25,7 +25,7 @@ struct table {
     size_t capacity; /* in rows */
     struct arena texts;
     bool is_required;
-    sqlite3_stmt *insert; /* the inserter's; NULL until the table is in the file */
+    sqlite3_stmt *insert; /* NULL until the table is in the file; only insert_rows uses it */
 };
 
 struct database {
@@ -34,8 +34,8 @@ struct database {
     struct worker *inserter; /* or NULL; while there is one, it alone calls SQLite */
 
     sqlite3 *sqlite;
-    const struct db_batch *shown;
-    char *_Atomic error; /* the first, after which nothing more is tried */
+    const struct db_batch *current_batch;
+    char *_Atomic error; /* the first error, after which SQLite is not called again */
 };
 
 /* Rows on their way into the file. */
@@ -45,6 +45,7 @@ struct insertion {
     struct arena texts;
 };
 
+/* Records an error instead of dying, because it may run on the inserter's thread. */
 static bool check(struct database *database, int status)
 {
     if (status != SQLITE_OK && status != SQLITE_DONE && !database->error) {
@@ -90,7 +91,7 @@ static void insert_rows(void *argument)
     struct database *database = table->database;
     if (!table->insert)
         create_table(table);
-    database->shown = &insertion->batch;
+    database->current_batch = &insertion->batch;
     if (!database->error && check(database, sqlite3_step(table->insert)))
         check(database, sqlite3_reset(table->insert));
     arena_free(&insertion->texts);
@@ -146,7 +147,7 @@ void db_require(struct db_table *table)
     ((struct table *)table)->is_required = true;
 }
 
-/* Leaves the table without cells. */
+/* Hands the waiting rows over for insertion. The table has no room for cells until resize_batch. */
 static void send_batch(struct table *table)
 {
     struct insertion *insertion = xmalloc(sizeof *insertion);
@@ -169,7 +170,7 @@ void db_make_room(struct db_table *table)
         resize_batch(state, 2 * state->capacity, used_cells);
         return;
     }
-    /* Texts may be of any size, and so must not pile up. */
+    /* Batches with very long texts must not queue up in memory, so it waits for the inserter after one. */
     bool is_bulky = state->texts.total >= 2 * BATCH_TEXT_BYTES;
     if (!state->database->inserter)
         state->database->inserter = worker_new();
@@ -232,7 +233,7 @@ struct database *database_create(const char *path)
         sqlite3_open_v2(plain_path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
     free(plain_path);
     if (check(database, status))
-        check(database, db_batch_register(database->sqlite, &database->shown));
+        check(database, db_batch_register(database->sqlite, &database->current_batch));
     /* Nobody sees the file before it is whole, so it needs no journal. */
     execute(database, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                       "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = OFF; BEGIN");

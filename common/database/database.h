@@ -54,7 +54,7 @@ struct db_table *database_table(struct database *database, const char *name, con
 void db_require(struct db_table *table);
 /* Has the table indexed, if it enters the file. Call it before the first row. */
 void db_index(struct db_table *table, const char *name, const char *columns);
-/* Of rows with one primary key the first is kept. Without this a repeated key is fatal. */
+/* Keeps the first of several rows with the same primary key. Without this a repeated key is fatal. */
 void db_keep_first(struct db_table *table);
 
 /* A row is one value for each column, in order, and then db_end_row. */
@@ -72,8 +72,8 @@ static inline void db_real(struct db_table *table, double value)
 }
 
 /*
- * For every value of an INTEGER PRIMARY KEY, or for none. Given NULL, SQLite takes the number after the
- * greatest, and then need not search its tree for the key.
+ * A faster db_integer for an INTEGER PRIMARY KEY; use it for all rows of a table or for none. If the key
+ * follows the greatest so far, it passes NULL, and SQLite picks that same number without searching its tree.
  */
 static inline void db_key(struct db_table *table, int64_t key)
 {
@@ -89,6 +89,7 @@ void db_string(struct db_table *table, const char *string);
 void db_text(struct db_table *table, const struct text *text);
 void db_null(struct db_table *table);
 
+/* The slow path of db_end_row. */
 void db_make_room(struct db_table *table);
 
 static inline void db_end_row(struct db_table *table)

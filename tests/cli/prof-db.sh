@@ -201,6 +201,18 @@ test_wrong_usage() {
     run 2 prof-db
     run 2 prof-db - in
     run 2 prof-db -o a --parts b in
+    run 2 prof-db '' in
+    for option in -o --parts; do
+        run 2 prof-db "$option" '' in
+        assert_contains stderr "$option needs the name of a directory"
+    done
+}
+
+test_input_that_is_no_stream_leaves_no_directory() {
+    echo 'this is not a record stream' >junk
+    run 1 prof-db -o out junk
+    run 1 prof-db --parts out junk
+    assert_equal "$(find . -name out)" ''
 }
 
 # Large enough for SQLite to write pages from its own thread, long before the end.

@@ -32,11 +32,28 @@ static void equal_content_has_one_address_in_a_pool(void)
     CHECK(text_is(first, "Add") && !text_is(first, "Ad") && !text_is(NULL, "Add") && text_is(NULL, ""));
 }
 
+static void an_owner_never_sees_the_cached_value_of_another(void)
+{
+    struct text_cache_owner first = {0}, second = {0};
+    struct text *text = TEXT("Add");
+    CHECK(text_cache(text, &first)->number == 0);
+    text_cache(text, &first)->number = 7;
+    CHECK(text_cache(text, &first)->number == 7);
+    CHECK(text_cache(text, &second)->pointer == NULL);
+    text_cache(text, &second)->pointer = text;
+    CHECK(text_cache(text, &first)->number == 0);
+
+    text_cache(text, &first)->number = 7;
+    first = (struct text_cache_owner){0};
+    CHECK(text_cache(text, &first)->number == 0);
+}
+
 int main(void)
 {
     RUN(invalid_utf8_is_replaced_byte_by_byte);
     RUN(a_text_knows_what_needs_escapes);
     RUN(equal_content_has_one_address_in_a_pool);
+    RUN(an_owner_never_sees_the_cached_value_of_another);
     text_pool_free(&pool);
     return check_status();
 }

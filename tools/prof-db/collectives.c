@@ -1,8 +1,9 @@
-/* Communication operators and their tasks. Where a value is unknown, the vendor's readers expect -1. */
-#include "common/stream/hccl_names.h"
-#include "tools/prof-db/export.h"
+/* Where a value is unknown, the vendor's readers expect -1. */
+#include "tools/prof-db/collectives.h"
 
-void write_comm_op(struct export *export, const struct comm_op *op)
+#include "common/stream/hccl_names.h"
+
+void write_comm_op(struct db_export *export, const struct comm_op *op)
 {
     struct db_table *table = export->tables[TABLE_COMM_OPS];
     db_integer(table, text_id(export->strings, op->name));
@@ -22,7 +23,7 @@ void write_comm_op(struct export *export, const struct comm_op *op)
     db_end_row(table);
 }
 
-void write_comm_task(struct export *export, const struct comm_task *task)
+void write_comm_task(struct db_export *export, const struct comm_task *task)
 {
     struct db_table *table = export->tables[TABLE_COMM_TASKS];
     bool is_described = task->name->length > 0;

@@ -1,7 +1,8 @@
-/* The tables that describe the capture, and those that name the numbers in other tables. */
+#include "tools/prof-db/description.h"
+
+#include "common/analysis/overlap.h"
 #include "common/metrics/metrics.h"
 #include "common/stream/hccl_names.h"
-#include "tools/prof-db/export.h"
 
 enum { OTHER_ID = 65535 };
 
@@ -29,7 +30,7 @@ int64_t copy_direction_id(const struct text *direction)
     return OTHER_ID;
 }
 
-static struct db_table *enumeration(struct database *database, const char *name)
+static struct db_table *enum_table(struct database *database, const char *name)
 {
     return database_table(database, name, "id INTEGER PRIMARY KEY, name TEXT");
 }
@@ -41,7 +42,7 @@ static void write_name(struct db_table *table, int64_t id, const char *name)
     db_end_row(table);
 }
 
-/* `names` ends with NULL, and so may `other` be. */
+/* `names` ends with NULL. `other`, unless it is NULL, is the name of OTHER_ID. */
 static void write_list(struct db_table *table, const char *const *names, const char *other)
 {
     for (int64_t id = 0; names[id]; id++)
@@ -64,20 +65,20 @@ static void write_constants(struct database *database)
         db_string(table, schema_version[i][1]);
         db_end_row(table);
     }
-    table = enumeration(database, "ENUM_API_TYPE");
+    table = enum_table(database, "ENUM_API_TYPE");
     for (size_t i = 0; i < COUNT_OF(api_levels); i++)
         write_name(table, api_levels[i], api_level_name(api_levels[i]));
-    table = enumeration(database, "ENUM_MODULE");
+    table = enum_table(database, "ENUM_MODULE");
     for (int64_t id = 0; id < NPU_MODULE_COUNT; id++)
         if (npu_module_names[id])
             write_name(table, id, npu_module_names[id]);
-    write_list(enumeration(database, "ENUM_MEMCPY_OPERATION"), copy_direction_names, "other");
-    write_list(enumeration(database, "ENUM_MSTX_EVENT_TYPE"), mark_event_names, NULL);
-    write_list(enumeration(database, "ENUM_OVERLAP_ANALYSIS_TYPE"), overlap_names, "RESERVE");
-    write_hccl_names(enumeration(database, "ENUM_HCCL_DATA_TYPE"), hccl_data_types);
-    write_hccl_names(enumeration(database, "ENUM_HCCL_LINK_TYPE"), hccl_link_types);
-    write_hccl_names(enumeration(database, "ENUM_HCCL_RDMA_TYPE"), hccl_rdma_types);
-    write_hccl_names(enumeration(database, "ENUM_HCCL_TRANSPORT_TYPE"), hccl_transport_types);
+    write_list(enum_table(database, "ENUM_MEMCPY_OPERATION"), copy_direction_names, "other");
+    write_list(enum_table(database, "ENUM_MSTX_EVENT_TYPE"), mark_event_names, NULL);
+    write_list(enum_table(database, "ENUM_OVERLAP_ANALYSIS_TYPE"), overlap_names, "RESERVE");
+    write_hccl_names(enum_table(database, "ENUM_HCCL_DATA_TYPE"), hccl_data_types);
+    write_hccl_names(enum_table(database, "ENUM_HCCL_LINK_TYPE"), hccl_link_types);
+    write_hccl_names(enum_table(database, "ENUM_HCCL_RDMA_TYPE"), hccl_rdma_types);
+    write_hccl_names(enum_table(database, "ENUM_HCCL_TRANSPORT_TYPE"), hccl_transport_types);
 }
 
 void write_description(struct database *database, const struct prologue *prologue)

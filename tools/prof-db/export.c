@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-db/collectives.h"
+#include "tools/prof-db/description.h"
+#include "tools/prof-db/host.h"
+#include "tools/prof-db/tasks.h"
+
 static const struct {
     const char *name, *columns;
 } tables[TABLE_COUNT] = {
@@ -18,7 +23,7 @@ static const struct {
                          "hf32Eligible INTEGER, gridDim INTEGER, blockDim INTEGER"},
     [TABLE_SCHEDULERS] = {"COMMUNICATION_SCHEDULE_TASK_INFO",
                           "name INTEGER, globalTaskId INTEGER PRIMARY KEY, taskType INTEGER, opType INTEGER"},
-    [TABLE_METRICS] = {"TASK_PMU_INFO", "globalTaskId INTEGER, name INTEGER, value NUMERIC"},
+    [TABLE_COUNTERS] = {"TASK_PMU_INFO", "globalTaskId INTEGER, name INTEGER, value NUMERIC"},
     [TABLE_COPIES] = {"MEMCPY_INFO", "globalTaskId NUMERIC, size NUMERIC, memcpyOperation NUMERIC"},
     [TABLE_COMM_OPS] = {"COMMUNICATION_OP",
                         "opName INTEGER, startNs INTEGER, endNs INTEGER, connectionId INTEGER, "
@@ -42,7 +47,7 @@ static const struct {
 
 static void write_overlap(void *context, const struct overlap_interval *interval)
 {
-    struct export *export = context;
+    struct db_export *export = context;
     struct db_table *table = export->tables[TABLE_OVERLAP];
     db_integer(table, export->overlap_count++);
     db_integer(table, interval->device);
@@ -52,10 +57,10 @@ static void write_overlap(void *context, const struct overlap_interval *interval
     db_end_row(table);
 }
 
-struct export *export_new(const char *path, const struct prologue *prologue)
+struct db_export *db_export_new(const char *path, const struct prologue *prologue)
 {
-    struct export *export = xmalloc(sizeof *export);
-    *export = (struct export){
+    struct db_export *export = xmalloc(sizeof *export);
+    *export = (struct db_export){
         .prologue = prologue,
         .database = database_create(path),
         .overlap = {.emit = write_overlap, .context = export},
@@ -72,7 +77,7 @@ struct export *export_new(const char *path, const struct prologue *prologue)
     return export;
 }
 
-void export_add(struct export *export, const struct record *record)
+void db_export_add(struct db_export *export, const struct record *record)
 {
     if (record->type == RECORD_SAMPLE)
         samples_add(export->samples, &record->sample);
@@ -106,7 +111,7 @@ void export_add(struct export *export, const struct record *record)
     }
 }
 
-void export_finish(struct export *export)
+void db_export_finish(struct db_export *export)
 {
     overlap_finish(&export->overlap);
     finish_tasks(export);

@@ -1,7 +1,9 @@
-/* What the host reported: calls, annotations and operator memory. */
-#include "tools/prof-db/export.h"
+#include "tools/prof-db/host.h"
 
-/* Annotations are numbered past all calls. Stamps share the first number, and join nothing. */
+/*
+ * The connection ids of annotations start here, above those of all calls. Annotations made with aclprof
+ * (stamps) have no device task to be joined to, so they all share this first id.
+ */
 #define STAMP_CONNECTION UINT64_C(4000000000)
 
 static int64_t global_tid(uint32_t pid, uint32_t thread)
@@ -9,7 +11,7 @@ static int64_t global_tid(uint32_t pid, uint32_t thread)
     return (int64_t)((uint64_t)pid << 32 | thread);
 }
 
-void write_call(struct export *export, const struct api *call)
+void write_call(struct db_export *export, const struct api *call)
 {
     struct db_table *table = export->tables[TABLE_CALLS];
     db_integer(table, call->start_ns);
@@ -26,7 +28,7 @@ int64_t mark_connection_id(const struct mark *mark)
     return (int64_t)(mark->is_stamp ? STAMP_CONNECTION : STAMP_CONNECTION + 1 + mark->id);
 }
 
-void write_mark(struct export *export, const struct mark *mark)
+void write_mark(struct db_export *export, const struct mark *mark)
 {
     struct db_table *table = export->tables[TABLE_MARKS];
     db_integer(table, mark->start_ns);
@@ -42,7 +44,7 @@ void write_mark(struct export *export, const struct mark *mark)
     db_end_row(table);
 }
 
-void write_memory(struct export *export, const struct memory *memory)
+void write_memory(struct db_export *export, const struct memory *memory)
 {
     struct db_table *table = export->tables[TABLE_MEMORY];
     bool is_release = memory->bytes < 0;

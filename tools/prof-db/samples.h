@@ -8,9 +8,9 @@
 struct samples;
 
 struct samples *samples_begin(struct database *database, struct strings *strings);
-/* Takes early samples too: some tables sum up all of them. */
+/* Pass samples from before the collection window too, since some tables count them in their totals. */
 void samples_add(struct samples *samples, const struct sample *sample);
-/* Writes the rows, and frees. */
+/* Writes the rows, and frees `samples`. */
 void samples_finish(struct samples *samples);
 
 #endif

@@ -1,4 +1,4 @@
-/* STRING_IDS, in which a database stores each text once. It uses the memo of the texts that it is given. */
+/* STRING_IDS, in which a database stores each text once. */
 #ifndef PROF_DB_STRINGS_H
 #define PROF_DB_STRINGS_H
 
@@ -7,7 +7,7 @@
 struct strings;
 
 struct strings *strings_new(struct database *database);
-/* Only the first call for a text looks it up. */
+/* The id is cached in the text, so repeated calls cost no look-up. */
 int64_t text_id(struct strings *strings, struct text *text);
 /* The id of the text in double quotes. */
 int64_t quoted_text_id(struct strings *strings, struct text *text);

@@ -1,37 +1,42 @@
 /*
- * Runs of tasks, and their descriptions. Replays share one description, and after a filter any of them may be
- * the first, so each run offers it and all but the first offer are dropped.
+ * TASK has a row for each run, but the tables that describe a task have one row for all replays of it. A
+ * filter may have removed any of the runs, so each run writes the description, and the table keeps only the
+ * first.
  */
+#include "tools/prof-db/tasks.h"
+
 #include <stdlib.h>
 
 #include "common/analysis/core_counters.h"
 #include "common/sort/sorter.h"
-#include "tools/prof-db/export.h"
+#include "tools/prof-db/description.h"
+#include "tools/prof-db/host.h"
 
-/* Device marks are numbered past all tasks. */
+/* The globalTaskIds of annotations on a device start here, above those of all tasks. */
 #define FIRST_MARK_TASK_ID (INT64_C(1) << 40)
 
-/* MEMCPY_INFO has no primary key to drop repeats by, so its rows are sorted by the task's key instead. */
+/* MEMCPY_INFO has no primary key that would drop repeated rows, so write_copies sorts them and skips repeats.
+ */
 struct copy {
     struct sort_key key;
     int64_t bytes, direction;
 };
 
-void begin_tasks(struct export *export)
+void begin_tasks(struct db_export *export)
 {
     const struct prologue *prologue = export->prologue;
     db_keep_first(export->tables[TABLE_OPERATORS]);
     db_keep_first(export->tables[TABLE_SCHEDULERS]);
     export->copies = sorter_new(sizeof(struct copy));
     export->plan = metric_plan_new(prologue);
-    export->metric_ids = xcalloc(prologue->columns.count + 1, sizeof *export->metric_ids);
+    export->counter_name_ids = xcalloc(prologue->columns.count + 1, sizeof *export->counter_name_ids);
     for (size_t i = 0; i < prologue->columns.count; i++) {
         struct text *name = prologue->columns.items[i].name;
-        export->metric_ids[i] = name->length > 0 ? text_id(export->strings, name) : -1;
+        export->counter_name_ids[i] = name->length > 0 ? text_id(export->strings, name) : -1;
     }
 }
 
-static void write_run(struct export *export, const struct task *task, int64_t type_id)
+static void write_run(struct db_export *export, const struct task *task, int64_t type_id)
 {
     struct db_table *table = export->tables[TABLE_TASKS];
     db_integer(table, task->start_ns);
@@ -48,7 +53,7 @@ static void write_run(struct export *export, const struct task *task, int64_t ty
     db_end_row(table);
 }
 
-static void write_tensors(struct export *export, struct db_table *table, const struct tensors *tensors)
+static void write_tensors(struct db_export *export, struct db_table *table, const struct tensors *tensors)
 {
     db_integer(table, known_text_id(export, tensors->formats));
     db_integer(table, known_text_id(export, tensors->types));
@@ -56,7 +61,7 @@ static void write_tensors(struct export *export, struct db_table *table, const s
                has_shapes(tensors) ? quoted_text_id(export->strings, tensors->shapes) : export->unknown_id);
 }
 
-static void write_operator(struct export *export, const struct task *task)
+static void write_operator(struct db_export *export, const struct task *task)
 {
     struct db_table *table = export->tables[TABLE_OPERATORS];
     db_integer(table, text_id(export->strings, task->name));
@@ -75,7 +80,7 @@ static void write_operator(struct export *export, const struct task *task)
     db_end_row(table);
 }
 
-static void write_scheduler(struct export *export, const struct task *task)
+static void write_scheduler(struct db_export *export, const struct task *task)
 {
     struct db_table *table = export->tables[TABLE_SCHEDULERS];
     db_integer(table, text_id(export->strings, task->name));
@@ -85,21 +90,21 @@ static void write_scheduler(struct export *export, const struct task *task)
     db_end_row(table);
 }
 
-static void write_metrics(struct export *export, const struct task *task)
+static void write_counters(struct db_export *export, const struct task *task)
 {
-    struct db_table *table = export->tables[TABLE_METRICS];
+    struct db_table *table = export->tables[TABLE_COUNTERS];
     const double *values = metric_plan_evaluate(export->plan, task);
     for (size_t i = 0; i < export->prologue->columns.count; i++) {
-        if (export->metric_ids[i] < 0)
+        if (export->counter_name_ids[i] < 0)
             continue;
         db_integer(table, (int64_t)task->key);
-        db_integer(table, export->metric_ids[i]);
+        db_integer(table, export->counter_name_ids[i]);
         db_real(table, values[i]);
         db_end_row(table);
     }
 }
 
-void write_task(struct export *export, const struct task *task)
+void write_task(struct db_export *export, const struct task *task)
 {
     write_run(export, task, known_text_id(export, task->type));
     if (task->schedules)
@@ -107,7 +112,7 @@ void write_task(struct export *export, const struct task *task)
     else if (task->is_operator)
         write_operator(export, task);
     if (task->has_counters)
-        write_metrics(export, task);
+        write_counters(export, task);
     if (task->is_copy && task->copy_direction->length > 0) {
         struct copy *copy = sorter_add(export->copies, task->key, 0, sizeof *copy);
         copy->bytes = (int64_t)task->copy_bytes;
@@ -115,7 +120,7 @@ void write_task(struct export *export, const struct task *task)
     }
 }
 
-void write_device_mark(struct export *export, const struct mark *mark)
+void write_device_mark(struct db_export *export, const struct mark *mark)
 {
     struct task task = {
         .start_ns = mark->start_ns,
@@ -130,7 +135,7 @@ void write_device_mark(struct export *export, const struct mark *mark)
     write_run(export, &task, string_id(export->strings, "MsTx"));
 }
 
-static void write_copies(struct export *export)
+static void write_copies(struct db_export *export)
 {
     struct db_table *table = export->tables[TABLE_COPIES];
     for (const struct copy *copy = sorter_peek(export->copies); copy;) {
@@ -145,10 +150,10 @@ static void write_copies(struct export *export)
     }
 }
 
-void finish_tasks(struct export *export)
+void finish_tasks(struct db_export *export)
 {
     write_copies(export);
     sorter_free(export->copies);
     metric_plan_free(export->plan);
-    free(export->metric_ids);
+    free(export->counter_name_ids);
 }

@@ -4,18 +4,18 @@
 #include "common/stream/schema.h"
 #include "common/stream/stream.h"
 
-/* jq holds numbers as doubles, which have every integer up to this one. */
+/* jq holds numbers as doubles, which are exact for integers up to this one. */
 #define EXACT_LIMIT (INT64_C(1) << 53)
 
 static const struct option options[] = {CLI_COMMON_OPTIONS};
 
 static const struct cli cli = {
     .name = "prof-dump",
-    .help = "usage: prof-dump [FILE...]\n"
+    .help = "usage: prof-dump [STREAM...]\n"
             "Print a record stream as JSON Lines, one record a line. prof-pack is the inverse.\n"
             "\n"
-            "Example:\n"
-            "  prof-decode DIR | prof-dump | jq -c 'select(.type == \"task\") | [.name, .duration_ns]'\n",
+            "example: prof-decode PROF_* | prof-dump | jq -c 'select(.type == \"task\") | [.name, "
+            ".duration_ns]'\n",
     .short_options = "",
     .long_options = options,
 };
@@ -73,7 +73,7 @@ static void dump_list(struct out *out, const struct numbers *list, bool are_time
     out_char(out, ']');
 }
 
-/* No schema tells a cell's kind, so one that would read as another kind is wrapped in an object. */
+/* The schema does not give a cell's kind, so a value that prof-pack could mistake is wrapped in an object. */
 static void dump_cell(struct out *out, const struct cell *cell, int64_t origin_ns)
 {
     switch (cell->kind) {
@@ -157,7 +157,8 @@ static void dump_value(struct out *out, const struct record *record, const struc
     }
 }
 
-/* A zero is written out, since jq takes an absent key as null, and null is less than any number. */
+/* A zero of these kinds is printed and not left out, since jq takes an absent key as null, and null is less
+ * than any number. */
 static bool default_is_a_value(enum field_kind kind)
 {
     return kind == FIELD_U32 || kind == FIELD_ENUM || kind == FIELD_U64 || kind == FIELD_ID ||

@@ -32,47 +32,48 @@ void converter_free(struct converter *converter)
     free(converter);
 }
 
-/* An integer of either sign, however it was spelled. */
-struct whole {
+/* Holds every int64_t and uint64_t. JSON may give one as an integer, a real or a string of digits. */
+struct any_integer {
     bool negative;
     uint64_t magnitude;
 };
 
-static bool whole_from_digits(const char *text, struct whole *whole)
+static bool integer_from_digits(const char *text, struct any_integer *integer)
 {
-    whole->negative = *text == '-';
-    text += whole->negative;
+    integer->negative = *text == '-';
+    text += integer->negative;
     if (!*text || text[strspn(text, "0123456789")])
         return false;
     errno = 0;
-    whole->magnitude = strtoull(text, NULL, 10);
+    integer->magnitude = strtoull(text, NULL, 10);
     return errno == 0;
 }
 
-static bool read_whole(const struct member *member, struct whole *whole)
+static bool read_integer(const struct member *member, struct any_integer *integer)
 {
     if (member->is_integer) {
-        whole->negative = member->integer < 0;
-        whole->magnitude = whole->negative ? -(uint64_t)member->integer : (uint64_t)member->integer;
+        integer->negative = member->integer < 0;
+        integer->magnitude = integer->negative ? -(uint64_t)member->integer : (uint64_t)member->integer;
         return true;
     }
-    if (whole_from_digits(member->text, whole))
+    if (integer_from_digits(member->text, integer))
         return true;
     double size = fabs(member->real);
     if (member->type != JSON_NUMBER || size != floor(size) || size >= 0x1p64)
         return false;
-    *whole = (struct whole){member->real < 0, (uint64_t)size};
+    *integer = (struct any_integer){member->real < 0, (uint64_t)size};
     return true;
 }
 
 static bool read_unsigned(struct converter *converter, const struct member *member, uint64_t limit,
                           uint64_t *value)
 {
-    struct whole whole;
+    struct any_integer integer;
 
-    if (!read_whole(member, &whole) || (whole.negative && whole.magnitude > 0) || whole.magnitude > limit)
+    if (!read_integer(member, &integer) || (integer.negative && integer.magnitude > 0) ||
+        integer.magnitude > limit)
         return fail(&converter->failure, "expected a whole number from 0 to %" PRIu64, limit);
-    *value = whole.magnitude;
+    *value = integer.magnitude;
     return true;
 }
 
@@ -96,11 +97,11 @@ static bool read_duration(struct converter *converter, const struct member *memb
 
 static bool read_signed(struct converter *converter, const struct member *member, int64_t *value)
 {
-    struct whole whole;
+    struct any_integer integer;
 
-    if (!read_whole(member, &whole) || whole.magnitude > (uint64_t)INT64_MAX + whole.negative)
+    if (!read_integer(member, &integer) || integer.magnitude > (uint64_t)INT64_MAX + integer.negative)
         return fail(&converter->failure, "expected a whole number that fits 64 bits");
-    *value = (int64_t)(whole.negative ? -whole.magnitude : whole.magnitude);
+    *value = (int64_t)(integer.negative ? -integer.magnitude : integer.magnitude);
     return true;
 }
 
@@ -202,7 +203,7 @@ static bool read_wrapped_cell(struct converter *converter, const struct member *
     return fail(&converter->failure, "expected an object with the one key time_ns or integer");
 }
 
-/* A bare integer that a double cannot hold is jq's spelling of a large real. */
+/* jq prints a large real without a point, so a bare integer beyond 2^53 is taken as a real. */
 static bool is_integer_cell(const struct member *member)
 {
     return member->is_integer && fabs((double)member->integer) <= 0x1p53;
@@ -326,7 +327,7 @@ static bool read_origin(struct converter *converter, const struct members *membe
     return true;
 }
 
-static bool is_read_apart(const struct record *record, const char *key)
+static bool is_outside_schema(const struct record *record, const char *key)
 {
     return strcmp(key, "type") == 0 || (record->type == RECORD_CAPTURE && strcmp(key, "origin_ns") == 0);
 }
@@ -339,7 +340,7 @@ static bool read_fields(struct converter *converter, const struct members *membe
 
     for (size_t i = 0; i < members->count; i++) {
         const struct member *member = &members->items[i];
-        if (is_read_apart(record, member->key))
+        if (is_outside_schema(record, member->key))
             continue;
         const struct field *field = find_field(schema, member->key, &position);
         if (!field)

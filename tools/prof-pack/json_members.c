@@ -1,48 +1,37 @@
 #include "tools/prof-pack/json_members.h"
 
-#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/sqlite.h"
+
 enum { COLUMN_KEY, COLUMN_TYPE, COLUMN_VALUE };
 
-/* Each costs another reading of the object, so a hostile line must not ask for many. */
-enum { RESPELLING_LIMIT = 1024 };
+/* reread_real parses the whole object again, so it is done for only so many numbers of one object. */
+enum { REREAD_LIMIT = 1024 };
 
 struct splitter {
     sqlite3 *database;
-    sqlite3_stmt *each, *spelling;
+    sqlite3_stmt *each, *as_written;
     ARRAY(struct member) found;
 };
-
-static sqlite3_stmt *prepare(sqlite3 *database, const char *sql)
-{
-    sqlite3_stmt *statement;
-
-    if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) != SQLITE_OK)
-        die("SQLite cannot read JSON: %s", sqlite3_errmsg(database));
-    return statement;
-}
 
 struct splitter *splitter_new(void)
 {
     struct splitter *splitter = xcalloc(1, sizeof *splitter);
-    int status =
-        sqlite3_open_v2(":memory:", &splitter->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
 
-    if (status != SQLITE_OK)
-        die("cannot start SQLite: %s", sqlite3_errstr(status));
-    splitter->each = prepare(splitter->database, "SELECT key, type, value FROM json_each(?1)");
+    splitter->database = sqlite_open_scratch();
+    splitter->each = sqlite_prepare(splitter->database, "SELECT key, type, value FROM json_each(?1)");
     /* Given two paths, json_extract returns an array of the values as they were written. */
-    splitter->spelling = prepare(splitter->database, "SELECT json_extract(?1, path, path) "
-                                                     "FROM (SELECT '$.\"' || ?2 || '\"' AS path)");
+    splitter->as_written = sqlite_prepare(splitter->database, "SELECT json_extract(?1, path, path) "
+                                                              "FROM (SELECT '$.\"' || ?2 || '\"' AS path)");
     return splitter;
 }
 
 void splitter_free(struct splitter *splitter)
 {
     sqlite3_finalize(splitter->each);
-    sqlite3_finalize(splitter->spelling);
+    sqlite3_finalize(splitter->as_written);
     sqlite3_close(splitter->database);
     free(splitter->found.items);
     free(splitter);
@@ -50,19 +39,8 @@ void splitter_free(struct splitter *splitter)
 
 static void bind_text(sqlite3_stmt *statement, int parameter, const char *text)
 {
-    int status = sqlite3_bind_text(statement, parameter, text, -1, SQLITE_STATIC);
-
-    if (status != SQLITE_OK)
-        die("SQLite: %s", sqlite3_errstr(status));
-}
-
-static const char *column_text(sqlite3_stmt *statement, int column)
-{
-    const unsigned char *text = sqlite3_column_text(statement, column);
-
-    if (!text)
-        die("out of memory");
-    return (const char *)text;
+    sqlite_check(sqlite3_db_handle(statement),
+                 sqlite3_bind_text(statement, parameter, text, -1, SQLITE_STATIC));
 }
 
 static const char *copy_string(struct arena *arena, const char *bytes, size_t length)
@@ -76,34 +54,16 @@ static const char *copy_string(struct arena *arena, const char *bytes, size_t le
 
 static const char *copy_column(sqlite3_stmt *statement, int column, struct arena *arena, size_t *length)
 {
-    const char *text = column_text(statement, column);
+    const char *text = sqlite_column_string(statement, column);
 
     *length = (size_t)sqlite3_column_bytes(statement, column);
     return copy_string(arena, text, *length);
 }
 
-static enum json_type type_named(const char *name)
-{
-    switch (name[0]) {
-    case 'i': /* integer */
-    case 'r': /* real */
-        return JSON_NUMBER;
-    case 't':
-        return name[1] == 'e' ? JSON_STRING : JSON_BOOL; /* text or true */
-    case 'f':
-        return JSON_BOOL;
-    case 'a':
-        return JSON_ARRAY;
-    case 'o':
-        return JSON_OBJECT;
-    default:
-        return JSON_NULL;
-    }
-}
-
 static void read_member(sqlite3_stmt *row, struct arena *arena, struct member *member)
 {
-    *member = (struct member){.key = "", .type = type_named(column_text(row, COLUMN_TYPE)), .text = ""};
+    *member = (struct member){
+        .key = "", .type = json_type_named(sqlite_column_string(row, COLUMN_TYPE)), .text = ""};
     if (sqlite3_column_type(row, COLUMN_KEY) == SQLITE_TEXT) {
         size_t length;
         member->key = copy_column(row, COLUMN_KEY, arena, &length);
@@ -126,16 +86,17 @@ static void read_member(sqlite3_stmt *row, struct arena *arena, struct member *m
 
 /*
  * SQLite's conversion of a decimal can be off in the last bit, which would show in unrounded outputs, so
- * strtod reads the spelling again. SQLite's value stands for a key that no path can name.
+ * strtod reads the number again as it was written. If no JSON path can name the key, SQLite's value stays.
  */
-static void respell(struct splitter *splitter, const char *json, struct arena *arena, struct member *member)
+static void reread_real(struct splitter *splitter, const char *json, struct arena *arena,
+                        struct member *member)
 {
-    sqlite3_stmt *statement = splitter->spelling;
+    sqlite3_stmt *statement = splitter->as_written;
 
     bind_text(statement, 1, json);
     bind_text(statement, 2, member->key);
     if (sqlite3_step(statement) == SQLITE_ROW && sqlite3_column_type(statement, 0) == SQLITE_TEXT) {
-        const char *numeral = column_text(statement, 0) + strlen("[");
+        const char *numeral = sqlite_column_string(statement, 0) + strlen("[");
         char *end;
         double value = strtod(numeral, &end);
         if (end != numeral) {
@@ -173,14 +134,14 @@ bool split_json(struct splitter *splitter, const char *json, struct arena *arena
     if (!find_members(splitter, json, arena, failure))
         return false;
 
-    size_t count = splitter->found.count, respelled = 0;
+    size_t count = splitter->found.count, reread_count = 0;
     struct member *items = arena_alloc(arena, count * sizeof *items);
     for (size_t i = 0; i < count; i++) {
         struct member *member = &items[i];
         *member = splitter->found.items[i];
         if (member->type == JSON_NUMBER && !member->is_integer && *member->key &&
-            respelled++ < RESPELLING_LIMIT)
-            respell(splitter, json, arena, member);
+            reread_count++ < REREAD_LIMIT)
+            reread_real(splitter, json, arena, member);
     }
     *members = (struct members){items, count};
     return true;

@@ -23,9 +23,8 @@ static const struct cli cli = {
             "  -z, --compress  compress the stream with zstd\n"
             "  --partial       accept input that lacks the end line\n"
             "\n"
-            "Example:\n"
-            "  prof-decode DIR | prof-dump | jq -c 'select(.type != \"task\" or .duration_ns > 50000)' |\n"
-            "      prof-pack | prof-timeline > slow.json\n",
+            "example: prof-decode PROF_* | prof-dump | jq -c 'select(.type != \"api\")' | prof-pack > "
+            "less.prof\n",
     .short_options = "z",
     .long_options = options,
 };

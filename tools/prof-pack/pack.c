@@ -24,7 +24,7 @@ struct packer {
     struct converter *converter;
     struct input input;
     struct order order;
-    bool in_capture; /* a capture's line has come, and no end line since */
+    bool in_capture; /* true from a capture's line until the end line */
     char buffer[LINE_LIMIT + READ_SIZE + 1];
 };
 
@@ -64,7 +64,7 @@ static void refill(struct input *input, char *buffer)
     input->exhausted = size == 0;
 }
 
-/* Without its newline, or NULL after the last. */
+/* Returns the next line without its newline, or NULL after the last. */
 static const char *next_line(struct input *input, char *buffer)
 {
     size_t length = 0;

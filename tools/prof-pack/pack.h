@@ -15,7 +15,7 @@ struct packer *packer_new(bool partial);
  * before a fault cannot pass for a whole one.
  */
 void pack_file(struct packer *packer, int fd, const char *name, struct stream_writer *writer);
-/* Also frees a packer that die_hook jumped out of. */
+/* A fuzzer may call this after die_hook has jumped out of pack_file. */
 void packer_free(struct packer *packer);
 
 #endif

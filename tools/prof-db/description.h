@@ -1,0 +1,12 @@
+/* The tables that describe the capture, and those that name the numbers in other tables. */
+#ifndef PROF_DB_DESCRIPTION_H
+#define PROF_DB_DESCRIPTION_H
+
+#include "common/database/database.h"
+#include "common/stream/stream.h"
+
+void write_description(struct database *database, const struct prologue *prologue);
+/* Returns the id of a copy's direction in ENUM_MEMCPY_OPERATION. */
+int64_t copy_direction_id(const struct text *direction);
+
+#endif

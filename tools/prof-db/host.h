@@ -1,0 +1,13 @@
+/* What the host reported: calls, annotations and operator memory. */
+#ifndef PROF_DB_HOST_H
+#define PROF_DB_HOST_H
+
+#include "tools/prof-db/export.h"
+
+void write_call(struct db_export *export, const struct api *call);
+void write_mark(struct db_export *export, const struct mark *mark);
+void write_memory(struct db_export *export, const struct memory *memory);
+/* Returns the connectionId that joins an annotation's row in MSTX_EVENTS to its rows in TASK. */
+int64_t mark_connection_id(const struct mark *mark);
+
+#endif

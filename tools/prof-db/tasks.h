@@ -1,0 +1,13 @@
+/* What ran on a device: TASK, and the tables that describe its rows. */
+#ifndef PROF_DB_TASKS_H
+#define PROF_DB_TASKS_H
+
+#include "tools/prof-db/export.h"
+
+void begin_tasks(struct db_export *export);
+void write_task(struct db_export *export, const struct task *task);
+void write_device_mark(struct db_export *export, const struct mark *mark);
+/* Writes MEMCPY_INFO, and frees what begin_tasks made. */
+void finish_tasks(struct db_export *export);
+
+#endif
