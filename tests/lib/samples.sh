@@ -19,6 +19,43 @@ bytes() {
     printf '%b' "$bytes_escapes"
 }
 
+# raw_record SIZE FIELD...: a record that is zero outside its fields, which come in the order of their offsets.
+# A field is OFFSET:WIDTH:NUMBER[,NUMBER]... or OFFSET:text:TEXT.
+raw_record() {
+    raw_size=$1 raw_end=0
+    shift
+    for raw_field; do
+        raw_offset=${raw_field%%:*} raw_field=${raw_field#*:}
+        raw_width=${raw_field%%:*} raw_values=${raw_field#*:}
+        bytes $((raw_offset - raw_end)) 0
+        raw_end=$raw_offset
+        if [ "$raw_width" = text ]; then
+            printf '%s' "$raw_values"
+            raw_end=$((raw_end + ${#raw_values}))
+            continue
+        fi
+        raw_values=$raw_values,
+        while [ -n "$raw_values" ]; do
+            bytes "$raw_width" $((${raw_values%%,*}))
+            raw_end=$((raw_end + raw_width)) raw_values=${raw_values#*,}
+        done
+    done
+    bytes $((raw_size - raw_end)) 0
+}
+
+# additional_record LEVEL TYPE TIME FIELD...: 256 bytes, with the head that the host and the AI CPUs write.
+additional_record() {
+    additional_head="0:2:0x5A5A,$1" additional_type="4:4:$2" additional_time="16:8:$3"
+    shift 3
+    raw_record 256 "$additional_head" "$additional_type" "$additional_time" "$@"
+}
+
+# assert_samples METRIC FILTER <<EOF: FILTER gives one of the lines for each sample of the metric in the dump.
+assert_samples() {
+    jq -c "select(.metric == \"$1\") | $2" dump >samples
+    assert_file samples
+}
+
 # on_device STEM [SLICE], on_host STEM: standard input becomes that file of `capture`.
 on_device() {
     cat >"capture/device_0/data/$1.0.slice_${2:-0}"
@@ -37,6 +74,11 @@ set_keys() {
 
 tick_at() {
     echo $((PAIRED_TICK + $1 * TICKS_A_SECOND))
+}
+
+# tick_at_us MICROSECONDS [MHZ]: the device's counter at that time from the capture's start.
+tick_at_us() {
+    echo $((PAIRED_TICK + ($1 - 50) * ${2:-50}))
 }
 
 # count_record SECONDS COUNT EVENT UNIT: of hbm.data or llc.data.
