@@ -5,33 +5,34 @@
 
 enum { COUNTER_LIMIT = 16 }; /* no chip has more than ten */
 
-/* A list of weights without its zeros. */
-struct sum {
+/* Only the counters whose weight is not zero are listed. */
+struct weighted_sum {
     unsigned count;
     uint8_t counters[COUNTER_LIMIT];
     double weights[COUNTER_LIMIT];
 };
 
-struct step {
+struct planned_column {
     uint32_t formula;
     bool vector;
     double scale;
-    struct sum weights, divisor, other_divisor;
+    struct weighted_sum weights, divisor, other_divisor;
 };
 
-struct side {
+/* What one kind of core, cube or vector, counted during a task. */
+struct core_counts {
     double cycles, time_ns, values[COUNTER_LIMIT];
 };
 
 struct metric_plan {
     const struct prologue *prologue;
-    struct step *steps;
+    struct planned_column *columns;
     double *values;
 };
 
-static struct sum plan_sum(const struct numbers *weights)
+static struct weighted_sum plan_sum(const struct numbers *weights)
 {
-    struct sum sum = {0};
+    struct weighted_sum sum = {0};
     for (size_t i = 0; i < weights->count && i < COUNTER_LIMIT; i++) {
         if (weights->values[i]) {
             sum.counters[sum.count] = (uint8_t)i;
@@ -45,83 +46,83 @@ struct metric_plan *metric_plan_new(const struct prologue *prologue)
 {
     size_t count = prologue->columns.count;
     struct metric_plan *plan = xmalloc(sizeof *plan);
-    *plan = (struct metric_plan){prologue, xcalloc(count, sizeof *plan->steps),
+    *plan = (struct metric_plan){prologue, xcalloc(count, sizeof *plan->columns),
                                  xcalloc(count, sizeof *plan->values)};
     for (size_t i = 0; i < count; i++) {
         const struct column *column = &prologue->columns.items[i];
-        plan->steps[i] = (struct step){column->formula,
-                                       column->vector,
-                                       column->scale,
-                                       plan_sum(&column->weights),
-                                       plan_sum(&column->divisor),
-                                       plan_sum(&column->other_divisor)};
+        plan->columns[i] = (struct planned_column){column->formula,
+                                                   column->vector,
+                                                   column->scale,
+                                                   plan_sum(&column->weights),
+                                                   plan_sum(&column->divisor),
+                                                   plan_sum(&column->other_divisor)};
     }
     return plan;
 }
 
-static inline double total(const struct sum *sum, const struct side *side)
+static inline double total(const struct weighted_sum *sum, const struct core_counts *counts)
 {
     double value = 0;
     for (unsigned i = 0; i < sum->count; i++)
-        value += sum->weights[i] * side->values[sum->counters[i]];
+        value += sum->weights[i] * counts->values[sum->counters[i]];
     return value;
 }
 
-static inline double over(double dividend, double divisor)
+static inline double ratio(double dividend, double divisor)
 {
     return divisor == 0 ? 0 : dividend / divisor;
 }
 
-static double evaluate(const struct metric_plan *plan, const struct step *step, const struct side *side,
-                       const struct task *task)
+static double evaluate(const struct metric_plan *plan, const struct planned_column *column,
+                       const struct core_counts *counts, const struct task *task)
 {
     const struct device *device;
-    double sum = total(&step->weights, side);
-    switch (step->formula) {
+    double sum = total(&column->weights, counts);
+    switch (column->formula) {
     case FORMULA_TIME:
-        return side->time_ns;
+        return counts->time_ns;
     case FORMULA_CYCLES:
-        return side->cycles;
+        return counts->cycles;
     case FORMULA_RATIO:
-        return over(sum, side->cycles);
+        return ratio(sum, counts->cycles);
     case FORMULA_PIPE_TIME:
-        return over(sum, side->cycles) * side->time_ns;
+        return ratio(sum, counts->cycles) * counts->time_ns;
     case FORMULA_QUOTIENT:
-        return over(sum, MAX(total(&step->divisor, side), total(&step->other_divisor, side)));
+        return ratio(sum, MAX(total(&column->divisor, counts), total(&column->other_divisor, counts)));
     case FORMULA_SUM:
-        return sum * step->scale;
+        return sum * column->scale;
     case FORMULA_COUNT:
         return sum;
     case FORMULA_BANDWIDTH:
         device = prologue_device(plan->prologue, task->device);
-        return device ? over(sum * step->scale * device->core_mhz * 1e6, side->cycles) : 0;
+        return device ? ratio(sum * column->scale * device->core_mhz * 1e6, counts->cycles) : 0;
     case FORMULA_UTILIZATION:
         device = prologue_device(plan->prologue, task->device);
-        return device ? over(1e5 * side->cycles,
-                             device->core_mhz * device->cube_cores * (double)task->duration_ns)
+        return device ? ratio(1e5 * counts->cycles,
+                              device->core_mhz * device->cube_cores * (double)task->duration_ns)
                       : 0;
     default:
         return 0;
     }
 }
 
-/* False if everything is zero, as on the idle side of most kernels. */
-static bool load_side(struct side *side, const struct counters *counters)
+/* Returns false if nothing was counted. Most kernels leave one of the two kinds of core idle. */
+static bool load_counts(struct core_counts *counts, const struct counters *counters)
 {
-    side->cycles = (double)counters->cycles;
-    side->time_ns = (double)counters->time_ps / 1000;
+    counts->cycles = (double)counters->cycles;
+    counts->time_ns = (double)counters->time_ps / 1000;
     for (size_t i = 0; i < COUNTER_LIMIT; i++)
-        side->values[i] = i < counters->values.count ? (double)(uint64_t)counters->values.values[i] : 0;
+        counts->values[i] = i < counters->values.count ? (double)(uint64_t)counters->values.values[i] : 0;
     return counters->cycles || counters->time_ps || counters->values.count;
 }
 
 const double *metric_plan_evaluate(struct metric_plan *plan, const struct task *task)
 {
-    struct side sides[2];
-    bool active[2] = {load_side(&sides[0], &task->cube), load_side(&sides[1], &task->vector)};
+    struct core_counts counts[2];
+    bool active[2] = {load_counts(&counts[0], &task->cube), load_counts(&counts[1], &task->vector)};
     for (size_t i = 0; i < plan->prologue->columns.count; i++) {
-        const struct step *step = &plan->steps[i];
-        double value = active[step->vector] ? evaluate(plan, step, &sides[step->vector], task) : 0;
+        const struct planned_column *column = &plan->columns[i];
+        double value = active[column->vector] ? evaluate(plan, column, &counts[column->vector], task) : 0;
         plan->values[i] = isfinite(value) ? value : 0;
     }
     return plan->values;
@@ -131,7 +132,7 @@ void metric_plan_free(struct metric_plan *plan)
 {
     if (!plan)
         return;
-    free(plan->steps);
+    free(plan->columns);
     free(plan->values);
     free(plan);
 }

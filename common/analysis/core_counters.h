@@ -1,4 +1,4 @@
-/* Turns a task's raw core counters into the metrics that the stream's columns describe. */
+/* Turns a task's raw core counters into the values that the stream's columns describe. */
 #ifndef COMMON_ANALYSIS_CORE_COUNTERS_H
 #define COMMON_ANALYSIS_CORE_COUNTERS_H
 
@@ -9,8 +9,8 @@ struct metric_plan;
 /* Prepares the capture's columns for evaluation. The prologue must outlive the plan. */
 struct metric_plan *metric_plan_new(const struct prologue *prologue);
 /*
- * One finite value for each of the prologue's columns, unrounded, with times in nanoseconds. They hold until
- * the next call.
+ * Returns one finite value for each of the prologue's columns, unrounded, with times in nanoseconds. The
+ * values are valid until the next call.
  */
 const double *metric_plan_evaluate(struct metric_plan *plan, const struct task *task);
 void metric_plan_free(struct metric_plan *plan);

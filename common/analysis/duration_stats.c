@@ -77,7 +77,8 @@ static int compare_slots(const void *left, const void *right)
     return compare_numbers(a->number, b->number);
 }
 
-/* Squares are combined by their means' distance, which does not cancel as a sum of raw squares would. */
+/* This is Chan's formula for merging variances. A plain sum of squares would lose its digits by cancellation.
+ */
 static inline void combine(struct totals *sum, const struct totals *more)
 {
     double distance = more->mean_ns - sum->mean_ns;
@@ -109,7 +110,7 @@ static void append_slot(struct sorter *run, const struct slot *slot)
         to = mempcpy(to, slot->texts[i]->bytes, slot->texts[i]->length + 1);
 }
 
-static struct sorter *empty_into_run(struct duration_stats *stats)
+static struct sorter *move_slots_to_run(struct duration_stats *stats)
 {
     size_t count = stats->slots.count;
     const void **slots = xcalloc(count + 1, sizeof *slots);
@@ -132,7 +133,7 @@ static const struct duration_entry *peek_entry(struct sorter *run)
     return item ? (const void *)(item + offsetof(struct sorted_entry, entry)) : NULL;
 }
 
-/* Frees both. */
+/* Frees both of the runs that it is given. */
 static struct sorter *merge_runs(struct sorter *left, struct sorter *right)
 {
     struct sorter *merged = sorter_new(0);
@@ -156,7 +157,7 @@ static struct sorter *merge_runs(struct sorter *left, struct sorter *right)
 
 static void spill(struct duration_stats *stats)
 {
-    struct sorter *run = empty_into_run(stats);
+    struct sorter *run = move_slots_to_run(stats);
     size_t generation = 0;
     for (; stats->runs[generation]; generation++) {
         run = merge_runs(stats->runs[generation], run);
@@ -198,7 +199,7 @@ void duration_stats_add(struct duration_stats *stats, struct text *first, struct
 
 static struct sorter *merge_everything(struct duration_stats *stats)
 {
-    struct sorter *run = empty_into_run(stats);
+    struct sorter *run = move_slots_to_run(stats);
     for (size_t generation = 0; generation < GENERATIONS; generation++) {
         if (stats->runs[generation])
             run = merge_runs(stats->runs[generation], run);

@@ -16,7 +16,7 @@ struct totals {
     double squares; /* the sum of the squared distances from the mean, in ns² */
 };
 
-/* Its two texts follow it in memory. */
+/* The key's two texts follow the entry in memory, each with its NUL. */
 struct duration_entry {
     struct totals totals;
     uint64_t number;
@@ -29,7 +29,7 @@ struct duration_stats *duration_stats_new(void);
 /* `ns` is not negative. */
 void duration_stats_add(struct duration_stats *stats, struct text *first, struct text *second,
                         uint64_t number, int64_t ns);
-/* The next entry, or NULL. It holds until the next call. */
+/* Returns the next entry, which is valid until the next call, or NULL after the last. */
 const struct duration_entry *duration_stats_next(struct duration_stats *stats);
 void duration_stats_free(struct duration_stats *stats);
 
@@ -45,7 +45,7 @@ bool duration_entry_same_texts(const struct duration_entry *a, const struct dura
 void *duration_entry_rank(struct sorter *sorter, uint64_t weight, size_t size,
                           const struct duration_entry *entry);
 
-/* Such an item with nothing else in it. */
+/* The simplest item for duration_entry_rank. */
 struct sorted_entry {
     struct sort_key key;
     struct duration_entry entry;

@@ -7,14 +7,14 @@
 
 enum grouping { BY_NAME, BY_TYPE, BY_SHAPE };
 
-/* Anything but name, type or shape is wrong usage. */
+/* Dies of wrong usage unless the name is name, type or shape. */
 enum grouping grouping_parse(const char *name);
-/* Of the columns that name a group, separated by commas. */
+/* Returns the headings of the columns that name a group, separated by commas. */
 const char *grouping_headings(enum grouping grouping);
 /* Adds the task's duration under its group's texts and `number`, if it is a run of a compute operator. */
 void grouping_add(enum grouping grouping, struct duration_stats *stats, const struct task *task,
                   uint64_t number);
-/* The cells that name the entry's group. */
+/* Adds the cells that name the entry's group. */
 void grouping_cells(enum grouping grouping, struct table *table, const struct duration_entry *entry);
 
 #endif

@@ -2,9 +2,7 @@
 
 #include <stdlib.h>
 
-enum { DEVICE_LIMIT = 1024 };
-
-/* One device. Records come by start, so nothing before the latest start can change any more. */
+/* The state of one device. Records arrive by their start, so the time before the latest start is settled. */
 struct overlap_sweep {
     int64_t settled_ns, span_end_ns;
     struct overlap_interval open[OVERLAP_KIND_COUNT]; /* the last of each kind, which may still grow */
@@ -15,8 +13,8 @@ static struct overlap_sweep *sweep_of(struct overlap *overlap, const struct time
     for (size_t i = 0; i < overlap->sweeps.count; i++)
         if (overlap->sweeps.items[i].open[0].device == timed->device)
             return &overlap->sweeps.items[i];
-    if (overlap->sweeps.count == DEVICE_LIMIT)
-        die("a capture has tasks on more than %d devices", DEVICE_LIMIT);
+    if (overlap->sweeps.count == MAX_DEVICES)
+        die("a capture has tasks on more than %d devices", MAX_DEVICES);
 
     struct overlap_sweep *sweep = ARRAY_PUSH(overlap->sweeps);
     sweep->settled_ns = sweep->span_end_ns = timed->start_ns;
@@ -43,7 +41,7 @@ static void cover(const struct overlap *overlap, struct overlap_interval *open, 
     open->end_ns = MAX(open->end_ns, end_ns);
 }
 
-/* Works out the two derived kinds up to a time before which nothing else starts. */
+/* Derives exposed and free time up to `until_ns`. No later record may start before that. */
 static void settle(const struct overlap *overlap, struct overlap_sweep *sweep, int64_t until_ns)
 {
     int64_t idle_cores_ns = MAX(sweep->settled_ns, sweep->open[OVERLAP_COMPUTING].end_ns);

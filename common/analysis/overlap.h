@@ -19,7 +19,7 @@ struct overlap_interval {
     int64_t start_ns, end_ns;
 };
 
-/* All zero but for the first two members is the start of a capture. */
+/* The caller sets `emit` and `context`, and leaves the rest zero. */
 struct overlap {
     /* Gets the intervals of a device and kind in order. They are not empty, and do not touch. */
     void (*emit)(void *context, const struct overlap_interval *interval);

@@ -4,8 +4,8 @@
 
 #include "common/metrics/metrics.h"
 
-/* Each is far above real use, and keeps memory flat whatever the stream holds. */
-enum { VERDICT_LIMIT = 1 << 15, HELD_LIMIT = 4 << 20, ALLOCATION_LIMIT = 1 << 18, LEVEL_LIMIT = 1024 };
+/* Each limit is far above real use, and keeps memory flat whatever the stream holds. */
+enum { DECISION_LIMIT = 1 << 15, HELD_LIMIT = 4 << 20, ALLOCATION_LIMIT = 1 << 18, LEVEL_LIMIT = 1024 };
 
 /* The latest sample of a level. */
 struct level {
@@ -13,15 +13,16 @@ struct level {
     struct arena arena;
 };
 
+/* Where the stream has got to, relative to the part that is kept. */
 enum phase { BEFORE, INSIDE, AFTER };
 
 struct record_filter {
     struct filter_rule rule;
     struct stream_writer *writer;
 
-    struct map verdicts, older_verdicts; /* a collective's id -> whether it is kept */
+    struct map decisions, older_decisions; /* a collective's id -> whether it is kept */
 
-    /* Records of one instant, from a task whose collective has not shown itself yet. */
+    /* These records start at one instant. They wait behind a task whose collective is not yet decided. */
     ARRAY(struct record) held;
     struct arena held_arena;
 
@@ -38,7 +39,7 @@ struct record_filter *record_filter_new(const struct filter_rule *rule, struct s
 
     filter->rule = *rule;
     filter->writer = writer;
-    filter->verdicts = filter->older_verdicts = filter->allocations = MAP_OF(bool);
+    filter->decisions = filter->older_decisions = filter->allocations = MAP_OF(bool);
     filter->levels = MAP_OF(struct level);
     return filter;
 }
@@ -48,28 +49,28 @@ static bool rule_keeps(const struct record_filter *filter, const struct record *
     return filter->rule.keeps(filter->rule.context, record);
 }
 
-static const bool *find_verdict(const struct record_filter *filter, uint64_t id)
+static const bool *find_decision(const struct record_filter *filter, uint64_t id)
 {
-    const bool *verdict = map_find(&filter->verdicts, id, 0);
+    const bool *decision = map_find(&filter->decisions, id, 0);
 
-    return verdict ? verdict : map_find(&filter->older_verdicts, id, 0);
+    return decision ? decision : map_find(&filter->older_decisions, id, 0);
 }
 
-/* Old verdicts can be forgotten, since every comm_task gives its collective's anew. */
-static bool judge_collective(struct record_filter *filter, const struct record *op)
+/* Old decisions can be forgotten, since each comm_task holds enough to decide its collective again. */
+static bool decide_collective(struct record_filter *filter, const struct record *op)
 {
     bool kept = rule_keeps(filter, op);
 
-    if (filter->verdicts.count == VERDICT_LIMIT) {
-        map_free(&filter->older_verdicts);
-        filter->older_verdicts = filter->verdicts;
-        filter->verdicts = MAP_OF(bool);
+    if (filter->decisions.count == DECISION_LIMIT) {
+        map_free(&filter->older_decisions);
+        filter->older_decisions = filter->decisions;
+        filter->decisions = MAP_OF(bool);
     }
-    *(bool *)map_insert(&filter->verdicts, op->comm_op.id, 0, NULL) = kept;
+    *(bool *)map_insert(&filter->decisions, op->comm_op.id, 0, NULL) = kept;
     return kept;
 }
 
-static bool judge_collective_of(struct record_filter *filter, const struct comm_task *task)
+static bool decide_collective_of(struct record_filter *filter, const struct comm_task *task)
 {
     struct record op;
 
@@ -80,14 +81,14 @@ static bool judge_collective_of(struct record_filter *filter, const struct comm_
     op.comm_op.start_ns = task->op_start_ns ? task->op_start_ns : task->start_ns;
     op.comm_op.duration_ns =
         task->op_start_ns ? MAX(task->op_end_ns - task->op_start_ns, 0) : task->duration_ns;
-    return judge_collective(filter, &op);
+    return decide_collective(filter, &op);
 }
 
 static bool keeps_task(const struct record_filter *filter, const struct record *record)
 {
-    const bool *verdict = record->task.comm_op ? find_verdict(filter, record->task.comm_op) : NULL;
+    const bool *decision = record->task.comm_op ? find_decision(filter, record->task.comm_op) : NULL;
 
-    return verdict ? *verdict : rule_keeps(filter, record);
+    return decision ? *decision : rule_keeps(filter, record);
 }
 
 static bool keeps_memory(struct record_filter *filter, const struct record *record)
@@ -135,9 +136,9 @@ static bool keeps(struct record_filter *filter, const struct record *record)
 {
     switch (record->type) {
     case RECORD_COMM_OP:
-        return judge_collective(filter, record);
+        return decide_collective(filter, record);
     case RECORD_COMM_TASK:
-        return judge_collective_of(filter, &record->comm_task);
+        return decide_collective_of(filter, &record->comm_task);
     case RECORD_TASK:
         return keeps_task(filter, record);
     case RECORD_MEMORY:
@@ -160,7 +161,7 @@ static void restate_levels(struct record_filter *filter, int64_t time_ns)
     }
 }
 
-static void pass_edges(struct record_filter *filter, int64_t now_ns)
+static void cross_boundaries(struct record_filter *filter, int64_t now_ns)
 {
     if (filter->phase == BEFORE && now_ns > filter->rule.start_ns) {
         restate_levels(filter, filter->rule.start_ns);
@@ -174,23 +175,24 @@ static void pass_edges(struct record_filter *filter, int64_t now_ns)
 
 static void keep_or_drop(struct record_filter *filter, const struct record *record)
 {
-    pass_edges(filter, record->timed.start_ns);
+    cross_boundaries(filter, record->timed.start_ns);
     if (keeps(filter, record))
         stream_write(filter->writer, record);
 }
 
-/* The comm_task of the same run starts with the task, but may stand behind it. */
-static bool awaits_verdict(const struct record_filter *filter, const struct record *record)
+/* The comm_task that decides a task has the same start time, but may come later in the stream. */
+static bool awaits_decision(const struct record_filter *filter, const struct record *record)
 {
-    return record->type == RECORD_TASK && record->task.comm_op && !find_verdict(filter, record->task.comm_op);
+    return record->type == RECORD_TASK && record->task.comm_op &&
+           !find_decision(filter, record->task.comm_op);
 }
 
 static void hold(struct record_filter *filter, const struct record *record)
 {
     if (record->type == RECORD_COMM_OP)
-        judge_collective(filter, record);
+        decide_collective(filter, record);
     else if (record->type == RECORD_COMM_TASK)
-        judge_collective_of(filter, &record->comm_task);
+        decide_collective_of(filter, &record->comm_task);
     record_copy(ARRAY_PUSH(filter->held), record, &filter->held_arena);
 }
 
@@ -209,7 +211,7 @@ void record_filter_add(struct record_filter *filter, const struct record *record
     if (filter->held.count > 0 &&
         (record->timed.start_ns > filter->held.items[0].timed.start_ns || held_bytes > HELD_LIMIT))
         release_held(filter);
-    if (filter->held.count > 0 || awaits_verdict(filter, record))
+    if (filter->held.count > 0 || awaits_decision(filter, record))
         hold(filter, record);
     else
         keep_or_drop(filter, record);
@@ -222,35 +224,9 @@ void record_filter_finish(struct record_filter *filter)
         arena_free(&((struct level *)map_value_at(&filter->levels, i))->arena);
     map_free(&filter->levels);
     map_free(&filter->allocations);
-    map_free(&filter->verdicts);
-    map_free(&filter->older_verdicts);
+    map_free(&filter->decisions);
+    map_free(&filter->older_decisions);
     arena_free(&filter->held_arena);
     free(filter->held.items);
     free(filter);
-}
-
-static void report_omission(const struct omissions *omissions)
-{
-    if (omissions->any)
-        warning("left out: %s", omissions->last.reason);
-}
-
-void omissions_add(struct omissions *omissions, const struct failure *why)
-{
-    report_omission(omissions);
-    omissions->last = *why;
-    omissions->any = true;
-}
-
-int omissions_exit_status(const struct omissions *omissions)
-{
-    if (omissions->any && !omissions->anything_kept)
-        die("%s", omissions->last.reason);
-    report_omission(omissions);
-    return omissions->any ? EXIT_PARTIAL : EXIT_SUCCESS;
-}
-
-const char *capture_label(const struct capture *capture)
-{
-    return text_is_empty(capture->directory) ? "capture" : capture->directory->bytes;
 }

@@ -18,7 +18,7 @@
     "  SELECT device, unit AS core, replace(replace(name, ':dividend', ''), ':divisor', '') AS measure," \
     "    min(position) AS position," \
     "    CASE count(*) WHEN 1 THEN total ELSE ratio(" TOTAL_OF("dividend") ", " TOTAL_OF("divisor") ") END AS value" \
-    "  FROM tallies GROUP BY 1, 2, 3)"
+    "  FROM counter_totals GROUP BY 1, 2, 3)"
 #define MEASURE(name) "max(CASE measure WHEN '" name "' THEN value END)"
 
 #define CORE_SUMMARY(summary_name, kind) \

@@ -1,12 +1,12 @@
-/* What the tables of metrics are written with. They are laid out by hand, so that their SQL can be read. */
+/* Macros for the tables that define metrics. The tables are laid out by hand, to keep their SQL readable. */
 #ifndef COMMON_METRICS_DEFINE_H
 #define COMMON_METRICS_DEFINE_H
 
 #include "common/metrics/metrics.h"
 
-/* Each ends with a NULL name. */
+/* Each table has a file of its own, and ends with a NULL name. */
 extern const struct metric core_metrics[], memory_metrics[], link_metrics[], host_metrics[],
-    processor_metrics[], work_metrics[];
+    processor_metrics[], per_task_metrics[];
 
 /* clang-format off */
 #define VALUES(...) .values = (const char *const[]){__VA_ARGS__, NULL}

@@ -3,7 +3,7 @@
 
 /* clang-format off */
 
-/* What to provide so that the 98th percentile of the positive values takes 80% of it. */
+/* The recommended capacity: the 98th percentile of the positive values would take 80% of it. */
 #define POSITIVE(value) " FROM all_samples WHERE " value " > 0"
 #define RECOMMENDED(value) \
     "ratio((SELECT " value POSITIVE(value) " ORDER BY 1 LIMIT 1" \

@@ -1,6 +1,6 @@
 /*
  * What each kind of sample record holds and where it is shown. The tables are in common/metrics/, and
- * prof-metrics(7) tells how to add to them.
+ * prof-internals(7) tells how to add to them.
  *
  * A value is declared with its unit, "read(MB/s)", and referred to without it, "read". Any value may be
  * absent from a sample. In a template, "{read}" stands for the value, and "{Mode}" for the value `mode`,
@@ -36,7 +36,7 @@ struct metric_track {
  *
  *     all_samples(n, device, start_ns, duration_ns, early, VALUE...)   numbered by n in order of time
  *     samples                                                          those that are not early
- *     tallies(device, unit, position, name, total)                     see metric.open_ended
+ *     counter_totals(device, unit, position, name, total)              see metric.open_ended
  *
  * where `device` is 'host' on the host. Besides SQLite's functions it may call
  *
@@ -55,7 +55,7 @@ struct metric_query {
     bool pivot;
 };
 
-/* How a filter cuts a metric's samples. */
+/* How prof-iter and prof-range decide which of a metric's samples to keep. */
 enum metric_timing {
     TIMING_SAMPLED, /* by their time */
     TIMING_LEVEL,   /* each holds until the device's next */
@@ -68,8 +68,8 @@ struct metric {
     const char *name;
     const char *const *values;
     /*
-     * Further numbers follow, named by the capture. `tallies` has the total of each, by device and by unit,
-     * which is the first value.
+     * Further numbers follow, named by the capture. `counter_totals` has the total of each, by device and by
+     * unit, which is the first value.
      */
     bool open_ended;
     enum metric_timing timing;
@@ -78,25 +78,25 @@ struct metric {
     const struct metric_query *summaries, *tables;
 };
 
-/* NULL after the last. */
+/* Returns NULL after the last metric. */
 const struct metric *metric_at(size_t index);
-/* NULL for an unknown one. */
+/* Returns NULL for an unknown name. */
 const struct metric *metric_find(const char *name);
-/* TIMING_SAMPLED for an unknown one. */
+/* Returns TIMING_SAMPLED for an unknown name. */
 enum metric_timing metric_timing(const struct text *name);
 
 /* The length of a value's name without its unit. */
 size_t value_name_length(const char *name);
 /* Whether two names are those of one value: their units do not count. */
 bool same_value_name(const char *a, const char *b);
-/* NULL if it is absent. */
+/* Returns NULL if the sample lacks the value. */
 const struct cell *sample_value(const struct sample *sample, const char *name);
 /* Whether the cell is a whole number. A real may be one: JSON does not keep 2.0 apart from 2. */
 bool cell_is_whole(const struct cell *cell, int64_t *whole);
-/* 0 for a text or an absent value. */
+/* Returns 0 for a text or an absent value. */
 double cell_number(const struct cell *cell);
 
-/* 0 where the quotient is no finite number. */
+/* Returns 0 where the quotient is no finite number. */
 double safe_ratio(double dividend, double divisor);
 double round_decimals(double value, int decimals);
 

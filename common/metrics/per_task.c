@@ -12,7 +12,7 @@
 /* A JSON array of names and values in turn, which leaves out those that are absent. */
 #define CCU_ARG(name, value) " || ifnull(',\"" name "\",' || nullif(json_quote(" value "), 'null'), '')"
 #define CCU_ARGS(more) "'[\"Physic Stream Id\",' || json_quote(stream)" CCU_ARG("Task Id", "task") more " || ']'"
-/* A mission's id is apart from those of TASK. */
+/* A mission's id must not collide with an id in the TASK table. */
 #define CCU_TABLE(event_name, more_args) \
     TABLES({ \
         .name = "CCU", \
@@ -23,7 +23,7 @@
     })
 #define CCU_SLICE(event_name) .name = (event_name), .slice = true, .thread_name = "Communication"
 
-const struct metric work_metrics[] = {
+const struct metric per_task_metrics[] = {
     {
         .name = "fusion_op",
         VALUES("model_name", "model", "name", "original_ops", "input(B)", "output(B)", "weight(B)", "workspace(B)",

@@ -7,20 +7,21 @@
 
 enum {
     FIRST_VALUE_PARAMETER = 5,
-    TALLY_LIMIT = 4096,             /* running totals in memory; more are set aside in the database */
-    TALLY_NAMES_LIMIT = 256 * 1024, /* bytes */
+    TOTAL_LIMIT = 4096,               /* running totals in memory; more are set aside in the database */
+    COUNTER_NAMES_LIMIT = 256 * 1024, /* bytes */
 };
 
 /* A program may have a store open for every metric at once, so each has a small cache. */
 #define SET_UP                                                                                               \
     "PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE; PRAGMA cache_size = -256; BEGIN;"                  \
     "CREATE VIEW samples AS SELECT * FROM all_samples WHERE NOT early;"
-#define SET_UP_TALLIES                                                                                       \
+#define SET_UP_TOTALS                                                                                        \
     "CREATE TABLE subtotals(device, unit, position, name, subtotal);"                                        \
-    "CREATE VIEW tallies AS SELECT device, unit, min(position) AS position, name, total(subtotal) AS total"  \
+    "CREATE VIEW counter_totals AS SELECT device, unit, min(position) AS position, name, total(subtotal) "   \
+    "AS total"                                                                                               \
     "  FROM subtotals GROUP BY device, unit, name"
 
-/* Writes the query that turns the rows of `long_form` into columns, of which there can be only so many. */
+/* This query writes another, which turns the rows of `long_form` into at most 64 columns. */
 #define WRITE_PIVOT                                                                                          \
     "SELECT 'SELECT device, label' || ifnull(group_concat("                                                  \
     "    printf(', max(CASE heading WHEN %Q THEN value END) AS \"%w\"', heading, heading), ''), '')"         \
@@ -28,7 +29,8 @@ enum {
     "FROM (SELECT substr(heading, 1, 200) AS heading FROM long_form GROUP BY 1 ORDER BY min(rowid) LIMIT "   \
     "64)"
 
-struct duration_stats {
+/* The running total of one of an open-ended metric's further values. */
+struct counter_total {
     struct text *name;
     size_t position;
     double total;
@@ -38,8 +40,8 @@ struct sample_store {
     const struct metric *metric;
     sqlite3 *db;
     sqlite3_stmt *insert, *query;
-    struct map tallies; /* by device and unit, and by the address of the name */
-    struct text_pool tally_names;
+    struct map counter_totals; /* by device and unit, and by the address of the name */
+    struct text_pool counter_names;
     struct arena row_texts;
 };
 
@@ -83,7 +85,7 @@ static void sql_rounded(sqlite3_context *context, int count, sqlite3_value **arg
         context, round_decimals(sqlite3_value_double(arguments[0]), sqlite3_value_int(arguments[1])));
 }
 
-/* Nothing else in a store is a blob, so one can stand for a time. */
+/* A blob marks its value as a point in time: nothing else in a store is a blob. */
 static void sql_instant(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
     (void)count;
@@ -105,7 +107,7 @@ static void define_functions(struct sample_store *store)
                                              NULL, NULL));
 }
 
-/* For the caller to sqlite3_free. */
+/* The caller frees the result with sqlite3_free. */
 static char *finish_sql(sqlite3_str *sql)
 {
     char *text = sqlite3_str_finish(sql);
@@ -139,14 +141,14 @@ struct sample_store *store_new(const struct metric *metric)
 {
     struct sample_store *store = xcalloc(1, sizeof *store);
     store->metric = metric;
-    store->tallies = MAP_OF(struct duration_stats);
+    store->counter_totals = MAP_OF(struct counter_total);
     /* A database without a name stays in memory until it outgrows its cache, and is deleted when closed. */
     check(store, sqlite3_open_v2("", &store->db,
                                  SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL));
     define_functions(store);
     execute(store, SET_UP);
     if (metric->open_ended)
-        execute(store, SET_UP_TALLIES);
+        execute(store, SET_UP_TOTALS);
     create_sample_table(store);
     return store;
 }
@@ -171,22 +173,22 @@ static int bind_cell(sqlite3_stmt *statement, int parameter, const struct cell *
     return sqlite3_bind_double(statement, parameter, cell->real);
 }
 
-static void set_tallies_aside(struct sample_store *store)
+static void spill_totals(struct sample_store *store)
 {
     sqlite3_stmt *insert = prepare(store, "INSERT INTO subtotals VALUES(?, ?, ?, ?, ?)");
-    for (size_t i = 0; i < store->tallies.count; i++) {
-        const struct duration_stats *stats = map_value_at(&store->tallies, i);
-        uint64_t owner = map_key_at(&store->tallies, i)[0];
+    for (size_t i = 0; i < store->counter_totals.count; i++) {
+        const struct counter_total *counter = map_value_at(&store->counter_totals, i);
+        uint64_t owner = map_key_at(&store->counter_totals, i)[0];
         check(store, bind_device(insert, 1, (uint32_t)(owner >> 32)));
         check(store, sqlite3_bind_int64(insert, 2, (uint32_t)owner));
-        check(store, sqlite3_bind_int64(insert, 3, (int64_t)stats->position));
-        check(store, sqlite3_bind_text(insert, 4, stats->name->bytes, -1, SQLITE_STATIC));
-        check(store, sqlite3_bind_double(insert, 5, stats->total));
+        check(store, sqlite3_bind_int64(insert, 3, (int64_t)counter->position));
+        check(store, sqlite3_bind_text(insert, 4, counter->name->bytes, -1, SQLITE_STATIC));
+        check(store, sqlite3_bind_double(insert, 5, counter->total));
         insert_row(store, insert);
     }
     sqlite3_finalize(insert);
-    map_free(&store->tallies);
-    text_pool_free(&store->tally_names);
+    map_free(&store->counter_totals);
+    text_pool_free(&store->counter_names);
 }
 
 static bool is_declared(const struct metric *metric, const char *name)
@@ -197,7 +199,7 @@ static bool is_declared(const struct metric *metric, const char *name)
     return false;
 }
 
-static void tally_further_values(struct sample_store *store, const struct sample *sample)
+static void total_further_values(struct sample_store *store, const struct sample *sample)
 {
     const struct cell *unit_cell = sample_value(sample, store->metric->values[0]);
     int64_t unit;
@@ -208,11 +210,12 @@ static void tally_further_values(struct sample_store *store, const struct sample
         const struct cell *cell = &sample->values.items[i];
         if (is_declared(store->metric, cell->name->bytes))
             continue;
-        struct text *name = text_keep(&store->tally_names, cell->name);
-        struct duration_stats *stats = map_insert(&store->tallies, owner, (uintptr_t)name, NULL);
-        *stats = (struct duration_stats){name, i, stats->total + cell_number(cell)};
-        if (store->tallies.count >= TALLY_LIMIT || store->tally_names.arena.total >= TALLY_NAMES_LIMIT)
-            set_tallies_aside(store);
+        struct text *name = text_keep(&store->counter_names, cell->name);
+        struct counter_total *counter = map_insert(&store->counter_totals, owner, (uintptr_t)name, NULL);
+        *counter = (struct counter_total){name, i, counter->total + cell_number(cell)};
+        if (store->counter_totals.count >= TOTAL_LIMIT ||
+            store->counter_names.arena.total >= COUNTER_NAMES_LIMIT)
+            spill_totals(store);
     }
 }
 
@@ -228,7 +231,7 @@ void store_add(struct sample_store *store, const struct sample *sample)
         check(store, bind_cell(insert, parameter++, sample_value(sample, *value)));
     insert_row(store, insert);
     if (store->metric->open_ended)
-        tally_further_values(store, sample);
+        total_further_values(store, sample);
 }
 
 static sqlite3_stmt *prepare_pivot(struct sample_store *store, const char *select)
@@ -254,8 +257,8 @@ size_t store_query(struct sample_store *store, const struct metric_query *query)
 {
     sqlite3_finalize(store->query);
     store->query = NULL;
-    if (store->tallies.count)
-        set_tallies_aside(store);
+    if (store->counter_totals.count)
+        spill_totals(store);
     store->query = query->pivot ? prepare_pivot(store, query->select) : prepare(store, query->select);
     return (size_t)sqlite3_column_count(store->query);
 }
@@ -276,7 +279,7 @@ bool store_next_row(struct sample_store *store)
     return status == SQLITE_ROW;
 }
 
-/* Of a text or a blob. */
+/* The column must hold a text or a blob. */
 static const void *column_bytes(sqlite3_stmt *query, int column, size_t *size)
 {
     const void *bytes = sqlite3_column_text(query, column);
@@ -319,8 +322,8 @@ void store_free(struct sample_store *store)
     sqlite3_finalize(store->insert);
     sqlite3_finalize(store->query);
     sqlite3_close(store->db);
-    map_free(&store->tallies);
-    text_pool_free(&store->tally_names);
+    map_free(&store->counter_totals);
+    text_pool_free(&store->counter_names);
     arena_free(&store->row_texts);
     free(store);
 }

@@ -14,11 +14,12 @@ void store_add(struct sample_store *store, const struct sample *sample);
 
 /* Starts a query, after the last sample, and returns the number of its columns. */
 size_t store_query(struct sample_store *store, const struct metric_query *query);
-/* The heading of a column that a pivot has added. */
+/* Returns the heading of a column that a pivot has added. */
 const char *store_heading(const struct sample_store *store, size_t column);
 /* Steps to the query's next row; false after the last. */
 bool store_next_row(struct sample_store *store);
-/* A nameless cell of the row, whose text holds until the next row; false for NULL. */
+/* Reads a cell of the row, or returns false for NULL. The cell has no name, and its text is valid until the
+ * next row. */
 bool store_cell(struct sample_store *store, size_t column, struct cell *cell);
 
 /* Takes NULL too. */

@@ -1,4 +1,4 @@
-/* Private to table.c, which spells cells, and table_layout.c, which arranges them. */
+/* Private to table.c, which formats cells, and layout.c, which arranges them. */
 #ifndef COMMON_TABLE_INTERNAL_H
 #define COMMON_TABLE_INTERNAL_H
 
@@ -12,7 +12,7 @@ struct table_column {
     bool has_own_unit;           /* its cells name their units */
 };
 
-/* Precedes each cell's bytes in a held row, unaligned. */
+/* This precedes each cell's bytes in a held row, unaligned. */
 struct held_cell {
     uint32_t column, length;
 };
@@ -30,13 +30,13 @@ struct table {
     struct map column_by_heading;
     ARRAY(uint32_t) order; /* the columns of the current rows */
 
-    ARRAY(char) row; /* what has been spelled of the current row */
+    ARRAY(char) row; /* what has been formatted of the current row */
     size_t cells, cell_start;
     struct sorter *held; /* rows that wait for table_finish; NULL if rows are written as they come */
 };
 
 /* Appends a NUL-terminated text to the row, quoted and guarded as CSV needs. */
-void table_spell_csv(struct table *table, const char *bytes, size_t length);
+void table_append_csv(struct table *table, const char *bytes, size_t length);
 
 void table_hold_row(struct table *table);
 void table_write_header(struct table *table);

@@ -11,7 +11,7 @@ struct held_row {
     char cells[];
 };
 
-struct piece {
+struct cell_text {
     const char *bytes;
     size_t length;
 };
@@ -30,52 +30,52 @@ static void write_spaces(struct out *out, size_t count)
         out_char(out, ' ');
 }
 
-/* Spaces are owed until something follows them, so that no line ends in any. */
-static void write_aligned(struct table *table, const struct table_column *column, struct piece piece,
-                          size_t *owed)
+/* Spaces are written only when something follows them, so that no line ends in a space. */
+static void write_aligned(struct table *table, const struct table_column *column, struct cell_text text,
+                          size_t *pending_spaces)
 {
-    size_t width = display_width(piece.bytes, piece.length);
+    size_t width = display_width(text.bytes, text.length);
     size_t padding = column->width - MIN(width, column->width);
     bool to_the_right = column->has_numbers && !column->has_words;
-    *owed += to_the_right ? padding : 0;
-    size_t length = piece.length;
-    while (length && piece.bytes[length - 1] == ' ')
+    *pending_spaces += to_the_right ? padding : 0;
+    size_t length = text.length;
+    while (length && text.bytes[length - 1] == ' ')
         length--;
     if (length) {
-        write_spaces(table->out, *owed);
-        out_bytes(table->out, piece.bytes, length);
-        *owed = 0;
+        write_spaces(table->out, *pending_spaces);
+        out_bytes(table->out, text.bytes, length);
+        *pending_spaces = 0;
     }
-    *owed += piece.length - length + (to_the_right ? 0 : padding) + 2;
+    *pending_spaces += text.length - length + (to_the_right ? 0 : padding) + 2;
 }
 
-static void write_piece(struct table *table, size_t index, struct piece piece, size_t *owed)
+static void write_cell(struct table *table, size_t index, struct cell_text text, size_t *pending_spaces)
 {
     const struct table_column *column = &table->columns.items[index];
     if (table->format == TABLE_ALIGNED) {
-        write_aligned(table, column, piece, owed);
+        write_aligned(table, column, text, pending_spaces);
         return;
     }
     if (table->format == TABLE_CSV && index)
         out_char(table->out, ',');
-    out_bytes(table->out, piece.bytes, piece.length);
+    out_bytes(table->out, text.bytes, text.length);
     if (table->format == TABLE_TABBED) {
-        size_t width = display_width(piece.bytes, piece.length);
+        size_t width = display_width(text.bytes, text.length);
         write_spaces(table->out, column->width - MIN(width, column->width));
         out_char(table->out, '\t');
     }
 }
 
-/* Spells the heading after whatever the row holds. It lasts until the row changes. */
-static struct piece spell_heading(struct table *table, struct table_column *column)
+/* Formats the heading in the spare end of the row's buffer, so the result is valid until the row changes. */
+static struct cell_text format_heading(struct table *table, struct table_column *column)
 {
     const struct text *heading = column->heading;
     size_t start = table->row.count;
     if (table->format == TABLE_CSV) {
-        table_spell_csv(table, heading->bytes, heading->length);
+        table_append_csv(table, heading->bytes, heading->length);
         size_t length = table->row.count - start;
         table->row.count = start;
-        return (struct piece){table->row.items + start, length};
+        return (struct cell_text){table->row.items + start, length};
     }
     const char *unit = column->has_own_unit ? strrchr(heading->bytes, '(') : NULL;
     size_t length = unit ? (size_t)(unit - heading->bytes) : heading->length;
@@ -84,38 +84,38 @@ static struct piece spell_heading(struct table *table, struct table_column *colu
     length = disarm_text(bytes, length, true);
     size_t width = display_width(bytes, length);
     column->width = MAX(column->width, width);
-    return (struct piece){bytes, length};
+    return (struct cell_text){bytes, length};
 }
 
 void table_write_header(struct table *table)
 {
-    size_t owed = 0;
+    size_t pending_spaces = 0;
     for (size_t i = 0; i < table->columns.count; i++)
-        write_piece(table, i, spell_heading(table, &table->columns.items[i]), &owed);
+        write_cell(table, i, format_heading(table, &table->columns.items[i]), &pending_spaces);
     if (table->columns.count)
         out_char(table->out, '\n');
 }
 
-static void write_held_row(struct table *table, const struct held_row *row, struct piece *pieces)
+static void write_held_row(struct table *table, const struct held_row *row, struct cell_text *texts)
 {
     for (size_t i = 0; i < table->columns.count; i++)
-        pieces[i] = (struct piece){"N/A", strlen("N/A")};
+        texts[i] = (struct cell_text){"N/A", strlen("N/A")};
     for (size_t at = 0; at < row->size;) {
         struct held_cell cell;
         memcpy(&cell, row->cells + at, sizeof cell);
-        pieces[cell.column] = (struct piece){row->cells + at + sizeof cell, cell.length};
+        texts[cell.column] = (struct cell_text){row->cells + at + sizeof cell, cell.length};
         at += sizeof cell + cell.length;
     }
-    size_t owed = 0;
+    size_t pending_spaces = 0;
     for (size_t i = 0; i < table->columns.count; i++)
-        write_piece(table, i, pieces[i], &owed);
+        write_cell(table, i, texts[i], &pending_spaces);
     out_char(table->out, '\n');
 }
 
 void table_write_held_rows(struct table *table)
 {
-    struct piece *pieces = xcalloc(table->columns.count + 1, sizeof *pieces);
+    struct cell_text *texts = xcalloc(table->columns.count + 1, sizeof *texts);
     for (const struct held_row *row; (row = sorter_peek(table->held)); sorter_drop(table->held))
-        write_held_row(table, row, pieces);
-    free(pieces);
+        write_held_row(table, row, texts);
+    free(texts);
 }

@@ -102,7 +102,7 @@ void table_forget_columns(struct table *table)
 
 /* The row. */
 
-static char *room(struct table *table, size_t size)
+static char *reserve(struct table *table, size_t size)
 {
     ARRAY_RESERVE(table->row, table->row.count + size);
     return table->row.items + table->row.count;
@@ -115,7 +115,7 @@ static void fill_to(struct table *table, const char *end)
 
 static void append(struct table *table, const char *bytes, size_t length)
 {
-    fill_to(table, mempcpy(room(table, length), bytes, length));
+    fill_to(table, mempcpy(reserve(table, length), bytes, length));
 }
 
 static void write_row(struct table *table)
@@ -148,7 +148,7 @@ static void open_cell(struct table *table)
     if (table->format == TABLE_JSON)
         write_json_key(table);
     else if (table->held)
-        fill_to(table, room(table, sizeof(struct held_cell)) + sizeof(struct held_cell));
+        fill_to(table, reserve(table, sizeof(struct held_cell)) + sizeof(struct held_cell));
     table->cell_start = table->row.count;
 }
 
@@ -160,7 +160,7 @@ static void close_held_cell(struct table *table, bool is_number)
     struct held_cell cell = {table->order.items[table->cells], (uint32_t)length};
     memcpy(bytes - sizeof cell, &cell, sizeof cell);
     column->has_numbers |= is_number;
-    /* N/A and "host" stand among numbers. */
+    /* N/A and "host" appear in columns of numbers, so texts that short do not change the alignment. */
     column->has_words |= !is_number && length > strlen("host");
     if (table->format != TABLE_CSV) {
         size_t width = display_width(bytes, length);
@@ -179,12 +179,12 @@ static void close_cell(struct table *table, bool is_number)
     table->cells++;
 }
 
-/* Every number comes through this pair, so they are short for the common case. */
+/* Every number passes through begin_number and end_number, so plain CSV has a fast path in both. */
 static inline char *begin_number(struct table *table)
 {
     if (!table->plain_csv)
         open_cell(table);
-    return room(table, 2 * (size_t)READABLE_LIMIT);
+    return reserve(table, 2 * (size_t)READABLE_LIMIT);
 }
 
 static inline void end_number(struct table *table, char *end)
@@ -232,11 +232,11 @@ static bool looks_like_formula(const char *bytes)
 }
 
 /* `bytes` is NUL-terminated. Inside `own_quotes` no formula can start. */
-static void spell_csv(struct table *table, const char *bytes, size_t length, bool own_quotes)
+static void append_csv(struct table *table, const char *bytes, size_t length, bool own_quotes)
 {
     size_t start = table->row.count;
     const char *quotes = own_quotes ? "\"\"\"" : strpbrk(bytes, ",\"\r\n") ? "\"" : "";
-    char *to = stpcpy(room(table, 2 * length + 8), quotes);
+    char *to = stpcpy(reserve(table, 2 * length + 8), quotes);
     if (!own_quotes && looks_like_formula(bytes))
         *to++ = '\'';
     const char *end = bytes + length;
@@ -249,12 +249,12 @@ static void spell_csv(struct table *table, const char *bytes, size_t length, boo
         disarm_from(table, start, false);
 }
 
-void table_spell_csv(struct table *table, const char *bytes, size_t length)
+void table_append_csv(struct table *table, const char *bytes, size_t length)
 {
-    spell_csv(table, bytes, length, false);
+    append_csv(table, bytes, length, false);
 }
 
-static void spell_padded(struct table *table, const char *bytes, size_t length)
+static void append_padded(struct table *table, const char *bytes, size_t length)
 {
     size_t start = table->row.count;
     append(table, bytes, length);
@@ -269,13 +269,13 @@ static void add_text(struct table *table, const char *bytes, size_t length, bool
 {
     open_cell(table);
     if (table->format == TABLE_CSV) {
-        spell_csv(table, bytes, length, own_quotes);
+        append_csv(table, bytes, length, own_quotes);
     } else if (table->format == TABLE_JSON) {
         out_string(table->out, own_quotes ? "\"\\\"" : "\"");
         out_json_escaped(table->out, bytes, length);
         out_string(table->out, own_quotes ? "\\\"\"" : "\"");
     } else {
-        spell_padded(table, bytes, length);
+        append_padded(table, bytes, length);
     }
     close_cell(table, false);
 }
@@ -284,7 +284,7 @@ static void add_text(struct table *table, const char *bytes, size_t length, bool
 static inline void add_plain_text(struct table *table, const char *bytes, size_t length)
 {
     if (table->plain_csv)
-        end_number(table, mempcpy(room(table, length + 1), bytes, length));
+        end_number(table, mempcpy(reserve(table, length + 1), bytes, length));
     else
         add_text(table, bytes, length, false);
 }
@@ -292,7 +292,7 @@ static inline void add_plain_text(struct table *table, const char *bytes, size_t
 void table_text(struct table *table, const struct text *text)
 {
     if (text->csv_plain && text->bytes[0] != ' ' && table->plain_csv)
-        end_number(table, put_text_bytes(room(table, text->length + TEXT_STRIDE + 1), text));
+        end_number(table, put_text_bytes(reserve(table, text->length + TEXT_STRIDE + 1), text));
     else
         add_text(table, text->bytes, text->length, false);
 }

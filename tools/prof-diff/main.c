@@ -39,7 +39,7 @@ struct options {
     bool each;
 };
 
-/* The number in a stats's key, so that an operator's two sides come out together. */
+/* The side is the number in a duration_stats key, so an operator's old and new totals come out together. */
 enum side { OLD, NEW, SIDES };
 
 struct change {
@@ -126,7 +126,7 @@ static struct comparison compare(struct duration_stats *stats)
     return comparison;
 }
 
-/* In percent; infinite from nothing to something. */
+/* Returns the growth in percent, which is infinite if only the old time is zero. */
 static double growth(double old_ns, double new_ns)
 {
     return old_ns > 0 ? 100 * (new_ns - old_ns) / old_ns : new_ns > 0 ? INFINITY : 0;

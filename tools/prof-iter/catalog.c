@@ -5,7 +5,7 @@
 
 struct sorter *catalog_new(void)
 {
-    struct sorter *catalog = sorter_new(sizeof(struct entry));
+    struct sorter *catalog = sorter_new(sizeof(struct catalog_entry));
 
     sorter_retain(catalog);
     return catalog;
@@ -31,8 +31,8 @@ void catalog_add(struct sorter *catalog, const struct prologue *prologue, const 
     if (iteration->model != NONE && !find_model(prologue, iteration->model))
         return;
 
-    uint64_t series = (uint64_t)iteration->model << 32 | iteration->device;
-    struct entry *entry = sorter_add(catalog, series, iteration->number, sizeof *entry);
+    uint64_t model_and_device = (uint64_t)iteration->model << 32 | iteration->device;
+    struct catalog_entry *entry = sorter_add(catalog, model_and_device, iteration->number, sizeof *entry);
     entry->model = iteration->model;
     entry->device = iteration->device;
     entry->number = iteration->number;
@@ -52,12 +52,13 @@ static void PRINTF_LIKE(2) append(struct failure *failure, const char *format, .
 }
 
 /* Consumes a run of consecutive numbers of one model and device. */
-static void describe_run(struct sorter *catalog, struct failure *failure)
+static void describe_numbers(struct sorter *catalog, struct failure *failure)
 {
-    const struct entry *entry = sorter_peek(catalog);
-    uint64_t series = entry->key.major, first = entry->number, last = first;
+    const struct catalog_entry *entry = sorter_peek(catalog);
+    uint64_t model_and_device = entry->key.major, first = entry->number, last = first;
 
-    for (; entry && entry->key.major == series && entry->number <= last + 1; entry = sorter_peek(catalog)) {
+    for (; entry && entry->key.major == model_and_device && entry->number <= last + 1;
+         entry = sorter_peek(catalog)) {
         last = entry->number;
         sorter_drop(catalog);
     }
@@ -66,8 +67,8 @@ static void describe_run(struct sorter *catalog, struct failure *failure)
         append(failure, "-%u", (unsigned)last);
 }
 
-static void describe_series(const struct entry *entry, const struct prologue *prologue,
-                            struct failure *failure)
+static void describe_model(const struct catalog_entry *entry, const struct prologue *prologue,
+                           struct failure *failure)
 {
     append(failure, "; model %u", entry->model);
     if (prologue->devices.count > 1)
@@ -78,8 +79,8 @@ static void describe_series(const struct entry *entry, const struct prologue *pr
 void catalog_describe(struct sorter *catalog, const struct prologue *prologue, struct failure *failure)
 {
     enum { ROOM_FOR_THE_REST = 200 };
-    const struct entry *entry;
-    uint64_t series = 0;
+    const struct catalog_entry *entry;
+    uint64_t model_and_device = 0;
 
     if (sorter_count(catalog) == 0) {
         append(failure, "; the capture has no steps, and no iterations of a model with operators");
@@ -91,12 +92,12 @@ void catalog_describe(struct sorter *catalog, const struct prologue *prologue, s
             append(failure, "; prof-iter --list shows the rest");
             return;
         }
-        if (first || entry->key.major != series)
-            describe_series(entry, prologue, failure);
+        if (first || entry->key.major != model_and_device)
+            describe_model(entry, prologue, failure);
         else
             append(failure, ", ");
-        series = entry->key.major;
-        describe_run(catalog, failure);
+        model_and_device = entry->key.major;
+        describe_numbers(catalog, failure);
     }
 }
 
@@ -108,7 +109,7 @@ void catalog_add_columns(struct table *table)
 void catalog_add_rows(struct sorter *catalog, const struct prologue *prologue, struct table *table)
 {
     table_set_origin(table, prologue->capture.start_ns);
-    for (const struct entry *entry; (entry = sorter_peek(catalog)); sorter_drop(catalog)) {
+    for (const struct catalog_entry *entry; (entry = sorter_peek(catalog)); sorter_drop(catalog)) {
         table_device(table, entry->device);
         table_u64(table, entry->model);
         table_optional_text(table, model_name(prologue, entry->model));

@@ -1,4 +1,4 @@
-/* The iterations that a capture has on offer. */
+/* The iterations of a capture that can be selected. */
 #ifndef PROF_ITER_CATALOG_H
 #define PROF_ITER_CATALOG_H
 
@@ -7,18 +7,18 @@
 #include "common/table/table.h"
 
 /* A catalog is a sorter of these, by model, device and number. */
-struct entry {
+struct catalog_entry {
     struct sort_key key;
     uint32_t model, device, number;
     int64_t start_ns, duration_ns, previous_end_ns;
 };
 
-/* It can be rewound. */
+/* The sorter that it returns can be rewound. */
 struct sorter *catalog_new(void);
 /* Passes over an iteration of a model without operators, which cannot be selected. */
 void catalog_add(struct sorter *catalog, const struct prologue *prologue, const struct iteration *iteration);
 
-/* Empty for steps, and for a model without a name. */
+/* Returns the empty text for steps, and for a model without a name. */
 struct text *model_name(const struct prologue *prologue, uint32_t model);
 
 /* Appends the valid choices to the reason, as far as there is room. */

@@ -1,5 +1,6 @@
 #include "tools/prof-iter/select.h"
 
+#include "common/analysis/record_filter.h"
 #include "common/metrics/metrics.h"
 #include "common/stream/record_sort.h"
 #include "tools/prof-iter/catalog.h"
@@ -10,7 +11,7 @@ struct bounds {
     int64_t previous_end_ns; /* the host begins its work for an iteration when the one before has ended */
 };
 
-struct choice {
+struct selector {
     const struct request *request;
     const struct prologue *prologue;
     struct sorter *catalog;
@@ -35,11 +36,11 @@ static bool is_requested(const struct request *request, uint32_t model, uint32_t
 /* Consumes the entries of one model and device. Steps may have gaps, so only both ends must be there. */
 static bool find_bounds(const struct request *request, struct sorter *catalog, struct bounds *bounds)
 {
-    const struct entry *entry = sorter_peek(catalog);
+    const struct catalog_entry *entry = sorter_peek(catalog);
     bool has_first = false, has_last = false;
 
     *bounds = no_bounds;
-    for (uint64_t series = entry->key.major; entry && entry->key.major == series;
+    for (uint64_t model_and_device = entry->key.major; entry && entry->key.major == model_and_device;
          entry = sorter_peek(catalog)) {
         if (is_requested(request, entry->model, entry->number)) {
             int64_t end_ns = MIN(entry->start_ns + entry->duration_ns, TIME_LIMIT - 1);
@@ -53,35 +54,35 @@ static bool find_bounds(const struct request *request, struct sorter *catalog, s
 }
 
 /* Returns the number of devices that ran the model but lack the iterations. */
-static size_t choose_devices(struct choice *choice)
+static size_t choose_devices(struct selector *selector)
 {
     size_t lacking = 0;
 
-    for (const struct entry *entry; (entry = sorter_peek(choice->catalog));) {
+    for (const struct catalog_entry *entry; (entry = sorter_peek(selector->catalog));) {
         uint32_t model = entry->model, device = entry->device;
         struct bounds bounds;
-        if (find_bounds(choice->request, choice->catalog, &bounds)) {
-            *(struct bounds *)map_insert(&choice->by_device, device, 0, NULL) = bounds;
-            widen(&choice->overall, &bounds);
-        } else if (model == choice->request->model) {
+        if (find_bounds(selector->request, selector->catalog, &bounds)) {
+            *(struct bounds *)map_insert(&selector->by_device, device, 0, NULL) = bounds;
+            widen(&selector->overall, &bounds);
+        } else if (model == selector->request->model) {
             lacking++;
         }
     }
     return lacking;
 }
 
-static void explain(const struct choice *choice, struct failure *why)
+static void explain_omission(const struct selector *selector, struct failure *why)
 {
-    const struct request *request = choice->request;
-    const char *label = capture_label(&choice->prologue->capture);
-    const char *where = choice->by_device.count > 0 ? " on some devices" : "";
+    const struct request *request = selector->request;
+    const char *label = capture_label(&selector->prologue->capture);
+    const char *where = selector->by_device.count > 0 ? " on some devices" : "";
 
     if (request->first == request->last)
         fail(why, "%.255s: no iteration %u of model %u%s", label, request->first, request->model, where);
     else
         fail(why, "%.255s: no iterations %u-%u of model %u%s", label, request->first, request->last,
              request->model, where);
-    catalog_describe(choice->catalog, choice->prologue, why);
+    catalog_describe(selector->catalog, selector->prologue, why);
 }
 
 static bool is_inside(const struct timed *timed, const struct bounds *bounds)
@@ -100,19 +101,20 @@ static bool overlaps(const struct timed *timed, const struct bounds *bounds)
            (timed->start_ns < bounds->end_ns && timed->start_ns + timed->duration_ns > bounds->start_ns);
 }
 
-static bool keeps_work(const struct choice *choice, const struct timed *timed, const struct origin *origin)
+static bool keeps_work(const struct selector *selector, const struct timed *timed,
+                       const struct origin *origin)
 {
-    const struct bounds *bounds = map_find(&choice->by_device, timed->device, 0);
-    uint32_t model = choice->request->model;
+    const struct bounds *bounds = map_find(&selector->by_device, timed->device, 0);
+    uint32_t model = selector->request->model;
 
     return bounds && is_inside(timed, bounds) && (model == NONE || origin->model == model);
 }
 
-static bool keeps_measurement(const struct choice *choice, const struct record *record)
+static bool keeps_measurement(const struct selector *selector, const struct record *record)
 {
     const struct timed *timed = &record->timed;
     const struct bounds *bounds =
-        timed->device == NONE ? &choice->overall : map_find(&choice->by_device, timed->device, 0);
+        timed->device == NONE ? &selector->overall : map_find(&selector->by_device, timed->device, 0);
 
     if (!bounds)
         return false;
@@ -124,38 +126,38 @@ static bool keeps_measurement(const struct choice *choice, const struct record *
 
 static bool keeps(void *context, const struct record *record)
 {
-    const struct choice *choice = context;
+    const struct selector *selector = context;
     const struct timed *timed = &record->timed;
 
     switch (record->type) {
     case RECORD_TASK:
-        return keeps_work(choice, timed, &record->task.origin);
+        return keeps_work(selector, timed, &record->task.origin);
     case RECORD_COMM_OP:
-        return keeps_work(choice, timed, &record->comm_op.origin);
+        return keeps_work(selector, timed, &record->comm_op.origin);
     case RECORD_DEVICE_MARK:
     case RECORD_SAMPLE:
-        return keeps_measurement(choice, record);
+        return keeps_measurement(selector, record);
     default:
-        return timed->start_ns <= choice->overall.end_ns &&
-               timed->start_ns + timed->duration_ns >= choice->overall.previous_end_ns;
+        return timed->start_ns <= selector->overall.end_ns &&
+               timed->start_ns + timed->duration_ns >= selector->overall.previous_end_ns;
     }
 }
 
-static void write_description(const struct choice *choice, struct stream_writer *writer)
+static void write_description(const struct selector *selector, struct stream_writer *writer)
 {
-    const struct request *request = choice->request;
+    const struct request *request = selector->request;
     struct record record;
 
-    for (size_t i = 0; prologue_record(choice->prologue, i, &record); i++)
+    for (size_t i = 0; prologue_record(selector->prologue, i, &record); i++)
         if (record.type != RECORD_SELECTION)
             stream_write(writer, &record);
-    for (size_t i = 0; i < choice->by_device.count; i++) {
-        const struct bounds *bounds = map_value_at(&choice->by_device, i);
+    for (size_t i = 0; i < selector->by_device.count; i++) {
+        const struct bounds *bounds = map_value_at(&selector->by_device, i);
         record_init(&record, RECORD_SELECTION);
         record.selection = (struct selection){
-            .device = (uint32_t)map_key_at(&choice->by_device, i)[0],
+            .device = (uint32_t)map_key_at(&selector->by_device, i)[0],
             .model = request->model,
-            .model_name = model_name(choice->prologue, request->model),
+            .model_name = model_name(selector->prologue, request->model),
             .first = request->first,
             .last = request->last,
             .start_ns = bounds->start_ns,
@@ -165,24 +167,25 @@ static void write_description(const struct choice *choice, struct stream_writer 
     }
 }
 
-static void write_iterations(const struct choice *choice, struct sorter *spool, struct stream_writer *writer)
+static void write_iterations(const struct selector *selector, struct sorter *requested,
+                             struct stream_writer *writer)
 {
     struct arena arena = {0};
     struct record record;
 
-    for (const void *item; (item = sorter_peek(spool)); sorter_drop(spool)) {
+    for (const void *item; (item = sorter_peek(requested)); sorter_drop(requested)) {
         arena_clear(&arena);
         sorter_read_record(item, &record, &arena);
-        if (map_find(&choice->by_device, record.iteration.device, 0))
+        if (map_find(&selector->by_device, record.iteration.device, 0))
             stream_write(writer, &record);
     }
     arena_free(&arena);
 }
 
-static void write_timed(struct choice *choice, const struct record *first, struct stream_reader *reader,
+static void write_timed(struct selector *selector, const struct record *first, struct stream_reader *reader,
                         struct stream_writer *writer)
 {
-    struct filter_rule rule = {keeps, choice, choice->overall.start_ns, choice->overall.end_ns};
+    struct filter_rule rule = {keeps, selector, selector->overall.start_ns, selector->overall.end_ns};
     struct record_filter *filter = record_filter_new(&rule, writer);
 
     for (const struct record *record = first; record; record = stream_next(reader))
@@ -194,27 +197,29 @@ void select_iterations(const struct request *request, const struct prologue *pro
                        struct stream_reader *reader, struct stream_writer *writer,
                        struct omissions *omissions)
 {
-    struct choice choice = {request, prologue, catalog_new(), MAP_OF(struct bounds), no_bounds};
-    struct sorter *spool = sorter_new(0); /* the bounds go out before the iterations that give them */
+    struct selector selector = {request, prologue, catalog_new(), MAP_OF(struct bounds), no_bounds};
+    /* The iterations wait here, because the selection records that are computed from them are written first.
+     */
+    struct sorter *requested = sorter_new(0);
     const struct record *record;
 
     while ((record = stream_next(reader)) && record->type == RECORD_ITERATION) {
-        catalog_add(choice.catalog, prologue, &record->iteration);
+        catalog_add(selector.catalog, prologue, &record->iteration);
         if (is_requested(request, record->iteration.model, record->iteration.number))
-            sorter_add_record(spool, 0, 0, record);
+            sorter_add_record(requested, 0, 0, record);
     }
-    if (choose_devices(&choice) > 0 || choice.by_device.count == 0) {
+    if (choose_devices(&selector) > 0 || selector.by_device.count == 0) {
         struct failure why;
-        explain(&choice, &why);
+        explain_omission(&selector, &why);
         omissions_add(omissions, &why);
     }
-    if (choice.by_device.count > 0) {
+    if (selector.by_device.count > 0) {
         omissions->anything_kept = true;
-        write_description(&choice, writer);
-        write_iterations(&choice, spool, writer);
-        write_timed(&choice, record, reader, writer);
+        write_description(&selector, writer);
+        write_iterations(&selector, requested, writer);
+        write_timed(&selector, record, reader, writer);
     }
-    sorter_free(spool);
-    sorter_free(choice.catalog);
-    map_free(&choice.by_device);
+    sorter_free(requested);
+    sorter_free(selector.catalog);
+    map_free(&selector.by_device);
 }

@@ -5,39 +5,40 @@
 #include "common/sort/sorter.h"
 
 /* The annotations of one message, domain and kind. */
-struct offer {
+struct mark_group {
     struct sort_key key;
     uint64_t count;
     int64_t start_ns, end_ns, total_ns;
-    uint32_t size; /* of the whole offer */
+    uint32_t size; /* of the whole group */
     bool is_range;
     char names[]; /* the message, then the domain, each with its NUL */
 };
 
-/* Messages never stop being new, so equal ones are brought together by sorting and not in a table. */
+/* There may be any number of different messages, so equal ones are grouped by sorting, not in a hash table.
+ */
 static void add_mark(struct sorter *by_name, const struct mark *mark)
 {
     const struct text *message = mark->message, *domain = mark->domain;
-    size_t size = sizeof(struct offer) + message->length + 1 + domain->length + 1;
-    struct offer *offer = sorter_add(by_name, hash_bytes(message->bytes, message->length),
-                                     hash_bytes(domain->bytes, domain->length) + is_range(mark), size);
+    size_t size = sizeof(struct mark_group) + message->length + 1 + domain->length + 1;
+    struct mark_group *group = sorter_add(by_name, hash_bytes(message->bytes, message->length),
+                                          hash_bytes(domain->bytes, domain->length) + is_range(mark), size);
 
-    offer->count = 1;
-    offer->start_ns = mark->start_ns;
-    offer->end_ns = MIN(mark->start_ns + mark->duration_ns, FOREVER);
-    offer->total_ns = mark->duration_ns;
-    offer->size = (uint32_t)size;
-    offer->is_range = is_range(mark);
-    memcpy(offer->names, message->bytes, message->length + 1);
-    memcpy(offer->names + message->length + 1, domain->bytes, domain->length + 1);
+    group->count = 1;
+    group->start_ns = mark->start_ns;
+    group->end_ns = MIN(mark->start_ns + mark->duration_ns, FOREVER);
+    group->total_ns = mark->duration_ns;
+    group->size = (uint32_t)size;
+    group->is_range = is_range(mark);
+    memcpy(group->names, message->bytes, message->length + 1);
+    memcpy(group->names + message->length + 1, domain->bytes, domain->length + 1);
 }
 
-/* Consumes the offers of one name, the earliest first. */
+/* Consumes the groups of one name, the earliest first. */
 static void merge_name(struct sorter *by_name, struct sorter *by_start)
 {
-    const struct offer *next = sorter_peek(by_name);
+    const struct mark_group *next = sorter_peek(by_name);
     struct sort_key name = next->key;
-    struct offer *merged = sorter_add(by_start, (uint64_t)next->start_ns, 0, next->size);
+    struct mark_group *merged = sorter_add(by_start, (uint64_t)next->start_ns, 0, next->size);
 
     memcpy((char *)merged + sizeof name, (const char *)next + sizeof name, next->size - sizeof name);
     sorter_drop(by_name);
@@ -49,7 +50,7 @@ static void merge_name(struct sorter *by_name, struct sorter *by_start)
     }
 }
 
-/* As offsets, which is how --time takes them. */
+/* Times are shown as offsets from the capture's start, which is how --time takes them. */
 static void finish_row(struct table *table, const struct capture *capture, struct span span, int64_t total_ns)
 {
     table_duration(table, span.start_ns - capture->start_ns);
@@ -59,18 +60,18 @@ static void finish_row(struct table *table, const struct capture *capture, struc
     table_end_row(table);
 }
 
-static void add_offer_row(struct table *table, const struct capture *capture, const struct offer *offer)
+static void add_group_row(struct table *table, const struct capture *capture, const struct mark_group *group)
 {
-    const char *domain = offer->names + strlen(offer->names) + 1;
+    const char *domain = group->names + strlen(group->names) + 1;
 
-    table_string(table, offer->is_range ? "range" : "mark");
-    table_string(table, offer->names);
+    table_string(table, group->is_range ? "range" : "mark");
+    table_string(table, group->names);
     if (*domain)
         table_string(table, domain);
     else
         table_missing(table);
-    table_u64(table, offer->count);
-    finish_row(table, capture, (struct span){offer->start_ns, offer->end_ns}, offer->total_ns);
+    table_u64(table, group->count);
+    finish_row(table, capture, (struct span){group->start_ns, group->end_ns}, group->total_ns);
 }
 
 static void add_capture_row(struct table *table, const struct capture *capture)
@@ -84,7 +85,7 @@ static void add_capture_row(struct table *table, const struct capture *capture)
     finish_row(table, capture, span, span.end_ns - span.start_ns);
 }
 
-void list_offers(struct stream_reader *reader, struct table *table)
+void list_marks(struct stream_reader *reader, struct table *table)
 {
     table_columns(table, "Kind,Name,Domain,Count,From(us),To(us),Total Time(us),rank");
     for (enum record_type type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++)
@@ -100,8 +101,8 @@ void list_offers(struct stream_reader *reader, struct table *table)
             merge_name(by_name, by_start);
 
         add_capture_row(table, &prologue->capture);
-        for (const struct offer *offer; (offer = sorter_peek(by_start)); sorter_drop(by_start))
-            add_offer_row(table, &prologue->capture, offer);
+        for (const struct mark_group *group; (group = sorter_peek(by_start)); sorter_drop(by_start))
+            add_group_row(table, &prologue->capture, group);
         sorter_free(by_name);
         sorter_free(by_start);
     }
@@ -121,14 +122,14 @@ static void add_window_rows(struct table *table, const struct capture *capture, 
     }
 }
 
-void list_windows(struct finder *finder, struct stream_reader *reader, struct table *table,
+void list_windows(struct window_source *source, struct stream_reader *reader, struct table *table,
                   struct omissions *omissions)
 {
     table_columns(table, "From(us),To(us),Duration(us),rank");
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
         for (const struct record *record; (record = stream_next(reader));)
-            finder_show(finder, record);
-        struct spans *windows = finder_windows(finder, &prologue->capture, omissions);
+            window_source_observe(source, record);
+        struct spans *windows = window_source_finish_capture(source, &prologue->capture, omissions);
         if (windows)
             add_window_rows(table, &prologue->capture, windows);
         spans_free(windows);

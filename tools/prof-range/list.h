@@ -4,10 +4,10 @@
 #include "common/table/table.h"
 #include "tools/prof-range/windows/windows.h"
 
-/* Each capture's span, and its ranges and marks by name. */
-void list_offers(struct stream_reader *reader, struct table *table);
-/* The windows that the finder selects. */
-void list_windows(struct finder *finder, struct stream_reader *reader, struct table *table,
+/* Lists each capture's span, and its ranges and marks by name. */
+void list_marks(struct stream_reader *reader, struct table *table);
+/* Lists the windows that the source selects. */
+void list_windows(struct window_source *source, struct stream_reader *reader, struct table *table,
                   struct omissions *omissions);
 
 #endif

@@ -4,6 +4,9 @@
 #include "common/base/cli.h"
 #include "tools/prof-range/list.h"
 #include "tools/prof-range/select.h"
+#include "tools/prof-range/windows/control.h"
+#include "tools/prof-range/windows/marks.h"
+#include "tools/prof-range/windows/time.h"
 
 enum {
     OPTION_CONTROL = OPTION_FIRST_FREE,
@@ -94,45 +97,45 @@ static void check_arguments(const struct arguments *arguments)
         die_usage("--list writes no stream to compress");
 }
 
-static struct finder *new_finder(const struct arguments *arguments)
+static struct window_source *new_source(const struct arguments *arguments)
 {
     switch (arguments->windows_option) {
     case OPTION_CONTROL:
-        return control_finder(arguments->windows);
+        return control_source(arguments->windows);
     case OPTION_START:
-        return switch_finder(arguments->windows, arguments->stop);
+        return start_stop_source(arguments->windows, arguments->stop);
     case OPTION_MARK:
-        return mark_finder(arguments->windows);
+        return mark_source(arguments->windows);
     case OPTION_TIME:
-        return time_finder(arguments->windows);
+        return time_source(arguments->windows);
     default:
         return NULL;
     }
 }
 
-static int list(struct finder *finder, struct stream_reader *reader, enum table_format format)
+static int list(struct window_source *source, struct stream_reader *reader, enum table_format format)
 {
     struct out *out = out_stdout();
     struct table *table = table_new(out, format);
     struct omissions omissions = {0};
 
-    if (finder)
-        list_windows(finder, reader, table, &omissions);
+    if (source)
+        list_windows(source, reader, table, &omissions);
     else
-        list_offers(reader, table);
+        list_marks(reader, table);
     int status = omissions_exit_status(&omissions);
     table_finish(table);
     out_close(out);
     return status;
 }
 
-static int filter(struct finder *finder, struct stream_reader *reader, bool compress)
+static int filter(struct window_source *source, struct stream_reader *reader, bool compress)
 {
     struct stream_writer *writer = stream_create(compress);
     struct omissions omissions = {0};
 
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));)
-        select_windows(finder, prologue, reader, writer, &omissions);
+        select_windows(source, prologue, reader, writer, &omissions);
     int status = omissions_exit_status(&omissions);
     stream_finish(writer);
     return status;
@@ -148,10 +151,10 @@ int main(int argc, char **argv)
 
     enum table_format format =
         arguments.format ? table_parse_format(arguments.format) : table_default_format();
-    struct finder *finder = new_finder(&arguments);
+    struct window_source *source = new_source(&arguments);
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
-    int status = arguments.list ? list(finder, reader, format) : filter(finder, reader, arguments.compress);
+    int status = arguments.list ? list(source, reader, format) : filter(source, reader, arguments.compress);
     stream_close(reader);
-    finder_free(finder);
+    window_source_free(source);
     return status;
 }

@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
+#include "common/analysis/record_filter.h"
 #include "common/base/files.h"
 #include "common/metrics/metrics.h"
 #include "common/sort/sorter.h"
 
-struct choice {
+struct kept_time {
     struct spans *windows;
     /* For each window on the host, from the start to the end of the work launched in it. NULL for --time. */
     struct spans *work;
@@ -33,7 +34,7 @@ static bool overlaps(struct spans *spans, const struct record *record)
     return spans_overlap(spans, span.start_ns, span.end_ns);
 }
 
-/* 0 for work that the host did not report, and for anything but work. */
+/* Returns 0 for work that the host did not report, and for anything but work. */
 static int64_t launch_time(const struct record *record)
 {
     switch (record->type) {
@@ -48,42 +49,41 @@ static int64_t launch_time(const struct record *record)
 
 static bool keeps_by_overlap(void *context, const struct record *record)
 {
-    return overlaps(((const struct choice *)context)->windows, record);
+    return overlaps(((const struct kept_time *)context)->windows, record);
 }
 
 static bool keeps_by_launch(void *context, const struct record *record)
 {
-    const struct choice *choice = context;
+    const struct kept_time *kept = context;
     int64_t launch_ns = launch_time(record);
     struct span span = span_of(record);
 
     switch (record->type) {
     case RECORD_TASK:
     case RECORD_COMM_OP:
-        return launch_ns && spans_contain(choice->windows, launch_ns, launch_ns);
+        return launch_ns && spans_contain(kept->windows, launch_ns, launch_ns);
     case RECORD_DEVICE_MARK:
         if (record->mark.host_start_ns)
-            return spans_overlap(choice->windows, record->mark.host_start_ns, record->mark.host_end_ns);
-        return overlaps(choice->work, record);
+            return spans_overlap(kept->windows, record->mark.host_start_ns, record->mark.host_end_ns);
+        return overlaps(kept->work, record);
     case RECORD_ITERATION:
-        return overlaps(choice->work, record);
+        return overlaps(kept->work, record);
     case RECORD_SAMPLE:
         if (metric_timing(record->sample.metric) == TIMING_WORK)
-            return spans_contain(choice->work, span.start_ns, span.end_ns);
-        return overlaps(choice->work, record) || overlaps(choice->windows, record);
+            return spans_contain(kept->work, span.start_ns, span.end_ns);
+        return overlaps(kept->work, record) || overlaps(kept->windows, record);
     default:
-        return overlaps(choice->windows, record);
+        return overlaps(kept->windows, record);
     }
 }
 
-static void write_choice(struct choice *choice, const struct prologue *prologue, struct stream_reader *reader,
-                         struct stream_writer *writer)
+static void write_kept(struct kept_time *kept, const struct prologue *prologue, struct stream_reader *reader,
+                       struct stream_writer *writer)
 {
-    struct span windows = spans_hull(choice->windows),
-                work = choice->work ? spans_hull(choice->work) : windows;
+    struct span windows = spans_extent(kept->windows), work = kept->work ? spans_extent(kept->work) : windows;
     struct filter_rule rule = {
-        .keeps = choice->work ? keeps_by_launch : keeps_by_overlap,
-        .context = choice,
+        .keeps = kept->work ? keeps_by_launch : keeps_by_overlap,
+        .context = kept,
         .start_ns = MIN(windows.start_ns, work.start_ns),
         .end_ns = MAX(windows.end_ns, work.end_ns),
     };
@@ -93,21 +93,22 @@ static void write_choice(struct choice *choice, const struct prologue *prologue,
     for (const struct record *record; (record = stream_next(reader));) {
         if (record->type != RECORD_ITERATION)
             record_filter_add(filter, record);
-        else if (rule.keeps(choice, record))
+        else if (rule.keeps(kept, record))
             stream_write(writer, record);
     }
     record_filter_finish(filter);
 }
 
-/* Copies the capture to the spool, for the finder to see and with a note of each launch. */
-static void survey(struct finder *finder, const struct prologue *prologue, struct stream_reader *reader,
-                   int spool, struct sorter *launches)
+/* The first pass: copies the capture to the scratch file, lets the source observe it, and collects the
+ * launches. */
+static void copy_to_scratch(struct window_source *source, const struct prologue *prologue,
+                            struct stream_reader *reader, int scratch_fd, struct sorter *launches)
 {
-    struct stream_writer *writer = stream_create_fd(spool, "temporary file", false);
+    struct stream_writer *writer = stream_create_fd(scratch_fd, "temporary file", false);
 
     stream_write_prologue(writer, prologue);
     for (const struct record *record; (record = stream_next(reader));) {
-        finder_show(finder, record);
+        window_source_observe(source, record);
         if (launch_time(record)) {
             struct launched *launched =
                 sorter_add(launches, (uint64_t)launch_time(record), 0, sizeof *launched);
@@ -138,13 +139,13 @@ static struct spans *find_work(struct spans *windows, struct sorter *launches)
     return work;
 }
 
-static void write_spooled(struct choice *choice, int spool, struct stream_writer *writer)
+static void write_from_scratch(struct kept_time *kept, int scratch_fd, struct stream_writer *writer)
 {
-    if (lseek(spool, 0, SEEK_SET) < 0)
+    if (lseek(scratch_fd, 0, SEEK_SET) < 0)
         die_errno("temporary file");
 
-    struct stream_reader *reader = stream_open_fd(spool, "temporary file");
-    write_choice(choice, stream_next_capture(reader), reader, writer);
+    struct stream_reader *reader = stream_open_fd(scratch_fd, "temporary file");
+    write_kept(kept, stream_next_capture(reader), reader, writer);
     stream_close(reader);
 }
 
@@ -152,34 +153,34 @@ static void write_spooled(struct choice *choice, int spool, struct stream_writer
  * This takes two passes, since a record can come before the window that selects it: a call may enclose the
  * window, iterations lead the stream, and clock drift can put a task before its own launch.
  */
-static void select_by_launch(struct finder *finder, const struct prologue *prologue,
+static void select_by_launch(struct window_source *source, const struct prologue *prologue,
                              struct stream_reader *reader, struct stream_writer *writer,
                              struct omissions *omissions)
 {
     struct sorter *launches = sorter_new(sizeof(struct launched));
-    int spool = open_scratch_file();
+    int scratch_fd = open_scratch_file();
 
-    survey(finder, prologue, reader, spool, launches);
-    struct choice choice = {.windows = finder_windows(finder, &prologue->capture, omissions)};
-    if (choice.windows) {
-        choice.work = find_work(choice.windows, launches);
-        write_spooled(&choice, spool, writer);
+    copy_to_scratch(source, prologue, reader, scratch_fd, launches);
+    struct kept_time kept = {.windows = window_source_finish_capture(source, &prologue->capture, omissions)};
+    if (kept.windows) {
+        kept.work = find_work(kept.windows, launches);
+        write_from_scratch(&kept, scratch_fd, writer);
     }
-    spans_free(choice.windows);
-    spans_free(choice.work);
+    spans_free(kept.windows);
+    spans_free(kept.work);
     sorter_free(launches);
-    close(spool);
+    close(scratch_fd);
 }
 
-void select_windows(struct finder *finder, const struct prologue *prologue, struct stream_reader *reader,
-                    struct stream_writer *writer, struct omissions *omissions)
+void select_windows(struct window_source *source, const struct prologue *prologue,
+                    struct stream_reader *reader, struct stream_writer *writer, struct omissions *omissions)
 {
-    if (finder->on_host) {
-        select_by_launch(finder, prologue, reader, writer, omissions);
+    if (source->selects_by_launch) {
+        select_by_launch(source, prologue, reader, writer, omissions);
         return;
     }
-    struct choice choice = {.windows = finder_windows(finder, &prologue->capture, omissions)};
-    if (choice.windows)
-        write_choice(&choice, prologue, reader, writer);
-    spans_free(choice.windows);
+    struct kept_time kept = {.windows = window_source_finish_capture(source, &prologue->capture, omissions)};
+    if (kept.windows)
+        write_kept(&kept, prologue, reader, writer);
+    spans_free(kept.windows);
 }

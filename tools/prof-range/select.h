@@ -3,8 +3,8 @@
 
 #include "tools/prof-range/windows/windows.h"
 
-/* Writes the finder's windows of the capture that the reader has just opened, or notes why there are none. */
-void select_windows(struct finder *finder, const struct prologue *prologue, struct stream_reader *reader,
-                    struct stream_writer *writer, struct omissions *omissions);
+/* Writes the source's windows of the capture that the reader has just opened, or adds an omission. */
+void select_windows(struct window_source *source, const struct prologue *prologue,
+                    struct stream_reader *reader, struct stream_writer *writer, struct omissions *omissions);
 
 #endif

@@ -17,7 +17,7 @@ struct block {
 /* Sealed spans lie in blocks. The newest stays in memory, and the full ones go to a scratch file. */
 struct spans {
     struct sorter *unsealed;
-    struct span hull;
+    struct span extent;
     ARRAY(int64_t) block_ends; /* of the blocks in the file */
     int fd;
     struct block newest;
@@ -29,7 +29,7 @@ struct spans *spans_new(void)
     struct spans *spans = xcalloc(1, sizeof *spans);
 
     spans->unsealed = sorter_new(sizeof(struct sort_key));
-    spans->hull = (struct span){FOREVER, 0};
+    spans->extent = (struct span){FOREVER, 0};
     spans->fd = -1;
     return spans;
 }
@@ -51,7 +51,7 @@ void spans_add(struct spans *spans, int64_t start_ns, int64_t end_ns)
     start_ns = MIN(start_ns, FOREVER);
     end_ns = MIN(end_ns, FOREVER);
     sorter_add(spans->unsealed, (uint64_t)start_ns, (uint64_t)end_ns, sizeof(struct sort_key));
-    spans->hull = (struct span){MIN(spans->hull.start_ns, start_ns), MAX(spans->hull.end_ns, end_ns)};
+    spans->extent = (struct span){MIN(spans->extent.start_ns, start_ns), MAX(spans->extent.end_ns, end_ns)};
 }
 
 static void spill_newest(struct spans *spans)
@@ -88,14 +88,14 @@ void spans_seal(struct spans *spans)
     spans->unsealed = NULL;
 }
 
-struct span spans_hull(const struct spans *spans)
+struct span spans_extent(const struct spans *spans)
 {
-    return spans->hull;
+    return spans->extent;
 }
 
 bool spans_are_empty(const struct spans *spans)
 {
-    return spans->hull.start_ns > spans->hull.end_ns;
+    return spans->extent.start_ns > spans->extent.end_ns;
 }
 
 static const struct block *block_at(struct spans *spans, size_t index)

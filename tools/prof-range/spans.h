@@ -7,7 +7,7 @@
 /* The end of a span that was never closed. */
 #define FOREVER (TIME_LIMIT - 1)
 
-/* It includes both ends. */
+/* A span includes both of its ends. */
 struct span {
     int64_t start_ns, end_ns;
 };
@@ -21,14 +21,14 @@ void spans_seal(struct spans *spans);
 /* Takes NULL too. */
 void spans_free(struct spans *spans);
 
-/* From the first start to the last end; backwards while the set is empty. */
-struct span spans_hull(const struct spans *spans);
+/* Returns the time from the first start to the last end. For an empty set, that ends before it starts. */
+struct span spans_extent(const struct spans *spans);
 bool spans_are_empty(const struct spans *spans);
-/* The first span that ends at or after the time; false if there is none. */
+/* Finds the first span that ends at or after the time. Returns false if there is none. */
 bool spans_find(struct spans *spans, int64_t time_ns, struct span *span);
 /* Whether one span holds all of that time. */
 bool spans_contain(struct spans *spans, int64_t start_ns, int64_t end_ns);
-/* Merely touching a span is no overlap, but for an instant. */
+/* A time that only touches a span's end does not overlap it, unless that time is a single instant. */
 bool spans_overlap(struct spans *spans, int64_t start_ns, int64_t end_ns);
 
 #endif

@@ -46,16 +46,16 @@ struct options {
     bool list, ranks;
 };
 
-struct job {
+struct active_report {
     struct report report;
-    struct assignment assignment;
+    struct report_context context;
     void *state;
 };
 
 struct summary {
     struct destination destination;
-    ARRAY(struct job) jobs;
-    ARRAY(size_t) readers[RECORD_TYPE_COUNT]; /* the jobs that read each type */
+    ARRAY(struct active_report) reports;
+    ARRAY(size_t) readers[RECORD_TYPE_COUNT]; /* the reports that read each type */
 };
 
 static struct options read_options(int argc, char **argv)
@@ -133,7 +133,7 @@ static void plan_export(struct summary *summary, const struct options *options)
     struct report report;
     for (size_t i = 0; report_at(i, &report); i++)
         if (!report.on_request)
-            *ARRAY_PUSH(summary->jobs) = (struct job){.report = report};
+            *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
 }
 
 static struct report find_report(const char *name)
@@ -162,21 +162,30 @@ static void plan_report(struct summary *summary, const struct options *options, 
         .slice_rows = UINT64_MAX,
         .with_ranks = options->ranks,
     };
-    *ARRAY_PUSH(summary->jobs) = (struct job){.report = report};
+    *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
 }
 
-static void assign_jobs(struct summary *summary, const struct options *options)
+static struct report_output *new_output(const struct report *report, const struct destination *destination)
 {
-    for (size_t i = 0; i < summary->jobs.count; i++) {
-        struct job *job = &summary->jobs.items[i];
-        job->assignment = (struct assignment){
-            .report = &job->report,
-            .sheet = sheet_new(&job->report, &summary->destination),
+    bool name_is_taken = report->has_timeline && destination->format == TABLE_JSON;
+    char *name = xasprintf("%s%s", report->name, name_is_taken ? "_summary" : "");
+    struct report_output *output = report_output_new(destination, name, report->columns_grow);
+    free(name);
+    return output;
+}
+
+static void prepare_reports(struct summary *summary, const struct options *options)
+{
+    for (size_t i = 0; i < summary->reports.count; i++) {
+        struct active_report *active = &summary->reports.items[i];
+        active->context = (struct report_context){
+            .report = &active->report,
+            .output = new_output(&active->report, &summary->destination),
             .row_limit = row_count("-n", options->rows, DEFAULT_ROW_LIMIT),
             .grouping = options->by ? grouping_parse(options->by) : BY_NAME,
         };
         for (int type = 0; type < RECORD_TYPE_COUNT; type++)
-            if (job->report.reads & READS(type))
+            if (active->report.reads & READS(type))
                 *ARRAY_PUSH(summary->readers[type]) = i;
     }
 }
@@ -184,22 +193,28 @@ static void assign_jobs(struct summary *summary, const struct options *options)
 static void summarize_capture(struct summary *summary, struct stream_reader *reader,
                               const struct prologue *prologue)
 {
-    for (size_t i = 0; i < summary->jobs.count; i++) {
-        struct job *job = &summary->jobs.items[i];
-        job->assignment.prologue = prologue;
-        sheet_begin_capture(job->assignment.sheet, &prologue->capture);
-        job->state = job->report.begin(&job->assignment);
+    for (size_t i = 0; i < summary->reports.count; i++) {
+        struct active_report *active = &summary->reports.items[i];
+        active->context.prologue = prologue;
+        report_output_begin_capture(active->context.output, &prologue->capture);
+        if (active->report.columns)
+            report_columns(active->context.output, active->report.columns);
+        active->state =
+            active->report.begin ? active->report.begin(&active->context) : active->context.output;
     }
     for (const struct record *record; (record = stream_next(reader));) {
         bool early = record->type != RECORD_ITERATION && record->timed.early;
         for (size_t i = 0; i < summary->readers[record->type].count; i++) {
-            struct job *job = &summary->jobs.items[summary->readers[record->type].items[i]];
-            if (!early || job->report.reads_early)
-                job->report.add(job->state, record);
+            struct active_report *active = &summary->reports.items[summary->readers[record->type].items[i]];
+            if (!early || active->report.reads_early)
+                active->report.add(active->state, record);
         }
     }
-    for (size_t i = 0; i < summary->jobs.count; i++)
-        summary->jobs.items[i].report.end(summary->jobs.items[i].state);
+    for (size_t i = 0; i < summary->reports.count; i++) {
+        const struct active_report *active = &summary->reports.items[i];
+        if (active->report.end)
+            active->report.end(active->state);
+    }
 }
 
 static void summarize(struct summary *summary, struct stream_reader *reader)
@@ -220,12 +235,12 @@ static void summarize(struct summary *summary, struct stream_reader *reader)
 
 static void finish(struct summary *summary)
 {
-    for (size_t i = 0; i < summary->jobs.count; i++)
-        sheet_finish(summary->jobs.items[i].assignment.sheet);
+    for (size_t i = 0; i < summary->reports.count; i++)
+        report_output_finish(summary->reports.items[i].context.output);
     publish_staged_files();
     for (int type = 0; type < RECORD_TYPE_COUNT; type++)
         free(summary->readers[type].items);
-    free(summary->jobs.items);
+    free(summary->reports.items);
 }
 
 int main(int argc, char **argv)
@@ -240,7 +255,7 @@ int main(int argc, char **argv)
         plan_export(&summary, &options);
     else
         plan_report(&summary, &options, argv[optind++]);
-    assign_jobs(&summary, &options);
+    prepare_reports(&summary, &options);
 
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     summarize(&summary, reader);

@@ -1,25 +1,16 @@
-/* What a report is to the rest of prof-summary, and where it puts its rows. */
+/* What a report is, and what several reports share. reports/task_time.c is the shortest example. */
 #ifndef PROF_SUMMARY_REPORT_H
 #define PROF_SUMMARY_REPORT_H
 
 #include "common/analysis/operator_groups.h"
 #include "common/stream/stream.h"
-#include "common/table/table.h"
+#include "tools/prof-summary/report_output.h"
 
-/* A report's destination: standard output, or files that are made once there is a row. */
-struct sheet;
-
-/* Adds a column for this capture's rows, or several that commas separate. */
-void sheet_column(struct sheet *sheet, const char *heading);
-void sheet_columns(struct sheet *sheet, const char *headings);
-/* Starts a row, with the rank if that was asked for. Add the cells, then call table_end_row. */
-struct table *sheet_row(struct sheet *sheet);
-
-/* What a report is given for one capture. It holds until `end` returns. */
-struct assignment {
+/* What a report is given for one capture. It is valid until `end` returns. */
+struct report_context {
     const struct report *report;
     const struct prologue *prologue;
-    struct sheet *sheet;
+    struct report_output *output;
     uint64_t row_limit;     /* -n */
     enum grouping grouping; /* --by */
 };
@@ -29,22 +20,35 @@ struct assignment {
 struct report {
     const char *name;
     const char *about;               /* a few words for --list */
+    const char *columns;             /* headings, separated by commas; `begin` may add more, or all */
     uint32_t reads;                  /* the record types that `add` is given */
-    bool reads_early;                /* also those from before the collection window */
+    bool reads_early;                /* `add` is also given records from before the collection window */
     bool on_request;                 /* -o leaves it out */
     bool columns_grow;               /* it adds columns after a capture's first row */
     bool has_timeline;               /* a timeline has the name NAME.json, so this is NAME_summary.json */
     bool is_tabbed;                  /* its format is TABLE_TABBED, unless another is asked for */
     bool takes_rows, takes_grouping; /* -n and --by */
-    const void *detail;              /* the report's own */
+    const void *detail;              /* tells apart reports that share their functions */
 
-    /* For each capture: `begin` returns the state that the others are given, and `end` frees it. */
-    void *(*begin)(const struct assignment *assignment);
+    /*
+     * For each capture, `begin` returns the state that the others are given, and `end` frees it. A report
+     * that needs no state leaves out both, and `add` is then given its report_output.
+     */
+    void *(*begin)(const struct report_context *context);
     void (*add)(void *state, const struct record *record);
     void (*end)(void *state);
 };
 
-/* The reports that are made from samples, from index 0; false after the last. */
-bool sample_report(size_t index, struct report *report);
+/* Returns the selection if prof-iter chose iterations of a model, which adds columns. Otherwise returns NULL.
+ */
+const struct selection *model_selection(const struct prologue *prologue);
+
+/* Returns the device's value in the map, adding it as all zero. Dies if that makes more than MAX_DEVICES. */
+void *state_of_device(struct map *devices, uint32_t device);
+
+static inline double percent_of(double part, double whole)
+{
+    return whole > 0 ? 100 * part / whole : 0;
+}
 
 #endif

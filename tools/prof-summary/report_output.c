@@ -4,8 +4,9 @@
 
 #include "common/base/files.h"
 
-struct sheet {
-    const struct report *report;
+struct report_output {
+    char *name;
+    bool columns_grow;
     const struct destination *destination;
     const struct capture *capture;
     ARRAY(char *) headings;
@@ -17,130 +18,132 @@ struct sheet {
     unsigned slice;
 };
 
-struct sheet *sheet_new(const struct report *report, const struct destination *destination)
+struct report_output *report_output_new(const struct destination *destination, const char *name,
+                                        bool columns_grow)
 {
-    struct sheet *sheet = xmalloc(sizeof *sheet);
-    *sheet = (struct sheet){.report = report, .destination = destination};
-    return sheet;
+    struct report_output *output = xmalloc(sizeof *output);
+    *output = (struct report_output){
+        .name = xasprintf("%s", name), .columns_grow = columns_grow, .destination = destination};
+    return output;
 }
 
-static void forget_headings(struct sheet *sheet)
+static void forget_headings(struct report_output *output)
 {
-    while (sheet->headings.count)
-        free(sheet->headings.items[--sheet->headings.count]);
+    while (output->headings.count)
+        free(output->headings.items[--output->headings.count]);
 }
 
-static void add_heading(struct sheet *sheet, const char *bytes, size_t length)
+static void add_heading(struct report_output *output, const char *bytes, size_t length)
 {
     char *heading = xasprintf("%.*s", (int)length, bytes);
-    *ARRAY_PUSH(sheet->headings) = heading;
-    sheet->table_is_current = false;
+    *ARRAY_PUSH(output->headings) = heading;
+    output->table_is_current = false;
 }
 
-void sheet_column(struct sheet *sheet, const char *heading)
+void report_column(struct report_output *output, const char *heading)
 {
-    add_heading(sheet, heading, strlen(heading));
+    add_heading(output, heading, strlen(heading));
 }
 
-void sheet_columns(struct sheet *sheet, const char *headings)
+void report_columns(struct report_output *output, const char *headings)
 {
     do {
         size_t length = strcspn(headings, ",");
-        add_heading(sheet, headings, length);
+        add_heading(output, headings, length);
         headings += length;
     } while (*headings++);
 }
 
-void sheet_begin_capture(struct sheet *sheet, const struct capture *capture)
+void report_output_begin_capture(struct report_output *output, const struct capture *capture)
 {
-    sheet->capture = capture;
-    forget_headings(sheet);
-    if (sheet->destination->with_ranks)
-        sheet_column(sheet, "rank");
+    output->capture = capture;
+    forget_headings(output);
+    if (output->destination->with_ranks)
+        report_column(output, "rank");
 }
 
 /* DIR/NAME[_slice_N][_STAMP].csv, for the caller to free. */
-static char *file_path(const struct sheet *sheet, bool sliced)
+static char *file_path(const struct report_output *output, bool sliced)
 {
-    const struct destination *to = sheet->destination;
+    const struct destination *to = output->destination;
     bool json = to->format == TABLE_JSON;
     char slice[2 * NUMBER_TEXT_LIMIT] = "";
     if (sliced)
-        *put_u64(stpcpy(slice, "_slice_"), sheet->slice) = '\0';
-    return xasprintf("%s/%s%s%s%s%s.%s", to->directory, sheet->report->name,
-                     json && sheet->report->has_timeline ? "_summary" : "", slice, to->stamp ? "_" : "",
+        *put_u64(stpcpy(slice, "_slice_"), output->slice) = '\0';
+    return xasprintf("%s/%s%s%s%s.%s", to->directory, output->name, slice, to->stamp ? "_" : "",
                      to->stamp ? to->stamp : "", json ? "json" : "csv");
 }
 
-static void open_table(struct sheet *sheet)
+static void open_table(struct report_output *output)
 {
-    if (sheet->destination->directory) {
-        char *path = file_path(sheet, sheet->slice > 0);
-        sheet->out = out_create(path);
+    if (output->destination->directory) {
+        char *path = file_path(output, output->slice > 0);
+        output->out = out_create(path);
         free(path);
     } else {
-        sheet->out = out_stdout();
+        output->out = out_stdout();
     }
-    sheet->table = table_new(sheet->out, sheet->destination->format);
-    if (sheet->destination->with_ranks || sheet->report->columns_grow)
-        table_let_columns_vary(sheet->table);
-    sheet->rows = 0;
-    sheet->table_is_current = false;
+    output->table = table_new(output->out, output->destination->format);
+    if (output->destination->with_ranks || output->columns_grow)
+        table_let_columns_vary(output->table);
+    output->rows = 0;
+    output->table_is_current = false;
 }
 
-static void close_table(struct sheet *sheet)
+static void close_table(struct report_output *output)
 {
-    table_finish(sheet->table);
-    out_close(sheet->out);
-    sheet->table = NULL;
+    table_finish(output->table);
+    out_close(output->out);
+    output->table = NULL;
 }
 
-static void set_columns(struct sheet *sheet)
+static void set_columns(struct report_output *output)
 {
-    table_forget_columns(sheet->table);
-    for (size_t i = 0; i < sheet->headings.count; i++)
-        table_column(sheet->table, sheet->headings.items[i]);
+    table_forget_columns(output->table);
+    for (size_t i = 0; i < output->headings.count; i++)
+        table_column(output->table, output->headings.items[i]);
 }
 
 /* The first file turns out to be a slice only when it is full. */
-static void end_slice(struct sheet *sheet)
+static void end_slice(struct report_output *output)
 {
-    close_table(sheet);
-    if (sheet->slice == 0) {
-        char *whole = file_path(sheet, false), *sliced = file_path(sheet, true);
+    close_table(output);
+    if (output->slice == 0) {
+        char *whole = file_path(output, false), *sliced = file_path(output, true);
         restage_file(whole, sliced);
         free(whole);
         free(sliced);
     }
-    sheet->slice++;
+    output->slice++;
 }
 
-struct table *sheet_row(struct sheet *sheet)
+struct table *report_row(struct report_output *output)
 {
-    if (sheet->rows == sheet->destination->slice_rows)
-        end_slice(sheet);
-    if (!sheet->table)
-        open_table(sheet);
-    if (!sheet->table_is_current) {
-        set_columns(sheet);
-        table_set_origin(sheet->table, sheet->capture->start_ns);
-        sheet->table_is_current = true;
+    if (output->rows == output->destination->slice_rows)
+        end_slice(output);
+    if (!output->table)
+        open_table(output);
+    if (!output->table_is_current) {
+        set_columns(output);
+        table_set_origin(output->table, output->capture->start_ns);
+        output->table_is_current = true;
     }
-    sheet->rows++;
-    if (sheet->destination->with_ranks)
-        table_rank(sheet->table, sheet->capture);
-    return sheet->table;
+    output->rows++;
+    if (output->destination->with_ranks)
+        table_rank(output->table, output->capture);
+    return output->table;
 }
 
-void sheet_finish(struct sheet *sheet)
+void report_output_finish(struct report_output *output)
 {
-    if (!sheet->table && !sheet->destination->directory) {
-        open_table(sheet);
-        set_columns(sheet);
+    if (!output->table && !output->destination->directory) {
+        open_table(output);
+        set_columns(output);
     }
-    if (sheet->table)
-        close_table(sheet);
-    forget_headings(sheet);
-    free(sheet->headings.items);
-    free(sheet);
+    if (output->table)
+        close_table(output);
+    forget_headings(output);
+    free(output->headings.items);
+    free(output->name);
+    free(output);
 }

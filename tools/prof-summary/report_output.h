@@ -1,8 +1,21 @@
-/* The life of a sheet. Reports see only the part that report.h declares. */
+/* Where a report's rows go: to standard output, or to files that are made once there is a row. */
 #ifndef PROF_SUMMARY_REPORT_OUTPUT_H
 #define PROF_SUMMARY_REPORT_OUTPUT_H
 
-#include "tools/prof-summary/report.h"
+#include "common/table/table.h"
+
+struct report_output;
+
+/* Reports call these three. */
+
+/* Adds a column for this capture's rows. */
+void report_column(struct report_output *output, const char *heading);
+/* Adds several columns, whose headings are separated by commas. */
+void report_columns(struct report_output *output, const char *headings);
+/* Starts a row, with the rank if that was asked for. Add the cells, then call table_end_row. */
+struct table *report_row(struct report_output *output);
+
+/* The rest is for main.c. */
 
 struct destination {
     enum table_format format;
@@ -12,11 +25,12 @@ struct destination {
     bool with_ranks;
 };
 
-/* Both arguments must outlive the sheet. */
-struct sheet *sheet_new(const struct report *report, const struct destination *destination);
-/* Forgets the columns: each capture names its own. The capture must hold until its last row. */
-void sheet_begin_capture(struct sheet *sheet, const struct capture *capture);
-/* Completes the output and frees the sheet. Files stay staged. */
-void sheet_finish(struct sheet *sheet);
+/* `name` is that of the files, and is copied. The destination must outlive the output. */
+struct report_output *report_output_new(const struct destination *destination, const char *name,
+                                        bool columns_grow);
+/* Forgets the columns: each capture names its own. The capture must stay valid until its last row. */
+void report_output_begin_capture(struct report_output *output, const struct capture *capture);
+/* Completes the output and frees it. Its files appear only with publish_staged_files. */
+void report_output_finish(struct report_output *output);
 
 #endif

@@ -1,11 +1,12 @@
-/* --control FILE: the lines that libprofctl writes. */
+#include "tools/prof-range/windows/control.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/sort/sorter.h"
-#include "tools/prof-range/windows/windows.h"
+#include "tools/prof-range/windows/toggle.h"
 
 enum { LINE_LIMIT = 256 }; /* bytes */
 
@@ -17,8 +18,8 @@ struct command {
     uint64_t is_start;
 };
 
-struct control_finder {
-    struct finder finder;
+struct control_source {
+    struct window_source source;
     const char *path;
     struct sorter *commands;
 };
@@ -61,7 +62,7 @@ static bool add_command(struct sorter *commands, const char *line)
     return true;
 }
 
-/* Returns the character that ended the line, which is neither newline nor EOF in one that is no text. */
+/* Returns the character that ended the line: newline or EOF, unless the line is too long or holds a NUL. */
 static int read_line(FILE *file, char line[static LINE_LIMIT])
 {
     size_t length = 0;
@@ -101,7 +102,7 @@ static bool mentions_process(struct sorter *commands, uint32_t pid)
     return command != NULL;
 }
 
-/* Consumes the commands of one process: each has a state of its own. */
+/* Consumes the commands of one process: each process starts and stops on its own. */
 static void follow_process(struct sorter *commands, struct spans *windows)
 {
     const struct command *command = sorter_peek(commands);
@@ -118,9 +119,10 @@ static void follow_process(struct sorter *commands, struct spans *windows)
     toggle_stop(&toggle, FOREVER, windows);
 }
 
-static struct spans *conclude(struct finder *finder, const struct capture *capture, struct failure *why)
+static struct spans *finish_capture(struct window_source *source, const struct capture *capture,
+                                    struct failure *why)
 {
-    const struct control_finder *control = (const struct control_finder *)finder;
+    const struct control_source *control = (const struct control_source *)source;
     struct spans *windows = spans_new();
 
     if (mentions_process(control->commands, capture->pid)) {
@@ -138,21 +140,21 @@ static struct spans *conclude(struct finder *finder, const struct capture *captu
     return NULL;
 }
 
-static void release(struct finder *finder)
+static void release(struct window_source *source)
 {
-    sorter_free(((struct control_finder *)finder)->commands);
+    sorter_free(((struct control_source *)source)->commands);
 }
 
-struct finder *control_finder(const char *path)
+struct window_source *control_source(const char *path)
 {
-    struct control_finder *control = xmalloc(sizeof *control);
+    struct control_source *control = xmalloc(sizeof *control);
 
-    *control = (struct control_finder){
-        .finder = {.on_host = true, .conclude = conclude, .release = release},
+    *control = (struct control_source){
+        .source = {.selects_by_launch = true, .finish_capture = finish_capture, .release = release},
         .path = path,
         .commands = sorter_new(sizeof(struct command)),
     };
     sorter_retain(control->commands);
     read_commands(path, control->commands);
-    return &control->finder;
+    return &control->source;
 }

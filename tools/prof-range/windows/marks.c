@@ -1,9 +1,10 @@
-/* --mark, and --start with --stop: windows that the capture's own records name. */
+#include "tools/prof-range/windows/marks.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/prof-range/windows/windows.h"
+#include "tools/prof-range/windows/toggle.h"
 
 /* A message may hold any character, so a name is compared with MESSAGE and MESSAGE@DOMAIN, and never split.
  */
@@ -19,8 +20,8 @@ static bool names_mark(const char *name, size_t length, const struct mark *mark)
            (*name == '@' && length - 1 == domain->length && memcmp(name + 1, domain->bytes, length - 1) == 0);
 }
 
-/* What one capture has shown so far. */
-struct sightings {
+/* What has matched --mark in this capture so far. */
+struct matches {
     struct spans *ranges; /* of the whole argument as a name */
     uint64_t occurrences; /* of the name before /N */
     struct span nth;
@@ -28,18 +29,18 @@ struct sightings {
 };
 
 /* "layer/3" is the range of that name if there is one, and else the third "layer". */
-struct mark_finder {
-    struct finder finder;
+struct mark_source {
+    struct window_source source;
     const char *name;
     size_t length, length_before_number;
     uint64_t number; /* 0 without one */
-    struct sightings seen;
+    struct matches seen;
 };
 
-static void observe_mark(struct finder *finder, const struct record *record)
+static void observe_mark(struct window_source *source, const struct record *record)
 {
-    struct mark_finder *search = (struct mark_finder *)finder;
-    struct sightings *seen = &search->seen;
+    struct mark_source *search = (struct mark_source *)source;
+    struct matches *seen = &search->seen;
     const struct mark *mark = &record->mark;
 
     if (record->type != RECORD_MARK)
@@ -56,13 +57,14 @@ static void observe_mark(struct finder *finder, const struct record *record)
         seen->nth = (struct span){mark->start_ns, mark->start_ns + mark->duration_ns};
 }
 
-static struct spans *conclude_mark(struct finder *finder, const struct capture *capture, struct failure *why)
+static struct spans *finish_mark(struct window_source *source, const struct capture *capture,
+                                 struct failure *why)
 {
-    struct mark_finder *search = (struct mark_finder *)finder;
-    struct sightings seen = search->seen;
+    struct mark_source *search = (struct mark_source *)source;
+    struct matches seen = search->seen;
 
     (void)capture;
-    search->seen = (struct sightings){.ranges = spans_new()};
+    search->seen = (struct matches){.ranges = spans_new()};
     if (spans_are_empty(seen.ranges) && search->number && seen.occurrences >= search->number)
         spans_add(seen.ranges, seen.nth.start_ns, seen.nth.end_ns);
     if (!spans_are_empty(seen.ranges))
@@ -78,20 +80,20 @@ static struct spans *conclude_mark(struct finder *finder, const struct capture *
     return NULL;
 }
 
-static void release_mark(struct finder *finder)
+static void release_mark(struct window_source *source)
 {
-    spans_free(((struct mark_finder *)finder)->seen.ranges);
+    spans_free(((struct mark_source *)source)->seen.ranges);
 }
 
-struct finder *mark_finder(const char *name)
+struct window_source *mark_source(const char *name)
 {
-    struct mark_finder *search = xmalloc(sizeof *search);
+    struct mark_source *search = xmalloc(sizeof *search);
     const char *slash = strrchr(name, '/');
 
-    *search = (struct mark_finder){
-        .finder = {.on_host = true,
+    *search = (struct mark_source){
+        .source = {.selects_by_launch = true,
                    .observe = observe_mark,
-                   .conclude = conclude_mark,
+                   .finish_capture = finish_mark,
                    .release = release_mark},
         .name = name,
         .length = strlen(name),
@@ -101,11 +103,11 @@ struct finder *mark_finder(const char *name)
         search->length_before_number = (size_t)(slash - name);
         search->number = strtoull(slash + 1, NULL, 10);
     }
-    return &search->finder;
+    return &search->source;
 }
 
-struct switch_finder {
-    struct finder finder;
+struct start_stop_source {
+    struct window_source source;
     const char *start, *stop;
     bool saw_start, saw_stop;
     struct toggle toggle;
@@ -118,11 +120,12 @@ static bool names_record(const char *name, const struct record *record)
                                        : text_is(record->api.name, name);
 }
 
-/* A window includes the records that open and close it. One that could do both does what changes the state.
+/* A window includes the records that open and close it. A record that has both names closes an open window,
+ * and otherwise opens one.
  */
-static void observe_switch(struct finder *finder, const struct record *record)
+static void observe_start_stop(struct window_source *source, const struct record *record)
 {
-    struct switch_finder *search = (struct switch_finder *)finder;
+    struct start_stop_source *search = (struct start_stop_source *)source;
     bool starts = names_record(search->start, record),
          stops = search->stop && names_record(search->stop, record);
 
@@ -134,10 +137,10 @@ static void observe_switch(struct finder *finder, const struct record *record)
         toggle_start(&search->toggle, record->timed.start_ns);
 }
 
-static struct spans *conclude_switch(struct finder *finder, const struct capture *capture,
-                                     struct failure *why)
+static struct spans *finish_start_stop(struct window_source *source, const struct capture *capture,
+                                       struct failure *why)
 {
-    struct switch_finder *search = (struct switch_finder *)finder;
+    struct start_stop_source *search = (struct start_stop_source *)source;
     struct spans *windows = search->windows;
     const char *unseen = !search->saw_start ? search->start : !search->saw_stop ? search->stop : NULL;
 
@@ -154,23 +157,23 @@ static struct spans *conclude_switch(struct finder *finder, const struct capture
     return NULL;
 }
 
-static void release_switch(struct finder *finder)
+static void release_start_stop(struct window_source *source)
 {
-    spans_free(((struct switch_finder *)finder)->windows);
+    spans_free(((struct start_stop_source *)source)->windows);
 }
 
-struct finder *switch_finder(const char *start, const char *stop)
+struct window_source *start_stop_source(const char *start, const char *stop)
 {
-    struct switch_finder *search = xmalloc(sizeof *search);
+    struct start_stop_source *search = xmalloc(sizeof *search);
 
-    *search = (struct switch_finder){
-        .finder = {.on_host = true,
-                   .observe = observe_switch,
-                   .conclude = conclude_switch,
-                   .release = release_switch},
+    *search = (struct start_stop_source){
+        .source = {.selects_by_launch = true,
+                   .observe = observe_start_stop,
+                   .finish_capture = finish_start_stop,
+                   .release = release_start_stop},
         .start = start,
         .stop = stop,
         .windows = spans_new(),
     };
-    return &search->finder;
+    return &search->source;
 }

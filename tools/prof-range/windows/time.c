@@ -1,11 +1,10 @@
-/* --time FROM..TO */
+#include "tools/prof-range/windows/time.h"
+
 #include <ctype.h>
 #include <string.h>
 
-#include "tools/prof-range/windows/windows.h"
-
-struct time_finder {
-    struct finder finder;
+struct time_source {
+    struct window_source source;
     int64_t from_ns, to_ns; /* offsets; negative for an open end */
 };
 
@@ -15,7 +14,7 @@ static const struct unit {
 } units[] = {{"ns", 1},         {"us", 1000},         {"ms", 1000000},
              {"s", 1000000000}, {"min", 60000000000}, {"h", 3600000000000}};
 
-/* 0 if there is no such unit. */
+/* Returns 0 if there is no such unit. */
 static int64_t unit_named(const char *name, size_t length)
 {
     for (size_t i = 0; i < COUNT_OF(units); i++)
@@ -24,7 +23,8 @@ static int64_t unit_named(const char *name, size_t length)
     return 0;
 }
 
-/* In integers, so that 0.3s is 300000000 ns and not one less. What is finer than a nanosecond is dropped. */
+/* This computes in integers, so that 0.3s is 300000000 ns and not one less. What is finer than a nanosecond
+ * is dropped. */
 static bool scale_decimal(const char *text, const char *end, int64_t unit_ns, int64_t *ns)
 {
     const char *point = memchr(text, '.', (size_t)(end - text));
@@ -63,9 +63,10 @@ static int64_t parse_offset(const char *text, const char *end)
     return ns;
 }
 
-static struct spans *conclude(struct finder *finder, const struct capture *capture, struct failure *why)
+static struct spans *finish_capture(struct window_source *source, const struct capture *capture,
+                                    struct failure *why)
 {
-    const struct time_finder *time = (const struct time_finder *)finder;
+    const struct time_source *time = (const struct time_source *)source;
     struct spans *windows = spans_new();
 
     (void)why;
@@ -74,7 +75,7 @@ static struct spans *conclude(struct finder *finder, const struct capture *captu
     return windows;
 }
 
-struct finder *time_finder(const char *from_to)
+struct window_source *time_source(const char *from_to)
 {
     const char *dots = strstr(from_to, "..");
 
@@ -85,7 +86,7 @@ struct finder *time_finder(const char *from_to)
     if (to_ns >= 0 && to_ns < from_ns)
         die_usage("--time: '%s' ends before it starts", from_to);
 
-    struct time_finder *time = xmalloc(sizeof *time);
-    *time = (struct time_finder){{.conclude = conclude}, from_ns, to_ns};
-    return &time->finder;
+    struct time_source *time = xmalloc(sizeof *time);
+    *time = (struct time_source){{.finish_capture = finish_capture}, from_ns, to_ns};
+    return &time->source;
 }

@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-void finder_show(struct finder *finder, const struct record *record)
+void window_source_observe(struct window_source *source, const struct record *record)
 {
-    if (finder->observe && (record->type == RECORD_API || record->type == RECORD_MARK) &&
+    if (source->observe && (record->type == RECORD_API || record->type == RECORD_MARK) &&
         !record->timed.early)
-        finder->observe(finder, record);
+        source->observe(source, record);
 }
 
 static bool misses_capture(struct spans *windows, const struct capture *capture)
@@ -17,11 +17,11 @@ static bool misses_capture(struct spans *windows, const struct capture *capture)
            (capture->end_ns && first.start_ns > capture->end_ns);
 }
 
-struct spans *finder_windows(struct finder *finder, const struct capture *capture,
-                             struct omissions *omissions)
+struct spans *window_source_finish_capture(struct window_source *source, const struct capture *capture,
+                                           struct omissions *omissions)
 {
     struct failure why, labelled;
-    struct spans *windows = finder->conclude(finder, capture, &why);
+    struct spans *windows = source->finish_capture(source, capture, &why);
 
     if (!windows) {
         fail(&labelled, "%s: %s", capture_label(capture), why.reason);
@@ -36,27 +36,14 @@ struct spans *finder_windows(struct finder *finder, const struct capture *captur
     return windows;
 }
 
-void finder_free(struct finder *finder)
+void window_source_free(struct window_source *source)
 {
-    if (finder && finder->release)
-        finder->release(finder);
-    free(finder);
+    if (source && source->release)
+        source->release(source);
+    free(source);
 }
 
 bool is_range(const struct mark *mark)
 {
     return mark->event == MARK_PUSH_POP || mark->event == MARK_START_END;
-}
-
-void toggle_start(struct toggle *toggle, int64_t time_ns)
-{
-    if (!toggle->started)
-        *toggle = (struct toggle){true, time_ns};
-}
-
-void toggle_stop(struct toggle *toggle, int64_t time_ns, struct spans *windows)
-{
-    if (toggle->started)
-        spans_add(windows, toggle->since_ns, time_ns);
-    toggle->started = false;
 }

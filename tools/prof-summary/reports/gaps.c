@@ -3,8 +3,8 @@
 
 #include "tools/prof-summary/reports/registry.h"
 
-/* The work that ends last so far. */
-struct frontier {
+/* Of a device's work so far, the piece that ends last. */
+struct latest_work {
     int64_t end_ns;
     ARRAY(char) name; /* empty before the device's first work */
 };
@@ -18,36 +18,34 @@ struct gap {
 };
 
 struct gaps {
-    const struct assignment *assignment;
-    struct map frontiers;
+    const struct report_context *context;
+    struct map latest_by_device;
     struct sorter *longest_first;
 };
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    sheet_columns(assignment->sheet,
-                  "Device_id,Gap(us),Start(us),Previous Task,Next Task,Late Launch,Launch Delay(us)");
     struct gaps *gaps = xmalloc(sizeof *gaps);
-    *gaps = (struct gaps){assignment, MAP_OF(struct frontier), sorter_new(0)};
+    *gaps = (struct gaps){context, MAP_OF(struct latest_work), sorter_new(0)};
     return gaps;
 }
 
 static void add_work(struct gaps *gaps, const struct timed *work, const struct text *name, int64_t launch_ns)
 {
-    struct frontier *frontier = state_of_device(&gaps->frontiers, work->device);
+    struct latest_work *latest = state_of_device(&gaps->latest_by_device, work->device);
     size_t name_size = name->length + 1;
-    if (frontier->name.count && work->start_ns > frontier->end_ns) {
-        uint64_t shortness = (uint64_t)(TIME_LIMIT - (work->start_ns - frontier->end_ns));
+    if (latest->name.count && work->start_ns > latest->end_ns) {
+        uint64_t shortness = (uint64_t)(TIME_LIMIT - (work->start_ns - latest->end_ns));
         struct gap *gap =
-            sorter_add(gaps->longest_first, shortness, 0, sizeof *gap + frontier->name.count + name_size);
-        *gap = (struct gap){{shortness, 0}, frontier->end_ns, work->start_ns, launch_ns, work->device};
-        memcpy(mempcpy(gap->names, frontier->name.items, frontier->name.count), name->bytes, name_size);
+            sorter_add(gaps->longest_first, shortness, 0, sizeof *gap + latest->name.count + name_size);
+        *gap = (struct gap){{shortness, 0}, latest->end_ns, work->start_ns, launch_ns, work->device};
+        memcpy(mempcpy(gap->names, latest->name.items, latest->name.count), name->bytes, name_size);
     }
-    if (work->start_ns + work->duration_ns > frontier->end_ns) {
-        frontier->end_ns = work->start_ns + work->duration_ns;
-        ARRAY_RESERVE(frontier->name, name_size);
-        memcpy(frontier->name.items, name->bytes, name_size);
-        frontier->name.count = name_size;
+    if (work->start_ns + work->duration_ns > latest->end_ns) {
+        latest->end_ns = work->start_ns + work->duration_ns;
+        ARRAY_RESERVE(latest->name, name_size);
+        memcpy(latest->name.items, name->bytes, name_size);
+        latest->name.count = name_size;
     }
 }
 
@@ -61,9 +59,9 @@ static void add(void *state, const struct record *record)
         add_work(state, &record->timed, record->task.name, record->task.origin.launch_ns);
 }
 
-static void write_gap(struct sheet *sheet, const struct gap *gap)
+static void write_gap(struct report_output *output, const struct gap *gap)
 {
-    struct table *table = sheet_row(sheet);
+    struct table *table = report_row(output);
     table_device(table, gap->device);
     table_duration(table, gap->end_ns - gap->start_ns);
     table_time(table, gap->start_ns);
@@ -81,20 +79,21 @@ static void write_gap(struct sheet *sheet, const struct gap *gap)
 static void end(void *state)
 {
     struct gaps *gaps = state;
-    for (uint64_t row = 0; row < gaps->assignment->row_limit && sorter_peek(gaps->longest_first); row++) {
-        write_gap(gaps->assignment->sheet, sorter_peek(gaps->longest_first));
+    for (uint64_t row = 0; row < gaps->context->row_limit && sorter_peek(gaps->longest_first); row++) {
+        write_gap(gaps->context->output, sorter_peek(gaps->longest_first));
         sorter_drop(gaps->longest_first);
     }
-    for (size_t i = 0; i < gaps->frontiers.count; i++)
-        free(((struct frontier *)map_value_at(&gaps->frontiers, i))->name.items);
-    map_free(&gaps->frontiers);
+    for (size_t i = 0; i < gaps->latest_by_device.count; i++)
+        free(((struct latest_work *)map_value_at(&gaps->latest_by_device, i))->name.items);
+    map_free(&gaps->latest_by_device);
     sorter_free(gaps->longest_first);
     free(gaps);
 }
 
-const struct report gaps_report = {
+DEFINE_REPORT(gaps) = {
     .name = "gaps",
     .about = "the longest times in which a device was idle, and whether the host was late",
+    .columns = "Device_id,Gap(us),Start(us),Previous Task,Next Task,Late Launch,Launch Delay(us)",
     .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP),
     .on_request = true,
     .takes_rows = true,

@@ -8,54 +8,54 @@
 /* How many kinds of unmatched launch or task are named. */
 enum { KINDS_NAMED = 10 };
 
-/* What some record of the capture has shown. */
-enum sign {
-    SIGN_ALWAYS,
-    SIGN_CALL,
-    SIGN_TASK,
-    SIGN_KERNEL_NAME,
-    SIGN_OPERATOR,
-    SIGN_TYPE,
-    SIGN_SHAPES,
-    SIGN_CONTEXT,
-    SIGN_COUNTERS,
-    SIGN_COLLECTIVE,
-    SIGN_TRANSFER,
-    SIGN_MARK,
-    SIGN_DEVICE_MARK,
-    SIGN_MEMORY,
-    SIGN_ITERATION,
-    SIGN_PASSES,
-    SIGN_COUNT
+/* A capture has a feature if any of its records shows it. */
+enum feature {
+    HAS_ANYTHING,
+    HAS_CALL,
+    HAS_TASK,
+    HAS_KERNEL_NAME,
+    HAS_OPERATOR,
+    HAS_TYPE,
+    HAS_SHAPES,
+    HAS_CONTEXT,
+    HAS_COUNTERS,
+    HAS_COLLECTIVE,
+    HAS_TRANSFER,
+    HAS_MARK,
+    HAS_DEVICE_MARK,
+    HAS_MEMORY,
+    HAS_ITERATION,
+    HAS_PASSES,
+    FEATURE_COUNT
 };
 
 #define LEVEL_1 "collect with --task-time=l1 (torch_npu: ProfilerLevel.Level1)"
 
-/* Advice is given where a capture has the one sign and lacks the other. */
+/* Advice is given where a capture has the one feature and lacks the other. */
 static const struct advice {
-    enum sign has, lacks;
+    enum feature has, lacks;
     const char *what, *state, *remedy;
 } advices[] = {
-    {SIGN_ALWAYS, SIGN_CALL, "api_statistic", "no rows", "collect with --ascendcl=on or --runtime-api=on"},
-    {SIGN_ALWAYS, SIGN_TASK, "task_time", "no rows", "collect with --task-time=l0 or --task-time=l1"},
-    {SIGN_TASK, SIGN_OPERATOR, "op_summary", "no operators", LEVEL_1},
-    {SIGN_OPERATOR, SIGN_TYPE, "op_summary: OP Type, OP State, Task Type", "all N/A",
+    {HAS_ANYTHING, HAS_CALL, "api_statistic", "no rows", "collect with --ascendcl=on or --runtime-api=on"},
+    {HAS_ANYTHING, HAS_TASK, "task_time", "no rows", "collect with --task-time=l0 or --task-time=l1"},
+    {HAS_TASK, HAS_OPERATOR, "op_summary", "no operators", LEVEL_1},
+    {HAS_OPERATOR, HAS_TYPE, "op_summary: OP Type, OP State, Task Type", "all N/A",
      LEVEL_1 ", which op_statistic needs too"},
-    {SIGN_OPERATOR, SIGN_SHAPES, "op_summary: HF32, Shapes, Data Types, Formats", "all N/A", LEVEL_1},
-    {SIGN_OPERATOR, SIGN_COUNTERS, "op_summary: core counters", "all N/A",
+    {HAS_OPERATOR, HAS_SHAPES, "op_summary: HF32, Shapes, Data Types, Formats", "all N/A", LEVEL_1},
+    {HAS_OPERATOR, HAS_COUNTERS, "op_summary: core counters", "all N/A",
      "collect with --ai-core=on --aic-mode=task-based, and choose them with --aic-metrics"},
-    {SIGN_OPERATOR, SIGN_CONTEXT, "op_summary: Context ID", "all N/A",
+    {HAS_OPERATOR, HAS_CONTEXT, "op_summary: Context ID", "all N/A",
      "no switch: only mixed kernels and FFTS+ sub-tasks have one"},
-    {SIGN_TASK, SIGN_KERNEL_NAME, "task_time: kernel_name", "all N/A",
+    {HAS_TASK, HAS_KERNEL_NAME, "task_time: kernel_name", "all N/A",
      "no switch: older runtimes do not report the names of kernels"},
-    {SIGN_COLLECTIVE, SIGN_TRANSFER, "collectives: transfers and waits", "all N/A", LEVEL_1},
-    {SIGN_ITERATION, SIGN_PASSES, "step_trace: FP Start, BP End", "all N/A",
+    {HAS_COLLECTIVE, HAS_TRANSFER, "collectives: transfers and waits", "all N/A", LEVEL_1},
+    {HAS_ITERATION, HAS_PASSES, "step_trace: FP Start, BP End", "all N/A",
      "no switch: only a training graph marks its passes"},
-    {SIGN_ALWAYS, SIGN_MARK, "msprof_tx", "no rows",
+    {HAS_ANYTHING, HAS_MARK, "msprof_tx", "no rows",
      "call mstx in the program, and collect with --msproftx=on"},
-    {SIGN_MARK, SIGN_DEVICE_MARK, "msprof_tx: Device Start_time, Device End_time", "all N/A",
+    {HAS_MARK, HAS_DEVICE_MARK, "msprof_tx: Device Start_time, Device End_time", "all N/A",
      "no switch: pass a stream to the mstx calls"},
-    {SIGN_ALWAYS, SIGN_MEMORY, "memory_record, operator_memory", "no rows", "collect with --task-memory=on"},
+    {HAS_ANYTHING, HAS_MEMORY, "memory_record, operator_memory", "no rows", "collect with --task-memory=on"},
 };
 
 struct unmatched {
@@ -65,19 +65,18 @@ struct unmatched {
 
 struct health {
     const struct prologue *prologue;
-    struct sheet *sheet;
-    bool signs[SIGN_COUNT];
+    struct report_output *output;
+    bool features[FEATURE_COUNT];
     uint64_t counts[RECORD_TYPE_COUNT], early;
     struct unmatched launches, tasks;
 };
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    sheet_columns(assignment->sheet, "Topic,Item,Value,Note");
     struct health *health = xmalloc(sizeof *health);
-    *health = (struct health){.prologue = assignment->prologue,
-                              .sheet = assignment->sheet,
-                              .signs[SIGN_ALWAYS] = true,
+    *health = (struct health){.prologue = context->prologue,
+                              .output = context->output,
+                              .features[HAS_ANYTHING] = true,
                               .launches.kinds = duration_stats_new(),
                               .tasks.kinds = duration_stats_new()};
     return health;
@@ -91,16 +90,16 @@ static void add_unmatched(struct unmatched *unmatched, struct text *name)
 
 static void add_task(struct health *health, const struct task *task)
 {
-    bool *signs = health->signs;
-    signs[SIGN_TASK] = true;
-    signs[SIGN_KERNEL_NAME] |= task->kernel->length > 0;
+    bool *features = health->features;
+    features[HAS_TASK] = true;
+    features[HAS_KERNEL_NAME] |= task->kernel->length > 0;
     if (task->listed) {
-        signs[SIGN_OPERATOR] = true;
-        signs[SIGN_TYPE] |= task->op_type->length > 0;
-        signs[SIGN_SHAPES] |= task->tensors[TENSOR_INPUTS].types->length > 0;
-        signs[SIGN_SHAPES] |= task->tensors[TENSOR_OUTPUTS].types->length > 0;
-        signs[SIGN_CONTEXT] |= task->context != NONE;
-        signs[SIGN_COUNTERS] |= task->has_counters;
+        features[HAS_OPERATOR] = true;
+        features[HAS_TYPE] |= task->op_type->length > 0;
+        features[HAS_SHAPES] |= task->tensors[TENSOR_INPUTS].types->length > 0;
+        features[HAS_SHAPES] |= task->tensors[TENSOR_OUTPUTS].types->length > 0;
+        features[HAS_CONTEXT] |= task->context != NONE;
+        features[HAS_COUNTERS] |= task->has_counters;
     }
     if (!task->launched && !task->has_contexts)
         add_unmatched(&health->tasks, task->name);
@@ -108,33 +107,30 @@ static void add_task(struct health *health, const struct task *task)
 
 static void add(void *state, const struct record *record)
 {
-    static const enum sign sign_of_type[RECORD_TYPE_COUNT] = {[RECORD_API] = SIGN_CALL,
-                                                              [RECORD_COMM_OP] = SIGN_COLLECTIVE,
-                                                              [RECORD_MEMORY] = SIGN_MEMORY,
-                                                              [RECORD_MARK] = SIGN_MARK,
-                                                              [RECORD_DEVICE_MARK] = SIGN_DEVICE_MARK,
-                                                              [RECORD_ITERATION] = SIGN_ITERATION};
+    static const enum feature feature_of_type[RECORD_TYPE_COUNT] = {
+        [RECORD_API] = HAS_CALL,  [RECORD_COMM_OP] = HAS_COLLECTIVE,      [RECORD_MEMORY] = HAS_MEMORY,
+        [RECORD_MARK] = HAS_MARK, [RECORD_DEVICE_MARK] = HAS_DEVICE_MARK, [RECORD_ITERATION] = HAS_ITERATION};
     struct health *health = state;
     if (record->type != RECORD_ITERATION && record->timed.early) {
         health->early++;
         return;
     }
     health->counts[record->type]++;
-    health->signs[sign_of_type[record->type]] = true;
+    health->features[feature_of_type[record->type]] = true;
     if (record->type == RECORD_TASK)
         add_task(health, &record->task);
     else if (record->type == RECORD_LAUNCH)
         add_unmatched(&health->launches,
                       record->launch.name->length ? record->launch.name : record->launch.type);
     else if (record->type == RECORD_COMM_TASK)
-        health->signs[SIGN_TRANSFER] |= record->comm_task.name->length > 0;
+        health->features[HAS_TRANSFER] |= record->comm_task.name->length > 0;
     else if (record->type == RECORD_ITERATION)
-        health->signs[SIGN_PASSES] |= record->iteration.forward_ns || record->iteration.backward_ns;
+        health->features[HAS_PASSES] |= record->iteration.forward_ns || record->iteration.backward_ns;
 }
 
 static struct table *begin_row(const struct health *health, const char *topic, const char *item)
 {
-    struct table *table = sheet_row(health->sheet);
+    struct table *table = report_row(health->output);
     table_string(table, topic);
     table_optional_string(table, item);
     return table;
@@ -246,7 +242,7 @@ static void write_totals(const struct health *health)
                 health->tasks.count ? "the host did not report them; usual for the profiler's own" : "");
 }
 
-/* Frees the stats. */
+/* Frees `kinds`. */
 static void write_commonest(const struct health *health, const char *topic, struct duration_stats *kinds)
 {
     struct sorter *ranking = sorter_new(0);
@@ -275,14 +271,15 @@ static void end(void *state)
     write_commonest(health, "never ran", health->launches.kinds);
     write_commonest(health, "no launch", health->tasks.kinds);
     for (const struct advice *advice = advices; advice < advices + COUNT_OF(advices); advice++)
-        if (health->signs[advice->has] && !health->signs[advice->lacks])
+        if (health->features[advice->has] && !health->features[advice->lacks])
             write_words(health, "not collected", advice->what, advice->state, advice->remedy);
     free(health);
 }
 
-const struct report health_report = {
+DEFINE_REPORT(health) = {
     .name = "health",
     .about = "what the capture is, what it lost, and how to collect what it lacks",
+    .columns = "Topic,Item,Value,Note",
     .reads = READS(RECORD_ITERATION) | READS(RECORD_API) | READS(RECORD_TASK) | READS(RECORD_LAUNCH) |
              READS(RECORD_MARK) | READS(RECORD_DEVICE_MARK) | READS(RECORD_MEMORY) | READS(RECORD_COMM_OP) |
              READS(RECORD_COMM_TASK),

@@ -5,21 +5,18 @@
 #include "tools/prof-summary/reports/registry.h"
 
 struct marks {
-    struct sheet *sheet;
+    struct report_output *output;
     struct sorter *records;
 };
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    sheet_columns(assignment->sheet,
-                  "Device_id,pid,tid,category,event_type,payload_type,payload_value,Start_time(us),"
-                  "End_time(us),message_type,message,domain,Device Start_time(us),Device End_time(us)");
     struct marks *marks = xmalloc(sizeof *marks);
-    *marks = (struct marks){assignment->sheet, sorter_new(0)};
+    *marks = (struct marks){context->output, sorter_new(0)};
     return marks;
 }
 
-/* A mark's appearances on devices sort just before it. */
+/* The key puts a mark's device records just before its host record. */
 static void add(void *state, const struct record *record)
 {
     struct marks *marks = state;
@@ -42,12 +39,12 @@ static void add_kind(struct table *table, const struct mark *mark)
     }
 }
 
-static void write_mark(struct sheet *sheet, const struct record *record)
+static void write_mark(struct report_output *output, const struct record *record)
 {
     const struct mark *mark = &record->mark;
     bool on_host = record->type == RECORD_MARK;
     int64_t end_ns = mark->start_ns + mark->duration_ns;
-    struct table *table = sheet_row(sheet);
+    struct table *table = report_row(output);
     table_device(table, on_host ? NONE : mark->device);
     table_u64(table, mark->pid);
     table_u64(table, mark->thread);
@@ -75,11 +72,11 @@ static void end(void *state)
     for (const struct sort_key *item; (item = sorter_peek(marks->records)); sorter_drop(marks->records)) {
         struct record record;
         sorter_read_record(item, &record, &arena);
-        /* A filter may have dropped the device's side, and then the host's must stand. */
-        bool is_shown = record.type == RECORD_MARK && record.mark.on_device &&
-                        previous.major == item->major && previous.minor == (item->minor ^ 1);
-        if (!is_shown)
-            write_mark(marks->sheet, &record);
+        /* The device's row replaces the host's, unless a filter has dropped the device's record. */
+        bool is_replaced = record.type == RECORD_MARK && record.mark.on_device &&
+                           previous.major == item->major && previous.minor == (item->minor ^ 1);
+        if (!is_replaced)
+            write_mark(marks->output, &record);
         previous = *item;
         arena_clear(&arena);
     }
@@ -88,9 +85,11 @@ static void end(void *state)
     free(marks);
 }
 
-const struct report msprof_tx_report = {
+DEFINE_REPORT(msprof_tx) = {
     .name = "msprof_tx",
     .about = "the application's marks and ranges",
+    .columns = "Device_id,pid,tid,category,event_type,payload_type,payload_value,Start_time(us),"
+               "End_time(us),message_type,message,domain,Device Start_time(us),Device End_time(us)",
     .reads = READS(RECORD_MARK) | READS(RECORD_DEVICE_MARK),
     .has_timeline = true,
     .begin = begin,

@@ -23,10 +23,10 @@ static void end_row_with_device(struct table *table, uint32_t device)
     table_end_row(table);
 }
 
-static void write_record(void *sheet, const struct record *record)
+static void write_record(void *output, const struct record *record)
 {
     const struct memory *memory = &record->memory;
-    struct table *table = sheet_row(sheet);
+    struct table *table = report_row(output);
     table_device(table, memory->device);
     table_string(table, "GE");
     table_time(table, memory->start_ns);
@@ -34,14 +34,12 @@ static void write_record(void *sheet, const struct record *record)
     end_row_with_device(table, memory->device);
 }
 
-const struct report memory_record_report = {
+DEFINE_REPORT(memory_record) = {
     .name = "memory_record",
     .about = "operator memory in use after each allocation and release",
     .reads = READS(RECORD_MEMORY),
-    .detail = "Device_id,Component,Timestamp(us),Total Allocated(KB),Total Reserved(KB),Device",
-    .begin = begin_plain_report,
+    .columns = "Device_id,Component,Timestamp(us),Total Allocated(KB),Total Reserved(KB),Device",
     .add = write_record,
-    .end = end_plain_report,
 };
 
 /* An allocation or a release. Any number may be open at once, so they are paired by sorting. */
@@ -58,18 +56,14 @@ struct event {
 };
 
 struct operator_memory {
-    struct sheet *sheet;
+    struct report_output *output;
     struct sorter *events;
 };
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    sheet_columns(
-        assignment->sheet,
-        "Device_id,Name,Size(KB),Allocation Time(us),Duration(us),Allocation Total Allocated(KB),"
-        "Allocation Total Reserved(KB),Release Total Allocated(KB),Release Total Reserved(KB),Device");
     struct operator_memory *report = xmalloc(sizeof *report);
-    *report = (struct operator_memory){assignment->sheet, sorter_new(0)};
+    *report = (struct operator_memory){context->output, sorter_new(0)};
     return report;
 }
 
@@ -132,7 +126,7 @@ static void end(void *state)
     struct operator_memory *report = state;
     struct sorter *rows = pair_events(report->events);
     for (const struct event *row; (row = sorter_peek(rows)); sorter_drop(rows)) {
-        struct table *table = sheet_row(report->sheet);
+        struct table *table = report_row(report->output);
         table_device(table, row->device);
         table_string(table, row->name);
         table_size(table, (double)row->bytes, KB);
@@ -147,9 +141,11 @@ static void end(void *state)
     free(report);
 }
 
-const struct report operator_memory_report = {
+DEFINE_REPORT(operator_memory) = {
     .name = "operator_memory",
     .about = "each allocation of an operator, and how long it was held",
+    .columns = "Device_id,Name,Size(KB),Allocation Time(us),Duration(us),Allocation Total Allocated(KB),"
+               "Allocation Total Reserved(KB),Release Total Allocated(KB),Release Total Reserved(KB),Device",
     .reads = READS(RECORD_MEMORY),
     .begin = begin,
     .add = add,

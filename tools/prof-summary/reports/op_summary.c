@@ -7,7 +7,7 @@
 
 struct op_summary {
     const struct prologue *prologue;
-    struct sheet *sheet;
+    struct report_output *output;
     const struct selection *selection;
     struct metric_plan *metrics;
     uint32_t first_device;        /* its rows are written as they come */
@@ -18,26 +18,27 @@ struct op_summary {
 
 static void name_columns(const struct op_summary *summary)
 {
-    sheet_columns(summary->sheet, summary->selection
-                                      ? "Device_id,Model Name,Model ID,Task ID,Stream ID,Infer ID"
-                                      : "Device_id,Model ID,Task ID,Stream ID");
-    sheet_columns(summary->sheet, "Op Name,OP Type,OP State,Task Type,Task Start Time(us),Task Duration(us),"
-                                  "Task Wait Time(us),Block Num,Mix Block Num,HF32 Eligible,"
-                                  "Input Shapes,Input Data Types,Input Formats,"
-                                  "Output Shapes,Output Data Types,Output Formats,Context ID");
+    report_columns(summary->output, summary->selection
+                                        ? "Device_id,Model Name,Model ID,Task ID,Stream ID,Infer ID"
+                                        : "Device_id,Model ID,Task ID,Stream ID");
+    report_columns(summary->output,
+                   "Op Name,OP Type,OP State,Task Type,Task Start Time(us),Task Duration(us),"
+                   "Task Wait Time(us),Block Num,Mix Block Num,HF32 Eligible,"
+                   "Input Shapes,Input Data Types,Input Formats,"
+                   "Output Shapes,Output Data Types,Output Formats,Context ID");
     for (size_t i = 0; i < summary->prologue->columns.count; i++) {
         const struct text *heading = summary->prologue->columns.items[i].heading;
         if (heading->length)
-            sheet_column(summary->sheet, heading->bytes);
+            report_column(summary->output, heading->bytes);
     }
 }
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    const struct prologue *prologue = assignment->prologue;
+    const struct prologue *prologue = context->prologue;
     struct op_summary *summary = xmalloc(sizeof *summary);
     *summary = (struct op_summary){.prologue = prologue,
-                                   .sheet = assignment->sheet,
+                                   .output = context->output,
                                    .selection = model_selection(prologue),
                                    .metrics = metric_plan_new(prologue),
                                    .first_device = NONE,
@@ -52,7 +53,7 @@ static void *begin(const struct assignment *assignment)
 static struct table *begin_row(struct op_summary *summary, uint32_t device, const struct origin *origin,
                                uint32_t task, uint32_t stream)
 {
-    struct table *table = sheet_row(summary->sheet);
+    struct table *table = report_row(summary->output);
     table_device(table, device);
     if (summary->selection)
         table_optional_text(table, summary->selection->model_name);
@@ -181,7 +182,7 @@ static void end(void *state)
     free(summary);
 }
 
-const struct report op_summary_report = {
+DEFINE_REPORT(op_summary) = {
     .name = "op_summary",
     .about = "each run of an operator, with its shapes and core counters",
     .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP),

@@ -3,7 +3,7 @@
 
 #include "tools/prof-summary/reports/registry.h"
 
-/* The longest iterations that are named. All that tie with the last are named too. */
+/* A row names this many of the longest iterations, and all that tie with the last of them. */
 enum { LONGEST = 5 };
 
 /* By device and model, then by falling duration. */
@@ -14,20 +14,18 @@ struct sorted_iteration {
 
 struct query {
     const struct prologue *prologue;
-    struct sheet *sheet;
+    struct report_output *output;
     struct map models; /* those with an operator */
     struct sorter *iterations;
     ARRAY(char) longest;
 };
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    sheet_columns(assignment->sheet, "Job Info,Device ID,Dir Name,Collection Time,Model ID,Iteration Number,"
-                                     "Top Time Iteration,Rank ID");
-    const struct prologue *prologue = assignment->prologue;
+    const struct prologue *prologue = context->prologue;
     struct query *query = xmalloc(sizeof *query);
     *query = (struct query){.prologue = prologue,
-                            .sheet = assignment->sheet,
+                            .output = context->output,
                             .models = MAP_OF(bool),
                             .iterations = sorter_new(sizeof(struct sorted_iteration))};
     for (size_t i = 0; i < prologue->models.count; i++)
@@ -71,8 +69,8 @@ static void add_model(struct query *query, struct table *table, uint64_t owner)
     table_string(table, query->longest.items);
 }
 
-/* The device's next iteration, or NULL. Those of lower devices, which have no description, are passed over.
- */
+/* Returns the device's next iteration, or NULL. It skips those of lower devices that the capture does not
+ * describe. */
 static const struct sorted_iteration *next_of_device(struct query *query, uint32_t device)
 {
     const struct sorted_iteration *item;
@@ -81,11 +79,12 @@ static const struct sorted_iteration *next_of_device(struct query *query, uint32
     return item && item->key.major >> 32 == device ? item : NULL;
 }
 
-/* A row for each model, or one without. The host is the directory whose id is NONE. */
+/* Writes a row for each model, or a single row if there is none. The host is the directory whose id is NONE.
+ */
 static void write_directory(struct query *query, const struct device *directory)
 {
     do {
-        struct table *table = sheet_row(query->sheet);
+        struct table *table = report_row(query->output);
         table_text(table, directory->job);
         if (directory->id == NONE)
             table_string(table, "");
@@ -131,9 +130,11 @@ static void end(void *state)
     free(query);
 }
 
-const struct report query_report = {
+DEFINE_REPORT(query) = {
     .name = "query",
     .about = "the devices, and the models and iterations that can be selected",
+    .columns = "Job Info,Device ID,Dir Name,Collection Time,Model ID,Iteration Number,"
+               "Top Time Iteration,Rank ID",
     .reads = READS(RECORD_ITERATION),
     .on_request = true,
     .is_tabbed = true,

@@ -1,52 +1,54 @@
 #include "tools/prof-summary/reports/registry.h"
 
-enum { DEVICE_LIMIT = 4096 };
+#include "tools/prof-summary/reports/samples.h"
 
-static const struct report *const reports[] = {
-    &top_report,
-    &gaps_report,
-    &health_report,
-    &query_report,
-    &op_summary_report,
-    &op_statistic_report,
-    &api_statistic_report,
-    &task_time_report,
-    &communication_statistic_report,
-    &step_trace_report,
-    &msprof_tx_report,
-    &memory_record_report,
-    &operator_memory_report,
+/* --list starts with these. Other reports follow by name, and those that are made from samples come last. */
+static const char *const listed_first[] = {
+    "top",
+    "gaps",
+    "health",
+    "query",
+    "op_summary",
+    "op_statistic",
+    "api_statistic",
+    "task_time",
+    "communication_statistic",
+    "step_trace",
+    "msprof_tx",
+    "memory_record",
+    "operator_memory",
 };
+
+static ARRAY(struct report) reports;
+
+static size_t place_in_list(const struct report *report)
+{
+    size_t place = 0;
+    while (place < COUNT_OF(listed_first) && strcmp(listed_first[place], report->name) != 0)
+        place++;
+    return place;
+}
+
+static bool comes_before(const struct report *a, const struct report *b)
+{
+    size_t place_a = place_in_list(a), place_b = place_in_list(b);
+    return place_a != place_b ? place_a < place_b : strcmp(a->name, b->name) < 0;
+}
+
+/* The linker decides the order of these calls, so each report is inserted at its place. */
+void register_report(const struct report *report)
+{
+    ARRAY_RESERVE(reports, reports.count + 1);
+    size_t at = reports.count++;
+    for (; at > 0 && comes_before(report, &reports.items[at - 1]); at--)
+        reports.items[at] = reports.items[at - 1];
+    reports.items[at] = *report;
+}
 
 bool report_at(size_t index, struct report *report)
 {
-    if (index >= COUNT_OF(reports))
-        return sample_report(index - COUNT_OF(reports), report);
-    *report = *reports[index];
+    if (index >= reports.count)
+        return sample_report(index - reports.count, report);
+    *report = reports.items[index];
     return true;
-}
-
-void *begin_plain_report(const struct assignment *assignment)
-{
-    sheet_columns(assignment->sheet, assignment->report->detail);
-    return assignment->sheet;
-}
-
-void end_plain_report(void *sheet)
-{
-    (void)sheet;
-}
-
-const struct selection *model_selection(const struct prologue *prologue)
-{
-    const struct selection *selection = prologue->selections.items;
-    return prologue->selections.count && selection->model != NONE ? selection : NULL;
-}
-
-void *state_of_device(struct map *devices, uint32_t device)
-{
-    void *state = map_insert(devices, device, 0, NULL);
-    if (devices->count > DEVICE_LIMIT)
-        die("a capture has records of more than %d devices, which is the limit", DEVICE_LIMIT);
-    return state;
 }

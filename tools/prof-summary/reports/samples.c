@@ -1,17 +1,17 @@
-/* The reports that common/metrics/ describes. */
+#include "tools/prof-summary/reports/samples.h"
+
 #include <stdlib.h>
 
 #include "common/metrics/sample_store.h"
-#include "tools/prof-summary/report.h"
 
 struct sample_summary {
     const struct metric *metric;
     const struct metric_query *query;
-    struct sheet *sheet;
+    struct report_output *output;
     struct sample_store *store; /* NULL until there is a sample */
 };
 
-/* The index-th summary of all metrics; false after the last. */
+/* Finds a summary by its index among those of all metrics. Returns false after the last. */
 static bool summary_at(size_t index, struct sample_summary *summary)
 {
     for (size_t i = 0; (summary->metric = metric_at(i)); i++)
@@ -22,14 +22,13 @@ static bool summary_at(size_t index, struct sample_summary *summary)
     return false;
 }
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
     struct sample_summary *summary = xmalloc(sizeof *summary);
-    *summary = (struct sample_summary){.metric = assignment->report->detail, .sheet = assignment->sheet};
+    *summary = (struct sample_summary){.metric = context->report->detail, .output = context->output};
     summary->query = summary->metric->summaries;
-    while (strcmp(summary->query->name, assignment->report->name) != 0)
+    while (strcmp(summary->query->name, context->report->name) != 0)
         summary->query++;
-    sheet_columns(summary->sheet, summary->query->columns);
     return summary;
 }
 
@@ -70,9 +69,9 @@ static void write_rows(const struct sample_summary *summary)
 {
     size_t column_count = store_query(summary->store, summary->query);
     for (size_t i = PIVOT_KEY_COUNT; summary->query->pivot && i < column_count; i++)
-        sheet_column(summary->sheet, store_heading(summary->store, i));
+        report_column(summary->output, store_heading(summary->store, i));
     while (store_next_row(summary->store)) {
-        struct table *table = sheet_row(summary->sheet);
+        struct table *table = report_row(summary->output);
         for (size_t i = 0; i < column_count; i++)
             write_cell(table, summary->store, i);
         table_end_row(table);
@@ -95,6 +94,7 @@ bool sample_report(size_t index, struct report *report)
         return false;
     *report = (struct report){.name = summary.query->name,
                               .about = summary.query->about,
+                              .columns = summary.query->columns,
                               .reads = READS(RECORD_SAMPLE),
                               .reads_early = true,
                               .detail = summary.metric,

@@ -4,15 +4,15 @@
 #include "tools/prof-summary/reports/registry.h"
 
 struct statistic {
-    const struct assignment *assignment;
+    const struct report_context *context;
     struct duration_stats *stats;
     struct map device_totals; /* in nanoseconds, with the groups that have no row */
 };
 
-static struct statistic *new_statistic(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
     struct statistic *statistic = xmalloc(sizeof *statistic);
-    *statistic = (struct statistic){assignment, duration_stats_new(), MAP_OF(double)};
+    *statistic = (struct statistic){context, duration_stats_new(), MAP_OF(double)};
     return statistic;
 }
 
@@ -29,7 +29,7 @@ static int64_t average_ns(const struct totals *totals)
     return (int64_t)(((uint64_t)totals->total_ns + totals->count / 2) / totals->count);
 }
 
-/* The two reports whose keys have a device as their number. */
+/* op_statistic and communication_statistic use the device as the number in their keys. */
 
 #define SHARE_HEADINGS "Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us),Ratio(%)"
 
@@ -54,20 +54,20 @@ static void end_by_falling_total(struct statistic *statistic,
         *whole += (double)entry->totals.total_ns;
         duration_entry_rank(ranking, (uint64_t)entry->totals.total_ns, sizeof(struct sorted_entry), entry);
     }
-    /* Level 0 records no types to sum by. */
-    if (statistic->assignment->prologue->capture.level != 0)
+    /* Collection level 0 records no operator types, so there is nothing to group by. */
+    if (statistic->context->prologue->capture.level != 0)
         for (const struct sorted_entry *item; (item = sorter_peek(ranking)); sorter_drop(ranking))
             write(statistic, &item->entry);
     sorter_free(ranking);
     free_statistic(statistic);
 }
 
-static void *begin_operators(const struct assignment *assignment)
+static void *begin_operators(const struct report_context *context)
 {
-    sheet_columns(assignment->sheet,
-                  model_selection(assignment->prologue) ? "Device_id,Model Name" : "Device_id");
-    sheet_columns(assignment->sheet, "OP Type,Core Type," SHARE_HEADINGS);
-    return new_statistic(assignment);
+    report_columns(context->output,
+                   model_selection(context->prologue) ? "Device_id,Model Name" : "Device_id");
+    report_columns(context->output, "OP Type,Core Type," SHARE_HEADINGS);
+    return begin(context);
 }
 
 static void add_operator(void *state, const struct record *record)
@@ -83,8 +83,8 @@ static void write_operator(struct statistic *statistic, const struct duration_en
     const char *type = duration_entry_text(entry, 0), *core = duration_entry_text(entry, 1);
     if (!*type || strcmp(type, "N/A") == 0 || strcmp(core, "WRITE_BACK") == 0 || strcmp(core, "INVALID") == 0)
         return;
-    const struct selection *selection = model_selection(statistic->assignment->prologue);
-    struct table *table = sheet_row(statistic->assignment->sheet);
+    const struct selection *selection = model_selection(statistic->context->prologue);
+    struct table *table = report_row(statistic->context->output);
     table_device(table, (uint32_t)entry->number);
     if (selection)
         table_optional_text(table, selection->model_name);
@@ -100,7 +100,7 @@ static void end_operators(void *state)
     end_by_falling_total(state, write_operator);
 }
 
-const struct report op_statistic_report = {
+DEFINE_REPORT(op_statistic) = {
     .name = "op_statistic",
     .about = "operator time by type and core",
     .reads = READS(RECORD_TASK),
@@ -108,12 +108,6 @@ const struct report op_statistic_report = {
     .add = add_operator,
     .end = end_operators,
 };
-
-static void *begin_collectives(const struct assignment *assignment)
-{
-    sheet_columns(assignment->sheet, "Device_id,OP Type," SHARE_HEADINGS);
-    return new_statistic(assignment);
-}
 
 static void add_collective(void *state, const struct record *record)
 {
@@ -125,7 +119,7 @@ static void add_collective(void *state, const struct record *record)
 
 static void write_collective(struct statistic *statistic, const struct duration_entry *entry)
 {
-    struct table *table = sheet_row(statistic->assignment->sheet);
+    struct table *table = report_row(statistic->context->output);
     table_device(table, (uint32_t)entry->number);
     table_optional_string(table, duration_entry_text(entry, 0));
     table_u64(table, entry->totals.count);
@@ -137,21 +131,15 @@ static void end_collectives(void *state)
     end_by_falling_total(state, write_collective);
 }
 
-const struct report communication_statistic_report = {
+DEFINE_REPORT(communication_statistic) = {
     .name = "communication_statistic",
     .about = "the time of collectives by type",
+    .columns = "Device_id,OP Type," SHARE_HEADINGS,
     .reads = READS(RECORD_COMM_OP),
-    .begin = begin_collectives,
+    .begin = begin,
     .add = add_collective,
     .end = end_collectives,
 };
-
-static void *begin_calls(const struct assignment *assignment)
-{
-    sheet_columns(assignment->sheet,
-                  "Device_id,Level,API Name,Time(us),Count,Avg(us),Min(us),Max(us),Variance");
-    return new_statistic(assignment);
-}
 
 static void add_call(void *state, const struct record *record)
 {
@@ -160,13 +148,13 @@ static void add_call(void *state, const struct record *record)
                        record->api.duration_ns);
 }
 
-static void write_call(struct sheet *sheet, const struct duration_entry *entry)
+static void write_call(struct report_output *output, const struct duration_entry *entry)
 {
     const struct totals *totals = &entry->totals;
     /* The variance is taken around the average as it is printed. */
     double rounding = totals->mean_ns - (double)average_ns(totals);
     double variance = totals->squares / (double)totals->count + rounding * rounding;
-    struct table *table = sheet_row(sheet);
+    struct table *table = report_row(output);
     table_device(table, NONE);
     table_string(table, api_level_name((uint32_t)entry->number));
     table_string(table, duration_entry_text(entry, 0));
@@ -183,15 +171,16 @@ static void end_calls(void *state)
 {
     struct statistic *statistic = state;
     for (const struct duration_entry *entry; (entry = duration_stats_next(statistic->stats));)
-        write_call(statistic->assignment->sheet, entry);
+        write_call(statistic->context->output, entry);
     free_statistic(statistic);
 }
 
-const struct report api_statistic_report = {
+DEFINE_REPORT(api_statistic) = {
     .name = "api_statistic",
     .about = "the time of host calls by name",
+    .columns = "Device_id,Level,API Name,Time(us),Count,Avg(us),Min(us),Max(us),Variance",
     .reads = READS(RECORD_API),
-    .begin = begin_calls,
+    .begin = begin,
     .add = add_call,
     .end = end_calls,
 };

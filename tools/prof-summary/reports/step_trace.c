@@ -4,17 +4,14 @@
 #include "tools/prof-summary/reports/registry.h"
 
 struct step_trace {
-    struct sheet *sheet;
+    struct report_output *output;
     size_t reduces; /* pairs of columns */
 };
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    sheet_columns(assignment->sheet,
-                  "Device_id,Iteration ID,FP Start(us),BP End(us),Iteration End(us),Iteration Time(us),"
-                  "FP to BP Time(us),Iteration Refresh(us),Data Aug Bound(us),Model ID");
     struct step_trace *trace = xmalloc(sizeof *trace);
-    *trace = (struct step_trace){.sheet = assignment->sheet};
+    *trace = (struct step_trace){.output = context->output};
     return trace;
 }
 
@@ -34,9 +31,9 @@ static void add(void *state, const struct record *record)
     const struct numbers *reduces = &iteration->reduces;
     int64_t end_ns = iteration->start_ns + iteration->duration_ns;
     for (; trace->reduces < reduces->count / 2; trace->reduces++)
-        sheet_columns(trace->sheet, "Reduce Start(us),Reduce Duration(us)");
+        report_columns(trace->output, "Reduce Start(us),Reduce Duration(us)");
 
-    struct table *table = sheet_row(trace->sheet);
+    struct table *table = report_row(trace->output);
     table_device(table, iteration->device);
     table_u64(table, iteration->number);
     table_time(table, iteration->forward_ns);
@@ -54,9 +51,11 @@ static void add(void *state, const struct record *record)
     table_end_row(table);
 }
 
-const struct report step_trace_report = {
+DEFINE_REPORT(step_trace) = {
     .name = "step_trace",
     .about = "each iteration or step, with its forward, backward and all-reduce times",
+    .columns = "Device_id,Iteration ID,FP Start(us),BP End(us),Iteration End(us),Iteration Time(us),"
+               "FP to BP Time(us),Iteration Refresh(us),Data Aug Bound(us),Model ID",
     .reads = READS(RECORD_ITERATION),
     .columns_grow = true,
     .has_timeline = true,

@@ -1,13 +1,13 @@
 /* task_time: a row for each run of any task. */
 #include "tools/prof-summary/reports/registry.h"
 
-static void add(void *sheet, const struct record *record)
+static void add(void *output, const struct record *record)
 {
     const struct task *task = &record->task;
-    /* Context 0 stands for a task that has contexts. */
+    /* A task that has contexts gets one row, that of its context 0. */
     if (task->has_contexts || (task->context != NONE && task->context != 0))
         return;
-    struct table *table = sheet_row(sheet);
+    struct table *table = report_row(output);
     table_device(table, task->device);
     table_optional_text(table, task->kernel);
     table_optional_text(table, task->core->length ? task->core : task->type);
@@ -19,13 +19,11 @@ static void add(void *sheet, const struct record *record)
     table_end_row(table);
 }
 
-const struct report task_time_report = {
+DEFINE_REPORT(task_time) = {
     .name = "task_time",
     .about = "each run of any device task",
     .reads = READS(RECORD_TASK),
-    .detail =
+    .columns =
         "Device_id,kernel_name,kernel_type,stream_id,task_id,task_time(us),task_start(us),task_stop(us)",
-    .begin = begin_plain_report,
     .add = add,
-    .end = end_plain_report,
 };

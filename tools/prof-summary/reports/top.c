@@ -6,7 +6,7 @@
 static const unsigned percentiles[] = {50, 99};
 
 struct top {
-    const struct assignment *assignment;
+    const struct report_context *context;
     struct duration_stats *groups;
     struct duration_stats *durations; /* the same groups in the same order, each split by rising duration */
 };
@@ -17,12 +17,12 @@ struct ranked_group {
     struct duration_entry entry;
 };
 
-static void *begin(const struct assignment *assignment)
+static void *begin(const struct report_context *context)
 {
-    sheet_columns(assignment->sheet, grouping_headings(assignment->grouping));
-    sheet_columns(assignment->sheet, "Total Time(us),Share(%),Count,p50(us),p99(us)");
+    report_columns(context->output, grouping_headings(context->grouping));
+    report_columns(context->output, "Total Time(us),Share(%),Count,p50(us),p99(us)");
     struct top *top = xmalloc(sizeof *top);
-    *top = (struct top){assignment, duration_stats_new(), duration_stats_new()};
+    *top = (struct top){context, duration_stats_new(), duration_stats_new()};
     return top;
 }
 
@@ -30,8 +30,8 @@ static void add(void *state, const struct record *record)
 {
     struct top *top = state;
     const struct task *task = &record->task;
-    grouping_add(top->assignment->grouping, top->groups, task, 0);
-    grouping_add(top->assignment->grouping, top->durations, task, (uint64_t)task->duration_ns);
+    grouping_add(top->context->grouping, top->groups, task, 0);
+    grouping_add(top->context->grouping, top->durations, task, (uint64_t)task->duration_ns);
 }
 
 /* By nearest rank: the least duration that at least so many percent of the runs do not exceed. */
@@ -46,11 +46,11 @@ static void find_percentiles(struct duration_stats *durations, uint64_t count, i
     }
 }
 
-static void write_group(const struct assignment *assignment, const struct ranked_group *group,
+static void write_group(const struct report_context *context, const struct ranked_group *group,
                         double whole_ns)
 {
-    struct table *table = sheet_row(assignment->sheet);
-    grouping_cells(assignment->grouping, table, &group->entry);
+    struct table *table = report_row(context->output);
+    grouping_cells(context->grouping, table, &group->entry);
     table_duration(table, group->entry.totals.total_ns);
     table_share(table, percent_of((double)group->entry.totals.total_ns, whole_ns));
     table_u64(table, group->entry.totals.count);
@@ -72,8 +72,8 @@ static void end(void *state)
         memcpy(group->percentile_ns, percentile_ns, sizeof percentile_ns);
         whole_ns += (double)entry->totals.total_ns;
     }
-    for (uint64_t row = 0; row < top->assignment->row_limit && sorter_peek(ranking); row++) {
-        write_group(top->assignment, sorter_peek(ranking), whole_ns);
+    for (uint64_t row = 0; row < top->context->row_limit && sorter_peek(ranking); row++) {
+        write_group(top->context, sorter_peek(ranking), whole_ns);
         sorter_drop(ranking);
     }
     sorter_free(ranking);
@@ -82,7 +82,7 @@ static void end(void *state)
     free(top);
 }
 
-const struct report top_report = {
+DEFINE_REPORT(top) = {
     .name = "top",
     .about = "the operators that take most time",
     .reads = READS(RECORD_TASK),
