@@ -16,7 +16,8 @@ struct slot {
 };
 
 struct duration_stats {
-    struct text_pool texts; /* each memo is the text's number */
+    struct text_pool texts;
+    struct text_cache_owner text_numbers; /* the pool's texts are numbered from 1 */
     uint64_t text_count;
     struct map slots;
     struct sorter *runs[GENERATIONS];
@@ -166,7 +167,7 @@ static void spill(struct duration_stats *stats)
     stats->runs[generation] = run;
 }
 
-/* The empty text is everyone's, and so is its memo: it keeps the number 0. */
+/* Returns the pool's copy of the text, and its number. The empty text is in no pool, and has the number 0. */
 static const struct text *keep(struct duration_stats *stats, struct text *text, uint64_t *number)
 {
     if (!text->length) {
@@ -174,9 +175,10 @@ static const struct text *keep(struct duration_stats *stats, struct text *text, 
         return &empty_text;
     }
     struct text *kept = text_keep(&stats->texts, text);
-    if (!kept->memo)
-        kept->memo = ++stats->text_count;
-    *number = kept->memo;
+    union text_cache *cache = text_cache(kept, &stats->text_numbers);
+    if (!cache->number)
+        cache->number = ++stats->text_count;
+    *number = cache->number;
     return kept;
 }
 

@@ -1,9 +1,10 @@
 #include "common/metrics/sample_store.h"
 
 #include <math.h>
-#include <sqlite3.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "common/base/sqlite.h"
 
 enum {
     FIRST_VALUE_PARAMETER = 5,
@@ -13,7 +14,7 @@ enum {
 
 /* A program may have a store open for every metric at once, so each has a small cache. */
 #define SET_UP                                                                                               \
-    "PRAGMA journal_mode = OFF; PRAGMA temp_store = FILE; PRAGMA cache_size = -256; BEGIN;"                  \
+    "PRAGMA cache_size = -256;"                                                                              \
     "CREATE VIEW samples AS SELECT * FROM all_samples WHERE NOT early;"
 #define SET_UP_TOTALS                                                                                        \
     "CREATE TABLE subtotals(device, unit, position, name, subtotal);"                                        \
@@ -44,32 +45,6 @@ struct sample_store {
     struct text_pool counter_names;
     struct arena row_texts;
 };
-
-static void check(const struct sample_store *store, int status)
-{
-    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
-        return;
-    die("temporary file of %s samples: %s; TMPDIR says where it goes", store->metric->name,
-        sqlite3_errmsg(store->db));
-}
-
-static void execute(struct sample_store *store, const char *sql)
-{
-    check(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
-}
-
-static sqlite3_stmt *prepare(struct sample_store *store, const char *sql)
-{
-    sqlite3_stmt *statement = NULL;
-    check(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL));
-    return statement;
-}
-
-static void insert_row(struct sample_store *store, sqlite3_stmt *statement)
-{
-    check(store, sqlite3_step(statement));
-    check(store, sqlite3_reset(statement));
-}
 
 static void sql_ratio(sqlite3_context *context, int count, sqlite3_value **arguments)
 {
@@ -102,9 +77,9 @@ static void define_functions(struct sample_store *store)
     } functions[] = {{"ratio", 2, sql_ratio}, {"rounded", 2, sql_rounded}, {"instant", 1, sql_instant}};
 
     for (size_t i = 0; i < COUNT_OF(functions); i++)
-        check(store, sqlite3_create_function(store->db, functions[i].name, functions[i].argument_count,
-                                             SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, functions[i].call,
-                                             NULL, NULL));
+        sqlite_check(store->db, sqlite3_create_function(
+                                    store->db, functions[i].name, functions[i].argument_count,
+                                    SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, functions[i].call, NULL, NULL));
 }
 
 /* The caller frees the result with sqlite3_free. */
@@ -130,10 +105,10 @@ static void create_sample_table(struct sample_store *store)
     sqlite3_str_appendall(insert, ")");
 
     char *sql = finish_sql(create);
-    execute(store, sql);
+    sqlite_execute(store->db, sql);
     sqlite3_free(sql);
     sql = finish_sql(insert);
-    store->insert = prepare(store, sql);
+    store->insert = sqlite_prepare(store->db, sql);
     sqlite3_free(sql);
 }
 
@@ -142,13 +117,11 @@ struct sample_store *store_new(const struct metric *metric)
     struct sample_store *store = xcalloc(1, sizeof *store);
     store->metric = metric;
     store->counter_totals = MAP_OF(struct counter_total);
-    /* A database without a name stays in memory until it outgrows its cache, and is deleted when closed. */
-    check(store, sqlite3_open_v2("", &store->db,
-                                 SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, NULL));
+    store->db = sqlite_open_scratch();
     define_functions(store);
-    execute(store, SET_UP);
+    sqlite_execute(store->db, SET_UP);
     if (metric->open_ended)
-        execute(store, SET_UP_TOTALS);
+        sqlite_execute(store->db, SET_UP_TOTALS);
     create_sample_table(store);
     return store;
 }
@@ -175,16 +148,16 @@ static int bind_cell(sqlite3_stmt *statement, int parameter, const struct cell *
 
 static void spill_totals(struct sample_store *store)
 {
-    sqlite3_stmt *insert = prepare(store, "INSERT INTO subtotals VALUES(?, ?, ?, ?, ?)");
+    sqlite3_stmt *insert = sqlite_prepare(store->db, "INSERT INTO subtotals VALUES(?, ?, ?, ?, ?)");
     for (size_t i = 0; i < store->counter_totals.count; i++) {
         const struct counter_total *counter = map_value_at(&store->counter_totals, i);
         uint64_t owner = map_key_at(&store->counter_totals, i)[0];
-        check(store, bind_device(insert, 1, (uint32_t)(owner >> 32)));
-        check(store, sqlite3_bind_int64(insert, 2, (uint32_t)owner));
-        check(store, sqlite3_bind_int64(insert, 3, (int64_t)counter->position));
-        check(store, sqlite3_bind_text(insert, 4, counter->name->bytes, -1, SQLITE_STATIC));
-        check(store, sqlite3_bind_double(insert, 5, counter->total));
-        insert_row(store, insert);
+        sqlite_check(store->db, bind_device(insert, 1, (uint32_t)(owner >> 32)));
+        sqlite_check(store->db, sqlite3_bind_int64(insert, 2, (uint32_t)owner));
+        sqlite_check(store->db, sqlite3_bind_int64(insert, 3, (int64_t)counter->position));
+        sqlite_check(store->db, sqlite3_bind_text(insert, 4, counter->name->bytes, -1, SQLITE_STATIC));
+        sqlite_check(store->db, sqlite3_bind_double(insert, 5, counter->total));
+        sqlite_run(insert);
     }
     sqlite3_finalize(insert);
     map_free(&store->counter_totals);
@@ -222,14 +195,14 @@ static void total_further_values(struct sample_store *store, const struct sample
 void store_add(struct sample_store *store, const struct sample *sample)
 {
     sqlite3_stmt *insert = store->insert;
-    check(store, bind_device(insert, 1, sample->device));
-    check(store, sqlite3_bind_int64(insert, 2, sample->start_ns));
-    check(store, sqlite3_bind_int64(insert, 3, sample->duration_ns));
-    check(store, sqlite3_bind_int(insert, 4, sample->early));
+    sqlite_check(store->db, bind_device(insert, 1, sample->device));
+    sqlite_check(store->db, sqlite3_bind_int64(insert, 2, sample->start_ns));
+    sqlite_check(store->db, sqlite3_bind_int64(insert, 3, sample->duration_ns));
+    sqlite_check(store->db, sqlite3_bind_int(insert, 4, sample->early));
     int parameter = FIRST_VALUE_PARAMETER;
     for (const char *const *value = store->metric->values; *value; value++)
-        check(store, bind_cell(insert, parameter++, sample_value(sample, *value)));
-    insert_row(store, insert);
+        sqlite_check(store->db, bind_cell(insert, parameter++, sample_value(sample, *value)));
+    sqlite_run(insert);
     if (store->metric->open_ended)
         total_further_values(store, sample);
 }
@@ -240,15 +213,12 @@ static sqlite3_stmt *prepare_pivot(struct sample_store *store, const char *selec
         xasprintf("DROP TABLE IF EXISTS long_form; CREATE TABLE long_form(device, label, heading, value);"
                   "INSERT INTO long_form %s",
                   select);
-    execute(store, fill);
+    sqlite_execute(store->db, fill);
     free(fill);
 
-    sqlite3_stmt *writer = prepare(store, WRITE_PIVOT);
-    check(store, sqlite3_step(writer));
-    const char *sql = (const char *)sqlite3_column_text(writer, 0);
-    if (!sql)
-        die("out of memory");
-    sqlite3_stmt *pivot = prepare(store, sql);
+    sqlite3_stmt *writer = sqlite_prepare(store->db, WRITE_PIVOT);
+    sqlite_next_row(writer);
+    sqlite3_stmt *pivot = sqlite_prepare(store->db, sqlite_column_string(writer, 0));
     sqlite3_finalize(writer);
     return pivot;
 }
@@ -259,7 +229,8 @@ size_t store_query(struct sample_store *store, const struct metric_query *query)
     store->query = NULL;
     if (store->counter_totals.count)
         spill_totals(store);
-    store->query = query->pivot ? prepare_pivot(store, query->select) : prepare(store, query->select);
+    store->query =
+        query->pivot ? prepare_pivot(store, query->select) : sqlite_prepare(store->db, query->select);
     return (size_t)sqlite3_column_count(store->query);
 }
 
@@ -274,9 +245,7 @@ const char *store_heading(const struct sample_store *store, size_t column)
 bool store_next_row(struct sample_store *store)
 {
     arena_clear(&store->row_texts);
-    int status = sqlite3_step(store->query);
-    check(store, status);
-    return status == SQLITE_ROW;
+    return sqlite_next_row(store->query);
 }
 
 /* The column must hold a text or a blob. */

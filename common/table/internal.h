@@ -25,8 +25,9 @@ struct table {
     int64_t origin_ns;
     uint64_t rows;
 
-    struct text_pool headings;          /* a heading's memo counts its uses in `order` */
-    ARRAY(struct table_column) columns; /* every one that there has been */
+    struct text_pool headings;
+    struct text_cache_owner heading_uses; /* how often each heading occurs in `order` */
+    ARRAY(struct table_column) columns;   /* every one that there has been */
     struct map column_by_heading;
     ARRAY(uint32_t) order; /* the columns of the current rows */
 

@@ -69,11 +69,12 @@ void table_finish(struct table *table)
 static void add_column(struct table *table, const char *bytes, size_t length)
 {
     struct text *heading = text_intern(&table->headings, bytes, length);
+    uint64_t repeat = ++text_cache(heading, &table->heading_uses)->number;
     bool added;
-    uint32_t *index = map_insert(&table->column_by_heading, (uintptr_t)heading, ++heading->memo, &added);
+    uint32_t *index = map_insert(&table->column_by_heading, (uintptr_t)heading, repeat, &added);
     if (added) {
         *index = (uint32_t)table->columns.count;
-        *ARRAY_PUSH(table->columns) = (struct table_column){.heading = heading, .repeat = heading->memo};
+        *ARRAY_PUSH(table->columns) = (struct table_column){.heading = heading, .repeat = repeat};
     }
     *ARRAY_PUSH(table->order) = *index;
 }
@@ -96,7 +97,7 @@ void table_columns(struct table *table, const char *headings)
 void table_forget_columns(struct table *table)
 {
     for (size_t i = 0; i < table->order.count; i++)
-        table->columns.items[table->order.items[i]].heading->memo = 0;
+        text_cache(table->columns.items[table->order.items[i]].heading, &table->heading_uses)->number = 0;
     table->order.count = 0;
 }
 

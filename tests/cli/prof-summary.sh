@@ -243,7 +243,7 @@ EOF
 
 test_reports_are_valid_on_awkward_text() {
     printf '%s\n' '"=\"a\",\n\u001b[31m\u009b" | op(.; 1; 1), op(.; 5; 1), timed("api", "memory", "launch"; 6; 0) + {name: .}, timed("mark"; 7; 0) + {message: .}' | pack s
-    prof-summary --list --format csv | sed '1d; s/,.*//' | head -n 13 >reports
+    prof-summary --list --format csv | sed '1d; s/,.*//' >reports
     assert_contains reports operator_memory
     while read -r report; do
         run 0 prof-summary --format json "$report" s
@@ -252,6 +252,18 @@ test_reports_are_valid_on_awkward_text() {
         assert_lacks stdout "$(printf '\033')"
         assert_lacks stdout "$(printf '\302\233')"
     done <reports
+}
+
+test_junk_input_leaves_no_directory() {
+    echo junk >junk
+    run 1 prof-summary -o out junk
+    [ ! -e out ] || fail 'the directory was made'
+}
+
+test_list_names_each_report_once() {
+    prof-summary --list --format csv | sed '1d; s/,.*//' >reports
+    assert_equal "$(head -n 4 reports | tr '\n' ' ')" 'top gaps health query '
+    assert_equal "$(sort reports | uniq -d)" ''
 }
 
 test_wrong_usage_is_named() {
@@ -267,7 +279,8 @@ top --by size|name, type or shape
 top -n x|-n
 gaps --by type|does not take --by
 op_summary -n 3|does not take -n
-top --stamp 1|need -o
+top --stamp 1|stamp needs -o
+top --slice 1|slice needs -o
 -o out --format table|csv or json
 -o out --stamp ../1|slash
 EOF

@@ -10,18 +10,18 @@ enum { OPTION_BY = OPTION_FIRST_FREE, OPTION_EACH, OPTION_FAIL_ABOVE, OPTION_FOR
 
 static const struct cli cli = {
     .name = "prof-diff",
-    .help = "usage: prof-diff [--by KEY] [-n ROWS] [--format F] [--fail-above PERCENT [--each]] OLD NEW\n"
-            "\n"
-            "Ranks operators by the change in their total time between two record streams.\n"
-            "One of them may be -, the standard input.\n"
-            "\n"
-            "  --by KEY              group operators by name (the default), type or shape\n"
-            "  -n, --rows ROWS       print only the greatest changes\n"
-            "  --format F            csv, json or table; the default is table on a terminal, else csv\n"
-            "  --fail-above PERCENT  exit 1 if the time of all operators together grew by more\n"
-            "  --each                ... or that of any one that is in both streams\n"
-            "\n"
-            "example: prof-decode PROF_000002 | prof-diff --fail-above 5 baseline.prof -\n",
+    .help =
+        "usage: prof-diff [--by KEY] [-n ROWS] [--format FORMAT] [--fail-above PERCENT [--each]] OLD NEW\n"
+        "Rank operators by the change in their total time between two record streams.\n"
+        "One of them may be -, the standard input.\n"
+        "\n"
+        "  --by KEY              group operators by name (the default), type or shape\n"
+        "  -n, --rows ROWS       print only the greatest changes\n"
+        "  --format FORMAT       csv, json or table; the default is table on a terminal, else csv\n"
+        "  --fail-above PERCENT  exit 1 if the time of all operators together grew by more\n"
+        "  --each                ... or that of any one that is in both streams\n"
+        "\n"
+        "example: prof-decode PROF_000002 | prof-diff --fail-above 5 baseline.prof -\n",
     .short_options = "n:",
     .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
                                             {"each", no_argument, NULL, OPTION_EACH},

@@ -18,18 +18,17 @@ static const struct option options[] = {
 
 static const struct cli cli = {
     .name = "prof-iter",
-    .help = "usage: prof-iter [-z] --model-id M --iteration-id N[-K] [FILE...]\n"
-            "       prof-iter --list [--format csv|json|table] [FILE...]\n"
+    .help = "usage: prof-iter [-z] --model-id MODEL --iteration-id N[-K] [STREAM...]\n"
+            "       prof-iter --list [--format FORMAT] [STREAM...]\n"
             "Keep some iterations of a model, or some steps, of a record stream.\n"
             "\n"
-            "  --model-id M          the model; 4294967295 selects a framework's steps\n"
+            "  --model-id MODEL      the model; 4294967295 selects a framework's steps\n"
             "  --iteration-id N[-K]  iteration or step N, or N through K\n"
             "  -z, --compress        compress the stream with zstd\n"
             "  --list                print each model's iterations with their durations\n"
-            "  --format FORMAT       of the list; the default is table on a terminal, else csv\n"
+            "  --format FORMAT       csv, json or table; the default is table on a terminal, else csv\n"
             "\n"
-            "Example:\n"
-            "  prof-decode DIR | prof-iter --model-id 1 --iteration-id 2-3 | prof-summary op_statistic\n",
+            "example: prof-decode PROF_* | prof-iter --model-id 1 --iteration-id 2-3 | prof-summary top\n",
     .short_options = "z",
     .long_options = options,
 };

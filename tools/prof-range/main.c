@@ -32,8 +32,8 @@ static const struct option options[] = {
 
 static const struct cli cli = {
     .name = "prof-range",
-    .help = "usage: prof-range [-z] WINDOWS [FILE...]\n"
-            "       prof-range --list [--format csv|json|table] [WINDOWS] [FILE...]\n"
+    .help = "usage: prof-range [-z] WINDOWS [STREAM...]\n"
+            "       prof-range --list [--format FORMAT] [WINDOWS] [STREAM...]\n"
             "Keep some windows of time of a record stream. WINDOWS is one of:\n"
             "\n"
             "  --control FILE              what prof_start and prof_stop wrote to FILE\n"
@@ -45,10 +45,9 @@ static const struct cli cli = {
             "\n"
             "  -z, --compress              compress the stream with zstd\n"
             "  --list                      print the ranges and marks on offer, or the given windows\n"
-            "  --format FORMAT             of the list; the default is table on a terminal, else csv\n"
+            "  --format FORMAT             csv, json or table; the default is table on a terminal, else csv\n"
             "\n"
-            "Example:\n"
-            "  prof-decode DIR | prof-range --mark forward/2 | prof-summary top\n",
+            "example: prof-decode PROF_* | prof-range --mark forward/2 | prof-summary top\n",
     .short_options = "z",
     .long_options = options,
 };

@@ -12,22 +12,22 @@ enum { OPTION_BY = OPTION_FIRST_FREE, OPTION_FORMAT, OPTION_LIST, OPTION_RANKS, 
 
 static const struct cli cli = {
     .name = "prof-summary",
-    .help = "usage: prof-summary [--format F] [--ranks] [-n ROWS] [--by KEY] REPORT [FILE...]\n"
-            "       prof-summary -o DIR [--format F] [--ranks] [--stamp S] [--slice ROWS] [FILE...]\n"
-            "       prof-summary --list\n"
-            "\n"
-            "Prints a report on a record stream, or writes all the tables of an export.\n"
-            "\n"
-            "  --list            name the reports\n"
-            "  --format F        csv, json or table; the default is table on a terminal, else csv\n"
-            "  --ranks           take several captures, and start each row with the rank\n"
-            "  -n, --rows ROWS   top, gaps: how many rows (20); 0 for all\n"
-            "  --by KEY          top: group operators by name (the default), type or shape\n"
-            "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
-            "  --stamp S         name the files REPORT_S.csv\n"
-            "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
-            "\n"
-            "example: prof-decode PROF_000001 | prof-summary top --by type -n 5\n",
+    .help =
+        "usage: prof-summary [--format FORMAT] [--ranks] [-n ROWS] [--by KEY] REPORT [STREAM...]\n"
+        "       prof-summary -o DIR [--format FORMAT] [--ranks] [--stamp STAMP] [--slice ROWS] [STREAM...]\n"
+        "       prof-summary --list\n"
+        "Print a report on a record stream, or write all the tables of an export.\n"
+        "\n"
+        "  --list            name the reports\n"
+        "  --format FORMAT   csv, json or table; the default is table on a terminal, else csv\n"
+        "  --ranks           take several captures, and start each row with the rank\n"
+        "  -n, --rows ROWS   top, gaps: how many rows (20); 0 for all\n"
+        "  --by KEY          top: group operators by name (the default), type or shape\n"
+        "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
+        "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
+        "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
+        "\n"
+        "example: prof-decode PROF_000001 | prof-summary top --by type -n 5\n",
     .short_options = "n:o:",
     .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
                                             {"format", required_argument, NULL, OPTION_FORMAT},
@@ -42,7 +42,8 @@ static const struct cli cli = {
 
 /* The arguments of the options, NULL where one was not given. */
 struct options {
-    const char *by, *directory, *format, *rows, *slice, *stamp;
+    const char *by, *format, *rows, *slice;
+    struct output_dir dir;
     bool list, ranks;
 };
 
@@ -67,7 +68,7 @@ static struct options read_options(int argc, char **argv)
             options.rows = optarg;
             break;
         case 'o':
-            options.directory = optarg;
+            options.dir.path = optarg;
             break;
         case OPTION_BY:
             options.by = optarg;
@@ -85,7 +86,7 @@ static struct options read_options(int argc, char **argv)
             options.slice = optarg;
             break;
         default:
-            options.stamp = optarg;
+            options.dir.stamp = optarg;
         }
     }
     return options;
@@ -117,14 +118,9 @@ static void plan_export(struct summary *summary, const struct options *options)
 {
     if (options->rows || options->by)
         die_usage("-n and --by do not go with -o");
-    if (!*options->directory)
-        die_usage("-o needs the name of a directory");
-    if (options->stamp && (!*options->stamp || strchr(options->stamp, '/')))
-        die_usage("--stamp becomes part of file names, so it cannot be empty or hold a slash");
     summary->destination = (struct destination){
         .format = options->format ? table_parse_format(options->format) : TABLE_CSV,
-        .directory = options->directory,
-        .stamp = options->stamp,
+        .dir = options->dir,
         .slice_rows = row_count("--slice", options->slice, DEFAULT_SLICE_ROWS),
         .with_ranks = options->ranks,
     };
@@ -150,8 +146,8 @@ static struct report find_report(const char *name)
 static void plan_report(struct summary *summary, const struct options *options, const char *name)
 {
     struct report report = find_report(name);
-    if (options->stamp || options->slice)
-        die_usage("--stamp and --slice need -o");
+    if (options->slice)
+        die_usage("--slice needs -o DIR");
     if (options->rows && !report.takes_rows)
         die_usage("%s does not take -n", name);
     if (options->by && !report.takes_grouping)
@@ -227,8 +223,6 @@ static void summarize(struct summary *summary, struct stream_reader *reader)
         if (!first && !summary->destination.with_ranks)
             die("%s: holds a second capture, %s; give --ranks to report on several", stream_name(reader),
                 prologue->capture.directory->bytes);
-        if (first && summary->destination.directory)
-            ensure_directory(summary->destination.directory);
         summarize_capture(summary, reader, prologue);
     }
 }
@@ -237,6 +231,8 @@ static void finish(struct summary *summary)
 {
     for (size_t i = 0; i < summary->reports.count; i++)
         report_output_finish(summary->reports.items[i].context.output);
+    if (summary->destination.dir.path)
+        output_dir_make(&summary->destination.dir);
     publish_staged_files();
     for (int type = 0; type < RECORD_TYPE_COUNT; type++)
         free(summary->readers[type].items);
@@ -250,8 +246,9 @@ int main(int argc, char **argv)
         list_reports(&options);
         return EXIT_SUCCESS;
     }
+    output_dir_check(&options.dir);
     struct summary summary = {0};
-    if (options.directory)
+    if (options.dir.path)
         plan_export(&summary, &options);
     else
         plan_report(&summary, &options, argv[optind++]);

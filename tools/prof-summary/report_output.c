@@ -62,21 +62,17 @@ void report_output_begin_capture(struct report_output *output, const struct capt
         report_column(output, "rank");
 }
 
-/* DIR/NAME[_slice_N][_STAMP].csv, for the caller to free. */
+/* The caller frees the path. */
 static char *file_path(const struct report_output *output, bool sliced)
 {
     const struct destination *to = output->destination;
-    bool json = to->format == TABLE_JSON;
-    char slice[2 * NUMBER_TEXT_LIMIT] = "";
-    if (sliced)
-        *put_u64(stpcpy(slice, "_slice_"), output->slice) = '\0';
-    return xasprintf("%s/%s%s%s%s.%s", to->directory, output->name, slice, to->stamp ? "_" : "",
-                     to->stamp ? to->stamp : "", json ? "json" : "csv");
+    return output_dir_file(&to->dir, output->name, sliced ? output->slice : NOT_SLICED,
+                           to->format == TABLE_JSON ? "json" : "csv");
 }
 
 static void open_table(struct report_output *output)
 {
-    if (output->destination->directory) {
+    if (output->destination->dir.path) {
         char *path = file_path(output, output->slice > 0);
         output->out = out_create(path);
         free(path);
@@ -136,7 +132,7 @@ struct table *report_row(struct report_output *output)
 
 void report_output_finish(struct report_output *output)
 {
-    if (!output->table && !output->destination->directory) {
+    if (!output->table && !output->destination->dir.path) {
         open_table(output);
         set_columns(output);
     }

@@ -2,6 +2,7 @@
 #ifndef PROF_SUMMARY_REPORT_OUTPUT_H
 #define PROF_SUMMARY_REPORT_OUTPUT_H
 
+#include "common/base/output_dir.h"
 #include "common/table/table.h"
 
 struct report_output;
@@ -19,8 +20,7 @@ struct table *report_row(struct report_output *output);
 
 struct destination {
     enum table_format format;
-    const char *directory; /* NULL for standard output */
-    const char *stamp;     /* may be NULL */
+    struct output_dir dir; /* its path is NULL for standard output */
     uint64_t slice_rows;   /* the most that a file holds */
     bool with_ranks;
 };

@@ -32,17 +32,23 @@ static void *begin(const struct report_context *context)
     return summary;
 }
 
+/* Every report sees every sample, so the lookup is cached in the name. */
+static const struct metric *metric_named(struct text *name)
+{
+    static struct text_cache_owner owner;
+    static const struct metric unknown;
+    union text_cache *cache = text_cache(name, &owner);
+    if (!cache->pointer) {
+        const struct metric *metric = metric_find(name->bytes);
+        cache->pointer = metric ? metric : &unknown;
+    }
+    return cache->pointer;
+}
+
 static void add(void *state, const struct record *record)
 {
-    enum { UNKNOWN_METRIC = 1 };
     struct sample_summary *summary = state;
-    /* Every report sees every sample, so a name is looked up only once. */
-    struct text *name = record->sample.metric;
-    if (!name->memo && name->length) {
-        const struct metric *metric = metric_find(name->bytes);
-        name->memo = metric ? (uintptr_t)metric : UNKNOWN_METRIC;
-    }
-    if (name->memo != (uintptr_t)summary->metric)
+    if (metric_named(record->sample.metric) != summary->metric)
         return;
     if (!summary->store)
         summary->store = store_new(summary->metric);
