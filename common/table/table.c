@@ -281,7 +281,7 @@ static void add_text(struct table *table, const char *bytes, size_t length, bool
     close_cell(table, false);
 }
 
-/* For a text that needs no care in CSV. */
+/* The text must need neither quotes nor a guard against formulas in CSV. */
 static inline void add_plain_text(struct table *table, const char *bytes, size_t length)
 {
     if (table->plain_csv)

@@ -21,9 +21,9 @@ enum table_format {
     TABLE_TABBED   /* the values of CSV, each padded and followed by a tab */
 };
 
-/* The argument of --format: csv, json or table. Anything else is wrong usage. */
+/* Parses the argument of --format: csv, json or table. Anything else is wrong usage. */
 enum table_format table_parse_format(const char *name);
-/* Aligned if standard output is a terminal, else CSV. */
+/* Returns TABLE_ALIGNED if standard output is a terminal, else TABLE_CSV. */
 enum table_format table_default_format(void);
 
 struct table;
@@ -35,7 +35,7 @@ void table_finish(struct table *table);
 
 /* Columns are added before the first row. Headings are copied, and may repeat. */
 void table_column(struct table *table, const char *heading);
-/* Several, separated by commas. */
+/* Adds several columns, whose headings are separated by commas. */
 void table_columns(struct table *table, const char *headings);
 
 /*
@@ -55,11 +55,11 @@ void table_text(struct table *table, const struct text *text);
 void table_optional_text(struct table *table, const struct text *text);
 /* The value includes a pair of double quotes, as lists of shapes do. */
 void table_quoted_text(struct table *table, const struct text *text);
-/* Valid UTF-8. */
+/* The string must be valid UTF-8. */
 void table_string(struct table *table, const char *string);
 /* N/A if the string is empty. */
 void table_optional_string(struct table *table, const char *string);
-/* N/A */
+/* Adds N/A. */
 void table_missing(struct table *table);
 
 void table_u64(struct table *table, uint64_t value);
@@ -68,11 +68,11 @@ void table_i64(struct table *table, int64_t value);
 void table_optional(struct table *table, uint32_t value);
 /* An integer that is a string in JSON. */
 void table_numeral(struct table *table, uint64_t value);
-/* With all its decimals, up to 9: "2.500". */
+/* Adds a number with exactly `decimals` decimals, at most 9: "2.500". */
 void table_fixed(struct table *table, double value, int decimals);
-/* Without trailing zeros, but for one after the point: "2.5", "3.0". */
+/* Adds a number without trailing zeros, except one right after the point: "2.5", "3.0". */
 void table_rounded(struct table *table, double value, int decimals);
-/* Unrounded; aligned tables round it to 3 decimals. */
+/* Adds a number with all its digits, though aligned tables round it to 3 decimals. */
 void table_real(struct table *table, double value);
 
 /* Microseconds with 3 decimals; aligned, "1.25 ms". It may be negative. */

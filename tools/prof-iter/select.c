@@ -198,8 +198,7 @@ void select_iterations(const struct request *request, const struct prologue *pro
                        struct omissions *omissions)
 {
     struct selector selector = {request, prologue, catalog_new(), MAP_OF(struct bounds), no_bounds};
-    /* The iterations wait here, because the selection records that are computed from them are written first.
-     */
+    /* The iterations wait here, because the selections that are computed from them are written first. */
     struct sorter *requested = sorter_new(0);
     const struct record *record;
 

@@ -14,8 +14,7 @@ struct mark_group {
     char names[]; /* the message, then the domain, each with its NUL */
 };
 
-/* There may be any number of different messages, so equal ones are grouped by sorting, not in a hash table.
- */
+/* Messages can be too many for a hash table, so equal ones are grouped by sorting. */
 static void add_mark(struct sorter *by_name, const struct mark *mark)
 {
     const struct text *message = mark->message, *domain = mark->domain;

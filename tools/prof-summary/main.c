@@ -12,22 +12,22 @@ enum { OPTION_BY = OPTION_FIRST_FREE, OPTION_FORMAT, OPTION_LIST, OPTION_RANKS, 
 
 static const struct cli cli = {
     .name = "prof-summary",
-    .help =
-        "usage: prof-summary [--format FORMAT] [--ranks] [-n ROWS] [--by KEY] REPORT [STREAM...]\n"
-        "       prof-summary -o DIR [--format FORMAT] [--ranks] [--stamp STAMP] [--slice ROWS] [STREAM...]\n"
-        "       prof-summary --list\n"
-        "Print a report on a record stream, or write all the tables of an export.\n"
-        "\n"
-        "  --list            name the reports\n"
-        "  --format FORMAT   csv, json or table; the default is table on a terminal, else csv\n"
-        "  --ranks           take several captures, and start each row with the rank\n"
-        "  -n, --rows ROWS   top, gaps: how many rows (20); 0 for all\n"
-        "  --by KEY          top: group operators by name (the default), type or shape\n"
-        "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
-        "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
-        "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
-        "\n"
-        "example: prof-decode PROF_000001 | prof-summary top --by type -n 5\n",
+    .help = "usage: prof-summary [--format FORMAT] [--ranks] [-n ROWS] [--by KEY] REPORT [STREAM...]\n"
+            "       prof-summary -o DIR [--format FORMAT] [--ranks] [--stamp STAMP] [--slice ROWS]\n"
+            "                    [STREAM...]\n"
+            "       prof-summary --list\n"
+            "Print a report on a record stream, or write all the tables of an export.\n"
+            "\n"
+            "  --list            name the reports\n"
+            "  --format FORMAT   csv, json or table; the default is table on a terminal, else csv\n"
+            "  --ranks           take several captures, and start each row with the rank\n"
+            "  -n, --rows ROWS   top, gaps: how many rows (20); 0 for all\n"
+            "  --by KEY          top: group operators by name (the default), type or shape\n"
+            "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
+            "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
+            "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
+            "\n"
+            "example: prof-decode PROF_000001 | prof-summary top --by type -n 5\n",
     .short_options = "n:o:",
     .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
                                             {"format", required_argument, NULL, OPTION_FORMAT},
