@@ -78,8 +78,7 @@ static int compare_slots(const void *left, const void *right)
     return compare_numbers(a->number, b->number);
 }
 
-/* This is Chan's formula for merging variances. A plain sum of squares would lose its digits by cancellation.
- */
+/* This is Chan's formula for merging variances. A plain sum of squares would lose precision. */
 static inline void combine(struct totals *sum, const struct totals *more)
 {
     double distance = more->mean_ns - sum->mean_ns;

@@ -39,8 +39,7 @@ struct report {
     void (*end)(void *state);
 };
 
-/* Returns the selection if prof-iter chose iterations of a model, which adds columns. Otherwise returns NULL.
- */
+/* Returns the selection if prof-iter chose iterations of a model, which adds columns, and else NULL. */
 const struct selection *model_selection(const struct prologue *prologue);
 
 /* Returns the device's value in the map, adding it as all zero. Dies if that makes more than MAX_DEVICES. */

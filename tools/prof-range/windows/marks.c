@@ -6,8 +6,7 @@
 
 #include "tools/prof-range/windows/toggle.h"
 
-/* A message may hold any character, so a name is compared with MESSAGE and MESSAGE@DOMAIN, and never split.
- */
+/* A message may hold an @, so a name is never split: it is compared with MESSAGE and MESSAGE@DOMAIN. */
 static bool names_mark(const char *name, size_t length, const struct mark *mark)
 {
     const struct text *message = mark->message, *domain = mark->domain;

@@ -79,8 +79,7 @@ static const struct sorted_iteration *next_of_device(struct query *query, uint32
     return item && item->key.major >> 32 == device ? item : NULL;
 }
 
-/* Writes a row for each model, or a single row if there is none. The host is the directory whose id is NONE.
- */
+/* Writes a row for each model, or one row if there is none. The host's directory has the id NONE. */
 static void write_directory(struct query *query, const struct device *directory)
 {
     do {
