@@ -305,4 +305,11 @@ test_wrong_usage() {
     done
 }
 
+test_input_that_is_no_stream_leaves_no_directory() {
+    echo 'this is not a record stream' >junk
+    run 1 prof-timeline -o out junk
+    refute test -e out
+    run 2 prof-timeline -o '' junk
+}
+
 run_cases "$@"

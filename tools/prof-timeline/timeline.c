@@ -131,11 +131,12 @@ void draw_stream(struct stream_reader *reader, const struct trace_options *optio
     struct timeline timeline = {
         .trace = traces[0], .mark_trace = traces[1], .step_trace = traces[2], .launches.trace = traces[0]};
     collectives_init(&timeline.collectives, timeline.trace, &timeline.launches);
-    trace_require(timeline.trace);
 
     stream_ignore(reader, RECORD_LAUNCH);
     stream_ignore(reader, RECORD_MEMORY);
-    while ((timeline.prologue = stream_next_capture(reader))) {
+    timeline.prologue = stream_next_capture(reader);
+    trace_require(timeline.trace); /* only now, so that input that is no stream leaves no directory */
+    for (; timeline.prologue; timeline.prologue = stream_next_capture(reader)) {
         for (size_t i = 0; i < trace_count; i++)
             trace_begin_capture(traces[i], &timeline.prologue->capture);
         draw_records(&timeline, reader);
