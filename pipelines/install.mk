@@ -1,4 +1,39 @@
-# make install, uninstall and dist. Nothing installed here names PREFIX, so the tree can be moved.
+# Where the scripts, pages and data go, and make install, uninstall and dist.
+#
+# The build directory has the layout of an installation, in which frameworks expect the vendor's paths.
+# Nothing installed here names PREFIX, so the tree can be moved.
+
+PROFILER = tools/profiler
+ANALYSIS = $(PROFILER)/profiler_tool/analysis
+COMPLETIONS = share/bash-completion/completions
+
+# PLACE=SOURCE
+VENDOR_PLACES = \
+	$(PROFILER)/bin/msprof=pipelines/msprof \
+	$(ANALYSIS)/msprof/msprof.py=pipelines/vendor-entry/msprof.py \
+	$(ANALYSIS)/interface/get_msprof_info.py=pipelines/vendor-entry/get_msprof_info.py
+SCRIPT_PLACES = $(VENDOR_PLACES) bin/msprof-cluster=pipelines/msprof-cluster
+DATA_PLACES = \
+	$(ANALYSIS)/msconfig/reports_sample_config.json=pipelines/vendor-entry/reports_sample_config.json \
+	$(COMPLETIONS)/msprof=pipelines/share/completion.bash \
+	$(foreach f,$(wildcard man/*.[1-9]),share/man/man$(subst .,,$(suffix $(f)))/$(notdir $(f))=$(f)) \
+	$(foreach f,$(wildcard pipelines/msprof.d/*) pipelines/share/output-README.txt,share/msprof/$(notdir $(f))=$(f))
+
+places_in = $(foreach pair,$(1),$(firstword $(subst =, ,$(pair))))
+
+# $(call copy_rule,PLACE=SOURCE,MODE)
+define copy_rule
+all: $(BUILD)/$(call places_in,$(1))
+$(BUILD)/$(subst =,: ,$(1))
+	@install -D -m $(2) $$< $$@
+endef
+$(foreach pair,$(SCRIPT_PLACES),$(eval $(call copy_rule,$(pair),755)))
+$(foreach pair,$(DATA_PLACES),$(eval $(call copy_rule,$(pair),644)))
+
+all: $(BUILD)/bin/msprof
+$(BUILD)/bin/msprof: | $(BUILD)/$(PROFILER)/bin/msprof
+	@mkdir -p $(@D)
+	ln -sf ../$(PROFILER)/bin/msprof $@
 
 DESTINATION = $(DESTDIR)$(PREFIX)
 EXECUTABLES = $(addprefix bin/,$(TOOLS)) $(call places_in,$(SCRIPT_PLACES))
@@ -10,7 +45,7 @@ ARCHIVE = msprof-$(VERSION)
 
 .PHONY: install uninstall dist spare-vendor
 
-# Before anything is installed or removed, by any folder's rules.
+# Every rule that installs or removes files first checks that PREFIX is not the vendor's installation.
 install uninstall install-libprofctl uninstall-libprofctl: spare-vendor
 spare-vendor:
 	@for place in bin/msprof $(call places_in,$(VENDOR_PLACES)); do \

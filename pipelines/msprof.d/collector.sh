@@ -1,9 +1,9 @@
 # shellcheck shell=sh
-# Collection is the work of the vendor's msprof. A profiled program would see a variable that is changed here,
-# so all have a prefix.
+# Collection is the work of the vendor's msprof. A profiled program would inherit a change to any exported
+# variable, so the names of all variables here start with msprof_.
 
-# Whether the arguments name a program or an option that is not ours, which is left in msprof_foreign. Beside
-# one of our modes that is a mistake instead.
+# Succeeds if the arguments name a program or an option that is not ours, and leaves the first in msprof_foreign.
+# If one of our modes is on, such an argument is wrong usage instead, unless it is --application.
 asks_for_collection() {
     msprof_foreign='' msprof_offline=false
     while [ $# -gt 0 ]; do
@@ -43,8 +43,9 @@ put CANN's on PATH, or name it in MSPROF_COLLECTOR"
     exit 255
 }
 
-# try_collector FILE ARGUMENT...: returns only if FILE cannot be the collector. It may well be this program, a
-# copy of it or a script that calls one. That one then finds it in MSPROF_TRIED, and goes on to the next.
+# try_collector FILE ARGUMENT...: returns only if FILE cannot be the collector. FILE may turn out to be this
+# script, a copy of it, or a script that calls it. The msprof that then starts finds FILE in MSPROF_TRIED, and
+# tries the next candidate.
 try_collector() {
     [ -f "$1" ] && [ -x "$1" ] || return 0
     case ${MSPROF_TRIED:-}: in *:"$1":*) return 0 ;; esac

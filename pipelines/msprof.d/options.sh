@@ -56,13 +56,13 @@ value_follows() {
 }
 
 read_options() {
-    given='' mode='' output='' type=text format=csv reports='' only='' rule='' clear=off strict=''
-    model='' iteration='' iteration_count=1
+    given='' mode='' output=''
+    use_default_settings
     while [ $# -gt 0 ]; do
         name=${1%%=*}
         case $1 in
         -h | --help) print_help; exit ;;
-        --version) version=$("$bin/prof-decode" --version) && echo "msprof ${version#* }"; exit ;;
+        --version) print_version; exit ;;
         -*) option_modes "$name" || wrong_usage "$name is not an option of export, parse, query or analyze" ;;
         *) wrong_usage "'$1' is not an option; the capture is named by --output" ;;
         esac
@@ -84,18 +84,18 @@ read_options() {
 set_option() {
     [ -n "$2" ] || wrong_usage "$1 needs a value"
     case $1 in
-    --export | --parse | --query | --analyze) want_either "$@" on off && set_mode "${1#--}" "$2" ;;
-    --output) want_path "$2" && output=$path ;;
-    --reports) want_path "$2" && reports=$path ;;
-    --type) want_either "$@" text db && type=$2 ;;
-    --summary-format) want_either "$@" csv json && format=$2 ;;
-    --only) want_either "$@" timeline summary && only=$2 ;;
-    --clear) want_either "$@" on off && clear=$2 ;;
-    --strict) want_either "$@" on off && strict=${2#off} ;;
-    --model-id) want_number "$@" 0 && model=$number ;;
-    --iteration-id) want_number "$@" 0 && iteration=$number ;;
-    --iteration-count) want_number "$@" 1 && iteration_count=$number ;;
-    --rule) want_rules "$2" && rule=$2 ;;
+    --export | --parse | --query | --analyze) require_either "$@" on off && set_mode "${1#--}" "$2" ;;
+    --output) read_path "$2" && output=$path ;;
+    --reports) read_path "$2" && reports=$path ;;
+    --type) require_either "$@" text db && type=$2 ;;
+    --summary-format) require_either "$@" csv json && format=$2 ;;
+    --only) require_either "$@" timeline summary && only=$2 ;;
+    --clear) require_either "$@" on off && clear=$2 ;;
+    --strict) require_either "$@" on off && strict=${2#off} ;;
+    --model-id) read_number "$@" 0 && model=$number ;;
+    --iteration-id) read_number "$@" 0 && iteration=$number ;;
+    --iteration-count) read_number "$@" 1 && iteration_count=$number ;;
+    --rule) require_rules "$2" && rule=$2 ;;
     esac
 }
 
@@ -108,13 +108,13 @@ set_mode() {
     esac
 }
 
-# want_either --NAME VALUE CHOICE CHOICE
-want_either() {
+# require_either --NAME VALUE CHOICE CHOICE
+require_either() {
     [ "$2" = "$3" ] || [ "$2" = "$4" ] || wrong_usage "$1 is $3 or $4, not '$2'"
 }
 
-# want_number --NAME VALUE LEAST: sets number, without the leading zeros that would make it octal.
-want_number() {
+# read_number --NAME VALUE LEAST: sets number, without the leading zeros that would make it octal.
+read_number() {
     number=${2#"${2%%[!0]*}"}
     number=${number:-0}
     case $number in
@@ -124,20 +124,10 @@ want_number() {
     wrong_usage "$1 is a number from $3 to 4294967295, not '$2'"
 }
 
-# want_path VALUE: sets path, spelled so that no command takes it for an option.
-want_path() {
-    path=$1
-    case $path in
-    -*) path=./$path ;;
-    # The caller's shell leaves the tilde of --output=~/dir alone.
-    \~/*) [ -e "$path" ] || path=${HOME:-\~}/${path#*/} ;;
-    esac
-}
-
-want_rules() {
+require_rules() {
     rules=$1,
     while [ -n "$rules" ]; do
-        want_either --rule "${rules%%,*}" communication communication_matrix
+        require_either --rule "${rules%%,*}" communication communication_matrix
         rules=${rules#*,}
     done
 }
@@ -151,6 +141,7 @@ check_options() {
     for name in $given; do
         option_modes "$name"
         case $msprof_modes in *"$mode"*) ;; *) wrong_usage "$name does not go with --$mode" ;; esac
+        # --type=db takes only the options that go with every mode, which are those of a query.
         case $mode:$type:$name:$msprof_modes in
         export:db:--type:* | export:db:*query*) ;;
         export:db:*) wrong_usage "$name does not go with --type=db" ;;

@@ -1,17 +1,21 @@
 # shellcheck shell=sh
 # Results are made in a hidden directory of the capture, and renamed into place when all are whole.
 #
-# The directory is named after the run's stamp, so making it also reserves the stamp. Its owner holds a lock on
-# descriptor 9; one that nobody holds is the residue of a killed run.
+# The directory is named after the run's stamp, so making it also reserves the stamp. The run holds a lock in
+# it on descriptor 9. A directory whose lock is free is stale: a killed run has left it.
+
+claim=
 
 # Sets staging and stamp.
 open_staging() {
-    tidy_staging
+    remove_stale_staging
     now=$(date '+%s %Y%m%d%H%M%S') || return
-    second=${now% *} stamp=${now#* } mishaps=0
+    second=${now% *} stamp=${now#* } failed_mkdirs=0
     until claim_stamp; do
-        [ "$mishaps" -lt 5 ] || complain "$capture: cannot write there: $(mkdir -- "$claim" 2>&1 | sed 's/.*: //')" ||
-            return
+        if [ "$failed_mkdirs" -ge 5 ]; then
+            say "$capture: cannot write there: $(mkdir -- "$claim" 2>&1 | sed 's/.*: //')"
+            return 1
+        fi
         second=$((second + 1))
         stamp=$(date -d "@$second" +%Y%m%d%H%M%S) || return
     done
@@ -21,17 +25,17 @@ open_staging() {
 claim_stamp() {
     claim=$capture/.msprof-$stamp
     # The stages of a killed run may still be writing under the name that it had.
-    case $tidied in *"/.msprof-$stamp "*) return 1 ;; esac
+    case $stale_names in *"/.msprof-$stamp "*) return 1 ;; esac
     if any_exists "$claim" || stamp_is_published; then return 1; fi
     if mkdir -- "$claim" 2>/dev/null && { command exec 9>"$claim/.lock"; } 2>/dev/null; then
-        # Where there are no locks, nobody can take one to tidy up either.
+        # On a file system without locks this fails, but then no other run can find the directory stale.
         flock 9 2>/dev/null
-        # Until now, another run could publish under this stamp, or take the directory for residue.
+        # Before the lock was taken, another run could publish under this stamp, or remove the directory.
         [ -e "$claim/.lock" ] && ! stamp_is_published && return
         exec 9>&-
         return 1
     fi
-    any_exists "$claim" || mishaps=$((mishaps + 1))
+    any_exists "$claim" || failed_mkdirs=$((failed_mkdirs + 1))
     return 1
 }
 
@@ -39,36 +43,35 @@ stamp_is_published() {
     any_exists "$capture/msprof_$stamp.db" "$capture/mindstudio_profiler_output"/*_"$stamp".*
 }
 
-any_exists() {
-    for entry; do
-        if [ -e "$entry" ] || [ -L "$entry" ]; then return 0; fi
-    done
-    return 1
-}
-
-tidy_staging() {
-    tidied=
-    for residue in "$capture"/.msprof-[0-9]*; do
-        if [ ! -d "$residue" ] || [ -L "$residue" ] || [ -L "$residue/.lock" ]; then continue; fi
-        tidied="$tidied /${residue##*/} "
-        { flock -n 8 && remove_residue; } 2>/dev/null 8<>"$residue/.lock"
+remove_stale_staging() {
+    stale_names=
+    for stale in "$capture"/.msprof-[0-9]*; do
+        if [ ! -d "$stale" ] || [ -L "$stale" ] || [ -L "$stale/.lock" ]; then continue; fi
+        stale_names="$stale_names /${stale##*/} "
+        { flock -n 8 && remove_stale_directory; } 2>/dev/null 8<>"$stale/.lock"
         # NFS keeps a file, and so its directory, for as long as it is open.
-        rmdir -- "$residue" 2>/dev/null
+        rmdir -- "$stale" 2>/dev/null
     done
 }
 
-remove_residue() {
-    # Opening a FIFO lets go of a stage that still waits for its other end.
-    for fifo in "$residue"/.pipe-*; do
+remove_stale_directory() {
+    # A stage of the killed run may still wait for a FIFO to be opened, and would wait for ever.
+    for fifo in "$stale"/.pipe-*; do
         if [ -p "$fifo" ] && [ ! -L "$fifo" ]; then true <>"$fifo"; fi
     done
-    rm -rf -- "$residue"
+    rm -rf -- "$stale"
 }
 
 close_staging() {
     exec 9>&-
     [ -z "$staging" ] || rm -rf -- "$staging"
     staging=
+}
+
+# A signal may come after the directory was made and before `staging` names it. It is then removed as stale.
+abandon_staging() {
+    close_staging
+    [ -z "$claim" ] || remove_stale_staging
 }
 
 # check_destination DIR...: each is a real directory, or can become one.

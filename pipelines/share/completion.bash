@@ -13,6 +13,8 @@ _msprof_values() {
     --table) echo time bandwidth matrix ranks links ;;
     --by) echo name type shape ;;
     --engine) echo local slurm ;;
+    --scenario) "$1" --list 2>/dev/null | cut -d ' ' -f 1 ;;
+    --kernels | --slow-rank | --seed | --platform | --level | --slice-size | --jobs) ;;
     --model-id | --iteration-id | --iteration-count | --stamp | --split | --time | --fail-above | -n) ;;
     prof-summary | */prof-summary) "$1" --list 2>/dev/null | cut -d ' ' -f 1 ;;
     *) return 1 ;;
@@ -43,5 +45,5 @@ _msprof() {
     return 0
 }
 
-complete -F _msprof msprof msprof-cluster prof-comm prof-db prof-decode prof-diff prof-dump prof-iter prof-pack \
-    prof-range prof-summary prof-timeline
+complete -F _msprof msprof msprof-cluster prof-comm prof-db prof-decode prof-diff prof-dump prof-generate \
+    prof-iter prof-pack prof-range prof-summary prof-timeline

@@ -21,12 +21,14 @@ test_the_installed_tree_has_the_vendors_layout_and_can_be_moved() {
         assert test -f "$prefix/share/bash-completion/completions/${program##*/}"
     done
     assert test -f "$prefix/share/man/man5/prof-stream.5"
-    refute test -e "$prefix/bin/prof-generate"
 
-    prof-generate sample
     PATH=${PATH#"$BUILD/bin:"}
+    "$prefix/bin/prof-generate" sample
     "$prefix/bin/msprof" --export=on --output=sample
     assert test -s sample/*/mindstudio_profiler_output/op_summary_*.csv
+    "$prefix/bin/prof-generate" --ranks 2 job
+    "$prefix/bin/msprof-cluster" --output=job
+    assert test -s job/cluster/ranks.csv
     run 0 python3 "$analysis/msprof/msprof.py" query -dir sample
     assert_contains stdout 'Job Info'
 }

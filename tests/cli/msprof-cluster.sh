@@ -49,16 +49,32 @@ test_a_second_run_redoes_only_what_failed() {
 test_a_killed_export_is_a_failure() {
     cp -R "$SHARED/job" job
     install_hook "$(capture_of job 1)" 'kill -9 $$'
-    run 3 hooked/msprof-cluster --output=job
+    run 3 hooked/bin/msprof-cluster --output=job
     assert_contains stderr '1 of 3 captures failed'
     assert_equal "$(count_exports job)" 2
+    assert_tables job
+    assert_equal "$(find job -name '.msprof-*' -o -name '*.part')" ''
+}
+
+test_one_decode_gives_what_msprof_gives() {
+    cp -R "$SHARED/job" job
+    install_hook none true
+    run 0 hooked/bin/msprof-cluster --output=job
+    assert_equal "$(grep -cv -e --list decodes)" 3
+    cp -R "$SHARED/job" direct
+    msprof --analyze=on --output=direct
+    msprof --export=on --output=direct
+    for parent in job direct; do
+        (cd $parent && find PROF_* -type f -exec cksum {} +) | sed -E 's/_[0-9]{14}\././' | sort >$parent.files
+    done
+    assert_same job.files direct.files
 }
 
 test_runs_on_one_parent_take_turns() {
     cp -R "$SHARED/job" job
     mkfifo gate
     install_hook "$(capture_of job 1)" "touch '$PWD/held' && cat '$PWD/gate'"
-    hooked/msprof-cluster --output=job &
+    hooked/bin/msprof-cluster --output=job &
     first=$!
     await test -e held
     msprof-cluster --output=job 2>second.log &

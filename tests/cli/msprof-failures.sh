@@ -153,7 +153,7 @@ test_a_signal_ends_every_stage_and_leaves_nothing() {
     done
 }
 
-test_a_signal_ends_every_lane() {
+test_a_signal_ends_every_worker() {
     own_job
     echo 'echo 2' | replace_program nproc
     hang_after 'kill -s TERM "$(cat msprof.pid)"'
@@ -161,6 +161,22 @@ test_a_signal_ends_every_lane() {
     run 143 sh -c 'echo $$ >msprof.pid; exec msprof --export=on --output=job'
     assert_all_ended
     snapshot job | assert_file before
+}
+
+test_a_killed_worker_is_a_failure() {
+    own_job
+    replace_program prof-db <<'END'
+case $1 in job/rank3/*) kill -s KILL $PPID ;; esac
+exec "$real" "$@"
+END
+    run 3 msprof --export=on --type=db --output=job
+    assert_equal "$(dirname job/*/msprof_*.db | paste -sd ' ' -)" 'job/rank0 job/rank1 job/rank2'
+}
+
+test_an_iteration_that_no_capture_has_is_a_bad_value() {
+    own_job
+    run 255 msprof --export=on --output=job --model-id=1 --iteration-id=999
+    assert_equal "$(grep -c -e '--export failed' stderr)" 4
 }
 
 test_the_next_run_tidies_up_after_sigkill() {

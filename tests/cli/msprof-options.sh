@@ -140,6 +140,8 @@ test_completion_offers_options_and_their_values() {
     assert_equal "$(completions msprof --summary-format j)" json
     assert_equal "$(completions prof-timeline --rel)" --relative
     assert_equal "$(completions prof-summary op_su)" op_summary
+    assert_equal "$(completions prof-generate --slow)" --slow-rank
+    assert_equal "$(completions prof-generate --scenario all-r)" all-reduce
 }
 
 run_cases "$@"

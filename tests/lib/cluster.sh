@@ -19,17 +19,24 @@ assert_tables() {
     done
 }
 
-# install_hook CAPTURE COMMAND: makes hooked/msprof-cluster, whose export of the capture begins with the command.
+# install_hook CAPTURE COMMAND: makes hooked/bin/msprof-cluster, whose prof-timeline first runs the command when
+# it exports that capture. Its prof-decode adds its arguments to the file "decodes".
 install_hook() {
-    mkdir hooked
-    cp "$BUILD/bin/msprof-cluster" hooked
-    ln -s "$BUILD/bin/prof-decode" "$BUILD/bin/prof-comm" hooked
-    cat >hooked/msprof <<EOF
+    mkdir -p hooked/bin
+    cp "$BUILD/bin/msprof-cluster" hooked/bin
+    ln -s "$BUILD/share" hooked
+    ln -s "$BUILD/bin/prof-comm" "$BUILD/bin/prof-db" "$BUILD/bin/prof-summary" hooked/bin
+    cat >hooked/bin/prof-timeline <<EOF
 #!/bin/sh
-case \$* in --export*${1##*/}) $2 ;; esac
-exec "$BUILD/bin/msprof" "\$@"
+case \$* in *${1##*/}/*) $2 ;; esac
+exec "$BUILD/bin/prof-timeline" "\$@"
 EOF
-    chmod +x hooked/msprof
+    cat >hooked/bin/prof-decode <<EOF
+#!/bin/sh
+echo "\$*" >>'$PWD/decodes'
+exec "$BUILD/bin/prof-decode" "\$@"
+EOF
+    chmod +x hooked/bin/prof-timeline hooked/bin/prof-decode
 }
 
 # await COMMAND...: until it succeeds.

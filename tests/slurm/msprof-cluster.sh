@@ -38,7 +38,7 @@ test_both_engines_give_the_same_tables() {
 
 test_a_killed_array_task_is_recovered() {
     hang_second_capture
-    hooked/msprof-cluster --engine slurm --output=job 2>first.log &
+    hooked/bin/msprof-cluster --engine slurm --output=job 2>first.log &
     await test -s hung
     scancel --signal=KILL --full "$(cat hung)"
     run 3 wait $!
@@ -55,7 +55,7 @@ test_a_killed_array_task_is_recovered() {
 
 test_a_terminated_run_cancels_its_jobs() {
     hang_second_capture
-    hooked/msprof-cluster --engine slurm --output=job &
+    hooked/bin/msprof-cluster --engine slurm --output=job &
     await test -s hung
     kill $!
     run 143 wait $!
@@ -65,7 +65,7 @@ test_a_terminated_run_cancels_its_jobs() {
 
 test_the_jobs_of_a_killed_run_keep_a_second_one_out() {
     hang_second_capture
-    hooked/msprof-cluster --engine slurm --output=job &
+    hooked/bin/msprof-cluster --engine slurm --output=job &
     await test -s hung
     kill -9 $!
     run 1 msprof-cluster --output=job

@@ -1,21 +1,7 @@
 # shellcheck shell=sh
-# Diagnostics, and the progress line.
+# The progress line, for a terminal.
 
-# say MESSAGE: control bytes are replaced, since a path may hold any.
-say() {
-    printf 'msprof: %s\n' "$1" | tr '\001-\011\013-\037\177' '[?*]' >&2
-}
-
-# complain MESSAGE: says it, and fails.
-complain() {
-    say "$1"
-    return 1
-}
-
-wrong_usage() {
-    say "$1; see msprof --help"
-    exit 255
-}
+progress_pid=
 
 # start_progress DIR: on a terminal, shows each second how far the work under DIR has come.
 start_progress() {

@@ -7,23 +7,37 @@
 # The pipes are FIFOs, because a POSIX shell tells the pid and status of a pipeline's last command only. Each is
 # opened by redirection, so no stage can die before its pipe is open and leave the other end waiting.
 #
-# Call open_pipes, start_writer for each writer, then feed_writers. `running` lists the stages as PID:NAME.
+# Call open_pipes, start_writer for each writer, then feed_writers. `stages` lists what runs, as PID:NAME.
+# The stream is that of `capture`, under the settings strict, model, iteration and iteration_count.
 
+# open_pipes COUNT: for at most that many writers.
 open_pipes() {
     writer_count=0
-    [ -n "$staging" ] && make_pipes "$staging" 2>/dev/null && return
+    [ -n "$staging" ] && make_pipes "$staging" "$1" 2>/dev/null && return
     # A query writes nothing into the capture, and some file systems have no FIFOs.
-    pipes_elsewhere=$(mktemp -d) && make_pipes "$pipes_elsewhere"
+    pipe_directory=$(mktemp -d) && make_pipes "$pipe_directory" "$1"
 }
 
+# make_pipes DIR COUNT
 make_pipes() {
     pipe=$1/.pipe
-    mkfifo -- "$pipe-1" "$pipe-2" "$pipe-3" "$pipe-tee" "$pipe-iter"
+    with_writer_pipes 1 "$2" mkfifo -- "$pipe-tee" "$pipe-iter"
+}
+
+# with_writer_pipes FIRST LAST COMMAND...: runs the command with the pipes of those writers as further arguments.
+with_writer_pipes() {
+    pipe_number=$1 last_pipe=$2
+    shift 2
+    while [ "$pipe_number" -le "$last_pipe" ]; do
+        set -- "$@" "$pipe-$pipe_number"
+        pipe_number=$((pipe_number + 1))
+    done
+    "$@"
 }
 
 close_pipes() {
-    [ -z "$pipes_elsewhere" ] || rm -rf -- "$pipes_elsewhere"
-    pipes_elsewhere=
+    [ -z "$pipe_directory" ] || rm -rf -- "$pipe_directory"
+    pipe_directory=
 }
 
 # start_writer TOOL ARGUMENT...
@@ -32,16 +46,13 @@ start_writer() {
     shift
     writer_count=$((writer_count + 1))
     "$bin/$tool" "$@" <"$pipe-$writer_count" 9>&- &
-    running="$!:$tool $running"
+    stages="$!:$tool $stages"
 }
 
-# Succeeds if all stages did. Sets incomplete if one had to leave something out.
+# Succeeds if all stages did. Sets incomplete if the decoder or prof-iter had to leave something out.
 feed_writers() {
-    case $writer_count in
-    1) inlet=$pipe-1 ;;
-    2) start_tee "$pipe-2" ;;
-    3) start_tee "$pipe-2" "$pipe-3" ;;
-    esac
+    inlet=$pipe-1
+    [ "$writer_count" -eq 1 ] || with_writer_pipes 2 "$writer_count" start_tee
     # The shell keeps the write ends of the decoder and the filter open until it has their status. When one
     # fails, the stages after it are thus stopped before they add complaints about a truncated stream.
     if [ -n "$model" ]; then
@@ -49,37 +60,37 @@ feed_writers() {
         inlet=$pipe-iter
         "$bin/prof-iter" --model-id "$model" --iteration-id "$iteration-$((iteration + iteration_count - 1))" \
             <"$inlet" >&4 4>&- 9>&- &
-        running="$!:prof-iter $running"
+        stages="$!:prof-iter $stages"
     fi
     command exec 3>"$inlet" || return
     "$bin/prof-decode" ${strict:+--strict} -- "$capture" >&3 3>&- 4>&- 9>&- &
-    running="$!:prof-decode $running"
+    stages="$!:prof-decode $stages"
     await_stages
 }
 
 start_tee() {
     inlet=$pipe-tee
     tee -- "$@" <"$inlet" >"$pipe-1" 9>&- &
-    running="$!:tee $running"
+    stages="$!:tee $stages"
 }
 
 # Waits from the decoder downwards, until one fails.
 await_stages() {
-    cut_off=false tee_cut_off=false
-    for stage in $running; do
+    lost_reader=false tee_lost_reader=false
+    for stage in $stages; do
         wait "${stage%:*}" 2>/dev/null
         stage_status=$?
-        running=${running#* }
+        stages=${stages#* }
         case ${stage#*:}:$stage_status in
         *:0) ;;
         prof-decode:3 | prof-iter:3) incomplete=true ;;
-        tee:141) cut_off=true tee_cut_off=true ;; # SIGPIPE: the cause lies further down
-        *:141) cut_off=true ;;
+        tee:141) lost_reader=true tee_lost_reader=true ;; # SIGPIPE means that a later stage failed
+        *:141) lost_reader=true ;;
         prof-iter:[12]) failure=255 && return 1 ;;
         *)
             [ "$stage_status" -le 128 ] || say "${stage#*:} was killed by SIG$(kill -l "$stage_status")"
-            # Then all writers end by themselves, and any of them may be the cause.
-            $tee_cut_off || return 1
+            # Once tee has died, all writers end by themselves. Any may be the cause, so all are awaited.
+            $tee_lost_reader || return 1
             ;;
         esac
         case ${stage#*:} in
@@ -87,16 +98,16 @@ await_stages() {
         prof-iter) exec 4>&- ;;
         esac
     done
-    ! $cut_off
+    ! $lost_reader
 }
 
 # Background jobs ignore SIGINT, so they get SIGTERM, from the writers upwards.
 stop_stages() {
     pids=
-    for stage in $running; do
+    for stage in $stages; do
         pids="${stage%:*} $pids"
     done
-    running=
+    stages=
     # shellcheck disable=SC2086 # a list of numbers
     [ -z "$pids" ] || kill $pids 2>/dev/null
     exec 3>&- 4>&-

@@ -1,0 +1,54 @@
+# shellcheck shell=sh
+# Makes the results of one capture and publishes them, or leaves nothing behind after a failure or a signal.
+# It needs staging.sh and fan_out.sh.
+
+# owner is the process that the user started. A script may set on_signal to a command of its own.
+capture='' staging='' stages='' pipe_directory='' owner=$$ on_signal=end_by_signal
+
+# make_and_publish MAKE PUBLISH: runs the two functions for the directory in `capture`. MAKE may open the staging
+# directory and the pipes, which are closed here. Returns 0, 3 if a part of the capture had to be left out, 255
+# if it lacks the selected iteration, or 1.
+make_and_publish() {
+    incomplete=false failure=1
+    "$1" && owner_is_alive
+    made=$?
+    stop_stages
+    close_pipes
+    if [ "$made" -eq 0 ]; then
+        # Publishing takes a moment, and a signal must not leave half of it done.
+        trap '' HUP INT QUIT TERM
+        "$2" && failure=0
+        catch_signals
+    fi
+    close_staging
+    [ "$failure" -eq 0 ] || return "$failure"
+    ! $incomplete || return 3
+}
+
+# A worker outlives an owner that got SIGKILL, but must not go on working for it.
+owner_is_alive() {
+    kill -0 "$owner" 2>/dev/null
+}
+
+catch_signals() {
+    trap '$on_signal HUP' HUP
+    trap '$on_signal INT' INT
+    trap '$on_signal QUIT' QUIT
+    trap '$on_signal PIPE' PIPE
+    trap '$on_signal TERM' TERM
+}
+
+abandon_capture() {
+    trap '' HUP INT QUIT PIPE TERM
+    stop_stages
+    close_pipes
+    abandon_staging
+}
+
+# end_by_signal SIGNAL: the script dies of the signal, because a caller's loop stops only if it sees that.
+end_by_signal() {
+    abandon_capture
+    trap - "$1"
+    kill -s "$1" $$
+    exit 1
+}
