@@ -3,7 +3,7 @@
 
 # process_captures OPTION...: exits with the status of msprof.
 process_captures() {
-    tables='' caller=$PPID
+    tables='' watcher='' caller=$PPID
     list_captures || exit 1
     on_signal=end_msprof_by_signal
     catch_signals
@@ -47,18 +47,18 @@ process_capture() {
     make_and_publish "${mode}_make" "${mode}_publish"
     outcome=$?
     case $mode:$outcome in
-    export:[03]) wait_for_torch_npu ;;
+    export:[03]) wait_for_torch_npu "$caller" ;;
     *:[03] | query:*) ;;
     *) say "$capture: --$mode failed; the results of earlier runs are as they were" ;;
     esac
     [ "$outcome" -eq 0 ] || return "$outcome"
-    [ "$clear" = off ] || clear_databases
+    clear_if_asked
 }
 
 end_msprof_by_signal() {
     trap '' HUP INT QUIT PIPE TERM
     stop_progress
-    stop_stages
+    [ -z "$watcher" ] || { kill "$watcher"; wait "$watcher"; } 2>/dev/null
     [ -z "$tables" ] || rm -rf -- "$tables"
     end_by_signal "$1"
 }

@@ -20,7 +20,7 @@ open_pipes() {
 
 # make_pipes DIR COUNT
 make_pipes() {
-    pipe=$1/.pipe
+    last_recorded=${!:-} pipe=$1/.pipe
     with_writer_pipes 1 "$2" mkfifo -- "$pipe-tee" "$pipe-iter"
 }
 
@@ -46,7 +46,12 @@ start_writer() {
     shift
     writer_count=$((writer_count + 1))
     "$bin/$tool" "$@" <"$pipe-$writer_count" 9>&- &
-    stages="$!:$tool $stages"
+    record_stage "$tool"
+}
+
+# record_stage NAME: for the job that has just been started.
+record_stage() {
+    stages="$!:$1 $stages" last_recorded=$!
 }
 
 # Succeeds if all stages did. Sets incomplete if the decoder or prof-iter had to leave something out.
@@ -60,18 +65,18 @@ feed_writers() {
         inlet=$pipe-iter
         "$bin/prof-iter" --model-id "$model" --iteration-id "$iteration-$((iteration + iteration_count - 1))" \
             <"$inlet" >&4 4>&- 9>&- &
-        stages="$!:prof-iter $stages"
+        record_stage prof-iter
     fi
     command exec 3>"$inlet" || return
     "$bin/prof-decode" ${strict:+--strict} -- "$capture" >&3 3>&- 4>&- 9>&- &
-    stages="$!:prof-decode $stages"
+    record_stage prof-decode
     await_stages
 }
 
 start_tee() {
     inlet=$pipe-tee
     tee -- "$@" <"$inlet" >"$pipe-1" 9>&- &
-    stages="$!:tee $stages"
+    record_stage tee
 }
 
 # Waits from the decoder downwards, until one fails.
@@ -101,7 +106,8 @@ await_stages() {
     ! $lost_reader
 }
 
-# Background jobs ignore SIGINT, so they get SIGTERM, from the writers upwards.
+# Stops them from the writers upwards. They get SIGKILL, because a job that is only just starting can miss any
+# other signal, and would then wait for its pipe for ever. The caller removes what they have written.
 stop_stages() {
     pids=
     for stage in $stages; do
@@ -109,7 +115,7 @@ stop_stages() {
     done
     stages=
     # shellcheck disable=SC2086 # a list of numbers
-    [ -z "$pids" ] || kill $pids 2>/dev/null
+    [ -z "$pids" ] || kill -s KILL $pids 2>/dev/null
     exec 3>&- 4>&-
     # shellcheck disable=SC2086
     [ -z "$pids" ] || wait $pids 2>/dev/null

@@ -52,11 +52,12 @@ export_publish() {
     return 1
 }
 
+# wait_for_torch_npu PID: that is the process that started msprof.
 # torch_npu looks for the results ten times a second, in a thread that it abandons, with all its views, once its
 # other work is done. So an export that it started must not end before it has looked once more.
 wait_for_torch_npu() {
     views=$capture/../ASCEND_PROFILER_OUTPUT
-    if any_exists "$capture"/../logs/profiler_*_"$caller"_CANNExportParser.log ||
+    if any_exists "$capture"/../logs/profiler_*_"$1"_CANNExportParser.log ||
         { [ -d "$views" ] && [ ! -e "$views/analyse.done" ]; }; then
         sleep 0.3
     fi
@@ -116,7 +117,8 @@ analyze_publish() {
     done
 }
 
-clear_databases() {
+clear_if_asked() {
+    [ "$clear" = on ] || return 0
     for part in "$capture/." "$capture"/host "$capture"/device_*; do
         any_exists "$part/sqlite" || continue
         if [ -L "$part" ] || [ -L "$part/sqlite" ]; then

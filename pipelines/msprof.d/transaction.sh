@@ -3,7 +3,7 @@
 # It needs staging.sh and fan_out.sh.
 
 # owner is the process that the user started. A script may set on_signal to a command of its own.
-capture='' staging='' stages='' pipe_directory='' owner=$$ on_signal=end_by_signal
+capture='' staging='' stages='' last_recorded='' pipe='' pipe_directory='' owner=$$ on_signal=end_by_signal
 
 # make_and_publish MAKE PUBLISH: runs the two functions for the directory in `capture`. MAKE may open the staging
 # directory and the pipes, which are closed here. Returns 0, 3 if a part of the capture had to be left out, 255
@@ -40,6 +40,8 @@ catch_signals() {
 
 abandon_capture() {
     trap '' HUP INT QUIT PIPE TERM
+    # The signal may have come between the start of a stage and record_stage.
+    [ -z "$pipe" ] || [ "${!:-}" = "$last_recorded" ] || record_stage unknown
     stop_stages
     close_pipes
     abandon_staging

@@ -14,9 +14,9 @@ process_in_parallel() {
         xargs -0 -n 1 -P "$(count_cores)" "$msprof_root/tools/profiler/bin/msprof" \
             --worker $$ "$PPID" "$capture_count" "$tables" "$@" --output |
         watch_workers &
-    stages=$!:workers
-    wait $!
-    overall=$? stages=
+    watcher=$!
+    wait "$watcher"
+    overall=$? watcher=
     if [ -n "$tables" ]; then
         stop_progress
         for_each_capture print_table || overall=1
