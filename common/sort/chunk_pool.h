@@ -7,9 +7,9 @@
 
 enum { CHUNK_SIZE = 512 << 10 };
 
-/* Never refuses; a size above CHUNK_SIZE gets a chunk of its own. */
+/* Returns a chunk even if the budget is used up. A size above CHUNK_SIZE is allocated separately. */
 void *chunk_take(size_t size);
-/* `size` as it was taken. */
+/* `size` is what chunk_take was given. */
 void chunk_release(void *chunk, size_t size);
 bool chunks_over_budget(void);
 

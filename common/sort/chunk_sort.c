@@ -10,7 +10,8 @@ static inline bool entry_less(const struct sort_entry *a, const struct sort_entr
     return a->major != b->major ? a->major < b->major : a->item->minor < b->item->minor;
 }
 
-/* Gives up, leaving a stable permutation, as soon as the entries prove far from sorted. */
+/* An insertion sort that gives up if the entries are far from sorted. Equal ones keep their order even then.
+ */
 static bool try_insertion(struct sort_entry *entries, size_t count)
 {
     size_t moves = 0;
@@ -27,7 +28,7 @@ static bool try_insertion(struct sort_entry *entries, size_t count)
     return true;
 }
 
-/* By `major` alone, in passes over only the bits that vary. */
+/* Sorts by `major` alone, and skips the bits that are equal in all entries. */
 static struct sort_entry *radix_sort(struct sort_entry *entries, struct sort_entry *spare, size_t count)
 {
     uint64_t varying = 0;
@@ -53,7 +54,7 @@ static struct sort_entry *radix_sort(struct sort_entry *entries, struct sort_ent
     return entries;
 }
 
-/* For entries of one major key. */
+/* Sorts entries that all have the same major key. */
 static void sort_by_minor(struct sort_entry *entries, struct sort_entry *spare, size_t count)
 {
     if (try_insertion(entries, count))

@@ -10,19 +10,19 @@
 
 /*
  * Items fill a chunk, which is then sorted while it is in the cache and becomes a run, in memory or in the
- * file. Reading merges the runs through a heap. A run in the file has a buffer only from its first item's
- * turn to its last's, so it is the runs that overlap that share READ_MEMORY. An item that has a size of its
- * own follows that size.
+ * file. Reading merges the runs through a heap. A run in the file needs a buffer only while its items are
+ * being merged, so READ_MEMORY is divided among the runs whose keys overlap. If the items differ in size,
+ * each is stored after a prefix that gives its size.
  */
 enum { READ_MEMORY = 4 << 20, LARGEST_READ = 128 << 10, MERGE_WIDTH = 1024, SIZE_PREFIX = sizeof(uint64_t) };
 
 struct run {
-    char *chunk;  /* NULL if the run is in the file, or has been given back */
-    bool in_file; /* and has not been given back */
+    char *chunk;  /* NULL if the run is in the file, or has been released */
+    bool in_file; /* false again once the run has been released */
     uint64_t offset, size;
     struct sort_key first, last;
 
-    /* While it is read. */
+    /* The state of reading the run. */
     const char *next, *end;
     uint64_t loaded;
     ARRAY(char) buffer;
@@ -56,7 +56,7 @@ struct sorter *sorter_new(size_t item_size)
     return sorter;
 }
 
-/* Of the item that is stored here, with its prefix. */
+/* The size of a stored item, including its prefix. */
 static inline size_t stored_size(const struct sorter *sorter, const char *stored)
 {
     return sorter->item_size ? sorter->item_size : *(const uint64_t *)(const void *)stored;
@@ -138,7 +138,7 @@ void *sorter_add(struct sorter *sorter, uint64_t major, uint64_t minor, size_t s
     return memcpy(stored + sorter->prefix, &key, sizeof key);
 }
 
-/* Has the buffer hold `wanted` bytes from `next` on. */
+/* Reads from the file until the buffer holds `wanted` bytes from `next` on. */
 static void load(const struct sorter *sorter, struct run *run, size_t wanted)
 {
     size_t kept = (size_t)(run->end - run->next);
@@ -154,22 +154,22 @@ static void load(const struct sorter *sorter, struct run *run, size_t wanted)
     run->end = run->next + kept + size;
 }
 
-static void release_run(struct run *run, bool for_good)
+static void release_run(struct run *run, bool discard_items)
 {
     free(run->buffer.items);
     run->buffer.items = NULL;
     run->buffer.capacity = 0;
-    if (for_good && run->chunk) {
+    if (discard_items && run->chunk) {
         chunk_release(run->chunk, run->size);
         run->chunk = NULL;
     }
-    if (for_good && run->in_file) {
+    if (discard_items && run->in_file) {
         spill_release(run->offset, run->size);
         run->in_file = false;
     }
 }
 
-/* Whether the run has another item, which is then whole at `next`. */
+/* Whether the run has another item. If so, all of it is in memory at `next`. */
 static inline bool has_item(const struct sorter *sorter, struct run *run)
 {
     if (run->loaded < run->size) {
@@ -179,7 +179,7 @@ static inline bool has_item(const struct sorter *sorter, struct run *run)
     return run->next != run->end;
 }
 
-/* Of equal keys the earlier run's goes first, which keeps the sort stable. */
+/* If the keys are equal, the earlier run goes first, which keeps the sort stable. */
 static inline bool head_less(const struct head *a, const struct head *b)
 {
     if (a->key.major != b->key.major)
@@ -291,7 +291,7 @@ static struct run merge_into_file(struct sorter *sorter, struct run *runs, size_
     return merged;
 }
 
-/* Merges neighbouring runs, until a buffer for each of those that overlap is little memory. */
+/* Merges neighbouring runs, until at most MERGE_WIDTH of them need a buffer at the same time. */
 static void reduce_runs(struct sorter *sorter)
 {
     size_t width;

@@ -1,7 +1,7 @@
 /*
  * Sorts any number of items in bounded memory. All sorters of a process share one budget; what exceeds it
  * goes to an unlinked file in TMPDIR. Add everything, then read. Equal keys keep their order, and input that
- * is sorted or nearly so is cheap, so it also serves as a spool.
+ * is sorted or nearly so is cheap, so a sorter also serves as a queue of any length.
  */
 #ifndef COMMON_SORT_SORTER_H
 #define COMMON_SORT_SORTER_H
@@ -17,11 +17,11 @@ struct sort_key {
 
 struct sorter;
 
-/* `item_size` includes the key; 0 lets each item have its own. */
+/* `item_size` includes the key; 0 means that the items differ in size. */
 struct sorter *sorter_new(size_t item_size);
-/* Room for an item of `size` bytes, aligned to 8, with its key set. Fill it before the next call. */
+/* Returns room for an item of `size` bytes, aligned to 8, with its key set. Fill it before the next call. */
 void *sorter_add(struct sorter *sorter, uint64_t major, uint64_t minor, size_t size);
-/* The least item that has not been dropped, or NULL. It holds until the next sorter_drop. */
+/* The least item that has not been dropped, or NULL. It is valid until the next sorter_drop. */
 const void *sorter_peek(struct sorter *sorter);
 void sorter_drop(struct sorter *sorter);
 /* Keeps dropped items, which otherwise give their memory back, so that sorter_rewind can be used. */

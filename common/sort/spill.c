@@ -1,5 +1,4 @@
 #include "common/sort/spill.h"
-#include "common/base/alloc.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -10,7 +9,7 @@
 #include "common/sort/chunk_pool.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static int fd = -1; /* it changes only while no room is taken */
+static int fd = -1; /* changes only while no slot is in use, so reads and writes need no lock */
 static uint64_t slot_count;
 static ARRAY(uint64_t) free_slots;
 
