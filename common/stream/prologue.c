@@ -3,29 +3,21 @@
 
 #include "common/stream/stream.h"
 
+/* clang-format off */
+#define ADD(constant, number, name, section, tag, fields) \
+    IF_DESCRIPTION(section, case constant: *ARRAY_PUSH(prologue->name##s) = record->name; break;)
+#define PART(constant, number, name, section, tag, fields) \
+    IF_DESCRIPTION(section, {constant, prologue->name##s.items, prologue->name##s.count, sizeof(struct tag)},)
+#define FREE(constant, number, name, section, tag, fields) \
+    IF_DESCRIPTION(section, free(prologue->name##s.items);)
+/* clang-format on */
+
 void prologue_add(struct prologue *prologue, const struct record *record)
 {
     switch (record->type) {
+        RECORD_FAMILIES(ADD)
     case RECORD_CAPTURE:
         prologue->capture = record->capture;
-        break;
-    case RECORD_DEVICE:
-        *ARRAY_PUSH(prologue->devices) = record->device;
-        break;
-    case RECORD_MODEL:
-        *ARRAY_PUSH(prologue->models) = record->model;
-        break;
-    case RECORD_GROUP:
-        *ARRAY_PUSH(prologue->groups) = record->group;
-        break;
-    case RECORD_COLUMN:
-        *ARRAY_PUSH(prologue->columns) = record->column;
-        break;
-    case RECORD_SOURCE:
-        *ARRAY_PUSH(prologue->sources) = record->source;
-        break;
-    case RECORD_SELECTION:
-        *ARRAY_PUSH(prologue->selections) = record->selection;
         break;
     default:
         abort();
@@ -34,24 +26,11 @@ void prologue_add(struct prologue *prologue, const struct record *record)
 
 bool prologue_record(const struct prologue *prologue, size_t index, struct record *record)
 {
-#define PART(type, array)                                                                                    \
-    {                                                                                                        \
-        type, (array).items, (array).count, sizeof *(array).items                                            \
-    }
     const struct {
         enum record_type type;
         const void *items;
         size_t count, size;
-    } parts[] = {
-        {RECORD_CAPTURE, &prologue->capture, 1, sizeof prologue->capture},
-        PART(RECORD_DEVICE, prologue->devices),
-        PART(RECORD_MODEL, prologue->models),
-        PART(RECORD_GROUP, prologue->groups),
-        PART(RECORD_COLUMN, prologue->columns),
-        PART(RECORD_SOURCE, prologue->sources),
-        PART(RECORD_SELECTION, prologue->selections),
-    };
-#undef PART
+    } parts[] = {{RECORD_CAPTURE, &prologue->capture, 1, sizeof prologue->capture}, RECORD_FAMILIES(PART)};
     for (size_t i = 0; i < COUNT_OF(parts); index -= parts[i++].count) {
         if (index < parts[i].count) {
             record->type = parts[i].type;
@@ -73,11 +52,6 @@ const struct device *prologue_device(const struct prologue *prologue, uint32_t i
 
 void prologue_free(struct prologue *prologue)
 {
-    free(prologue->devices.items);
-    free(prologue->models.items);
-    free(prologue->groups.items);
-    free(prologue->columns.items);
-    free(prologue->sources.items);
-    free(prologue->selections.items);
+    RECORD_FAMILIES(FREE)
     *prologue = (struct prologue){0};
 }

@@ -148,13 +148,14 @@ static void define_string(struct stream_reader *reader, const uint8_t *bytes, si
     *ARRAY_PUSH(reader->decoder.strings) = text;
 }
 
+/* A number that no type has also comes here, and is skipped. */
 static void read_framing(struct stream_reader *reader, uint64_t type, const uint8_t *bytes, size_t size)
 {
     if (type == RECORD_STRING) {
         define_string(reader, bytes, size);
     } else if (type == RECORD_STRING_RESET) {
         reset_strings(reader);
-    } else {
+    } else if (type == RECORD_END) {
         if (reader->block.next != reader->block.end)
             corrupt(reader, "something else follows its end record");
         reader->in_stream = false;
@@ -172,18 +173,18 @@ static bool read_record(struct stream_reader *reader)
                 return false;
             read_block(reader);
         }
-        struct wire_cursor head = *block; /* a copy stays in registers */
+        struct wire_cursor head = *block; /* the compiler keeps a local copy in registers */
         uint64_t type = wire_get_small_varint(&head);
-        uint64_t step_ns = wire_get_varint(&head);
+        uint64_t advance_ns = wire_get_varint(&head);
         uint64_t size = wire_get_varint(&head);
         if (type == RECORD_CAPTURE)
             reader->clock_ns = 0;
         if (head.broken || size > (size_t)(head.end - head.next) ||
-            step_ns >= (uint64_t)(TIME_LIMIT - reader->clock_ns))
+            advance_ns >= (uint64_t)(TIME_LIMIT - reader->clock_ns))
             corrupt(reader, "a record's head makes no sense");
         const uint8_t *bytes = head.next;
         block->next = bytes + size;
-        reader->clock_ns += (int64_t)step_ns;
+        reader->clock_ns += (int64_t)advance_ns;
 
         if (type >= RECORD_TYPE_COUNT || reader->ignored >> type & 1)
             continue;

@@ -4,6 +4,9 @@
 
 #include "common/stream/schema.h"
 
+const char *const formula_names[] = {"unknown", "time",      "cycles",      "ratio", "pipe_time", "quotient",
+                                     "sum",     "bandwidth", "utilization", "count", NULL};
+
 const char *const mark_event_names[] = {"marker", "push/pop", "start/end", "marker_ex", NULL};
 
 const char *const copy_direction_names[] = {"host to host",      "host to device",    "device to host",

@@ -1,16 +1,16 @@
 #include "common/stream/fields.h"
 
 /* clang-format off */
-#define SCHEMA(type, name, section, member) \
-    [type] = {name, section, member##_fields, COUNT_OF(member##_fields), \
-              offsetof(struct record, member) + sizeof(struct member)},
+#define SCHEMA(constant, number, name, section, tag, fields) \
+    [constant] = {#name, SECTION_##section, name##_fields, COUNT_OF(name##_fields), \
+                  offsetof(struct record, name) + sizeof(struct tag)},
 #define FRAMING(name) {name, SECTION_FRAMING, NULL, 0, sizeof(enum record_type)}
 
 const struct schema schemas[RECORD_TYPE_COUNT] = {
     [RECORD_END] = FRAMING("end"),
     [RECORD_STRING] = FRAMING("string"),
     [RECORD_STRING_RESET] = FRAMING("string_reset"),
-    FOR_EACH_SCHEMA(SCHEMA)
+    FOR_EACH_RECORD_TYPE(SCHEMA)
 };
 /* clang-format on */
 

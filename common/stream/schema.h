@@ -4,21 +4,31 @@
 
 #include "common/stream/record.h"
 
+/*
+ * On the wire, a mask tells which of up to FIELDS_PER_MASK fields are present, and a record has one or two
+ * masks. 56 bits are the most that fit the eight bytes in which a varint is quick to read.
+ */
+enum { FIELDS_PER_MASK = 56, FIELD_LIMIT = 2 * FIELDS_PER_MASK };
+
+/* A reader keeps a set of types in one word. */
+enum { RECORD_TYPE_LIMIT = 64 };
+
+/* records/declare.h gives the C type and the meaning of each. */
 enum field_kind {
     FIELD_BOOL,
     FIELD_U32,
-    FIELD_OPTIONAL, /* uint32_t, NONE by default */
-    FIELD_ENUM,     /* uint32_t, an index of `names` */
+    FIELD_OPTIONAL,
+    FIELD_ENUM,
     FIELD_U64,
-    FIELD_ID, /* uint64_t that uses all its bits */
+    FIELD_ID,
     FIELD_I64,
     FIELD_TIME,
     FIELD_DURATION,
     FIELD_REAL,
-    FIELD_TEXT,    /* likely to recur, so defined once */
-    FIELD_MESSAGE, /* a text that is written where it stands */
+    FIELD_TEXT,
+    FIELD_MESSAGE,
     FIELD_NUMBERS,
-    FIELD_TIMES, /* struct numbers */
+    FIELD_TIMES,
     FIELD_CELLS
 };
 
@@ -33,9 +43,9 @@ struct field {
 enum section { SECTION_FRAMING, SECTION_DESCRIPTION, SECTION_ITERATIONS, SECTION_TIMED };
 
 struct schema {
-    const char *name;
+    const char *name; /* NULL for a number that no type has */
     enum section section;
-    const struct field *fields; /* their positions are on the wire: only append, up to 64 */
+    const struct field *fields;
     size_t field_count;
     size_t size; /* of the part of struct record that the type uses */
 };
@@ -45,10 +55,10 @@ extern const struct schema schemas[RECORD_TYPE_COUNT];
 /* The member of `record` that `field` describes, as an lvalue. */
 #define FIELD_AT(type, record, field) (*(type *)((char *)(record) + (field)->offset))
 
-/* Whether the field is unknown, 0, false or empty: what record_init leaves. */
+/* Whether the field is as record_init leaves it: unknown, 0, false or empty. */
 bool field_is_default(const struct record *record, const struct field *field);
 
-/* Follows a stream's records to see that they are in order. All zero is the start of a stream. */
+/* What order_check remembers of a stream's records so far. A stream starts with all of it zero. */
 struct order {
     enum section section;
     int64_t time_ns;

@@ -12,15 +12,24 @@
 
 #include "common/stream/record.h"
 
-/* The description of a capture. */
+/* clang-format off */
+/* These keep their argument only for a record type of the description. */
+#define IF_DESCRIPTION(section, ...) IF_DESCRIPTION_IS_##section(__VA_ARGS__)
+#define IF_DESCRIPTION_IS_DESCRIPTION(...) __VA_ARGS__
+#define IF_DESCRIPTION_IS_ITERATIONS(...)
+#define IF_DESCRIPTION_IS_TIMED(...)
+
+#define PROLOGUE_ARRAY(constant, number, name, section, tag, fields) \
+    IF_DESCRIPTION(section, ARRAY(struct tag) name##s;)
+/* clang-format on */
+
+/*
+ * The description of a capture. Each further record type of the description has an array, named by its
+ * plural: devices, models, groups, columns, sources, selections.
+ */
 struct prologue {
     struct capture capture;
-    ARRAY(struct device) devices;
-    ARRAY(struct model) models;
-    ARRAY(struct group) groups;
-    ARRAY(struct column) columns;
-    ARRAY(struct source) sources;
-    ARRAY(struct selection) selections;
+    RECORD_FAMILIES(PROLOGUE_ARRAY)
 };
 
 /* Adds a record of the description. Its texts and lists are not copied. */
@@ -33,22 +42,22 @@ void prologue_free(struct prologue *prologue);
 
 struct stream_reader;
 
-/* Reads the files one after another, plain or zstd. None, or "-", is standard input, if that is no terminal.
- */
+/* Reads the files in turn, plain or zstd. No file, or "-", means standard input, which must not be a
+ * terminal. */
 struct stream_reader *stream_open(char *const *paths, int count);
 /* Reads from a descriptor, which stays the caller's. */
 struct stream_reader *stream_open_fd(int fd, const char *name);
 /*
- * Skips what is left of the current capture and gives the next one's description, which holds until the next
- * call. Returns NULL only when all input has ended properly, so publish files after that.
+ * Skips what is left of the current capture and gives the next one's description, which is valid until the
+ * next call. Returns NULL only when all input has ended properly, so publish files after that.
  */
 const struct prologue *stream_next_capture(struct stream_reader *reader);
 /*
- * The capture's next iteration or timed record, or NULL at its end. The record, its texts and its lists hold
- * until the next call: see text_keep and record_copy.
+ * The capture's next iteration or timed record, or NULL at its end. The record, its texts and its lists are
+ * valid until the next call: see text_keep and record_copy.
  */
 const struct record *stream_next(struct stream_reader *reader);
-/* Has stream_next pass over a type without decoding it. */
+/* Makes stream_next skip the records of a type without decoding them. */
 void stream_ignore(struct stream_reader *reader, enum record_type type);
 /* The file being read, for messages. */
 const char *stream_name(const struct stream_reader *reader);

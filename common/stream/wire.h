@@ -1,4 +1,4 @@
-/* The bytes of the record stream. Only the stream's reader and writer, and the sorter, need this. */
+/* The encoding of records as bytes, and the limits of that encoding. prof-stream(5) specifies both. */
 #ifndef COMMON_STREAM_WIRE_H
 #define COMMON_STREAM_WIRE_H
 
@@ -36,10 +36,10 @@ uint64_t wire_checksum(const uint8_t *bytes, size_t size);
 
 WIRE_INLINE unsigned wire_varint_size(uint64_t value)
 {
-    return (unsigned)(70 - __builtin_clzll(value | 1)) * 37 >> 8; /* 37 / 256 is a seventh */
+    return (unsigned)(70 - __builtin_clzll(value | 1)) * 37 >> 8; /* multiplying by 37 / 256 divides by 7 */
 }
 
-/* Touches only the varint's own bytes. */
+/* Writes no byte beyond the varint's own. */
 static inline uint8_t *wire_put_exact_varint(uint8_t *to, uint64_t value)
 {
     for (; value >= 0x80; value >>= 7)
@@ -77,7 +77,7 @@ struct wire_cursor {
 
 struct wire_varint {
     uint64_t value;
-    size_t size; /* beyond `available` if there is no valid one */
+    size_t size; /* more than `available` if the bytes hold no valid varint */
 };
 
 struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available);
@@ -121,8 +121,8 @@ struct wire_encoder {
 };
 
 /*
- * A record's fields, with times relative to `clock_ns`. A timed record's start is left out: it is the clock.
- * The bytes hold until the next call.
+ * Encodes a record's fields, with times relative to `clock_ns`. A timed record's start is left out, because
+ * it equals the clock. The bytes are valid until the next call.
  */
 const uint8_t *wire_encode(struct wire_encoder *encoder, const struct record *record, int64_t clock_ns,
                            size_t *size);

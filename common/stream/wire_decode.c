@@ -14,6 +14,7 @@ struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available)
     return (struct wire_varint){0, SIZE_MAX};
 }
 
+/* Returns the value if it is at most `limit`. Otherwise it marks the cursor as broken. */
 WIRE_INLINE uint64_t within(struct wire_cursor *cursor, uint64_t value, uint64_t limit)
 {
     if (value <= limit)
@@ -33,8 +34,8 @@ WIRE_INLINE int64_t get_time(struct wire_cursor *cursor, int64_t clock_ns)
     return (int64_t)within(cursor, get_signed(cursor) + (uint64_t)clock_ns, TIME_LIMIT - 1);
 }
 
-/* Every item takes a byte at least, so a count beyond the bytes that are left is refused before it is
- * allocated. */
+/* An item takes at least a byte, so a count above the bytes that are left is refused before any allocation.
+ */
 WIRE_INLINE size_t get_count(struct wire_cursor *cursor, size_t limit)
 {
     uint64_t count = wire_get_small_varint(cursor);
@@ -148,8 +149,8 @@ WIRE_INLINE void get_field(const struct wire_decoder *decoder, struct wire_curso
     }
 }
 
-/* Fields that a later version added follow ours, and are left unread. */
-WIRE_INLINE void get_fields(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+/* Reads a mask, and those of the fields that it marks as present. */
+WIRE_INLINE void get_masked(const struct wire_decoder *decoder, struct wire_cursor *cursor,
                             struct record *record, const struct field *fields, size_t count, int64_t clock_ns)
 {
     uint64_t present = wire_get_varint(cursor);
@@ -159,9 +160,18 @@ WIRE_INLINE void get_fields(const struct wire_decoder *decoder, struct wire_curs
             get_field(decoder, cursor, record, &fields[i], clock_ns);
 }
 
-#define DECODE(type, name, section, member)                                                                  \
-    case type:                                                                                               \
-        get_fields(decoder, &cursor, record, member##_fields, COUNT_OF(member##_fields), clock_ns);          \
+/* Fields that a later version added follow ours, and are left unread. */
+WIRE_INLINE void get_fields(const struct wire_decoder *decoder, struct wire_cursor *cursor,
+                            struct record *record, const struct field *fields, size_t count, int64_t clock_ns)
+{
+    get_masked(decoder, cursor, record, fields, MIN(count, (size_t)FIELDS_PER_MASK), clock_ns);
+    if (count > FIELDS_PER_MASK && cursor->next != cursor->end)
+        get_masked(decoder, cursor, record, fields + FIELDS_PER_MASK, count - FIELDS_PER_MASK, clock_ns);
+}
+
+#define DECODE(constant, number, name, section, tag, fields)                                                 \
+    case constant:                                                                                           \
+        get_fields(decoder, &cursor, record, name##_fields, COUNT_OF(name##_fields), clock_ns);              \
         break;
 
 bool wire_decode(const struct wire_decoder *decoder, enum record_type type, const uint8_t *bytes, size_t size,
@@ -170,7 +180,7 @@ bool wire_decode(const struct wire_decoder *decoder, enum record_type type, cons
     struct wire_cursor cursor = {bytes, bytes + size, false};
     record_init(record, type);
     switch (type) {
-        FOR_EACH_SCHEMA(DECODE) /* NOLINT(bugprone-branch-clone): the two kinds of mark are alike */
+        FOR_EACH_RECORD_TYPE(DECODE) /* NOLINT(bugprone-branch-clone): the two kinds of mark are alike */
     default:
         break;
     }

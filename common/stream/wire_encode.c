@@ -3,8 +3,8 @@
 #include "common/stream/fields.h"
 #include "common/stream/wire.h"
 
-/* Every field but lists and inline texts fits in this, so only those have to make room. */
-enum { FIXED_PART_LIMIT = 64 * WIRE_VARINT_LIMIT };
+/* The fields of one mask fit in this many bytes, except lists and inline texts, which make their own room. */
+enum { FIXED_PART_LIMIT = FIELDS_PER_MASK * WIRE_VARINT_LIMIT };
 
 uint64_t wire_checksum(const uint8_t *bytes, size_t size)
 {
@@ -132,10 +132,11 @@ WIRE_INLINE uint8_t *put_field(struct wire_encoder *encoder, uint8_t *to, const 
     return NULL;
 }
 
-WIRE_INLINE uint8_t *put_fields(struct wire_encoder *encoder, const struct record *record, int64_t clock_ns,
-                                const struct field *fields, size_t first, size_t count, uint64_t *present)
+/* Writes those of the fields from `first` on that are present, and sets their bits in `present`. */
+WIRE_INLINE uint8_t *put_present(struct wire_encoder *encoder, uint8_t *to, const struct record *record,
+                                 int64_t clock_ns, const struct field *fields, size_t first, size_t count,
+                                 uint64_t *present)
 {
-    uint8_t *to = encoder->bytes.items + WIRE_VARINT_LIMIT;
 #pragma GCC unroll 64
     for (size_t i = first; i < count; i++) {
         uint8_t *end = put_field(encoder, to, record, &fields[i], clock_ns);
@@ -147,10 +148,35 @@ WIRE_INLINE uint8_t *put_fields(struct wire_encoder *encoder, const struct recor
     return to;
 }
 
-#define ENCODE(type, name, section, member)                                                                  \
-    case type:                                                                                               \
-        to = put_fields(encoder, record, clock_ns, member##_fields, (section) == SECTION_TIMED,              \
-                        COUNT_OF(member##_fields), &present);                                                \
+/* Puts a mask in front of the bytes from `offset` to `end`. Returns their new end. */
+static uint8_t *insert_mask(struct wire_encoder *encoder, size_t offset, uint8_t *end, uint64_t mask)
+{
+    uint8_t *start = encoder->bytes.items + offset;
+    unsigned size = wire_varint_size(mask);
+    memmove(start + size, start, (size_t)(end - start));
+    wire_put_exact_varint(start, mask);
+    return end + size;
+}
+
+/* The caller writes the first mask, `present`. The second is left out if none of its fields is present. */
+WIRE_INLINE uint8_t *put_fields(struct wire_encoder *encoder, const struct record *record, int64_t clock_ns,
+                                const struct field *fields, size_t first, size_t count, uint64_t *present)
+{
+    uint8_t *to = put_present(encoder, encoder->bytes.items + WIRE_VARINT_LIMIT, record, clock_ns, fields,
+                              first, MIN(count, (size_t)FIELDS_PER_MASK), present);
+    if (count <= FIELDS_PER_MASK)
+        return to;
+    size_t offset = (size_t)(to - encoder->bytes.items);
+    uint64_t second_mask = 0;
+    to = put_present(encoder, make_room(encoder, to, 0), record, clock_ns, fields + FIELDS_PER_MASK, 0,
+                     count - FIELDS_PER_MASK, &second_mask);
+    return second_mask ? insert_mask(encoder, offset, make_room(encoder, to, 0), second_mask) : to;
+}
+
+#define ENCODE(constant, number, name, section, tag, fields)                                                 \
+    case constant:                                                                                           \
+        to = put_fields(encoder, record, clock_ns, name##_fields, SECTION_##section == SECTION_TIMED,        \
+                        COUNT_OF(name##_fields), &present);                                                  \
         break;
 
 const uint8_t *wire_encode(struct wire_encoder *encoder, const struct record *record, int64_t clock_ns,
@@ -160,11 +186,11 @@ const uint8_t *wire_encode(struct wire_encoder *encoder, const struct record *re
     uint8_t *to = encoder->bytes.items + WIRE_VARINT_LIMIT;
     uint64_t present = 0;
     switch (record->type) {
-        FOR_EACH_SCHEMA(ENCODE) /* NOLINT(bugprone-branch-clone): the two kinds of mark are alike */
+        FOR_EACH_RECORD_TYPE(ENCODE) /* NOLINT(bugprone-branch-clone): the two kinds of mark are alike */
     default:
         break;
     }
-    /* The mask comes first but is known last: it goes into the room that was left for it. */
+    /* The first mask is known only now. It goes into the room that was left in front of the fields. */
     uint8_t *start = encoder->bytes.items + WIRE_VARINT_LIMIT - wire_varint_size(present);
     wire_put_exact_varint(start, present);
     *size = (size_t)(to - start);

@@ -11,14 +11,14 @@ enum {
     BLOCK_TARGET = 64 << 10,
     RECORD_HEAD_LIMIT = 3 * WIRE_VARINT_LIMIT,
     RECORD_LIMIT = WIRE_BLOCK_LIMIT - BLOCK_TARGET - RECORD_HEAD_LIMIT,
-    /* The table is reset between records, so these leave a record room below the reader's limits. */
+    /* The string table can only be reset between records, so these stay well below the reader's limits. */
     STRING_COUNT_TARGET = 1 << 16,
     STRING_BYTES_TARGET = 6 << 20,
     ZSTD_LEVEL = 3
 };
 
 struct stream_writer {
-    struct wire_encoder encoder; /* first, for define_string */
+    struct wire_encoder encoder; /* must be first: define_string casts it to the writer */
     int fd;
     const char *name;
     ZSTD_CCtx *zstd;
@@ -58,7 +58,7 @@ static void send_block(struct stream_writer *writer, ZSTD_EndDirective directive
     writer->block.count = WIRE_BLOCK_HEAD_SIZE;
 }
 
-static inline void append(struct stream_writer *writer, enum record_type type, int64_t step_ns,
+static inline void append(struct stream_writer *writer, enum record_type type, int64_t advance_ns,
                           const void *bytes, size_t size)
 {
     if (size > RECORD_LIMIT)
@@ -67,7 +67,7 @@ static inline void append(struct stream_writer *writer, enum record_type type, i
         send_block(writer, ZSTD_e_continue);
     ARRAY_RESERVE(writer->block, writer->block.count + RECORD_HEAD_LIMIT + size);
     uint8_t *to = wire_put_varint(writer->block.items + writer->block.count, type);
-    to = wire_put_varint(wire_put_varint(to, (uint64_t)step_ns), size);
+    to = wire_put_varint(wire_put_varint(to, (uint64_t)advance_ns), size);
     memcpy(to, bytes, size);
     writer->block.count = (size_t)(to + size - writer->block.items);
 }
