@@ -6,7 +6,6 @@
 #include <stddef.h>
 
 #include "common/base/alloc.h"
-#include "common/base/files.h"
 
 enum { JSON_DEPTH_LIMIT = 64, JSON_VALUE_LIMIT = 100000 };
 

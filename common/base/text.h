@@ -26,7 +26,6 @@ struct text {
     uint32_t length;
     bool json_plain; /* needs no escape in JSON */
     bool csv_plain;  /* needs no quotes in CSV, and cannot be taken for a formula */
-    uint64_t memo;   /* the tool's own; 0 in a new text */
 
     /* text_keep, the stream writer and text_cache each remember their last answer, and whom it was for. */
     uint64_t keeper;
@@ -37,7 +36,7 @@ struct text {
     union text_cache cache;
 };
 
-/* Stands for "unknown" too. Its memo is shared like any other. */
+/* It also stands for "unknown". All users share it, and so its cache too. */
 extern struct text empty_text;
 
 /*
