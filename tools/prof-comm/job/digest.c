@@ -28,7 +28,6 @@ struct digest {
 
 /* A membership is one device in one group. Each costs memory, and a real device has a few dozen. */
 enum { MEMBERSHIP_LIMIT = 1 << 16 };
-enum { DEVICE_LIMIT = 64 };
 
 struct digest *digest_new(digest_consumer *consume, void *context)
 {
@@ -44,8 +43,8 @@ struct digest *digest_new(digest_consumer *consume, void *context)
 static struct device_sums *sums_of(struct digest *digest, uint32_t device)
 {
     struct device_sums *sums = map_insert(&digest->devices, device, 0, NULL);
-    if (digest->devices.count > DEVICE_LIMIT)
-        die("a capture has more than %d devices, which is the limit", DEVICE_LIMIT);
+    if (digest->devices.count > MAX_DEVICES)
+        die("a capture has more than %d devices, which is the limit", MAX_DEVICES);
     return sums;
 }
 
