@@ -2,8 +2,8 @@
 # make deps           install what the build and the tests need, with apt or dnf
 # make demo           export a sample capture, and show the result
 # make check          run the tests, or only TESTS='name name:case'
-# make check-sanitizers, check-aarch64, check-bash, check-slurm
-# make lint           check format and style, or only those of FILES='path path'
+# make check-sanitizers, check-threads, check-aarch64, check-bash, check-slurm
+# make lint           check layers, format and style, or only those of FILES='path path'
 # make bench, fuzz
 # make install        into PREFIX, under DESTDIR; also uninstall and dist
 

@@ -1,9 +1,15 @@
 # The same tests in other settings.
 
-.PHONY: check-sanitizers check-aarch64 check-bash
+.PHONY: check-sanitizers check-threads check-aarch64 check-bash
 
 check-sanitizers:
 	$(MAKE) check BUILD='$(BUILD)/sanitizers' CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow'
+
+# prof-decode and the database writer start threads, and the sorter's memory is shared between them.
+THREAD_TESTS = unit/worker unit/database unit/sorter prof-db $(wildcard tests/cli/prof-decode*.sh)
+
+check-threads:
+	$(MAKE) check BUILD='$(BUILD)/threads' CFLAGS='-O1 -g -fsanitize=thread' TESTS='$(or $(TESTS),$(THREAD_TESTS))'
 
 # Needs `.ci/install-packages aarch64`.
 check-aarch64:

@@ -28,7 +28,7 @@ static void decode(const char *capture)
     close(stream);
 }
 
-/* Only a file that is there already, and no path that leaves the directory. */
+/* An input may only name a file that exists already, by a path that stays inside the directory. */
 static bool is_capture_file(const char *path)
 {
     struct stat status;

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 /* A file in memory with this content, positioned at its start. */
 int memory_file(const uint8_t *bytes, size_t size);
 
-/* Calls the function, and returns false if it died. Anywhere else, dying is a finding. */
+/* Calls the function, and returns false if it died. A call of die() anywhere else counts as a crash. */
 bool survives(void (*function)(void *), void *argument);
 
 /* Reads the stream in a file from its start. False if the reader refuses it. */

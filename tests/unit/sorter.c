@@ -74,7 +74,7 @@ static void items_that_are_larger_than_a_chunk(void)
     check_sorting(0, 40, 900000);
 }
 
-/* A chunk ends when the next item does not fit, so each run is a least and a greatest item. */
+/* A chunk ends when the next item does not fit, so each run holds one low key and one high key. */
 static void more_overlapping_runs_than_one_merge_takes(void)
 {
     const uint64_t count = 2200;
