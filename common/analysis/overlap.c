@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { DEVICE_LIMIT = 1024 };
-
 /* The state of one device. Records arrive by their start, so the time before the latest start is settled. */
 struct overlap_sweep {
     int64_t settled_ns, span_end_ns;
@@ -15,8 +13,8 @@ static struct overlap_sweep *sweep_of(struct overlap *overlap, const struct time
     for (size_t i = 0; i < overlap->sweeps.count; i++)
         if (overlap->sweeps.items[i].open[0].device == timed->device)
             return &overlap->sweeps.items[i];
-    if (overlap->sweeps.count == DEVICE_LIMIT)
-        die("a capture has tasks on more than %d devices", DEVICE_LIMIT);
+    if (overlap->sweeps.count == MAX_DEVICES)
+        die("a capture has tasks on more than %d devices", MAX_DEVICES);
 
     struct overlap_sweep *sweep = ARRAY_PUSH(overlap->sweeps);
     sweep->settled_ns = sweep->span_end_ns = timed->start_ns;

@@ -1,7 +1,5 @@
 #include "tools/prof-summary/report.h"
 
-enum { DEVICE_LIMIT = 4096 };
-
 const struct selection *model_selection(const struct prologue *prologue)
 {
     const struct selection *selection = prologue->selections.items;
@@ -11,7 +9,7 @@ const struct selection *model_selection(const struct prologue *prologue)
 void *state_of_device(struct map *devices, uint32_t device)
 {
     void *state = map_insert(devices, device, 0, NULL);
-    if (devices->count > DEVICE_LIMIT)
-        die("a capture has records of more than %d devices, which is the limit", DEVICE_LIMIT);
+    if (devices->count > MAX_DEVICES)
+        die("a capture has records of more than %d devices, which is the limit", MAX_DEVICES);
     return state;
 }
