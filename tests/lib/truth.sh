@@ -21,7 +21,7 @@ decode() {
 truth_jq() {
     truth_filter=$1
     shift
-    jq -c -L "$ROOT/tests/generate" "include \"truth\"; $truth_filter" "$@"
+    jq -c -L "$ROOT/tests/lib" "include \"truth\"; $truth_filter" "$@"
 }
 
 # assert_true_to TRUTH: the dump has every task, iteration, collective and mark as it happened, and no other.
