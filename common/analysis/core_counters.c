@@ -24,7 +24,7 @@ struct core_counts {
     double cycles, time_ns, values[COUNTER_LIMIT];
 };
 
-struct metric_plan {
+struct counter_plan {
     const struct prologue *prologue;
     struct planned_column *columns;
     double *values;
@@ -42,12 +42,12 @@ static struct weighted_sum plan_sum(const struct numbers *weights)
     return sum;
 }
 
-struct metric_plan *metric_plan_new(const struct prologue *prologue)
+struct counter_plan *counter_plan_new(const struct prologue *prologue)
 {
     size_t count = prologue->columns.count;
-    struct metric_plan *plan = xmalloc(sizeof *plan);
-    *plan = (struct metric_plan){prologue, xcalloc(count, sizeof *plan->columns),
-                                 xcalloc(count, sizeof *plan->values)};
+    struct counter_plan *plan = xmalloc(sizeof *plan);
+    *plan = (struct counter_plan){prologue, xcalloc(count, sizeof *plan->columns),
+                                  xcalloc(count, sizeof *plan->values)};
     for (size_t i = 0; i < count; i++) {
         const struct column *column = &prologue->columns.items[i];
         plan->columns[i] = (struct planned_column){column->formula,
@@ -73,7 +73,7 @@ static inline double ratio(double dividend, double divisor)
     return divisor == 0 ? 0 : dividend / divisor;
 }
 
-static double evaluate(const struct metric_plan *plan, const struct planned_column *column,
+static double evaluate(const struct counter_plan *plan, const struct planned_column *column,
                        const struct core_counts *counts, const struct task *task)
 {
     const struct device *device;
@@ -116,7 +116,7 @@ static bool load_counts(struct core_counts *counts, const struct counters *count
     return counters->cycles || counters->time_ps || counters->values.count;
 }
 
-const double *metric_plan_evaluate(struct metric_plan *plan, const struct task *task)
+const double *counter_plan_evaluate(struct counter_plan *plan, const struct task *task)
 {
     struct core_counts counts[2];
     bool active[2] = {load_counts(&counts[0], &task->cube), load_counts(&counts[1], &task->vector)};
@@ -128,7 +128,7 @@ const double *metric_plan_evaluate(struct metric_plan *plan, const struct task *
     return plan->values;
 }
 
-void metric_plan_free(struct metric_plan *plan)
+void counter_plan_free(struct counter_plan *plan)
 {
     if (!plan)
         return;

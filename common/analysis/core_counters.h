@@ -4,15 +4,15 @@
 
 #include "common/stream/stream.h"
 
-struct metric_plan;
+struct counter_plan;
 
 /* Prepares the capture's columns for evaluation. The prologue must outlive the plan. */
-struct metric_plan *metric_plan_new(const struct prologue *prologue);
+struct counter_plan *counter_plan_new(const struct prologue *prologue);
 /*
  * Returns one finite value for each of the prologue's columns, unrounded, with times in nanoseconds. The
  * values are valid until the next call.
  */
-const double *metric_plan_evaluate(struct metric_plan *plan, const struct task *task);
-void metric_plan_free(struct metric_plan *plan);
+const double *counter_plan_evaluate(struct counter_plan *plan, const struct task *task);
+void counter_plan_free(struct counter_plan *plan);
 
 #endif

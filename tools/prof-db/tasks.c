@@ -28,7 +28,7 @@ void begin_tasks(struct db_export *export)
     db_keep_first(export->tables[TABLE_OPERATORS]);
     db_keep_first(export->tables[TABLE_SCHEDULERS]);
     export->copies = sorter_new(sizeof(struct copy));
-    export->plan = metric_plan_new(prologue);
+    export->plan = counter_plan_new(prologue);
     export->counter_name_ids = xcalloc(prologue->columns.count + 1, sizeof *export->counter_name_ids);
     for (size_t i = 0; i < prologue->columns.count; i++) {
         struct text *name = prologue->columns.items[i].name;
@@ -93,7 +93,7 @@ static void write_scheduler(struct db_export *export, const struct task *task)
 static void write_counters(struct db_export *export, const struct task *task)
 {
     struct db_table *table = export->tables[TABLE_COUNTERS];
-    const double *values = metric_plan_evaluate(export->plan, task);
+    const double *values = counter_plan_evaluate(export->plan, task);
     for (size_t i = 0; i < export->prologue->columns.count; i++) {
         if (export->counter_name_ids[i] < 0)
             continue;
@@ -154,6 +154,6 @@ void finish_tasks(struct db_export *export)
 {
     write_copies(export);
     sorter_free(export->copies);
-    metric_plan_free(export->plan);
+    counter_plan_free(export->plan);
     free(export->counter_name_ids);
 }

@@ -1,181 +1,107 @@
 /* The stages of decoding a capture, in their order. */
 #include "tools/prof-decode/decoder.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "common/base/worker.h"
-#include "common/stream/record_sort.h"
-#include "tools/prof-decode/capture/find.h"
-#include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/collectives/aicpu.h"
-#include "tools/prof-decode/collectives/collectives.h"
+#include "tools/prof-decode/collectives/aicpu_assign.h"
+#include "tools/prof-decode/device/devices.h"
 #include "tools/prof-decode/host/annotations.h"
+#include "tools/prof-decode/host/call_details.h"
 #include "tools/prof-decode/host/call_stack.h"
-#include "tools/prof-decode/host/dictionary.h"
-#include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/host/calls.h"
 #include "tools/prof-decode/host/memory.h"
-#include "tools/prof-decode/host/task_kinds.h"
 #include "tools/prof-decode/join/join.h"
 #include "tools/prof-decode/output/description.h"
+#include "tools/prof-decode/output/losses.h"
 #include "tools/prof-decode/output/merge.h"
+#include "tools/prof-decode/samplers/aicpu.h"
+#include "tools/prof-decode/samplers/frequency.h"
 
-void emit(struct decoder *decoder, const struct record *record)
+/* aicpu.data mixes the records of these two. */
+struct aicpu_readers {
+    struct kfc *kfc;
+    struct samplers *samplers;
+};
+
+static void take_aicpu_record(void *context, struct directory *device, const uint8_t *record)
 {
-    sorter_add_record(decoder->timed, (uint64_t)record->timed.start_ns, 0, record);
-    note_end(decoder, MIN(record->timed.start_ns + record->timed.duration_ns, TIME_LIMIT - 1));
+    struct aicpu_readers *readers = context;
+    if (!kfc_take_record(readers->kfc, device, record))
+        sample_aicpu_record(readers->samplers, device, record);
 }
 
-struct directory *decoder_device(struct decoder *decoder, uint32_t id)
+static void read_calls(void *argument)
 {
-    for (size_t i = 0; i < decoder->devices.count; i++)
-        if (decoder->devices.items[i].device == id)
-            return &decoder->devices.items[i];
-    return NULL;
+    struct host_reports *host = argument;
+    host->calls = calls_read(host->files);
 }
 
-static bool load_directory(struct decoder *decoder, struct directory *directory, const char *path,
-                           const char *name, struct failure *failure)
+static void read_task_logs(void *logs)
 {
-    if (!directory_load(directory, path, name, failure))
-        return false;
-    const char *platform = json_text(&directory->info, "platform_version");
-    const struct chip *chip = chip_find(platform);
-    if (!chip) {
-        char *supported = chip_list();
-        fail(failure, "%s: info.json names the unknown platform \"%.40s\"; the supported ones are %s",
-             directory->path, platform, supported);
-        free(supported);
-        return false;
-    }
-    if (decoder->chip && chip != decoder->chip)
-        return fail(failure, "%s: info.json names platform %u, but the rest of the capture is of platform %u",
-                    directory->path, chip->platform, decoder->chip->platform);
-    decoder->chip = chip;
-    return true;
+    devices_read_tasks(logs);
 }
 
-/* A device can be left out. The host cannot, since it names everything. */
-static enum decode_result load_directories(struct decoder *decoder, const char *path)
-{
-    name_list names = {0};
-    struct failure failure;
-    enum decode_result result = DECODED;
-    list_directories(path, &names);
-    bool has_host = names.count && strcmp(names.items[names.count - 1], "host") == 0;
-    decoder->prologue.capture.has_host = has_host;
-    if (!names.count) {
-        warning("%s: %s", path, strerror(access(path, R_OK | X_OK) == 0 ? ENOENT : errno));
-    } else if (has_host && !load_directory(decoder, decoder->host, path, "host", &failure)) {
-        warning("%s", failure.reason);
-        result = NOT_DECODED;
-    }
-    for (size_t i = 0; i < names.count - has_host && result != NOT_DECODED; i++) {
-        if (!load_directory(decoder, ARRAY_PUSH(decoder->devices), path, names.items[i], &failure)) {
-            warning("%s; %s is left out", failure.reason, names.items[i]);
-            directory_free(&decoder->devices.items[--decoder->devices.count]);
-            result = DECODED_IN_PART;
-        }
-    }
-    name_list_free(&names);
-    return has_host || decoder->devices.count ? result : NOT_DECODED;
-}
-
-static void read_calls(void *decoder)
-{
-    calls_read(decoder);
-}
-
-static void read_device_logs(void *decoder)
-{
-    device_logs_read(decoder);
-}
-
-/* Launches are built from calls and notes. The devices' logs need neither, and fill a core meanwhile. */
-static void read_tasks(struct decoder *decoder)
+/* Launches are built from calls and details. The task logs need neither, and fill a second core meanwhile. */
+static void read_tasks(struct host_reports *host, struct device_logs *logs)
 {
     struct worker *worker = worker_new();
-    worker_add(worker, read_calls, decoder);
-    worker_add(worker, read_device_logs, decoder);
-    struct sorter *notes = call_details_read(decoder);
+    worker_add(worker, read_calls, host);
+    worker_add(worker, read_task_logs, logs);
+    struct sorter *details = call_details_read(host);
     worker_await(worker, 1);
-    launches_build(decoder, notes);
+    launches_build(host, details, &logs->flips);
     worker_free(worker);
-    note_end(decoder, decoder->calls->last_ns);
-    note_end(decoder, decoder->logs->last_ns);
-    decoder->launches_lost = host_file_is_damaged(decoder->host, "compact.task_track") ||
-                             host_file_is_damaged(decoder->host, "api_event.data");
 }
 
-static void read_everything(struct decoder *decoder)
+static struct results run_stages(const struct capture_files *files)
 {
-    decoder->timed = sorter_new(0);
-    decoder->launches = sorter_new(0);
-    decoder->runs = sorter_new(0);
-    decoder->device_marks = sorter_new(0);
-    decoder->logs = device_logs_new(decoder);
-    decoder->iterations = iterations_new();
-    decoder->collectives = collectives_new();
-    decoder->tensors = tensor_store_new();
-    decoder->task_kinds = task_kinds_new(decoder);
-    decoder->task_texts = task_texts_new(decoder);
-    dictionary_read(decoder);
-    graphs_read(decoder);
-    kfc_read(decoder);
-    frequencies_read(decoder);
-    for (size_t i = 0; i < decoder->devices.count; i++) {
-        scheduler_read(decoder, &decoder->devices.items[i]);
-        aicpu_read(decoder, &decoder->devices.items[i]);
-    }
-    iterations_cut(decoder->iterations);
-    annotations_read(decoder);
-    operator_memory_read(decoder);
-    read_tasks(decoder);
-    samplers_read(decoder);
+    struct record_queue queue = {.sorted = sorter_new(0)};
+    struct host_reports *host = host_read_tables(files);
+    struct kfc *kfc = kfc_new(host);
+    struct samplers *samplers = samplers_new(files, host->graphs, &queue);
 
-    join_tasks(decoder);
-    kfc_assign_tasks(decoder);
-    collectives_gather(decoder);
-    samplers_finish(decoder);
+    struct core_frequency *frequencies = frequencies_read(samplers);
+    struct device_logs *logs =
+        devices_read_firmware(files, take_aicpu_record, &(struct aicpu_readers){kfc, samplers});
+    annotations_read(files, logs->annotation_points, &queue);
+    operator_memory_read(files, &queue);
+    read_tasks(host, logs);
+    samplers_read(samplers);
+
+    struct runs *runs =
+        join_tasks((struct join_inputs){host, logs, frequencies, samplers_lookups(samplers), &queue});
+    kfc_assign_tasks(kfc, runs);
+    struct collectives collectives = collectives_gather(logs, runs);
+    samplers_finish(samplers);
+
+    frequencies_free(files, frequencies);
+    kfc_free(kfc);
+    return (struct results){files, host, logs, runs, collectives, queue};
 }
 
-static void free_records(struct decoder *decoder)
+static void results_free(struct results *results)
 {
-    sorter_free(decoder->timed);
-    sorter_free(decoder->launches);
-    sorter_free(decoder->runs);
-    sorter_free(decoder->device_marks);
-    device_logs_free(decoder->logs);
-    iterations_free(decoder->iterations);
-    collectives_free(decoder->collectives);
-    tensor_store_free(decoder->tensors);
-    task_kinds_free(decoder->task_kinds);
-    dictionary_free(decoder->dictionary);
-    graphs_free(decoder->graphs);
-    kfc_free(decoder->kfc);
-    calls_free(decoder->calls);
+    sorter_free(results->queue.sorted);
+    collectives_free(&results->collectives);
+    runs_free(results->runs);
+    device_logs_free(results->logs);
+    host_reports_free(results->host);
 }
 
 enum decode_result decode_capture(const char *path, struct stream_writer *writer)
 {
-    struct directory host = {.name = "host", .device = NONE};
-    struct decoder decoder = {.host = &host};
-    enum decode_result result = load_directories(&decoder, path);
-    if (result != NOT_DECODED) {
-        describe_capture(&decoder, path);
-        read_everything(&decoder);
-        complete_description(&decoder, path);
-        if (report_losses(&decoder, path))
-            result = MAX(result, DECODED_WITH_DAMAGE);
-        write_capture(&decoder, writer);
-        free_records(&decoder);
-    }
-    for (size_t i = 0; i < decoder.devices.count; i++)
-        directory_free(&decoder.devices.items[i]);
-    free(decoder.devices.items);
-    directory_free(&host);
-    prologue_free(&decoder.prologue);
-    text_pool_free(&decoder.texts);
+    struct capture_files *files = capture_open(path);
+    if (!files)
+        return NOT_DECODED;
+    struct results results = run_stages(files);
+    struct prologue prologue = describe_capture(&results);
+    bool damaged = report_losses(&results, &prologue);
+    write_capture(&results, &prologue, writer);
+
+    enum decode_result result = files->lacks_devices ? DECODED_IN_PART
+                                : damaged            ? DECODED_WITH_DAMAGE
+                                                     : DECODED;
+    prologue_free(&prologue);
+    results_free(&results);
+    capture_close(files);
     return result;
 }

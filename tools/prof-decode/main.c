@@ -3,6 +3,7 @@
 
 #include "common/base/cli.h"
 #include "common/base/out.h"
+#include "common/sort/sorter.h"
 #include "tools/prof-decode/capture/find.h"
 #include "tools/prof-decode/decoder.h"
 

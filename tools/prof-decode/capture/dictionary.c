@@ -1,4 +1,4 @@
-#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/capture/dictionary.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -37,24 +37,25 @@ struct entry {
     unsigned gaps;
 };
 
-static struct entry parse_entry(struct decoder *decoder, char *line, bool has_levels)
+static struct entry parse_entry(struct dictionary *dictionary, char *line, bool has_levels)
 {
     struct entry entry = {0};
     char *name = has_levels ? parse_key(line, '_', &entry.level) : line;
     if (name && (name = parse_key(name, ':', &entry.number)))
-        entry.name = text_new(&decoder->dictionary->arena, name, strlen(name));
+        entry.name = text_new(&dictionary->arena, name, strlen(name));
     return entry;
 }
 
-static void read_entries(struct decoder *decoder, struct entries *entries, bool aging, bool has_levels)
+static void read_entries(struct dictionary *dictionary, struct directory *host, struct entries *entries,
+                         bool aging, bool has_levels)
 {
-    struct raw_file *file = host_file(decoder->host, entries->file, aging);
+    struct raw_file *file = host_file(host, entries->file, aging);
     entries->present |= file != NULL;
     struct raw_reader *reader = raw_open(file, NULL);
     struct entry last = {0};
     for (bool more = true; more;) {
         char *line = raw_line(reader);
-        struct entry entry = line ? parse_entry(decoder, line, has_levels) : (struct entry){0};
+        struct entry entry = line ? parse_entry(dictionary, line, has_levels) : (struct entry){0};
         if (line && *line && !entry.name)
             raw_reject(reader);
         /* Garbage that begins inside a name makes it invalid UTF-8, and then spoils the next line. */
@@ -69,47 +70,48 @@ static void read_entries(struct decoder *decoder, struct entries *entries, bool 
     raw_close(reader);
 }
 
-void dictionary_read(struct decoder *decoder)
+struct dictionary *dictionary_read(struct directory *host)
 {
-    struct dictionary *dictionary = decoder->dictionary = xcalloc(1, sizeof *dictionary);
+    struct dictionary *dictionary = xcalloc(1, sizeof *dictionary);
     pthread_mutex_init(&dictionary->other_names_lock, NULL);
     dictionary->hashes = (struct entries){.file = "additional.hash_dic", .names = MAP_OF(struct text *)};
     dictionary->types = (struct entries){.file = "additional.type_info_dic", .names = MAP_OF(struct text *)};
     for (int aging = 0; aging < 2; aging++) {
-        read_entries(decoder, &dictionary->hashes, aging, false);
-        read_entries(decoder, &dictionary->types, aging, true);
+        read_entries(dictionary, host, &dictionary->hashes, aging, false);
+        read_entries(dictionary, host, &dictionary->types, aging, true);
     }
+    return dictionary;
 }
 
-struct text *other_name(struct decoder *decoder, const char *name)
+struct text *intern_name(const struct capture_files *files, const char *name)
 {
-    struct dictionary *dictionary = decoder->dictionary;
+    struct dictionary *dictionary = files->dictionary;
     pthread_mutex_lock(&dictionary->other_names_lock);
     struct text *text = text_intern_string(&dictionary->other_names, name);
     pthread_mutex_unlock(&dictionary->other_names_lock);
     return text;
 }
 
-struct text *decimal_text(struct decoder *decoder, uint64_t number)
+struct text *decimal_text(const struct capture_files *files, uint64_t number)
 {
     char digits[NUMBER_TEXT_LIMIT];
     *put_u64(digits, number) = '\0';
-    return other_name(decoder, digits);
+    return intern_name(files, digits);
 }
 
-bool hash_is_known(const struct decoder *decoder, uint64_t hash)
+bool hash_is_known(const struct capture_files *files, uint64_t hash)
 {
-    return map_find(&decoder->dictionary->hashes.names, hash, 0) != NULL;
+    return map_find(&files->dictionary->hashes.names, hash, 0) != NULL;
 }
 
-struct text *hashed_name(struct decoder *decoder, uint64_t hash)
+struct text *hashed_name(const struct capture_files *files, uint64_t hash)
 {
-    struct text **name = map_find(&decoder->dictionary->hashes.names, hash, 0);
+    struct text **name = map_find(&files->dictionary->hashes.names, hash, 0);
     if (name)
         return *name;
     if (hash)
-        decoder->dictionary->hashes.missed = true;
-    return decimal_text(decoder, hash);
+        files->dictionary->hashes.missed = true;
+    return decimal_text(files, hash);
 }
 
 /*
@@ -135,25 +137,25 @@ static const struct {
 };
 /* clang-format on */
 
-struct text *type_name(struct decoder *decoder, uint32_t level, uint64_t type)
+struct text *type_name(const struct capture_files *files, uint32_t level, uint64_t type)
 {
-    struct text **name = map_find(&decoder->dictionary->types.names, type, level);
+    struct text **name = map_find(&files->dictionary->types.names, type, level);
     if (name)
         return *name;
-    decoder->dictionary->types.missed = true;
+    files->dictionary->types.missed = true;
     for (size_t i = 0; i < COUNT_OF(fallback_types); i++)
         if (fallback_types[i].level == level && fallback_types[i].type == type)
-            return other_name(decoder, fallback_types[i].name);
-    return decimal_text(decoder, type);
+            return intern_name(files, fallback_types[i].name);
+    return decimal_text(files, type);
 }
 
-void dictionary_check(struct decoder *decoder)
+void dictionary_check(const struct capture_files *files)
 {
-    const struct entries *both[] = {&decoder->dictionary->hashes, &decoder->dictionary->types};
+    const struct entries *both[] = {&files->dictionary->hashes, &files->dictionary->types};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
         if (both[i]->missed && !both[i]->present) {
             char *name = xasprintf("data/unaging.%s", both[i]->file);
-            raw_damage(decoder_loss(decoder, decoder->host, name),
+            raw_damage(missing_file(files, files->host, name),
                        "the dictionary is missing, so numbers stand for names");
             free(name);
         }

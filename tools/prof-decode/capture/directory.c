@@ -178,7 +178,7 @@ bool directory_load(struct directory *directory, const char *capture_path, const
         return false;
     load_cores(directory);
     /* sample.json holds only the collection's settings, so the records are worth decoding without it. */
-    directory->lacks_switches = !load_object(directory, "sample.json", &directory->sample, failure);
+    directory->lacks_sample_json = !load_object(directory, "sample.json", &directory->sample, failure);
     return load_window(directory, failure) && directory_list_files(directory, failure);
 }
 
@@ -192,4 +192,10 @@ void directory_free(struct directory *directory)
     free(directory->date);
     free(directory->path);
     *directory = (struct directory){0};
+}
+
+int64_t directory_number(const struct directory *directory, const char *key, int64_t fallback)
+{
+    double number = json_number(&directory->info, key, (double)fallback);
+    return number >= INT32_MIN && number <= UINT32_MAX ? (int64_t)number : fallback;
 }

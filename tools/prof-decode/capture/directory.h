@@ -64,7 +64,7 @@ struct directory {
     int64_t start_ns, end_ns; /* end_ns is 0 without end_info, until the capture's last record is known */
     char *date;
     bool unfinished;              /* there is no usable end_info */
-    bool lacks_switches;          /* there is no usable sample.json */
+    bool lacks_sample_json;       /* there is no usable sample.json */
     ARRAY(struct raw_file) files; /* by stem */
 };
 
@@ -75,6 +75,8 @@ bool directory_load(struct directory *directory, const char *capture_path, const
 bool directory_list_files(struct directory *directory, struct failure *failure);
 /* Returns the raw file with that stem, or NULL. */
 struct raw_file *directory_file(struct directory *directory, const char *stem);
+/* Returns a 32-bit number of info.json, signed or not, or else `fallback`. */
+int64_t directory_number(const struct directory *directory, const char *key, int64_t fallback);
 void directory_free(struct directory *directory);
 
 #endif

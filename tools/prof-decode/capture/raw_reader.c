@@ -172,7 +172,7 @@ static size_t judge_record_before_damage(struct raw_reader *reader, size_t size)
         return reader->bytes.next[size - 1] ? 0 : size;
     if (!reader->in_sync)
         return 1; /* the damaged bytes hold the magic number by chance */
-    reader->suspect = layout->judges_suspects;
+    reader->suspect = layout->checks_suspects;
     return reader->suspect ? 0 : size;
 }
 

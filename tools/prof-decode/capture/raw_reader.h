@@ -37,6 +37,7 @@ enum { HOST_MAGIC = 0x5A5A, DEVICE_MAGIC = 0x6BD3, RAW_RECORD_LIMIT = 1 << 16, R
 enum {
     HOST_HEAD_MAGIC_AT = 0,
     HOST_HEAD_LEVEL_AT = 2,
+    HOST_HEAD_TYPE_AT = 4,
     HOST_HEAD_THREAD_AT = 8,
     HOST_HEAD_LENGTH_AT = 12, /* of the payload; it is garbage except in task tracks and variable records */
     HOST_HEAD_TIME_AT = 16,
@@ -61,7 +62,7 @@ struct layout {
      * Damage may begin inside the record that precedes it, so that record is normally dropped. A caller that
      * can check a record by its values sets this flag, gets the record, and asks raw_suspect.
      */
-    bool judges_suspects;
+    bool checks_suspects;
     /* If not 0, a 4-bit sequence number starts at this bit of the first u16, before the magic number. */
     unsigned sequence_shift;
 };

@@ -1,13 +1,14 @@
 /* Finds the window in which each AI CPU kernel's tasks ended, and gives them their planes. */
-#include <stdlib.h>
+#include "tools/prof-decode/collectives/aicpu_assign.h"
 
-#include "tools/prof-decode/collectives/aicpu_internal.h"
+#include <stdlib.h>
 
 enum { LOOKAHEAD_LIMIT = 1 << 14 }; /* tasks; far more than a collective has */
 
 /* The tasks that have been taken from the sorter and are not yet assigned, oldest first. */
 struct queue {
-    struct decoder *decoder;
+    struct kfc *kfc;
+    struct runs *runs;
     ARRAY(union run_buffer) items;
     size_t first;
     bool surveying;          /* the first of two passes only finds the side streams */
@@ -25,7 +26,7 @@ struct side_stream {
 /* Returns the task `places` ahead, or NULL if it is a later engine's. The next call invalidates it. */
 static const struct run_item *look_ahead(struct queue *queue, uint64_t engine, size_t places)
 {
-    struct sorter *tasks = queue->decoder->kfc->tasks;
+    struct sorter *tasks = queue->runs->engine_tasks;
     const struct run_item *item;
     while (queue->first + places >= queue->items.count) {
         if (places >= LOOKAHEAD_LIMIT || !(item = sorter_peek(tasks)))
@@ -49,7 +50,7 @@ static void release_before(struct queue *queue, uint64_t engine, int64_t end_ns)
          (item = look_ahead(queue, engine, 0)) && (item->key.major < engine || run_end(item) < end_ns);
          queue->first++)
         if (!queue->surveying)
-            run_release(queue->decoder, item, 0);
+            runs_add_copy(queue->runs, item, 0);
 }
 
 /* A kernel, with the reports that fall inside it. */
@@ -88,7 +89,7 @@ static const struct run_item *find_task(struct queue *queue, uint64_t engine, st
 {
     const struct run_item *item;
     for (size_t i = 0; (item = look_ahead(queue, engine, i)); i++)
-        if (run_launch(item)->key.major == address_key(queue->decoder, address))
+        if (run_launch(item)->key.major == address_key(queue->runs->host->files, address))
             break;
     return item;
 }
@@ -118,7 +119,7 @@ static bool find_fused_window(struct queue *queue, struct aicpu_kernel *kernel)
     kernel->end_ns = kernel->run.end_ns;
     for (size_t i = 0;
          (item = look_ahead(queue, kernel->run.key.major, i)) && run_end(item) <= kernel->end_ns; i++) {
-        const struct text *type = device_type_name(queue->decoder, item->run.device_type);
+        const struct text *type = device_type_name(queue->runs, item->run.device_type);
         if (text_is(type, "C_CORE_SQE") || text_is(type, "CONDITION_SQE")) {
             kernel->main_stream = run_launch(item)->stream;
             kernel->masters_from_ns = item->run.start_ns;
@@ -151,36 +152,56 @@ static uint32_t side_plane(struct queue *queue, const struct run_item *item)
     return own->number;
 }
 
-static void report_collective(struct decoder *decoder, struct aicpu_kernel *kernel)
+/* Makes a run that the AI CPU issued into a task of a collective. */
+static void add_comm_task(struct runs *runs, const struct run_item *item, uint64_t collective,
+                          uint64_t number, bool master, uint32_t plane)
+{
+    struct launch_item launch;
+    launch_load(&launch, run_launch(item));
+    if (!launch.is_comm_task)
+        launch.comm_task = undescribed_comm_task;
+    else
+        launch.comm_task.plane = plane;
+    launch.is_comm_task = true;
+    launch.extent = EXTENT_COMM_TASK;
+    launch.collective = collective;
+    launch.master = master;
+    struct run run = item->run;
+    run.has_counters = false;
+    run.counts[0] = run.counts[1] = 0;
+    run_pack(runs_reserve_comm_task(runs, &launch, &run, (struct launch_run){0}, number, false), &run,
+             &launch, NULL);
+}
+
+static void report_collective(struct host_reports *host, struct aicpu_kernel *kernel)
 {
     struct collective *own = &kernel->run.collective;
     if (!kernel->run.enclosing)
-        collective_launched(decoder, own);
+        collective_launched(host, own);
     else if (kernel->has_operator)
-        collective_set_flags(decoder, kernel->run.enclosing, own->info.relay, own->info.retry);
+        collective_set_flags(host, kernel->run.enclosing, own->info.relay, own->info.retry);
 }
 
 static void assign_kernel_tasks(struct queue *queue, struct aicpu_kernel *kernel)
 {
-    struct decoder *decoder = queue->decoder;
     struct kfc_event *run = &kernel->run;
     struct collective *own = &run->collective;
     uint64_t engine = run->key.major;
-    own->fused = !run->enclosing && !map_find(&decoder->kfc->described, engine, 0);
+    own->fused = !run->enclosing && !map_find(&queue->kfc->described, engine, 0);
     release_before(queue, engine, (int64_t)run->key.minor);
     if (!(own->fused ? find_fused_window(queue, kernel) : find_collective_window(queue, kernel)))
         return;
     if (!queue->surveying)
-        report_collective(decoder, kernel);
+        report_collective(queue->kfc->host, kernel);
 
     release_before(queue, engine, kernel->start_ns);
     for (const struct run_item *item;
          (item = look_ahead(queue, engine, 0)) && run_end(item) <= kernel->end_ns; queue->first++) {
         bool is_main = run_launch(item)->stream == kernel->main_stream;
         if (!queue->surveying)
-            collective_add_device_task(decoder, item, run->enclosing ? run->enclosing : own->key.major,
-                                       run->number, is_main && item->run.start_ns >= kernel->masters_from_ns,
-                                       (is_main ? 0 : side_plane(queue, item)) + !own->fused);
+            add_comm_task(queue->runs, item, run->enclosing ? run->enclosing : own->key.major, run->number,
+                          is_main && item->run.start_ns >= kernel->masters_from_ns,
+                          (is_main ? 0 : side_plane(queue, item)) + !own->fused);
         else if (!is_main)
             survey_side_task(queue, item, own->info.group);
     }
@@ -188,9 +209,9 @@ static void assign_kernel_tasks(struct queue *queue, struct aicpu_kernel *kernel
 
 static void assign_all_tasks(struct queue *queue)
 {
-    struct kfc *kfc = queue->decoder->kfc;
+    struct kfc *kfc = queue->kfc;
     sorter_rewind(kfc->events);
-    sorter_rewind(kfc->tasks);
+    sorter_rewind(queue->runs->engine_tasks);
     for (const struct kfc_event *event; (event = sorter_peek(kfc->events));) {
         if (event->kind == KFC_KERNEL) {
             struct aicpu_kernel kernel = take_kernel(kfc);
@@ -202,11 +223,16 @@ static void assign_all_tasks(struct queue *queue)
     release_before(queue, UINT64_MAX, 0);
 }
 
-void kfc_assign_tasks(struct decoder *decoder)
+void kfc_assign_tasks(struct kfc *kfc, struct runs *runs)
 {
-    struct queue queue = {.decoder = decoder, .surveying = true, .side_streams = MAP_OF(struct side_stream)};
-    sorter_retain(decoder->kfc->events);
-    sorter_retain(decoder->kfc->tasks);
+    for (const struct engine_kernel *kernel; (kernel = sorter_peek(runs->engine_kernels));
+         sorter_drop(runs->engine_kernels))
+        kfc_kernel_ran(kfc, &kernel->item, kernel->number);
+
+    struct queue queue = {
+        .kfc = kfc, .runs = runs, .surveying = true, .side_streams = MAP_OF(struct side_stream)};
+    sorter_retain(kfc->events);
+    sorter_retain(runs->engine_tasks);
     assign_all_tasks(&queue);
     queue.surveying = false;
     assign_all_tasks(&queue);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "common/stream/hccl_names.h"
-#include "tools/prof-decode/collectives/collectives.h"
+#include "tools/prof-decode/collectives/bandwidth.h"
 
 enum { RDMA_SEND_PAYLOAD = 1 };
 

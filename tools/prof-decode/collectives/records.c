@@ -1,10 +1,10 @@
-/* The stream's records of collectives and their tasks. */
+#include "tools/prof-decode/collectives/records.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "common/stream/hccl_names.h"
-#include "tools/prof-decode/collectives/collectives.h"
-#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/capture/dictionary.h"
 
 enum { RECENT_NAME_COUNT = 16, SMALL_CHOICE_COUNT = 32 };
 enum vocabulary { DATA_TYPES, LINK_TYPES, TRANSPORT_TYPES, RDMA_TYPES, VOCABULARY_COUNT };
@@ -17,15 +17,15 @@ struct recent_name {
 };
 
 struct comm_names {
-    struct decoder *decoder;
+    const struct capture_files *files;
     struct recent_name recent[RECENT_NAME_COUNT];
     struct text *choices[VOCABULARY_COUNT][SMALL_CHOICE_COUNT + 1]; /* the last is HCCL_INVALID's */
 };
 
-struct comm_names *comm_names_new(struct decoder *decoder)
+struct comm_names *comm_names_new(const struct capture_files *files)
 {
     struct comm_names *names = xcalloc(1, sizeof *names);
-    names->decoder = decoder;
+    names->files = files;
     return names;
 }
 
@@ -39,8 +39,7 @@ static struct text *choice_name(struct comm_names *names, enum vocabulary vocabu
                                                      : &uncached;
     if (!*text && number != HCCL_UNKNOWN) {
         const char *name = hccl_name_of(vocabularies[vocabulary], number);
-        *text =
-            name ? text_intern_string(&names->decoder->texts, name) : decimal_text(names->decoder, number);
+        *text = name ? text_intern_string(names->files->texts, name) : decimal_text(names->files, number);
     }
     return *text;
 }
@@ -72,34 +71,33 @@ static struct origin origin_of(const struct collective *collective)
 
 static bool is_early(const struct comm_names *names, const struct execution *execution, int64_t start_ns)
 {
-    return start_ns < decoder_device(names->decoder, execution->collective.device)->start_ns;
+    return start_ns < capture_device(names->files, execution->collective.device)->start_ns;
 }
 
 void execution_to_record(struct comm_names *names, const struct execution *execution, struct record *record)
 {
     const struct collective *collective = &execution->collective;
     int64_t start_ns = (int64_t)execution->key.major;
-    record->type = RECORD_COMM_OP;
-    record->comm_op = (struct comm_op){
-        .start_ns = start_ns,
-        .duration_ns = execution->end_ns - start_ns,
-        .device = collective->device,
-        .early = is_early(names, execution, start_ns),
-        .name = execution_name(names, execution),
-        .op_type = collective->type,
-        .id = execution->id,
-        .group = collective->info.group,
-        .group_name = execution->group_name,
-        .origin = origin_of(collective),
-        .rank_size = collective->rank_count,
-        .count = collective->info.count,
-        .data_type = choice_name(names, DATA_TYPES, collective->info.data_type),
-        .algorithm = collective->info.algorithm,
-        .relay = collective->info.relay,
-        .retry = collective->info.retry,
-        .fused = collective->fused,
-        .last_task_ns = execution->last_task_ns,
-    };
+    record_init(record, RECORD_COMM_OP);
+    struct comm_op *op = &record->comm_op;
+    op->start_ns = start_ns;
+    op->duration_ns = execution->end_ns - start_ns;
+    op->device = collective->device;
+    op->early = is_early(names, execution, start_ns);
+    op->name = execution_name(names, execution);
+    op->op_type = collective->type;
+    op->id = execution->id;
+    op->group = collective->info.group;
+    op->group_name = execution->group_name;
+    op->origin = origin_of(collective);
+    op->rank_size = collective->rank_count;
+    op->count = collective->info.count;
+    op->data_type = choice_name(names, DATA_TYPES, collective->info.data_type);
+    op->algorithm = collective->info.algorithm;
+    op->relay = collective->info.relay;
+    op->retry = collective->info.retry;
+    op->fused = collective->fused;
+    op->last_task_ns = execution->last_task_ns;
 }
 
 void comm_task_to_record(struct comm_names *names, const struct run_item *item, struct record *record)
@@ -108,40 +106,39 @@ void comm_task_to_record(struct comm_names *names, const struct run_item *item, 
     const struct comm_task_description *description = &launch->comm_task;
     const struct membership *membership = run_membership(item);
     const struct execution *execution = &membership->execution;
-    record->type = RECORD_COMM_TASK;
-    record->comm_task = (struct comm_task){
-        .start_ns = item->run.start_ns,
-        .duration_ns = item->run.duration_ns,
-        .device = run_device(item),
-        .early = is_early(names, execution, item->run.start_ns),
-        .name = description->name,
-        .key = launch->task_key,
-        .stream = launch->stream,
-        .task = key_address(launch->key.major).task,
-        .context = launch->context,
-        .plane = description->plane,
-        .master = launch->master,
-        .device_side = !launch->kind,
-        .local_rank = description->local_rank,
-        .remote_rank = description->remote_rank,
-        .bytes = description->bytes,
-        .notify_id = description->notify_id,
-        .estimate_us = description->estimate_us,
-        .bandwidth = membership->bandwidth,
-        .transport = choice_name(names, TRANSPORT_TYPES, description->transport),
-        .link = choice_name(names, LINK_TYPES, description->link),
-        .data_type = choice_name(names, DATA_TYPES, description->data_type),
-        .rdma_type = choice_name(names, RDMA_TYPES, description->rdma_type),
-        .op = execution->id,
-        .op_name = execution_name(names, execution),
-        .op_type = execution->collective.type,
-        .group = execution->collective.info.group,
-        .group_name = execution->group_name,
-        .op_start_ns = (int64_t)execution->key.major,
-        .op_end_ns = execution->end_ns,
-        .last_task_ns = execution->last_task_ns,
-        .origin = origin_of(&execution->collective),
-    };
+    record_init(record, RECORD_COMM_TASK);
+    struct comm_task *task = &record->comm_task;
+    task->start_ns = item->run.start_ns;
+    task->duration_ns = item->run.duration_ns;
+    task->device = run_device(item);
+    task->early = is_early(names, execution, item->run.start_ns);
+    task->name = description->name;
+    task->key = launch->task_key;
+    task->stream = launch->stream;
+    task->task = key_address(launch->key.major).task;
+    task->context = launch->context;
+    task->plane = description->plane;
+    task->master = launch->master;
+    task->device_side = !launch->kind;
+    task->local_rank = description->local_rank;
+    task->remote_rank = description->remote_rank;
+    task->bytes = description->bytes;
+    task->notify_id = description->notify_id;
+    task->estimate_us = description->estimate_us;
+    task->bandwidth = membership->bandwidth;
+    task->transport = choice_name(names, TRANSPORT_TYPES, description->transport);
+    task->link = choice_name(names, LINK_TYPES, description->link);
+    task->data_type = choice_name(names, DATA_TYPES, description->data_type);
+    task->rdma_type = choice_name(names, RDMA_TYPES, description->rdma_type);
+    task->op = execution->id;
+    task->op_name = execution_name(names, execution);
+    task->op_type = execution->collective.type;
+    task->group = execution->collective.info.group;
+    task->group_name = execution->group_name;
+    task->op_start_ns = (int64_t)execution->key.major;
+    task->op_end_ns = execution->end_ns;
+    task->last_task_ns = execution->last_task_ns;
+    task->origin = origin_of(&execution->collective);
 }
 
 void comm_names_free(struct comm_names *names)

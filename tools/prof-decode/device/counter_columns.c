@@ -1,4 +1,4 @@
-#include "tools/prof-decode/output/counter_columns.h"
+#include "tools/prof-decode/device/counter_columns.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -7,7 +7,7 @@
 
 /* Builds the columns of one kind of core. */
 struct builder {
-    struct decoder *decoder;
+    const struct capture_files *files;
     struct prologue *to;
     bool vector;
     bool sampled; /* read by a timer and not per task, so there are no time columns */
@@ -34,7 +34,7 @@ static struct numbers weights_of(const struct builder *builder, const char *sum)
     if (!sum || !builder->event_count)
         return (struct numbers){0};
     size_t size = builder->event_count * sizeof(int64_t);
-    int64_t *weights = memset(arena_alloc(&builder->decoder->texts.arena, size), 0, size);
+    int64_t *weights = memset(arena_alloc(&builder->files->texts->arena, size), 0, size);
     for (char *end; *sum; sum = end) {
         uint64_t event = strtoull(sum, &end, 16);
         int64_t weight = *end == '*' ? strtoll(end + 1, &end, 10) : 1;
@@ -58,8 +58,8 @@ static const char *unit_of(enum formula formula)
 static void add_column(const struct builder *builder, const struct counter_formula *counter,
                        const char *suffix, enum formula formula)
 {
-    struct arena *arena = &builder->decoder->texts.arena;
-    bool two_kinds = builder->decoder->chip->two_core_kinds;
+    struct arena *arena = &builder->files->texts->arena;
+    bool two_kinds = builder->files->chip->two_core_kinds;
     bool printed = !two_kinds || builder->sampled || counter->sides & (builder->vector ? ON_VECTOR : ON_CUBE);
     if (counter->sides == DERIVED && two_kinds)
         return;
@@ -100,13 +100,13 @@ static const struct counter_group *find_group(const struct counter_group *groups
 static const struct counter_group *add_group(struct builder *builder, const struct directory *device)
 {
     const char *name = json_text(&device->sample, builder->vector ? "aiv_metrics" : "ai_core_metrics");
-    const struct counter_group *group = find_group(builder->decoder->chip->counter_groups, name);
+    const struct counter_group *group = find_group(builder->files->chip->counter_groups, name);
     read_events(builder, device);
     if (!group && !(group = find_group(common_counter_groups, name))) {
         add_raw_counts(builder);
         return NULL;
     }
-    for (const struct counter_formula *counter = group->metrics; counter->name; counter++) {
+    for (const struct counter_formula *counter = group->formulas; counter->name; counter++) {
         bool is_pipe = counter->formula == FORMULA_PIPE_TIME;
         if (is_pipe && !builder->sampled)
             add_column(builder, counter, "_time", FORMULA_PIPE_TIME);
@@ -115,39 +115,36 @@ static const struct counter_group *add_group(struct builder *builder, const stru
     return group;
 }
 
-void sampled_columns(struct decoder *decoder, const struct directory *device, bool vector,
+void sampled_columns(const struct capture_files *files, const struct directory *device, bool vector,
                      struct prologue *to)
 {
-    add_group(
-        &(struct builder){.decoder = decoder, .to = to, .vector = vector, .sampled = true, .prefix = ""},
-        device);
+    add_group(&(struct builder){.files = files, .to = to, .vector = vector, .sampled = true, .prefix = ""},
+              device);
 }
 
-static void add_plain_column(struct decoder *decoder, struct text *name, const char *heading, bool vector,
-                             enum formula formula)
+static void add_plain_column(const struct capture_files *files, struct prologue *to, struct text *name,
+                             const char *heading, bool vector, enum formula formula)
 {
-    *ARRAY_PUSH(decoder->prologue.columns) =
-        (struct column){.name = name,
-                        .heading = text_intern_string(&decoder->texts, heading),
-                        .vector = vector,
-                        .formula = formula};
+    *ARRAY_PUSH(to->columns) = (struct column){.name = name,
+                                               .heading = text_intern_string(files->texts, heading),
+                                               .vector = vector,
+                                               .formula = formula};
 }
 
-void describe_columns(struct decoder *decoder, const struct directory *device)
+void describe_columns(const struct capture_files *files, const struct directory *device, struct prologue *to)
 {
-    bool two_kinds = decoder->chip->two_core_kinds;
+    bool two_kinds = files->chip->two_core_kinds;
     bool has_utilization = false;
     for (int vector = 0; vector <= two_kinds; vector++) {
         const char *prefix = !two_kinds ? "" : vector ? "aiv_" : "aic_";
-        struct text *cycles = text_format(&decoder->texts.arena, "%stotal_cycles", prefix);
-        add_plain_column(decoder, text_format(&decoder->texts.arena, "%stotal_time", prefix),
+        struct text *cycles = text_format(&files->texts->arena, "%stotal_cycles", prefix);
+        add_plain_column(files, to, text_format(&files->texts->arena, "%stotal_time", prefix),
                          vector ? "aiv_time(us)" : "aicore_time(us)", vector, FORMULA_TIME);
-        add_plain_column(decoder, cycles, cycles->bytes, vector, FORMULA_CYCLES);
-        struct builder builder = {
-            .decoder = decoder, .to = &decoder->prologue, .vector = vector, .prefix = prefix};
+        add_plain_column(files, to, cycles, cycles->bytes, vector, FORMULA_CYCLES);
+        struct builder builder = {.files = files, .to = to, .vector = vector, .prefix = prefix};
         const struct counter_group *group = add_group(&builder, device);
         has_utilization |= group && group->has_utilization && !vector;
     }
     if (has_utilization)
-        add_plain_column(decoder, &empty_text, "cube_utilization(%)", false, FORMULA_UTILIZATION);
+        add_plain_column(files, to, &empty_text, "cube_utilization(%)", false, FORMULA_UTILIZATION);
 }

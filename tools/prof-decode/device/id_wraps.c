@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/prof-decode/device/task_log.h"
-
 typedef ARRAY(struct flip) flip_list;
 
 void flips_init(struct flips *flips)
@@ -39,18 +37,18 @@ static bool destroys(const struct flip *flip)
     return flip->task == UINT16_MAX;
 }
 
-void flip_report(struct decoder *decoder, struct task_address address, struct flip flip)
+void flip_report(struct flips *flips, struct task_address address, struct flip flip)
 {
-    insert(&decoder->logs->flips.reported, address, flip);
-    insert(&decoder->logs->flips.actual, address, flip);
+    insert(&flips->reported, address, flip);
+    insert(&flips->actual, address, flip);
 }
 
-bool flip_observe(struct decoder *decoder, struct task_address address, int64_t previous_ns, int64_t time_ns)
+bool flip_observe(struct flips *flips, struct task_address address, int64_t previous_ns, int64_t time_ns)
 {
     /* A flip may be reported a few tasks after its wrap. A later one belongs to the next wrap. */
     const int64_t late_flip_limit_ns = 50000000;
     const int64_t shortest_batch_ns = 1000000;
-    flip_list *list = map_insert(&decoder->logs->flips.actual, address.device, address.stream, NULL);
+    flip_list *list = map_insert(&flips->actual, address.device, address.stream, NULL);
     size_t next = count_before(list, time_ns);
     if (next > count_before(list, previous_ns))
         return address.task == 0 && list->items[next - 1].task == 0;
@@ -65,20 +63,19 @@ bool flip_observe(struct decoder *decoder, struct task_address address, int64_t 
     if (flip && (soon || (flip->task && flip->task >= address.task)))
         flip->time_ns = time_ns - 1;
     else
-        insert(&decoder->logs->flips.actual, address, (struct flip){.time_ns = time_ns - 1});
+        insert(&flips->actual, address, (struct flip){.time_ns = time_ns - 1});
     return false;
 }
 
-uint32_t device_batch(const struct decoder *decoder, struct task_address address, int64_t time_ns)
+uint32_t device_batch(const struct flips *flips, struct task_address address, int64_t time_ns)
 {
-    return (uint32_t)count_before(map_find(&decoder->logs->flips.actual, address.device, address.stream),
-                                  time_ns);
+    return (uint32_t)count_before(map_find(&flips->actual, address.device, address.stream), time_ns);
 }
 
-uint32_t reported_batch(const struct decoder *decoder, struct task_address address, int64_t launch_ns,
+uint32_t reported_batch(const struct flips *flips, struct task_address address, int64_t launch_ns,
                         uint16_t count)
 {
-    const flip_list *list = map_find(&decoder->logs->flips.reported, address.device, address.stream);
+    const flip_list *list = map_find(&flips->reported, address.device, address.stream);
     size_t batch = count_before(list, launch_ns);
     /* The host may be ahead of the device by some wraps. */
     while (list && batch < list->count && !destroys(&list->items[batch]) && list->items[batch].count <= count)
@@ -86,9 +83,9 @@ uint32_t reported_batch(const struct decoder *decoder, struct task_address addre
     return (uint32_t)batch;
 }
 
-bool has_reported_flips(const struct decoder *decoder, struct task_address address)
+bool has_reported_flips(const struct flips *flips, struct task_address address)
 {
-    return map_find(&decoder->logs->flips.reported, address.device, address.stream) != NULL;
+    return map_find(&flips->reported, address.device, address.stream) != NULL;
 }
 
 static void free_lists(struct map *lists)

@@ -5,7 +5,7 @@
 #ifndef PROF_DECODE_DEVICE_ID_WRAPS_H
 #define PROF_DECODE_DEVICE_ID_WRAPS_H
 
-#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/capture/task_address.h"
 
 struct flip {
     int64_t time_ns;
@@ -24,15 +24,15 @@ static inline bool ids_wrap(uint32_t id, uint32_t next_id)
 }
 
 void flips_init(struct flips *flips);
-void flip_report(struct decoder *decoder, struct task_address address, struct flip flip);
+void flip_report(struct flips *flips, struct task_address address, struct flip flip);
 /* Records that the log's ids wrapped at this task. Returns whether it is the flip's own task. */
-bool flip_observe(struct decoder *decoder, struct task_address address, int64_t previous_ns, int64_t time_ns);
+bool flip_observe(struct flips *flips, struct task_address address, int64_t previous_ns, int64_t time_ns);
 /* The number of flips before that time. */
-uint32_t device_batch(const struct decoder *decoder, struct task_address address, int64_t time_ns);
+uint32_t device_batch(const struct flips *flips, struct task_address address, int64_t time_ns);
 /* The batch of a task that the host launched at that time, with that flip count in its track. */
-uint32_t reported_batch(const struct decoder *decoder, struct task_address address, int64_t launch_ns,
+uint32_t reported_batch(const struct flips *flips, struct task_address address, int64_t launch_ns,
                         uint16_t count);
-bool has_reported_flips(const struct decoder *decoder, struct task_address address);
+bool has_reported_flips(const struct flips *flips, struct task_address address);
 void flips_free(struct flips *flips);
 
 #endif

@@ -41,6 +41,7 @@ struct iterations {
     struct sorter *endings, *spans;
     struct sorter *records;
     struct map current; /* struct span, by device and model */
+    int64_t last_ns;
 };
 
 struct iterations *iterations_new(void)
@@ -51,18 +52,19 @@ struct iterations *iterations_new(void)
                                       sorter_new(sizeof(struct ending)),
                                       sorter_new(sizeof(struct span)),
                                       sorter_new(0),
-                                      MAP_OF(struct span)};
+                                      MAP_OF(struct span),
+                                      0};
     sorter_retain(iterations->endings);
     return iterations;
 }
 
-void iteration_mark(struct decoder *decoder, const struct scheduler_mark *mark)
+void iteration_mark(struct iterations *iterations, const struct scheduler_mark *mark)
 {
     bool of_step = mark->tag == TAG_STEP_START || mark->tag == TAG_STEP_END;
     uint64_t series = (uint64_t)mark->address.device << 32 | (of_step ? (uint32_t)mark->index : mark->model);
-    struct sorter *marks = of_step ? decoder->iterations->step_marks : decoder->iterations->model_marks;
+    struct sorter *marks = of_step ? iterations->step_marks : iterations->model_marks;
     ((struct mark_item *)sorter_add(marks, series, (uint64_t)mark->time_ns, 0))->mark = *mark;
-    note_end(decoder, mark->time_ns);
+    iterations->last_ns = MAX(iterations->last_ns, mark->time_ns);
 }
 
 /* Takes the next mark of a series (one model or one step on a device). Duplicates count once. */
@@ -271,7 +273,7 @@ static void find_earlier_ends(struct iterations *iterations, enum sweep sweep)
     iterations->records = resorted;
 }
 
-void iterations_cut(struct iterations *iterations)
+int64_t iterations_build(struct iterations *iterations)
 {
     for (const struct sort_key *key; (key = sorter_peek(iterations->model_marks));)
         cut_model(iterations, key->major);
@@ -279,6 +281,7 @@ void iterations_cut(struct iterations *iterations)
         cut_step(iterations, key->major);
     find_earlier_ends(iterations, BEFORE_START);
     find_earlier_ends(iterations, BEFORE_FORWARD);
+    return iterations->last_ns;
 }
 
 void iterations_write(struct iterations *iterations, struct stream_writer *writer)

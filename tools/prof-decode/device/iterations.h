@@ -2,7 +2,8 @@
 #ifndef PROF_DECODE_DEVICE_ITERATIONS_H
 #define PROF_DECODE_DEVICE_ITERATIONS_H
 
-#include "tools/prof-decode/decoder.h"
+#include "common/stream/stream.h"
+#include "tools/prof-decode/capture/task_address.h"
 
 struct scheduler_mark {
     int64_t time_ns;
@@ -12,9 +13,9 @@ struct scheduler_mark {
 };
 
 struct iterations *iterations_new(void);
-void iteration_mark(struct decoder *decoder, const struct scheduler_mark *mark);
-/* Builds the iterations. Call it after the last mark. */
-void iterations_cut(struct iterations *iterations);
+void iteration_mark(struct iterations *iterations, const struct scheduler_mark *mark);
+/* Call it after the last mark. Returns the time of the latest mark, or 0. */
+int64_t iterations_build(struct iterations *iterations);
 void iterations_write(struct iterations *iterations, struct stream_writer *writer);
 /* Sets the iteration and the step in which device work starts. Call it in order of time. */
 void iterations_place(struct iterations *iterations, const struct timed *work, struct origin *origin);

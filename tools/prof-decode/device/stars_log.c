@@ -1,5 +1,5 @@
 /* The STARS scheduler with 64-byte records: Atlas A2 and A3, and Atlas 200I/500 A2. */
-#include "tools/prof-decode/chips/families.h"
+#include "tools/prof-decode/device/stars_log.h"
 
 enum {
     TASK_START = 0x00,
@@ -12,16 +12,6 @@ enum {
 enum { QUEUE_PLACE_HOLDER = 3, QUEUE_EVENT_RECORD = 4 };
 enum { FFTS_CUBE = 0, FFTS_PLUS = 4, CONTEXT_CUBE = 0, CONTEXT_MIX_CUBE = 6, CONTEXT_MIX_VECTOR = 7 };
 enum { COUNTER_COUNT = 8, COUNTERS_OVERFLOWED = 1 << 10 };
-
-/* clang-format off */
-const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] = {
-    "AI_CORE", "AI_CPU", "AIV_SQE", "PLACE_HOLDER_SQE", "EVENT_RECORD_SQE", "EVENT_WAIT_SQE", "NOTIFY_RECORD_SQE",
-    "NOTIFY_WAIT_SQE", "WRITE_VALUE_SQE", "VQ6_SQE", "TOF_SQE", "SDMA_SQE", "VPC_SQE", "JPEGE_SQE", "JPEGD_SQE",
-    "DSA_SQE", "ROCCE_SQE", "PCIE_DMA_SQE", "HOST_CPU_SQE", "CDQM_SQE", "C_CORE_SQE",
-    [QUEUE_TYPE_COUNT] = "AIC", "AIV", NULL, "Notify Wait", "Notify Record", "Write Value", "MIX_AIC", "MIX_AIV",
-    "SDMA", "Data Context", "Invalidate Data Context", "Writeback Data Context", "AI_CPU", "Load Context", NULL, "DSA",
-};
-/* clang-format on */
 
 /* Log records and counter records both have these fields. */
 enum { STREAM_WORD_AT = 4, TASK_WORD_AT = 6, CONTEXT_TYPE_AT = 16, CONTEXT_AT = 18 };
@@ -55,22 +45,22 @@ const uint8_t *stars_record(struct raw_reader *reader, const struct directory *d
     return NULL;
 }
 
-static void read_log(struct decoder *decoder, struct directory *device)
+static void read_log(struct device_logs *logs, struct directory *device)
 {
-    struct raw_reader *reader = open_task_log(decoder, device, "stars_soc.data", &log_layout);
+    struct raw_reader *reader = open_task_log(logs, device, "stars_soc.data", &log_layout);
     uint64_t tick = 0;
     for (const uint8_t *record; (record = stars_record(reader, device, LOG_TICK_AT, &tick));) {
         unsigned function = stars_function(record);
         struct task_event event = {.kind = function & 1 ? EVENT_END : EVENT_START,
                                    .follows_ids = true,
                                    .gaps = (uint16_t)raw_gaps(reader)};
-        struct task_address address = unscramble_ids(decoder, device->device, u16_at(record, STREAM_WORD_AT),
-                                                     u16_at(record, TASK_WORD_AT));
+        struct task_address address = unscramble_ids(
+            logs->files, device->device, u16_at(record, STREAM_WORD_AT), u16_at(record, TASK_WORD_AT));
         if (function == TASK_START || function == TASK_END) {
             event.context = NONE;
             event.type = stars_queue_type(record);
             /* These two types use the top bit of the stream word for something else. */
-            if (decoder->expanded_streams &&
+            if (logs->files->expanded_streams &&
                 (event.type == QUEUE_PLACE_HOLDER || event.type == QUEUE_EVENT_RECORD))
                 address = (struct task_address){device->device, u16_at(record, STREAM_WORD_AT) & 0x7FFFU,
                                                 u16_at(record, TASK_WORD_AT)};
@@ -80,14 +70,14 @@ static void read_log(struct decoder *decoder, struct directory *device)
         } else {
             continue;
         }
-        add_task_event(decoder, address, tick_time(device, tick), event);
+        add_task_event(logs, address, tick_time(device, tick), event);
     }
     raw_close(reader);
 }
 
-static void read_counters(struct decoder *decoder, struct directory *device)
+static void read_counters(struct device_logs *logs, struct directory *device)
 {
-    struct raw_reader *reader = open_counters(decoder, device, "ffts_profile.data", &counter_layout);
+    struct raw_reader *reader = open_counters(logs, device, "ffts_profile.data", &counter_layout);
     uint64_t tick = 0;
     for (const uint8_t *record; (record = stars_record(reader, device, END_TICK_AT, &tick));) {
         bool is_block = stars_function(record) == BLOCK_COUNTERS;
@@ -99,14 +89,14 @@ static void read_counters(struct decoder *decoder, struct directory *device)
         bool has_context = ffts_type == FFTS_PLUS;
         bool cube = has_context ? context_type == CONTEXT_CUBE || context_type == CONTEXT_MIX_CUBE
                                 : ffts_type == FFTS_CUBE;
-        struct task_address address = unscramble_ids(decoder, device->device, u16_at(record, STREAM_WORD_AT),
-                                                     u16_at(record, TASK_WORD_AT));
-        struct counter_record *counters = add_counter_record(
-            decoder, device, address, tick_time(device, tick), record + COUNTERS_AT, COUNTER_COUNT);
+        struct task_address address = unscramble_ids(
+            logs->files, device->device, u16_at(record, STREAM_WORD_AT), u16_at(record, TASK_WORD_AT));
+        struct counter_record *counters = add_counter_record(logs, device, address, tick_time(device, tick),
+                                                             record + COUNTERS_AT, COUNTER_COUNT);
         counters->kind = is_block ? COUNTERS_OF_BLOCK : COUNTERS_OF_TASK;
         counters->cycles = u64_at(record, CYCLES_AT);
         counters->context = has_context ? u16_at(record, CONTEXT_AT) : NONE;
-        counters->vector = decoder->chip->two_core_kinds && (is_block ? record[CORE_KIND_AT] & 1 : !cube);
+        counters->vector = logs->files->chip->two_core_kinds && (is_block ? record[CORE_KIND_AT] & 1 : !cube);
         counters->mixed =
             has_context && (context_type == CONTEXT_MIX_CUBE || context_type == CONTEXT_MIX_VECTOR);
         counters->duration_ps = -1;
@@ -114,8 +104,8 @@ static void read_counters(struct decoder *decoder, struct directory *device)
     raw_close(reader);
 }
 
-void stars_read_tasks(struct decoder *decoder, struct directory *device)
+void stars_read_tasks(struct device_logs *logs, struct directory *device)
 {
-    read_log(decoder, device);
-    read_counters(decoder, device);
+    read_log(logs, device);
+    read_counters(logs, device);
 }

@@ -1,16 +1,10 @@
-/* The decoders of the chip families, for the table in chip.c. */
-#ifndef PROF_DECODE_CHIPS_FAMILIES_H
-#define PROF_DECODE_CHIPS_FAMILIES_H
+/* The STARS scheduler with 64-byte records, and the record header that the wide one shares. */
+#ifndef PROF_DECODE_DEVICE_STARS_LOG_H
+#define PROF_DECODE_DEVICE_STARS_LOG_H
 
 #include "tools/prof-decode/device/task_log.h"
 
-void stars_read_tasks(struct decoder *decoder, struct directory *device);
-void wide_stars_read_tasks(struct decoder *decoder, struct directory *device);
-void hwts_read_tasks(struct decoder *decoder, struct directory *device);
-
-/* These are indexed by task_event.type. A task whose type has no name is not shown. */
-extern const char *const stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
-extern const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
+void stars_read_tasks(struct device_logs *logs, struct directory *device);
 
 /* The header of the records of both STARS generations. */
 enum { STARS_FUNCTION_AT = 0, STARS_QUEUE_TYPE_AT = 1 };
@@ -22,7 +16,7 @@ static inline unsigned stars_function(const uint8_t *record)
 
 #define STARS_LAYOUT(bytes)                                                                                  \
     {                                                                                                        \
-        .size = (bytes), .recognize = has_device_magic, .judges_suspects = true, .sequence_shift = 6         \
+        .size = (bytes), .recognize = has_device_magic, .checks_suspects = true, .sequence_shift = 6         \
     }
 
 static inline uint8_t stars_queue_type(const uint8_t *record)

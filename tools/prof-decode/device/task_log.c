@@ -7,88 +7,68 @@ struct last_start {
     uint32_t task;
 };
 
-struct device_logs *device_logs_new(const struct decoder *decoder)
+struct device_logs *device_logs_new(const struct capture_files *files)
 {
     struct device_logs *logs = xmalloc(sizeof *logs);
-    *logs = (struct device_logs){.events = sorter_new(sizeof(struct task_event)),
+    *logs = (struct device_logs){.files = files,
+                                 .iterations = iterations_new(),
+                                 .annotation_points = sorter_new(0),
+                                 .events = sorter_new(sizeof(struct task_event)),
                                  .counter_records = sorter_new(0),
-                                 .devices = xcalloc(decoder->devices.count, sizeof *logs->devices),
+                                 .devices = xcalloc(files->devices.count, sizeof *logs->devices),
                                  .last_starts = MAP_OF(struct last_start)};
     flips_init(&logs->flips);
     return logs;
 }
 
-struct device_summary *device_summary(const struct decoder *decoder, const struct directory *device)
+struct device_summary *device_summary(const struct device_logs *logs, const struct directory *device)
 {
-    return &decoder->logs->devices[device - decoder->devices.items];
+    return &logs->devices[device - logs->files->devices.items];
 }
 
-void device_logs_read(struct decoder *decoder)
-{
-    for (size_t i = 0; i < decoder->devices.count; i++)
-        decoder->chip->read_tasks(decoder, &decoder->devices.items[i]);
-}
-
-struct raw_reader *open_task_log(struct decoder *decoder, struct directory *device, const char *stem,
+struct raw_reader *open_task_log(struct device_logs *logs, struct directory *device, const char *stem,
                                  const struct layout *layout)
 {
     struct raw_file *file = directory_file(device, stem);
-    if (!device_summary(decoder, device)->log)
-        device_summary(decoder, device)->log = file;
+    if (!device_summary(logs, device)->log)
+        device_summary(logs, device)->log = file;
     return raw_open(file, layout);
 }
 
-struct raw_reader *open_counters(struct decoder *decoder, struct directory *device, const char *stem,
+struct raw_reader *open_counters(struct device_logs *logs, struct directory *device, const char *stem,
                                  const struct layout *layout)
 {
     bool sampled = strcmp(json_text(&device->sample, "ai_core_profiling_mode"), "sample-based") == 0;
     struct raw_file *file = sampled ? NULL : directory_file(device, stem);
-    if (!device_summary(decoder, device)->counter_file)
-        device_summary(decoder, device)->counter_file = file;
+    if (!device_summary(logs, device)->counter_file)
+        device_summary(logs, device)->counter_file = file;
     return raw_open(file, layout);
 }
 
-struct task_address unscramble_ids(const struct decoder *decoder, uint32_t device, uint16_t stream_word,
-                                   uint16_t task_word)
-{
-    uint32_t s = stream_word;
-    uint32_t t = task_word;
-    if (decoder->expanded_streams)
-        return s & 0x8000 ? (struct task_address){device, t & 0x7FFF, (t & 0x8000) | (s & 0x7FFF)}
-                          : (struct task_address){device, s, t};
-    if (s & 0x1000)
-        return (struct task_address){device, s & 0x7FF, (s & 0xE000) | (t & 0x1FFF)};
-    if (s & 0x2000)
-        return (struct task_address){device, t & 0x7FF, (t & 0xF000) | (s & 0x0FFF)};
-    return (struct task_address){device, s & 0x7FF, t};
-}
-
-void add_task_event(struct decoder *decoder, struct task_address address, int64_t time_ns,
+void add_task_event(struct device_logs *logs, struct task_address address, int64_t time_ns,
                     struct task_event event)
 {
-    struct device_logs *logs = decoder->logs;
     if (event.kind == EVENT_START && event.context == NONE && event.follows_ids) {
         struct last_start *last = map_insert(&logs->last_starts, address.device, address.stream, NULL);
         if (ids_wrap(last->task, address.task))
-            event.is_flip = flip_observe(decoder, address, last->time_ns, time_ns);
+            event.is_flip = flip_observe(&logs->flips, address, last->time_ns, time_ns);
         *last = (struct last_start){time_ns, address.task};
     }
-    event.key = (struct sort_key){address_key(decoder, address), (uint64_t)time_ns};
+    event.key = (struct sort_key){address_key(logs->files, address), (uint64_t)time_ns};
     *(struct task_event *)sorter_add(logs->events, event.key.major, event.key.minor, sizeof event) = event;
     logs->last_ns = MAX(logs->last_ns, time_ns);
 }
 
-struct counter_record *add_counter_record(struct decoder *decoder, const struct directory *device,
+struct counter_record *add_counter_record(struct device_logs *logs, const struct directory *device,
                                           struct task_address address, int64_t end_ns, const uint8_t *values,
                                           size_t count)
 {
     size_t size = count * sizeof(uint64_t);
-    struct counter_record *counters =
-        sorter_add(decoder->logs->counter_records, address_key(decoder, address), (uint64_t)end_ns,
-                   sizeof *counters + size);
+    struct counter_record *counters = sorter_add(logs->counter_records, address_key(logs->files, address),
+                                                 (uint64_t)end_ns, sizeof *counters + size);
     counters->count = (uint8_t)count;
     memcpy(counters->values, values, size);
-    device_summary(decoder, device)->counter_records++;
+    device_summary(logs, device)->counter_records++;
     return counters;
 }
 
@@ -100,6 +80,8 @@ bool tick_is_plausible(const struct directory *device, uint64_t previous, uint64
 
 void device_logs_free(struct device_logs *logs)
 {
+    iterations_free(logs->iterations);
+    sorter_free(logs->annotation_points);
     sorter_free(logs->events);
     sorter_free(logs->counter_records);
     flips_free(&logs->flips);

@@ -1,16 +1,17 @@
 /*
- * The devices' task logs and core counters, in one form for all chips. A chip's decoder may run on a thread
- * of its own, so it uses nothing of the decoder but what is here.
+ * What the devices reported, in one form for all chips. Once the firmware's files are read, the task logs
+ * need nothing but the capture's files and this, so they can be read on another thread.
  */
 #ifndef PROF_DECODE_DEVICE_TASK_LOG_H
 #define PROF_DECODE_DEVICE_TASK_LOG_H
 
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/device/id_wraps.h"
+#include "tools/prof-decode/device/iterations.h"
 
 enum task_event_kind { EVENT_START, EVENT_END, EVENT_BLOCK_COUNT };
 
-enum { QUEUE_TYPE_COUNT = 64, CONTEXT_TYPE_COUNT = 16, NO_DEVICE_TYPE = 255 };
+enum { NO_DEVICE_TYPE = 255 };
 
 /* The start or end of a task, or its number of blocks. The keys are the address and the time. */
 struct task_event {
@@ -52,31 +53,32 @@ struct device_summary {
 };
 
 struct device_logs {
+    const struct capture_files *files;
+    struct iterations *iterations;
+    struct sorter *annotation_points; /* see device/ts_track.h */
     struct sorter *events, *counter_records;
     struct flips flips;
-    struct device_summary *devices; /* parallel to decoder->devices */
+    struct device_summary *devices; /* parallel to files->devices */
     struct map last_starts;
     int64_t last_ns;
 };
 
-struct device_logs *device_logs_new(const struct decoder *decoder);
-/* Reads the task log and the counters of every device. */
-void device_logs_read(struct decoder *decoder);
-struct device_summary *device_summary(const struct decoder *decoder, const struct directory *device);
+struct device_logs *device_logs_new(const struct capture_files *files);
+struct device_summary *device_summary(const struct device_logs *logs, const struct directory *device);
 void device_logs_free(struct device_logs *logs);
 
-/* For the chips' decoders. */
+/* For the readers of each scheduler's files. */
 
-struct raw_reader *open_task_log(struct decoder *decoder, struct directory *device, const char *stem,
+struct raw_reader *open_task_log(struct device_logs *logs, struct directory *device, const char *stem,
                                  const struct layout *layout);
 /* The reader returns no records if the file holds samples rather than the counters of tasks. */
-struct raw_reader *open_counters(struct decoder *decoder, struct directory *device, const char *stem,
+struct raw_reader *open_counters(struct device_logs *logs, struct directory *device, const char *stem,
                                  const struct layout *layout);
 /* `event.key` is ignored. */
-void add_task_event(struct decoder *decoder, struct task_address address, int64_t time_ns,
+void add_task_event(struct device_logs *logs, struct task_address address, int64_t time_ns,
                     struct task_event event);
 /* The caller fills in all but the key, the count and the values. */
-struct counter_record *add_counter_record(struct decoder *decoder, const struct directory *device,
+struct counter_record *add_counter_record(struct device_logs *logs, const struct directory *device,
                                           struct task_address address, int64_t end_ns, const uint8_t *values,
                                           size_t count);
 /* Whether a tick that damage may have touched is believable after the one before it. */
@@ -86,9 +88,5 @@ static inline int64_t tick_time(const struct directory *device, uint64_t tick)
 {
     return clock_time(&device->clocks[CLOCK_TICK], tick);
 }
-
-/* ts_track.c and aicpu.c. Both run on the main thread, before the task logs are read. */
-void scheduler_read(struct decoder *decoder, struct directory *device);
-void aicpu_read(struct decoder *decoder, struct directory *device);
 
 #endif

@@ -1,7 +1,4 @@
-/* Reads ts_track.data, in which the task scheduler's firmware reports marks, task states and flips. */
-#include "tools/prof-decode/device/iterations.h"
-#include "tools/prof-decode/device/task_log.h"
-#include "tools/prof-decode/host/annotations.h"
+#include "tools/prof-decode/device/ts_track.h"
 
 enum {
     TRACK_SIZE = 40,
@@ -34,17 +31,25 @@ static bool is_track(const uint8_t *record)
 
 static const struct layout track_layout = {.size = TRACK_SIZE, .recognize = is_track};
 
-static struct task_address address_at(const struct decoder *decoder, const struct directory *device,
+static struct task_address address_at(const struct device_logs *logs, const struct directory *device,
                                       const uint8_t *record, size_t stream_offset, size_t task_offset)
 {
-    uint32_t stream = u16_at(record, stream_offset) & (decoder->expanded_streams ? 0x7FFFU : 0x7FFU);
+    uint32_t stream = u16_at(record, stream_offset) & (logs->files->expanded_streams ? 0x7FFFU : 0x7FFU);
     return (struct task_address){device->device, stream, u16_at(record, task_offset)};
 }
 
-static void read_mark(struct decoder *decoder, const struct directory *device, const uint8_t *record,
+static void add_annotation_point(struct device_logs *logs, const struct scheduler_mark *mark)
+{
+    struct device_point *point =
+        sorter_add(logs->annotation_points, mark->index, (uint64_t)mark->time_ns, sizeof *point);
+    point->address = mark->address;
+    point->tag = mark->tag;
+}
+
+static void read_mark(struct device_logs *logs, const struct directory *device, const uint8_t *record,
                       int64_t time_ns)
 {
-    bool wide = decoder->chip->wide_task_ids;
+    bool wide = has_wide_ids(logs->files);
     struct scheduler_mark mark = {
         .time_ns = time_ns,
         .index = u64_at(record, MARK_INDEX_AT),
@@ -52,46 +57,46 @@ static void read_mark(struct decoder *decoder, const struct directory *device, c
         .tag = u16_at(record, wide ? WIDE_MARK_TAG_AT : MARK_TAG_AT),
         .address = wide ? (struct task_address){device->device, u16_at(record, WIDE_MARK_STREAM_AT),
                                                 u32_at(record, WIDE_MARK_TASK_AT)}
-                        : address_at(decoder, device, record, MARK_STREAM_AT, MARK_TASK_AT),
+                        : address_at(logs, device, record, MARK_STREAM_AT, MARK_TASK_AT),
     };
     if (mark.tag == TAG_ANNOTATION || mark.tag == TAG_ANNOTATION_RANGE)
-        annotation_on_device(decoder, &mark);
+        add_annotation_point(logs, &mark);
     else
-        iteration_mark(decoder, &mark);
+        iteration_mark(logs->iterations, &mark);
 }
 
-static void read_state(struct decoder *decoder, const struct directory *device, const uint8_t *record,
+static void read_state(struct device_logs *logs, const struct directory *device, const uint8_t *record,
                        int64_t time_ns, unsigned gaps)
 {
     unsigned type = u16_at(record, STATE_TYPE_AT);
-    bool traced = decoder->chip->traces_ai_cpu && type == TYPE_AI_CPU;
-    for (size_t i = 0; decoder->chip->traces_control && i < COUNT_OF(control_types); i++)
+    bool traced = logs->files->chip->traces_ai_cpu && type == TYPE_AI_CPU;
+    for (size_t i = 0; logs->files->chip->traces_control && i < COUNT_OF(control_types); i++)
         traced |= type == control_types[i];
     unsigned start = type == TYPE_AI_CPU ? STATE_STARTED : STATE_RECEIVED;
     if (traced && (record[STATE_AT] == start || record[STATE_AT] == STATE_ENDED))
-        add_task_event(decoder, address_at(decoder, device, record, STATE_STREAM_AT, STATE_TASK_AT), time_ns,
+        add_task_event(logs, address_at(logs, device, record, STATE_STREAM_AT, STATE_TASK_AT), time_ns,
                        (struct task_event){.kind = record[STATE_AT] == start ? EVENT_START : EVENT_END,
                                            .context = NONE,
                                            .type = NO_DEVICE_TYPE,
                                            .gaps = (uint16_t)gaps});
 }
 
-void scheduler_read(struct decoder *decoder, struct directory *device)
+void ts_track_read(struct device_logs *logs, struct directory *device)
 {
     struct raw_reader *reader = raw_open(directory_file(device, "ts_track.data"), &track_layout);
-    bool narrow = !decoder->chip->wide_task_ids;
+    bool narrow = !has_wide_ids(logs->files);
     for (const uint8_t *record; (record = raw_record(reader));) {
         int64_t time_ns = tick_time(device, u64_at(record, TICK_AT));
         if (record[KIND_AT] == TRACK_MARK)
-            read_mark(decoder, device, record, time_ns);
+            read_mark(logs, device, record, time_ns);
         else if (record[KIND_AT] == TRACK_STATE)
-            read_state(decoder, device, record, time_ns, raw_gaps(reader));
+            read_state(logs, device, record, time_ns, raw_gaps(reader));
         else if (record[KIND_AT] == TRACK_FLIP && narrow)
-            flip_report(decoder, address_at(decoder, device, record, FLIP_STREAM_AT, FLIP_TASK_AT),
+            flip_report(&logs->flips, address_at(logs, device, record, FLIP_STREAM_AT, FLIP_TASK_AT),
                         (struct flip){time_ns, u16_at(record, FLIP_COUNT_AT), u16_at(record, FLIP_TASK_AT)});
         else if (record[KIND_AT] == TRACK_BLOCK_COUNT && narrow)
             add_task_event(
-                decoder, address_at(decoder, device, record, BLOCKS_STREAM_AT, BLOCKS_TASK_AT), time_ns,
+                logs, address_at(logs, device, record, BLOCKS_STREAM_AT, BLOCKS_TASK_AT), time_ns,
                 (struct task_event){.kind = EVENT_BLOCK_COUNT, .context = u32_at(record, BLOCKS_AT)});
     }
     raw_close(reader);

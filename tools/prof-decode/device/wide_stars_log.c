@@ -1,16 +1,10 @@
 /* The STARS scheduler with 32-byte records and 32-bit task ids: Atlas 350 and Ascend 950. */
-#include "tools/prof-decode/chips/families.h"
+#include "tools/prof-decode/device/wide_stars_log.h"
+
+#include "tools/prof-decode/device/stars_log.h"
 
 enum { TASK_START = 0x00, TASK_END = 0x01, BLOCK_COUNTERS = 0x29, TASK_COUNTERS = 0x2A };
 enum { MAIN_CORE = 1, MIXED = 2, OVERFLOWED = 4, COUNTER_COUNT = 10 };
-
-/* clang-format off */
-const char *const wide_stars_task_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT] = {
-    "AI_CORE", "AIV_SQE", "FUSION", "PLACE_HOLDER_SQE", "AICPU_H", "AICPU_D", "NOTIFY_RECORD_SQE", "NOTIFY_WAIT_SQE",
-    "WRITE_VALUE_SQE", "UBDMA", "ASYNCDMA", "SDMA_SQE", "VPC_SQE", "JPEGE_SQE", "JPEGD_SQE", "CMO_SQE", "CCU_SQE",
-    [20] = "CONDITION_SQE", "END_SQE",
-};
-/* clang-format on */
 
 enum { TASK_AT = 4, LOG_TICK_AT = 8 };
 static const struct layout log_layout = STARS_LAYOUT(32);
@@ -27,14 +21,14 @@ enum {
 };
 static const struct layout counter_layout = STARS_LAYOUT(128);
 
-static void read_log(struct decoder *decoder, struct directory *device)
+static void read_log(struct device_logs *logs, struct directory *device)
 {
-    struct raw_reader *reader = open_task_log(decoder, device, "stars_soc.data", &log_layout);
+    struct raw_reader *reader = open_task_log(logs, device, "stars_soc.data", &log_layout);
     uint64_t tick = 0;
     for (const uint8_t *record; (record = stars_record(reader, device, LOG_TICK_AT, &tick));) {
         unsigned function = stars_function(record);
         if (function == TASK_START || function == TASK_END)
-            add_task_event(decoder, (struct task_address){device->device, 0, u32_at(record, TASK_AT)},
+            add_task_event(logs, (struct task_address){device->device, 0, u32_at(record, TASK_AT)},
                            tick_time(device, tick),
                            (struct task_event){.kind = function == TASK_END ? EVENT_END : EVENT_START,
                                                .context = NONE,
@@ -44,9 +38,9 @@ static void read_log(struct decoder *decoder, struct directory *device)
     raw_close(reader);
 }
 
-static void read_counters(struct decoder *decoder, struct directory *device)
+static void read_counters(struct device_logs *logs, struct directory *device)
 {
-    struct raw_reader *reader = open_counters(decoder, device, "ffts_profile.data", &counter_layout);
+    struct raw_reader *reader = open_counters(logs, device, "ffts_profile.data", &counter_layout);
     uint64_t end = 0;
     for (const uint8_t *record; (record = stars_record(reader, device, END_TICK_AT, &end));) {
         bool is_block = stars_function(record) == BLOCK_COUNTERS;
@@ -60,7 +54,7 @@ static void read_counters(struct decoder *decoder, struct directory *device)
         }
         struct task_address address = {device->device, 0, u32_at(record, TASK_AT)};
         struct counter_record *counters =
-            add_counter_record(decoder, device, address, tick_time(device, end), record + COUNTERS_AT,
+            add_counter_record(logs, device, address, tick_time(device, end), record + COUNTERS_AT,
                                is_block ? 0 : COUNTER_COUNT);
         counters->kind = is_block                       ? COUNTERS_OF_BLOCK_SPAN
                          : record[FLAGS_AT] & MAIN_CORE ? COUNTERS_OF_TASK
@@ -76,8 +70,8 @@ static void read_counters(struct decoder *decoder, struct directory *device)
     raw_close(reader);
 }
 
-void wide_stars_read_tasks(struct decoder *decoder, struct directory *device)
+void wide_stars_read_tasks(struct device_logs *logs, struct directory *device)
 {
-    read_log(decoder, device);
-    read_counters(decoder, device);
+    read_log(logs, device);
+    read_counters(logs, device);
 }

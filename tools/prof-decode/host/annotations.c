@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/device/ts_track.h"
 
 enum { KIND_STAMP, KIND_MSTX };
 /* additional.msproftx. The thread in the head may be the reporter's, so THREAD_AT is used instead. */
@@ -26,11 +27,10 @@ enum {
 };
 enum { SEGMENT_BITS = 16 };
 
-/* A device's report that it reached a mark or an end of a range. The keys are the mark's id and the time. */
-struct device_point {
-    struct sort_key key;
-    struct task_address address;
-    uint32_t tag;
+struct annotations {
+    const struct capture_files *files;
+    struct sorter *device_points;
+    struct record_queue *queue;
 };
 
 /* One part of a long message. The keys are the mark's id, and its start joined with the part's index. */
@@ -39,56 +39,48 @@ struct segment {
     uint8_t record[MESSAGE_AT + MESSAGE_SIZE];
 };
 
-void annotation_on_device(struct decoder *decoder, const struct scheduler_mark *mark)
-{
-    struct device_point *point =
-        sorter_add(decoder->device_marks, mark->index, (uint64_t)mark->time_ns, sizeof *point);
-    point->address = mark->address;
-    point->tag = mark->tag;
-}
-
 static size_t message_length(const uint8_t *record)
 {
     return strnlen((const char *)record + MESSAGE_AT, MESSAGE_SIZE);
 }
 
-static void begin_mark(struct decoder *decoder, const uint8_t *raw, struct record *record)
+static void begin_mark(struct annotations *annotations, const uint8_t *raw, struct record *record)
 {
-    const struct clock *clock = &decoder->host->clocks[CLOCK_STAMP];
+    const struct clock *clock = &annotations->files->host->clocks[CLOCK_STAMP];
     struct mark *mark = &record->mark;
     record_init(record, RECORD_MARK);
     mark->start_ns = clock_time(clock, u64_at(raw, START_AT));
     mark->duration_ns = MAX(clock_time(clock, u64_at(raw, END_AT)) - mark->start_ns, 0);
-    mark->early = mark->start_ns < decoder->host->start_ns;
+    mark->early = mark->start_ns < annotations->files->host->start_ns;
     mark->pid = u32_at(raw, PID_AT);
     mark->thread = u32_at(raw, THREAD_AT);
     mark->event = u32_at(raw, EVENT_AT);
 }
 
-static void emit_stamp(struct decoder *decoder, const uint8_t *raw, struct arena *scratch)
+static void emit_stamp(struct annotations *annotations, const uint8_t *raw, struct arena *scratch)
 {
     struct record record;
-    begin_mark(decoder, raw, &record);
+    begin_mark(annotations, raw, &record);
     record.mark.is_stamp = true;
     record.mark.category = u32_at(raw, CATEGORY_AT);
     record.mark.payload_type = (int32_t)u32_at(raw, PAYLOAD_TYPE_AT);
     record.mark.payload = u64_at(raw, PAYLOAD_AT);
     record.mark.message_type = (int32_t)u32_at(raw, MESSAGE_TYPE_AT);
     record.mark.message = text_new(scratch, (const char *)raw + MESSAGE_AT, message_length(raw));
-    emit(decoder, &record);
+    record_queue_add(annotations->queue, &record);
     arena_clear(scratch);
 }
 
-static struct sorter *read_host_side(struct decoder *decoder, struct arena *scratch)
+static struct sorter *read_host_side(struct annotations *annotations, struct arena *scratch)
 {
     struct sorter *segments = sorter_new(sizeof(struct segment));
     struct host_reader reader = {
-        .host = decoder->host, .name = "additional.msproftx", .layout = &additional_layout};
+        .host = annotations->files->host, .name = "additional.msproftx", .layout = &additional_layout};
     for (const uint8_t *raw; (raw = host_record(&reader));) {
         if (u16_at(raw, KIND_AT) > KIND_MSTX || u32_at(raw, EVENT_AT) > MARK_MARKER_EX) {
             raw_reject(reader.raw);
         } else if (u16_at(raw, KIND_AT) == KIND_STAMP) {
-            emit_stamp(decoder, raw, scratch);
+            emit_stamp(annotations, raw, scratch);
         } else {
             struct segment *segment =
                 sorter_add(segments, u64_at(raw, ID_AT),
@@ -100,16 +92,17 @@ static struct sorter *read_host_side(struct decoder *decoder, struct arena *scra
 }
 
 /* A character may lie across two segments, so they are joined before they become text. */
-static void take_mark(struct decoder *decoder, struct sorter *segments, struct record *record,
+static void take_mark(struct annotations *annotations, struct sorter *segments, struct record *record,
                       struct arena *scratch)
 {
     const struct segment *segment = sorter_peek(segments);
     struct sort_key first = segment->key;
     uint64_t domain = u64_at(segment->record, DOMAIN_AT);
-    begin_mark(decoder, segment->record, record);
+    begin_mark(annotations, segment->record, record);
     record->mark.id = first.major;
-    record->mark.domain = hash_is_known(decoder, domain) ? hashed_name(decoder, domain)
-                                                         : text_intern_string(&decoder->texts, "invalid");
+    record->mark.domain = hash_is_known(annotations->files, domain)
+                              ? hashed_name(annotations->files, domain)
+                              : text_intern_string(annotations->files->texts, "invalid");
 
     ARRAY(char) message = {0};
     uint64_t latest;
@@ -128,20 +121,20 @@ static void take_mark(struct decoder *decoder, struct sorter *segments, struct r
 }
 
 /* From CANN 9.1 the tag tells a mark from the two ends of a range. */
-static bool tags_tell_ranges(const struct decoder *decoder)
+static bool tags_tell_ranges(const struct annotations *annotations)
 {
     char *end;
-    const char *version = decoder->prologue.capture.cann_version->bytes;
+    const char *version = json_text(&main_directory(annotations->files)->info, "cannVersion");
     unsigned long major = strtoul(version, &end, 10);
     return major > 9 || (major == 9 && *end == '.' && strtoul(end + 1, NULL, 10) >= 1);
 }
 
 /* Emits the next device mark, with the fields of `host`. Returns false if a range lacks one of its ends. */
-static bool emit_appearance(struct decoder *decoder, const struct record *host)
+static bool emit_appearance(struct annotations *annotations, const struct record *host)
 {
-    struct sorter *points = decoder->device_marks;
+    struct sorter *points = annotations->device_points;
     struct device_point first = *(const struct device_point *)sorter_peek(points);
-    bool tagged = tags_tell_ranges(decoder);
+    bool tagged = tags_tell_ranges(annotations);
     uint64_t wanted = !tagged ? UINT64_MAX : first.tag == TAG_ANNOTATION_RANGE ? 2 : 1;
     uint64_t count = 0;
     int64_t end_ns = 0;
@@ -151,7 +144,7 @@ static bool emit_appearance(struct decoder *decoder, const struct record *host)
          sorter_drop(points), count++)
         end_ns = (int64_t)point->key.minor;
 
-    struct directory *device = decoder_device(decoder, first.address.device);
+    struct directory *device = capture_device(annotations->files, first.address.device);
     if (tagged && count < wanted) {
         raw_damage(directory_file(device, "ts_track.data"), "an annotated range has only one of its ends");
         return false;
@@ -168,31 +161,33 @@ static bool emit_appearance(struct decoder *decoder, const struct record *host)
     mark->device = device->device;
     mark->stream = first.address.stream;
     mark->task = first.address.task;
-    emit(decoder, &record);
+    record_queue_add(annotations->queue, &record);
     return true;
 }
 
-void annotations_read(struct decoder *decoder)
+void annotations_read(const struct capture_files *files, struct sorter *device_points,
+                      struct record_queue *queue)
 {
+    struct annotations *annotations = &(struct annotations){files, device_points, queue};
     struct arena scratch = {0};
-    struct sorter *segments = read_host_side(decoder, &scratch);
+    struct sorter *segments = read_host_side(annotations, &scratch);
     for (;;) {
         const struct sort_key *on_host = sorter_peek(segments);
-        const struct sort_key *on_device = sorter_peek(decoder->device_marks);
+        const struct sort_key *on_device = sorter_peek(annotations->device_points);
         struct record record;
         if (!on_host && !on_device)
             break;
         if (!on_host || (on_device && on_device->major < on_host->major)) {
             record_init(&record, RECORD_MARK);
-            emit_appearance(decoder, &record);
+            emit_appearance(annotations, &record);
             continue;
         }
-        take_mark(decoder, segments, &record, &scratch);
+        take_mark(annotations, segments, &record, &scratch);
         bool appears = false;
-        while ((on_device = sorter_peek(decoder->device_marks)) && on_device->major == record.mark.id)
-            appears |= emit_appearance(decoder, &record);
+        while ((on_device = sorter_peek(annotations->device_points)) && on_device->major == record.mark.id)
+            appears |= emit_appearance(annotations, &record);
         record.mark.on_device = appears;
-        emit(decoder, &record);
+        record_queue_add(annotations->queue, &record);
         arena_clear(&scratch);
     }
     sorter_free(segments);

@@ -2,12 +2,12 @@
 #ifndef PROF_DECODE_HOST_ANNOTATIONS_H
 #define PROF_DECODE_HOST_ANNOTATIONS_H
 
-#include "tools/prof-decode/device/iterations.h"
+#include "tools/prof-decode/capture/capture_files.h"
+#include "tools/prof-decode/capture/record_queue.h"
 
-enum { TAG_ANNOTATION = 11, TAG_ANNOTATION_RANGE = 12 };
-
-void annotation_on_device(struct decoder *decoder, const struct scheduler_mark *mark);
-/* Reads the host's marks, and emits them and the devices'. All annotation_on_device calls come first. */
-void annotations_read(struct decoder *decoder);
+/* Reads the host's marks, joins them to the devices' (struct device_point), and queues the records of both.
+ */
+void annotations_read(const struct capture_files *files, struct sorter *device_points,
+                      struct record_queue *queue);
 
 #endif

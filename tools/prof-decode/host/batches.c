@@ -1,7 +1,5 @@
 #include "tools/prof-decode/host/batches.h"
 
-#include "tools/prof-decode/device/id_wraps.h"
-
 struct stream_state {
     uint32_t batch;
     uint16_t last_id, last_flip_count, gaps;
@@ -9,9 +7,9 @@ struct stream_state {
     bool awaits_flip; /* the batch was opened by the ids, and its flip record is still to come */
 };
 
-struct map batch_streams(void)
+struct batches batches_new(const struct capture_files *files, const struct flips *flips)
 {
-    return MAP_OF(struct stream_state);
+    return (struct batches){flips, task_ids_wrap(files), MAP_OF(struct stream_state)};
 }
 
 static void follow_flip(struct stream_state *stream, const struct track_detail *track)
@@ -28,7 +26,7 @@ static void follow_flip(struct stream_state *stream, const struct track_detail *
  * Flip records may have been lost in a gap in the file, and later tasks would then match the wrong device
  * records. So the batch is recovered from the flip count in the track and from the device's flips.
  */
-static void bridge_gap(const struct decoder *decoder, struct stream_state *stream,
+static void bridge_gap(const struct flips *flips, struct stream_state *stream,
                        const struct track_detail *track)
 {
     uint16_t flip_count = (uint16_t)(track->id >> 16);
@@ -39,15 +37,15 @@ static void bridge_gap(const struct decoder *decoder, struct stream_state *strea
              (flip_count < stream->last_flip_count || (uint16_t)track->id < stream->last_id))
         batch++;
     struct task_address address = {track->device, track->stream, 0};
-    stream->batch = MAX(batch, reported_batch(decoder, address, (int64_t)track->head.key.major, flip_count));
+    stream->batch = MAX(batch, reported_batch(flips, address, (int64_t)track->head.key.major, flip_count));
     stream->has_last = false;
 }
 
-uint32_t host_batch(const struct decoder *decoder, struct map *streams, const struct track_detail *track)
+uint32_t host_batch(struct batches *batches, const struct track_detail *track)
 {
-    if (decoder->chip->wide_task_ids)
+    if (!batches->ids_wrap)
         return 0;
-    struct stream_state *stream = map_insert(streams, track->device, track->stream, NULL);
+    struct stream_state *stream = map_insert(&batches->streams, track->device, track->stream, NULL);
     uint16_t id = (uint16_t)track->id;
     uint16_t flip_count = (uint16_t)(track->id >> 16);
     if (track->type == TRACK_FLIP) {
@@ -56,7 +54,7 @@ uint32_t host_batch(const struct decoder *decoder, struct map *streams, const st
     }
     if (track->head.aging && track->head.gaps != stream->gaps) {
         stream->gaps = track->head.gaps;
-        bridge_gap(decoder, stream, track);
+        bridge_gap(batches->flips, stream, track);
     }
     /*
      * Threads race around a wrap. A track with an id from before the wrap may come late, and belongs to the

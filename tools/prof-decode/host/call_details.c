@@ -1,8 +1,9 @@
 #include "tools/prof-decode/host/call_details.h"
 
 #include "common/stream/hccl_names.h"
+#include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/host/queued_tasks.h"
 
 enum { TENSORS_PER_RECORD = 5, CONTEXTS_PER_RECORD = 55, CONTEXT_ID_LIMIT = 0xFFFF };
 
@@ -14,7 +15,7 @@ static void *detail_add(struct sorter *details, const struct host_reader *reader
 }
 
 struct detail_source {
-    struct decoder *decoder;
+    struct host_reports *reports;
     struct sorter *details;
     struct host_reader reader;
 };
@@ -31,7 +32,7 @@ static bool read_copy(struct detail_source *source, const uint8_t *record)
     detail->bytes = u64_at(record, COPY_BYTES_AT);
     detail->bytes_per_task = u64_at(record, COPY_BYTES_PER_TASK_AT);
     detail->direction = u16_at(record, COPY_DIRECTION_AT);
-    source->decoder->prologue.capture.has_copy_sizes = true;
+    source->reports->has_copy_sizes = true;
     return true;
 }
 
@@ -48,13 +49,13 @@ enum {
 static bool read_operator(struct detail_source *source, const uint8_t *record)
 {
     if (raw_suspect(source->reader.raw) &&
-        !(hash_is_known(source->decoder, u64_at(record, OPERATOR_TYPE_AT)) &&
+        !(hash_is_known(source->reports->files, u64_at(record, OPERATOR_TYPE_AT)) &&
           u16_at(record, OPERATOR_BLOCKS_AT) && u32_at(record, OPERATOR_HF32_AT) <= 1))
         return false;
     struct operator_detail *detail = ADD_DETAIL(source, record, DETAIL_OPERATOR, struct operator_detail);
-    detail->name = hashed_name(source->decoder, u64_at(record, OPERATOR_NAME_AT));
+    detail->name = hashed_name(source->reports->files, u64_at(record, OPERATOR_NAME_AT));
     detail->core = u32_at(record, OPERATOR_CORE_AT);
-    detail->type = hashed_name(source->decoder, u64_at(record, OPERATOR_TYPE_AT));
+    detail->type = hashed_name(source->reports->files, u64_at(record, OPERATOR_TYPE_AT));
     detail->blocks = u16_at(record, OPERATOR_BLOCKS_AT);
     detail->ratio = u16_at(record, OPERATOR_MIX_RATIO_AT);
     detail->hf32 = u32_at(record, OPERATOR_HF32_AT) != 0;
@@ -78,9 +79,9 @@ static bool may_continue(const uint8_t *record, uint32_t count)
  */
 static void read_tensor_file(struct detail_source *source, bool aging)
 {
-    struct raw_reader *raw =
-        raw_open(host_file(source->decoder->host, "additional.tensor_info", aging), &additional_layout);
-    source->reader = (struct host_reader){.host = source->decoder->host, .raw = raw, .aging = aging};
+    struct raw_reader *raw = raw_open(
+        host_file(source->reports->files->host, "additional.tensor_info", aging), &additional_layout);
+    source->reader = (struct host_reader){.host = source->reports->files->host, .raw = raw, .aging = aging};
     struct tensor_detail *unfinished = NULL; /* the sorter's latest item */
     for (unsigned gaps = 0;;) {
         const uint8_t *record = raw_record(raw);
@@ -95,8 +96,8 @@ static void read_tensor_file(struct detail_source *source, bool aging)
             break;
         uint32_t count = u32_at(record, TENSORS_COUNT_AT);
         struct tensor_detail *detail = ADD_DETAIL(source, record, DETAIL_TENSORS, struct tensor_detail);
-        detail->name = hashed_name(source->decoder, u64_at(record, TENSORS_NAME_AT));
-        detail->tensors = tensors_add(source->decoder->tensors, record + TENSORS_ENTRIES_AT, count);
+        detail->name = hashed_name(source->reports->files, u64_at(record, TENSORS_NAME_AT));
+        detail->tensors = tensors_add(source->reports->tensors, record + TENSORS_ENTRIES_AT, count);
         detail->is_doubtful = after_gap;
         unfinished = may_continue(record, count) ? detail : NULL;
         gaps = raw_gaps(raw);
@@ -111,7 +112,7 @@ static bool read_attributes(struct detail_source *source, const uint8_t *record)
 {
     uint64_t hash = u64_at(record, ATTRIBUTES_TEXT_AT);
     ADD_DETAIL(source, record, DETAIL_ATTRIBUTES, struct attribute_detail)->attributes =
-        hash ? hashed_name(source->decoder, hash) : NULL;
+        hash ? hashed_name(source->reports->files, hash) : NULL;
     return true;
 }
 
@@ -134,38 +135,16 @@ static bool read_contexts(struct detail_source *source, const uint8_t *record)
         detail_add(source->details, &source->reader, record,
                    is_range ? DETAIL_CONTEXT_RANGE : DETAIL_CONTEXTS, sizeof *detail + size);
     uint64_t name = is_range ? 0 : u64_at(record, CONTEXTS_NAME_AT);
-    detail->name = name ? hashed_name(source->decoder, name) : NULL;
+    detail->name = name ? hashed_name(source->reports->files, name) : NULL;
     detail->count = count;
     memcpy(detail->ids, record + CONTEXTS_IDS_AT, size);
     return true;
 }
 
-/* compact.hccl_op_info */
-enum {
-    OP_INFO_FLAGS_AT = 24,
-    OP_INFO_DATA_TYPE_AT = 25,
-    OP_INFO_ALGORITHM_AT = 26,
-    OP_INFO_COUNT_AT = 34,
-    OP_INFO_GROUP_AT = 42
-};
-enum { OP_INFO_RELAY = 1, OP_INFO_RETRY = 2 };
-
-struct collective_info parse_collective_info(struct decoder *decoder, const uint8_t *record)
-{
-    return (struct collective_info){
-        .relay = record[OP_INFO_FLAGS_AT] & OP_INFO_RELAY,
-        .retry = record[OP_INFO_FLAGS_AT] & OP_INFO_RETRY,
-        .data_type = record[OP_INFO_DATA_TYPE_AT],
-        .algorithm = hashed_name(decoder, u64_at(record, OP_INFO_ALGORITHM_AT)),
-        .count = u64_at(record, OP_INFO_COUNT_AT),
-        .group = u64_at(record, OP_INFO_GROUP_AT),
-    };
-}
-
 static bool read_collective(struct detail_source *source, const uint8_t *record)
 {
     ADD_DETAIL(source, record, DETAIL_COLLECTIVE, struct collective_detail)->info =
-        parse_collective_info(source->decoder, record);
+        parse_collective_info(source->reports->files, record);
     return true;
 }
 
@@ -199,7 +178,7 @@ static bool read_comm_task(struct detail_source *source, const uint8_t *record)
     detail->rank_count = u32_at(record, HCCL_INFO_RANK_COUNT_AT);
     detail->context = u32_at(record, HCCL_INFO_CONTEXT_AT);
     detail->comm_task = (struct comm_task_description){
-        .name = hashed_name(source->decoder, u64_at(record, HCCL_INFO_NAME_AT)),
+        .name = hashed_name(source->reports->files, u64_at(record, HCCL_INFO_NAME_AT)),
         .local_rank = u32_at(record, HCCL_INFO_LOCAL_RANK_AT),
         .remote_rank = u32_at(record, HCCL_INFO_REMOTE_RANK_AT),
         .plane = u32_at(record, HCCL_INFO_PLANE_AT),
@@ -215,7 +194,7 @@ static bool read_comm_task(struct detail_source *source, const uint8_t *record)
 }
 
 static const struct layout operator_layout = {
-    .size = 64, .recognize = has_host_magic, .judges_suspects = true};
+    .size = 64, .recognize = has_host_magic, .checks_suspects = true};
 
 static const struct {
     const char *name;
@@ -230,15 +209,15 @@ static const struct {
     {"additional.hccl_info", &additional_layout, read_comm_task},
 };
 
-struct sorter *call_details_read(struct decoder *decoder)
+struct sorter *call_details_read(struct host_reports *reports)
 {
-    struct detail_source source = {.decoder = decoder, .details = sorter_new(0)};
-    tracks_read(decoder, source.details);
+    struct detail_source source = {.reports = reports, .details = sorter_new(0)};
+    tracks_read(reports->files, source.details);
     read_tensor_file(&source, false);
     read_tensor_file(&source, true);
     for (size_t i = 0; i < COUNT_OF(detail_files); i++) {
         source.reader = (struct host_reader){
-            .host = decoder->host, .name = detail_files[i].name, .layout = detail_files[i].layout};
+            .host = reports->files->host, .name = detail_files[i].name, .layout = detail_files[i].layout};
         for (const uint8_t *record; (record = host_record(&source.reader));)
             if (!detail_files[i].read(&source, record))
                 raw_reject(source.reader.raw);

@@ -6,7 +6,7 @@
 #define PROF_DECODE_HOST_CALL_DETAILS_H
 
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/host/launch.h"
+#include "tools/prof-decode/host/collective.h"
 
 enum detail_kind {
     DETAIL_COPY,
@@ -77,14 +77,6 @@ struct context_detail {
     uint32_t ids[];
 };
 
-/* hccl_op_info, on the host or from the AI CPU. */
-struct collective_info {
-    uint64_t group, count;
-    struct text *algorithm;
-    uint16_t data_type;
-    bool relay, retry;
-};
-
 struct collective_detail {
     struct call_detail head;
     struct collective_info info;
@@ -97,10 +89,7 @@ struct comm_task_detail {
     uint32_t rank_count, context;
 };
 
-struct sorter *call_details_read(struct decoder *decoder);
-/* Adds the task tracks of both record versions. */
-void tracks_read(struct decoder *decoder, struct sorter *details);
-
+struct sorter *call_details_read(struct host_reports *reports);
 static inline struct call_detail detail_head(const struct host_reader *reader, const uint8_t *record,
                                              enum detail_kind kind)
 {
@@ -110,7 +99,5 @@ static inline struct call_detail detail_head(const struct host_reader *reader, c
                                 .aging = reader->aging,
                                 .gaps = (uint16_t)raw_gaps(reader->raw)};
 }
-
-struct collective_info parse_collective_info(struct decoder *decoder, const uint8_t *record);
 
 #endif

@@ -4,9 +4,10 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/collectives/collectives.h"
 #include "tools/prof-decode/host/batches.h"
+#include "tools/prof-decode/host/collective_tasks.h"
 #include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/host/operators.h"
 #include "tools/prof-decode/host/task_kinds.h"
 
 /* Real captures stay far below these limits, which bound memory when a damaged call seems never to end. */
@@ -18,8 +19,9 @@ struct thread {
 };
 
 struct walk {
-    struct decoder *decoder;
-    struct map threads, streams;
+    struct host_reports *reports;
+    struct map threads;
+    struct batches batches;
     struct thread *last_thread;
     uint32_t last_thread_id;
     ARRAY(struct frame *) spare_frames;
@@ -53,9 +55,9 @@ static void add_waiting_launches(struct walk *walk, const struct thread *thread,
         return;
     struct frame *node = enclosing(thread, index, LEVEL_NODE);
     if (frame->kind->level == LEVEL_NODE)
-        node_add_launches(walk->decoder, frame, node);
+        node_add_launches(walk->reports, frame, node);
     else
-        comm_tasks_add_launches(walk->decoder, frame, node);
+        comm_tasks_add_launches(walk->reports, frame, node);
     frame->launches.count = frame->comm_tasks.count = frame->ranges.count = 0;
 }
 
@@ -68,7 +70,7 @@ static void close_frame(struct walk *walk, struct thread *thread, size_t index)
             (frames[index]->kind->level == LEVEL_NODE && frames[inner]->kind->level == LEVEL_COMMUNICATION))
             add_waiting_launches(walk, thread, inner);
     if (frames[index]->has_comm_tasks || frames[index]->has_collective_info)
-        node_add_collective(walk->decoder, frames[index]);
+        node_add_collective(walk->reports, frames[index]);
     *ARRAY_PUSH(walk->spare_frames) = frames[index];
     for (thread->frames.count--; index < thread->frames.count; index++)
         frames[index] = frames[index + 1];
@@ -112,7 +114,7 @@ static struct frame *new_frame(struct walk *walk)
 
 static void open_call(struct walk *walk, const struct call *call, int64_t next_detail_ns)
 {
-    const struct call_kind *kind = &walk->decoder->calls->kinds.items[call->kind];
+    const struct call_kind *kind = &walk->reports->calls->kinds.items[call->kind];
     walk->connection++;
     if (kind->level == LEVEL_RUNTIME)
         return;
@@ -122,7 +124,7 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_d
     uint32_t model = NONE;
     if (kind->level == LEVEL_MODEL) {
         model = call->item ? (uint32_t)strtoull(call->item->bytes, NULL, 10) : 0;
-        graphs_add_model_call(walk->decoder, model, call->thread, call_begin(call), call_end(call),
+        graphs_add_model_call(walk->reports->graphs, model, call->thread, call_begin(call), call_end(call),
                               kind->is_model_load);
     }
     if (call_end(call) < next_detail_ns)
@@ -143,7 +145,7 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_d
 /* Indexes into track_detail.launch. A SIMT kernel has its grid and block dimensions there instead. */
 enum { LAUNCH_BLOCKS = 0, LAUNCH_FLAGS = 2, LAUNCH_MIX_RATIO_MASK = 7 };
 
-static void read_launch_sizes(struct decoder *decoder, const struct track_detail *track,
+static void read_launch_sizes(struct host_reports *reports, const struct track_detail *track,
                               struct pending_launch *pending)
 {
     struct launch_item *launch = &pending->launch;
@@ -151,9 +153,9 @@ static void read_launch_sizes(struct decoder *decoder, const struct track_detail
     if (launch->kind->is_simt) {
         struct arena scratch = {0};
         launch->grid_dim =
-            text_keep(&decoder->texts, text_format(&scratch, "%u,%u,%u", sizes[0], sizes[1], sizes[2]));
+            text_keep(reports->files->texts, text_format(&scratch, "%u,%u,%u", sizes[0], sizes[1], sizes[2]));
         launch->block_dim =
-            text_keep(&decoder->texts, text_format(&scratch, "%u,%u,%u", sizes[3], sizes[4], sizes[5]));
+            text_keep(reports->files->texts, text_format(&scratch, "%u,%u,%u", sizes[3], sizes[4], sizes[5]));
         arena_free(&scratch);
     } else if (launch->kind->computes) {
         pending->has_blocks = true;
@@ -165,16 +167,16 @@ static void read_launch_sizes(struct decoder *decoder, const struct track_detail
 static void start_launch(struct walk *walk, const struct thread *thread, const struct track_detail *track,
                          uint32_t batch, struct pending_launch *pending)
 {
-    struct decoder *decoder = walk->decoder;
-    struct task_address address = {track->device, track->stream,
-                                   decoder->chip->wide_task_ids ? track->id : track->id & 0xFFFF};
+    struct host_reports *reports = walk->reports;
+    struct task_address address = {track->device, track->stream, host_task_id(reports->files, track->id)};
     const struct frame *model_call = enclosing(thread, thread->frames.count, LEVEL_MODEL);
-    uint32_t model = model_call ? model_call->model
-                                : captured_model(decoder, address, batch, (int64_t)track->head.key.major);
+    uint32_t model = model_call
+                         ? model_call->model
+                         : captured_model(reports->graphs, address, batch, (int64_t)track->head.key.major);
     *pending =
         (struct pending_launch){.launch = {
-                                    .key = {address_key(decoder, address), track->head.key.major},
-                                    .kind = task_kind(decoder, track->type),
+                                    .key = {address_key(reports->files, address), track->head.key.major},
+                                    .kind = task_kind(reports->task_kinds, track->type),
                                     .kernel = track->kernel,
                                     .thread = track->head.thread,
                                     .model = model,
@@ -184,7 +186,7 @@ static void start_launch(struct walk *walk, const struct thread *thread, const s
                                     .replayed = model_call ? model_call->kind->is_model_load : model != NONE,
                                 }};
     if (track->has_launch)
-        read_launch_sizes(decoder, track, pending);
+        read_launch_sizes(reports, track, pending);
 }
 
 static size_t depth_of(const struct thread *thread, const struct frame *frame)
@@ -215,7 +217,7 @@ static void place_launch(struct walk *walk, const struct thread *thread, struct 
         launch->has_flow = launch->kind->is_copy || call->kind->orders_streams;
     }
     if (!owner) {
-        add_lone_launch(walk->decoder, pending);
+        add_lone_launch(walk->reports, pending);
         return;
     }
     if (owner->launches.count >= WAITING_LIMIT)
@@ -225,12 +227,12 @@ static void place_launch(struct walk *walk, const struct thread *thread, struct 
 
 static void take_track(struct walk *walk, const struct thread *thread, const struct track_detail *track)
 {
-    uint32_t batch = host_batch(walk->decoder, &walk->streams, track);
+    uint32_t batch = host_batch(&walk->batches, track);
     if (track->type == TRACK_FLIP)
         return;
     struct pending_launch pending;
     start_launch(walk, thread, track, batch, &pending);
-    if (pending.launch.kind->is_copy && walk->decoder->prologue.capture.has_copy_sizes)
+    if (pending.launch.kind->is_copy && walk->reports->has_copy_sizes)
         *ARRAY_PUSH(walk->copies) = pending;
     else
         place_launch(walk, thread, &pending);
@@ -247,13 +249,13 @@ static int compare_copies(const void *a, const void *b)
     return (left->key.major > right->key.major) - (left->key.major < right->key.major);
 }
 
-static void size_copy(struct decoder *decoder, struct launch_item *copy, struct copy_detail *size,
+static void size_copy(struct host_reports *reports, struct launch_item *copy, struct copy_detail *size,
                       bool is_last)
 {
     const char *const *direction = copy_direction_names;
     for (uint32_t i = 0; *direction && i < size->direction; i++)
         direction++;
-    copy->copy_direction = text_intern_string(&decoder->texts, *direction ? *direction : "other");
+    copy->copy_direction = text_intern_string(reports->files->texts, *direction ? *direction : "other");
     copy->copy_bytes = is_last ? size->bytes : MIN(size->bytes, size->bytes_per_task);
     size->bytes -= copy->copy_bytes;
 }
@@ -272,7 +274,7 @@ static void place_copies(struct walk *walk)
         uint32_t thread = copies[i].launch.thread;
         for (size_t k = walk->copy_sizes.count; k-- && !copies[i].launch.copy_direction;)
             if (walk->copy_sizes.items[k].head.thread == thread)
-                size_copy(walk->decoder, &copies[i].launch, &walk->copy_sizes.items[k],
+                size_copy(walk->reports, &copies[i].launch, &walk->copy_sizes.items[k],
                           i + 1 == count || copies[i + 1].launch.thread != thread);
         place_launch(walk, find_thread(walk, thread), &copies[i]);
     }
@@ -294,10 +296,10 @@ static void take_detail(struct walk *walk, const struct call_detail *detail)
         if (of_comm_tasks)
             comm_tasks_take_detail(frame, detail);
         else
-            node_take_detail(walk->decoder, frame, detail);
+            node_take_detail(walk->reports, frame, detail);
     } else if (detail->kind == DETAIL_COLLECTIVE) {
         /* The collective's node call is lost. It is counted, so that later ones keep their numbers. */
-        collective_launched(walk->decoder,
+        collective_launched(walk->reports,
                             &(struct collective){.key = {walk->connection, COLLECTIVE_WITHOUT_CALL},
                                                  .thread = detail->thread,
                                                  .launch_ns = (int64_t)detail->key.major,
@@ -328,14 +330,17 @@ static void finish_walk(struct walk *walk)
     free(walk->copies.items);
     free(walk->copy_sizes.items);
     map_free(&walk->threads);
-    map_free(&walk->streams);
+    map_free(&walk->batches.streams);
 }
 
-void launches_build(struct decoder *decoder, struct sorter *details)
+void launches_build(struct host_reports *reports, struct sorter *details, const struct flips *flips)
 {
-    struct walk walk = {.decoder = decoder, .threads = MAP_OF(struct thread), .streams = batch_streams()};
-    struct sorter *calls = decoder->calls->sorted;
-    decoder->contexts_lost = host_file_is_damaged(decoder->host, "additional.context_id_info");
+    struct walk walk = {
+        .reports = reports, .threads = MAP_OF(struct thread), .batches = batches_new(reports->files, flips)};
+    struct sorter *calls = reports->calls->sorted;
+    reports->launches_lost = host_file_is_damaged(reports->files->host, "compact.task_track") ||
+                             host_file_is_damaged(reports->files->host, "api_event.data");
+    reports->contexts_lost = host_file_is_damaged(reports->files->host, "additional.context_id_info");
     int64_t now_ns = 0;
     for (;; sorter_drop(details)) {
         const struct call_detail *detail = sorter_peek(details);

@@ -2,22 +2,22 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/host/dictionary.h"
 
 /* api_event.data. A record whose end is all ones is an event, and its begin is its time. */
 enum { LEVEL_AT = 2, TYPE_AT = 4, THREAD_AT = 8, REQUEST_AT = 12, BEGIN_AT = 16, END_AT = 24, ITEM_AT = 32 };
 
-static const struct layout api_layout = {.size = 40, .recognize = has_host_magic, .judges_suspects = true};
+static const struct layout api_layout = {.size = 40, .recognize = has_host_magic, .checks_suspects = true};
 
 static const char *const acl_families[] = {
     [1] = "ACL_OP",      [2] = "ACL_MODEL", [3] = "ACL_RTS",  [4] = "ACL_OTHERS", [5] = "ACL_NN",
     [6] = "ACL_ASCENDC", [7] = "HOST_HCCL", [9] = "ACL_DVPP", [10] = "ACL_GRAPH", [11] = "ACL_ATB",
 };
 
-static struct call_kind describe_kind(struct decoder *decoder, uint32_t level, uint32_t type)
+static struct call_kind describe_kind(struct calls *calls, uint32_t level, uint32_t type)
 {
-    struct text *name = type_name(decoder, level, type);
+    struct text *name = type_name(calls->files, level, type);
     struct call_kind kind = {
         .level = level,
         .name = name,
@@ -31,50 +31,49 @@ static struct call_kind describe_kind(struct decoder *decoder, uint32_t level, u
     if (level == LEVEL_ACL) {
         uint32_t family = type >> 16;
         bool named = family < COUNT_OF(acl_families) && acl_families[family];
-        kind.mode = other_name(decoder, named ? acl_families[family] : "ACL_OTHERS");
+        kind.mode = intern_name(calls->files, named ? acl_families[family] : "ACL_OTHERS");
         kind.id = name;
     }
     return kind;
 }
 
-static uint32_t kind_number(struct decoder *decoder, const uint8_t *record)
+static uint32_t kind_number(struct calls *calls, const uint8_t *record)
 {
-    struct calls *calls = decoder->calls;
     bool added;
     uint32_t *number =
         map_insert(&calls->kind_numbers, u32_at(record, TYPE_AT), u16_at(record, LEVEL_AT), &added);
     if (added) {
         *number = (uint32_t)calls->kinds.count;
-        *ARRAY_PUSH(calls->kinds) = describe_kind(decoder, u16_at(record, LEVEL_AT), u32_at(record, TYPE_AT));
+        *ARRAY_PUSH(calls->kinds) = describe_kind(calls, u16_at(record, LEVEL_AT), u32_at(record, TYPE_AT));
     }
     return *number;
 }
 
 /* Returns false if the times cannot be those of a call. */
-static bool add_call(struct decoder *decoder, const uint8_t *record, uint64_t begin, uint64_t end)
+static bool add_call(struct calls *calls, const uint8_t *record, uint64_t begin, uint64_t end)
 {
-    const struct clock *clock = &decoder->host->clocks[CLOCK_STAMP];
+    const struct clock *clock = &calls->files->host->clocks[CLOCK_STAMP];
     int64_t begin_ns = clock_time(clock, begin);
     int64_t end_ns = clock_time(clock, end);
     uint64_t duration_ns = (uint64_t)(end_ns - begin_ns);
     if (duration_ns >> CALL_DURATION_BITS)
         return false;
-    uint32_t number = kind_number(decoder, record);
-    const struct call_kind *kind = &decoder->calls->kinds.items[number];
+    uint32_t number = kind_number(calls, record);
+    const struct call_kind *kind = &calls->kinds.items[number];
     uint64_t item = u64_at(record, ITEM_AT);
     uint64_t minor = ~((uint64_t)kind->level << CALL_DURATION_BITS | duration_ns);
-    struct call *call = sorter_add(decoder->calls->sorted, (uint64_t)begin_ns, minor, sizeof *call);
+    struct call *call = sorter_add(calls->sorted, (uint64_t)begin_ns, minor, sizeof *call);
     call->thread = u32_at(record, THREAD_AT);
     call->kind = number;
     call->item = !item                  ? NULL
-                 : kind->item_is_number ? decimal_text(decoder, item)
-                                        : hashed_name(decoder, item);
-    decoder->calls->last_ns = MAX(decoder->calls->last_ns, end_ns);
+                 : kind->item_is_number ? decimal_text(calls->files, item)
+                                        : hashed_name(calls->files, item);
+    calls->last_ns = MAX(calls->last_ns, end_ns);
     return true;
 }
 
 /* Two events that agree in everything but their time are the two ends of a call. */
-static bool add_event(struct decoder *decoder, struct map *open_events, const uint8_t *record)
+static bool add_event(struct calls *calls, struct map *open_events, const uint8_t *record)
 {
     uint64_t identity = hash_bytes(record, BEGIN_AT);
     uint64_t item = u64_at(record, ITEM_AT);
@@ -84,7 +83,7 @@ static bool add_event(struct decoder *decoder, struct map *open_events, const ui
         *begin = u64_at(record, BEGIN_AT);
         return true;
     }
-    bool valid = !*begin || add_call(decoder, record, *begin, u64_at(record, BEGIN_AT));
+    bool valid = !*begin || add_call(calls, record, *begin, u64_at(record, BEGIN_AT));
     map_remove(open_events, identity, item);
     return valid;
 }
@@ -93,36 +92,38 @@ static bool add_event(struct decoder *decoder, struct map *open_events, const ui
  * Judges a record that damage follows. The item is its last field, so damage reaches it first. An item of
  * 0 may have been zeroed, and is accepted only at the levels whose calls need none.
  */
-static bool looks_whole(const struct decoder *decoder, const uint8_t *record)
+static bool looks_whole(const struct calls *calls, const uint8_t *record)
 {
     uint64_t item = u64_at(record, ITEM_AT);
     uint32_t level = u16_at(record, LEVEL_AT);
-    return item ? hash_is_known(decoder, item)
+    return item ? hash_is_known(calls->files, item)
                 : (level == LEVEL_ACL || level == LEVEL_RUNTIME) && u64_at(record, END_AT);
 }
 
-void calls_read(struct decoder *decoder)
+struct calls *calls_read(const struct capture_files *files)
 {
-    struct calls *calls = decoder->calls = xmalloc(sizeof *calls);
-    *calls = (struct calls){.sorted = sorter_new(sizeof(struct call)),
+    struct calls *calls = xmalloc(sizeof *calls);
+    *calls = (struct calls){.files = files,
+                            .sorted = sorter_new(sizeof(struct call)),
                             .kind_numbers = MAP_OF(uint32_t),
                             .load_ends = MAP_OF(int64_t)};
     sorter_retain(calls->sorted);
 
     struct map open_events = MAP_OF(uint64_t);
-    struct host_reader reader = {.host = decoder->host, .name = "api_event.data", .layout = &api_layout};
+    struct host_reader reader = {.host = calls->files->host, .name = "api_event.data", .layout = &api_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
         uint64_t begin = u64_at(record, BEGIN_AT);
         uint64_t end = u64_at(record, END_AT);
-        bool valid = !raw_suspect(reader.raw) || looks_whole(decoder, record);
+        bool valid = !raw_suspect(reader.raw) || looks_whole(calls, record);
         if (valid && end == UINT64_MAX)
-            valid = add_event(decoder, &open_events, record);
+            valid = add_event(calls, &open_events, record);
         else if (valid && begin)
-            valid = add_call(decoder, record, begin, end);
+            valid = add_call(calls, record, begin, end);
         if (!valid)
             raw_reject(reader.raw);
     }
     map_free(&open_events);
+    return calls;
 }
 
 /* A model's load, and the calls of its thread inside it, are shown even if they precede the collection. */
@@ -134,26 +135,23 @@ static bool belongs_to_load(struct calls *calls, const struct call *call)
     return call_end(call) <= *load_end;
 }
 
-void call_to_record(struct decoder *decoder, const struct call *call, uint64_t connection,
-                    struct record *record)
+void call_to_record(struct calls *calls, const struct call *call, uint64_t connection, struct record *record)
 {
-    const struct call_kind *kind = &decoder->calls->kinds.items[call->kind];
-    int64_t window_ns = decoder->host->start_ns;
-    bool in_load = call_begin(call) < window_ns && belongs_to_load(decoder->calls, call);
-    record->type = RECORD_API;
-    record->api = (struct api){
-        .start_ns = call_begin(call),
-        .duration_ns = call_end(call) - call_begin(call),
-        .device = NONE,
-        .early = call_end(call) < window_ns && !in_load,
-        .name = kind->level == LEVEL_COMMUNICATION && call->item ? call->item : kind->name,
-        .level = kind->level,
-        .thread = call->thread,
-        .connection = connection,
-        .mode = kind->mode,
-        .id = kind->id,
-        .item = call->item,
-    };
+    const struct call_kind *kind = &calls->kinds.items[call->kind];
+    int64_t window_ns = calls->files->host->start_ns;
+    bool in_load = call_begin(call) < window_ns && belongs_to_load(calls, call);
+    record_init(record, RECORD_API);
+    struct api *api = &record->api;
+    api->start_ns = call_begin(call);
+    api->duration_ns = call_end(call) - call_begin(call);
+    api->early = call_end(call) < window_ns && !in_load;
+    api->name = kind->level == LEVEL_COMMUNICATION && call->item ? call->item : kind->name;
+    api->level = kind->level;
+    api->thread = call->thread;
+    api->connection = connection;
+    api->mode = kind->mode;
+    api->id = kind->id;
+    api->item = call->item;
 }
 
 void calls_free(struct calls *calls)

@@ -1,8 +1,8 @@
 /* The host's API calls, sorted by their begin. */
-#ifndef PROF_DECODE_CALLS_H
-#define PROF_DECODE_CALLS_H
+#ifndef PROF_DECODE_HOST_CALLS_H
+#define PROF_DECODE_HOST_CALLS_H
 
-#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/capture/capture_files.h"
 
 /* What all calls of one level and type share. */
 struct call_kind {
@@ -32,6 +32,7 @@ static inline int64_t call_end(const struct call *call)
 }
 
 struct calls {
+    const struct capture_files *files;
     struct sorter *sorted; /* a call's connection id is its position here, from 1 */
     ARRAY(struct call_kind) kinds;
     struct map kind_numbers;
@@ -40,10 +41,9 @@ struct calls {
 };
 
 /* Reads api_event.data. It may run in parallel with call_details_read: they share only the dictionaries. */
-void calls_read(struct decoder *decoder);
+struct calls *calls_read(const struct capture_files *files);
 /* Makes the stream record of a call. The calls must be given in their sorted order. */
-void call_to_record(struct decoder *decoder, const struct call *call, uint64_t connection,
-                    struct record *record);
+void call_to_record(struct calls *calls, const struct call *call, uint64_t connection, struct record *record);
 void calls_free(struct calls *calls);
 
 #endif

@@ -1,6 +1,5 @@
-/* Turns the tasks that a communication call queues into the comm tasks of its collective. */
-#include "tools/prof-decode/collectives/collectives.h"
-#include "tools/prof-decode/host/call_stack.h"
+#include "tools/prof-decode/host/collective_tasks.h"
+
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
 
@@ -36,7 +35,7 @@ static const struct comm_task_detail *find_comm_task(const struct frame *call, s
     return NULL;
 }
 
-static void add_comm_task(struct decoder *decoder, const struct frame *call, struct frame *node,
+static void add_comm_task(struct host_reports *reports, const struct frame *call, struct frame *node,
                           struct launch_item launch, const struct comm_task_detail *detail)
 {
     launch.is_comm_task = true;
@@ -52,11 +51,11 @@ static void add_comm_task(struct decoder *decoder, const struct frame *call, str
         launch.op.name = call->item;
         *ARRAY_PUSH(node->launches) = (struct pending_launch){.launch = launch};
     } else {
-        launch_add(decoder, &launch);
+        launch_add(reports, &launch);
     }
 }
 
-void comm_tasks_add_launches(struct decoder *decoder, struct frame *call, struct frame *node)
+void comm_tasks_add_launches(struct host_reports *reports, struct frame *call, struct frame *node)
 {
     if (!node->has_comm_tasks) {
         node->has_comm_tasks = true;
@@ -74,23 +73,23 @@ void comm_tasks_add_launches(struct decoder *decoder, struct frame *call, struct
         node->device = key_address(launch.key.major).device;
         node->comm_task_model = launch.model;
         node->replayed = launch.replayed;
-        graphs_add_operator(decoder, launch.model);
+        graphs_add_operator(reports->graphs, launch.model);
         if (range == call->ranges.count || call->ranges.items[range].launch != i ||
-            decoder->chip->wide_task_ids) {
-            add_comm_task(decoder, call, node, launch, find_comm_task(call, i, NONE, &cursor));
+            !tasks_have_contexts(reports->files)) {
+            add_comm_task(reports, call, node, launch, find_comm_task(call, i, NONE, &cursor));
             continue;
         }
         struct launch_item whole = launch;
         whole.encloses = true;
-        launch_add(decoder, &whole);
+        launch_add(reports, &whole);
         for (; range < call->ranges.count && call->ranges.items[range].launch == i; range++)
             for (launch.context = call->ranges.items[range].first;
                  launch.context <= call->ranges.items[range].last; launch.context++)
-                add_comm_task(decoder, call, node, launch, find_comm_task(call, i, launch.context, &cursor));
+                add_comm_task(reports, call, node, launch, find_comm_task(call, i, launch.context, &cursor));
     }
 }
 
-void node_add_collective(struct decoder *decoder, const struct frame *node)
+void node_add_collective(struct host_reports *reports, const struct frame *node)
 {
     const struct operator_detail *detail =
         node->latest_operator ? &node->members.items[node->latest_operator - 1].detail : NULL;
@@ -108,5 +107,5 @@ void node_add_collective(struct decoder *decoder, const struct frame *node)
         .rank_count = node->has_comm_tasks ? node->rank_count : 0,
         .local_rank = node->has_comm_tasks ? node->local_rank : NONE,
     };
-    collective_launched(decoder, &collective);
+    collective_launched(reports, &collective);
 }

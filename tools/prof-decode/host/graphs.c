@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/task_kinds.h"
 
@@ -22,6 +23,9 @@ struct stream_capture {
 };
 
 struct graphs {
+    const struct capture_files *files;
+    struct task_kinds *task_kinds;
+    struct tensor_store *tensors;
     struct map names;            /* struct text *, by model */
     struct map with_operators;   /* by model */
     struct map logical_streams;  /* uint32_t, by physical stream */
@@ -35,62 +39,49 @@ static uint64_t stream_key(uint32_t device, uint32_t stream)
     return (uint64_t)device << 32 | (stream & 0xFFFF);
 }
 
-static const char expansion_file[] = "compact.expand_stream_spec";
-
-/* compact.expand_stream_spec. A flag of 1 means that device records have 15-bit stream ids. */
-enum { EXPANSION_FLAG_AT = 24 };
-
-static bool read_expansion(struct decoder *decoder, const uint8_t *record)
-{
-    bool is_sound = record[EXPANSION_FLAG_AT] <= 1 && u64_at(record, HOST_HEAD_TIME_AT) != 0;
-    if (is_sound)
-        decoder->expanded_streams = record[EXPANSION_FLAG_AT] == 1;
-    return is_sound;
-}
-
 /* additional.graph_id_map */
 enum { GRAPH_ID_NAME_AT = 24, GRAPH_ID_MODEL_AT = 36 };
 
-static bool read_name(struct decoder *decoder, const uint8_t *record)
+static bool read_name(struct graphs *graphs, const uint8_t *record)
 {
-    *(struct text **)map_insert(&decoder->graphs->names, u32_at(record, GRAPH_ID_MODEL_AT), 0, NULL) =
-        hashed_name(decoder, u64_at(record, GRAPH_ID_NAME_AT));
+    *(struct text **)map_insert(&graphs->names, u32_at(record, GRAPH_ID_MODEL_AT), 0, NULL) =
+        hashed_name(graphs->files, u64_at(record, GRAPH_ID_NAME_AT));
     return true;
 }
 
 /* additional.logic_stream_info: a logical stream, and the physical streams that it was split into. */
 enum { LOGICAL_STREAM_AT = 24, LOGICAL_COUNT_AT = 28, LOGICAL_PHYSICAL_STREAMS_AT = 32 };
 
-static bool read_logical_stream(struct decoder *decoder, const uint8_t *record)
+static bool read_logical_stream(struct graphs *graphs, const uint8_t *record)
 {
     uint32_t count = u32_at(record, LOGICAL_COUNT_AT);
-    for (size_t i = 0; count <= STREAMS_PER_RECORD && i < count && !decoder->chip->wide_task_ids; i++)
-        *(uint32_t *)map_insert(&decoder->graphs->logical_streams,
+    for (size_t i = 0; count <= STREAMS_PER_RECORD && i < count && streams_are_split(graphs->files); i++)
+        *(uint32_t *)map_insert(&graphs->logical_streams,
                                 u32_at(record, LOGICAL_PHYSICAL_STREAMS_AT + i * sizeof(uint32_t)), 0, NULL) =
             u32_at(record, LOGICAL_STREAM_AT);
     return count <= STREAMS_PER_RECORD;
 }
 
 /* The n-th graph captured on a stream owns the stream's batch n. A v2 record may repeat an older one. */
-static void add_stream_capture(struct decoder *decoder, const uint8_t *record, uint64_t stream,
-                               uint32_t model, bool may_repeat)
+static void add_stream_capture(struct graphs *graphs, const uint8_t *record, uint64_t stream, uint32_t model,
+                               bool may_repeat)
 {
-    struct map *captures = &decoder->graphs->stream_captures;
+    struct map *captures = &graphs->stream_captures;
     uint32_t batch = 0;
     for (const struct stream_capture *known; (known = map_find(captures, stream, batch)); batch++)
         if (may_repeat && known->model == model)
             return;
     *(struct stream_capture *)map_insert(captures, stream, batch, NULL) =
-        (struct stream_capture){host_record_time(decoder->host, record), model};
+        (struct stream_capture){host_record_time(graphs->files->host, record), model};
 }
 
 /* compact.capture_stream_info. The status is 0 when a graph is captured, and 1 when it is destroyed. */
 enum { CAPTURE_STATUS_AT = 24, CAPTURE_STREAM_AT = 26, CAPTURE_MODEL_AT = 30, CAPTURE_DEVICE_AT = 32 };
 
-static bool read_stream_capture(struct decoder *decoder, const uint8_t *record)
+static bool read_stream_capture(struct graphs *graphs, const uint8_t *record)
 {
     if (u16_at(record, CAPTURE_STATUS_AT) == 0)
-        add_stream_capture(decoder, record,
+        add_stream_capture(graphs, record,
                            stream_key(u16_at(record, CAPTURE_DEVICE_AT), u16_at(record, CAPTURE_STREAM_AT)),
                            u16_at(record, CAPTURE_MODEL_AT), false);
     return true;
@@ -104,11 +95,11 @@ enum {
     CAPTURE_V2_MODEL_AT = 36
 };
 
-static bool read_stream_capture_v2(struct decoder *decoder, const uint8_t *record)
+static bool read_stream_capture_v2(struct graphs *graphs, const uint8_t *record)
 {
     if (record[CAPTURE_V2_STATUS_AT] == 0)
         add_stream_capture(
-            decoder, record,
+            graphs, record,
             stream_key(u16_at(record, CAPTURE_V2_DEVICE_AT), u32_at(record, CAPTURE_V2_STREAM_AT)),
             u32_at(record, CAPTURE_V2_MODEL_AT), true);
     return true;
@@ -118,9 +109,9 @@ static bool read_stream_capture_v2(struct decoder *decoder, const uint8_t *recor
 enum { QUEUE_STATUS_AT = 24 };
 
 /* No output shows the hardware queue behind a stream, so the record is only checked. */
-static bool read_stream_queue(struct decoder *decoder, const uint8_t *record)
+static bool read_stream_queue(struct graphs *graphs, const uint8_t *record)
 {
-    (void)decoder;
+    (void)graphs;
     return u16_at(record, QUEUE_STATUS_AT) <= 1;
 }
 
@@ -141,26 +132,26 @@ enum {
     CAPTURED_TENSORS_AT = 88
 };
 
-static bool add_captured_kernel(struct decoder *decoder, const uint8_t *record, size_t size)
+static bool add_captured_kernel(struct graphs *graphs, const uint8_t *record, size_t size)
 {
     if (size < CAPTURED_TENSORS_AT ||
         u32_at(record, CAPTURED_TENSOR_COUNT_AT) > (size - CAPTURED_TENSORS_AT) / TENSOR_ENTRY_SIZE)
         return false;
-    uint32_t task = u32_at(record, CAPTURED_TASK_AT) & (decoder->chip->wide_task_ids ? UINT32_MAX : 0xFFFF);
+    uint32_t task = host_task_id(graphs->files, u32_at(record, CAPTURED_TASK_AT));
     uint64_t attributes = u64_at(record, CAPTURED_ATTRIBUTES_AT);
     struct captured_kernel *kernel = map_insert(
-        &decoder->graphs->captured_kernels,
+        &graphs->captured_kernels,
         stream_key(u32_at(record, CAPTURED_DEVICE_AT), u32_at(record, CAPTURED_STREAM_AT)), task, NULL);
     *kernel = (struct captured_kernel){
-        .op = {.name = hashed_name(decoder, u64_at(record, CAPTURED_NAME_AT)),
-               .type = hashed_name(decoder, u64_at(record, CAPTURED_TYPE_AT)),
-               .core = core_name(decoder, u32_at(record, CAPTURED_CORE_AT)),
-               .tensors = tensors_add(decoder->tensors, record + CAPTURED_TENSORS_AT,
+        .op = {.name = hashed_name(graphs->files, u64_at(record, CAPTURED_NAME_AT)),
+               .type = hashed_name(graphs->files, u64_at(record, CAPTURED_TYPE_AT)),
+               .core = core_name(graphs->task_kinds, u32_at(record, CAPTURED_CORE_AT)),
+               .tensors = tensors_add(graphs->tensors, record + CAPTURED_TENSORS_AT,
                                       u32_at(record, CAPTURED_TENSOR_COUNT_AT)),
                .blocks = u16_at(record, CAPTURED_BLOCKS_AT),
                .mix_blocks =
                    (uint32_t)u16_at(record, CAPTURED_BLOCKS_AT) * u16_at(record, CAPTURED_MIX_RATIO_AT)},
-        .attributes = attributes ? hashed_name(decoder, attributes) : NULL,
+        .attributes = attributes ? hashed_name(graphs->files, attributes) : NULL,
         .model = u32_at(record, CAPTURED_MODEL_AT),
         .hf32 = u32_at(record, CAPTURED_HF32_AT) != 0,
     };
@@ -170,23 +161,22 @@ static bool add_captured_kernel(struct decoder *decoder, const uint8_t *record, 
 static const struct layout variable_layout = {
     .size = HOST_HEAD_SIZE, .recognize = has_host_magic, .length_offset = HOST_HEAD_LENGTH_AT};
 
-static bool read_short_kernel(struct decoder *decoder, const uint8_t *record)
+static bool read_short_kernel(struct graphs *graphs, const uint8_t *record)
 {
-    return add_captured_kernel(decoder, record, additional_layout.size);
+    return add_captured_kernel(graphs, record, additional_layout.size);
 }
 
-static bool read_long_kernel(struct decoder *decoder, const uint8_t *record)
+static bool read_long_kernel(struct graphs *graphs, const uint8_t *record)
 {
-    return add_captured_kernel(decoder, record,
+    return add_captured_kernel(graphs, record,
                                variable_layout.size + u32_at(record, variable_layout.length_offset));
 }
 
 static const struct {
     const char *name;
     const struct layout *layout;
-    bool (*read)(struct decoder *decoder, const uint8_t *record); /* false if the record is malformed */
+    bool (*read)(struct graphs *graphs, const uint8_t *record); /* false if the record is malformed */
 } graph_files[] = {
-    {expansion_file, &compact_layout, read_expansion},
     {"additional.graph_id_map", &additional_layout, read_name},
     {"additional.logic_stream_info", &additional_layout, read_logical_stream},
     {"compact.capture_stream_info", &compact_layout, read_stream_capture},
@@ -196,80 +186,81 @@ static const struct {
     {"variable.capture_op_info", &variable_layout, read_long_kernel},
 };
 
-void graphs_read(struct decoder *decoder)
+struct graphs *graphs_read(const struct capture_files *files, struct task_kinds *task_kinds,
+                           struct tensor_store *tensors)
 {
-    decoder->graphs = xmalloc(sizeof *decoder->graphs);
-    *decoder->graphs = (struct graphs){.names = MAP_OF(struct text *),
-                                       .logical_streams = MAP_OF(uint32_t),
-                                       .stream_captures = MAP_OF(struct stream_capture),
-                                       .captured_kernels = MAP_OF(struct captured_kernel)};
-    /* Known runtimes write this file only if ids are expanded, so assume that if it is unreadable. */
-    decoder->expanded_streams =
-        host_file(decoder->host, expansion_file, false) || host_file(decoder->host, expansion_file, true);
+    struct graphs *graphs = xmalloc(sizeof *graphs);
+    *graphs = (struct graphs){.files = files,
+                              .task_kinds = task_kinds,
+                              .tensors = tensors,
+                              .names = MAP_OF(struct text *),
+                              .logical_streams = MAP_OF(uint32_t),
+                              .stream_captures = MAP_OF(struct stream_capture),
+                              .captured_kernels = MAP_OF(struct captured_kernel)};
     for (size_t i = 0; i < COUNT_OF(graph_files); i++) {
         struct host_reader reader = {
-            .host = decoder->host, .name = graph_files[i].name, .layout = graph_files[i].layout};
+            .host = graphs->files->host, .name = graph_files[i].name, .layout = graph_files[i].layout};
         for (const uint8_t *record; (record = host_record(&reader));)
-            if (!graph_files[i].read(decoder, record))
+            if (!graph_files[i].read(graphs, record))
                 raw_reject(reader.raw);
     }
+    return graphs;
 }
 
-const struct captured_kernel *captured_kernel(const struct decoder *decoder, struct task_address address)
+const struct captured_kernel *captured_kernel(const struct graphs *graphs, struct task_address address)
 {
-    return map_find(&decoder->graphs->captured_kernels, stream_key(address.device, address.stream),
-                    address.task);
+    return map_find(&graphs->captured_kernels, stream_key(address.device, address.stream), address.task);
 }
 
-uint32_t captured_model(const struct decoder *decoder, struct task_address address, uint32_t batch,
+uint32_t captured_model(const struct graphs *graphs, struct task_address address, uint32_t batch,
                         int64_t time_ns)
 {
     const struct stream_capture *capture =
-        map_find(&decoder->graphs->stream_captures, stream_key(address.device, address.stream), batch);
+        map_find(&graphs->stream_captures, stream_key(address.device, address.stream), batch);
     return capture && capture->time_ns <= time_ns ? capture->model : NONE;
 }
 
-uint32_t logical_stream(const struct decoder *decoder, uint32_t stream)
+uint32_t logical_stream(const struct graphs *graphs, uint32_t stream)
 {
-    const uint32_t *logical = map_find(&decoder->graphs->logical_streams, stream, 0);
+    const uint32_t *logical = map_find(&graphs->logical_streams, stream, 0);
     return logical ? *logical : NONE;
 }
 
-void graphs_add_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
+void graphs_add_model_call(struct graphs *graphs, uint32_t model, uint32_t thread, int64_t begin_ns,
                            int64_t end_ns, bool is_load)
 {
-    if (is_load || decoder->graphs->calls.count < EXECUTIONS_KEPT)
-        *ARRAY_PUSH(decoder->graphs->calls) = (struct model_call){begin_ns, end_ns, model, thread};
+    if (is_load || graphs->calls.count < EXECUTIONS_KEPT)
+        *ARRAY_PUSH(graphs->calls) = (struct model_call){begin_ns, end_ns, model, thread};
 }
 
-uint32_t model_at(struct decoder *decoder, uint32_t thread, int64_t time_ns)
+uint32_t model_at(const struct graphs *graphs, uint32_t thread, int64_t time_ns)
 {
-    for (size_t i = 0; i < decoder->graphs->calls.count; i++) {
-        const struct model_call *call = &decoder->graphs->calls.items[i];
+    for (size_t i = 0; i < graphs->calls.count; i++) {
+        const struct model_call *call = &graphs->calls.items[i];
         if (call->thread == thread && call->begin_ns < time_ns && time_ns <= call->end_ns)
             return call->model;
     }
     return NONE;
 }
 
-struct text *model_name(struct decoder *decoder, uint32_t model)
+struct text *model_name(const struct graphs *graphs, uint32_t model)
 {
-    struct text **name = map_find(&decoder->graphs->names, model, 0);
+    struct text **name = map_find(&graphs->names, model, 0);
     return name ? *name : NULL;
 }
 
-void graphs_add_operator(struct decoder *decoder, uint32_t model)
+void graphs_add_operator(struct graphs *graphs, uint32_t model)
 {
     if (model != NONE)
-        map_insert(&decoder->graphs->with_operators, model, 0, NULL);
+        map_insert(&graphs->with_operators, model, 0, NULL);
 }
 
-void describe_models(struct decoder *decoder)
+void describe_models(struct graphs *graphs, struct prologue *to)
 {
-    const struct map *models = &decoder->graphs->with_operators;
+    const struct map *models = &graphs->with_operators;
     for (size_t i = 0; i < models->count; i++) {
         uint32_t id = (uint32_t)map_key_at(models, i)[0];
-        *ARRAY_PUSH(decoder->prologue.models) = (struct model){id, model_name(decoder, id)};
+        *ARRAY_PUSH(to->models) = (struct model){id, model_name(graphs, id)};
     }
 }
 

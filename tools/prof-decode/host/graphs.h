@@ -1,32 +1,36 @@
-/* What the host says about models, captured graphs and streams as a whole. See also model_at and model_name.
- */
-#ifndef PROF_DECODE_GRAPHS_H
-#define PROF_DECODE_GRAPHS_H
+/* What the host says about models, captured graphs and streams as a whole. */
+#ifndef PROF_DECODE_HOST_GRAPHS_H
+#define PROF_DECODE_HOST_GRAPHS_H
 
+#include "common/stream/stream.h"
 #include "tools/prof-decode/host/launch.h"
 
 /* A kernel of a captured graph. */
 struct captured_kernel {
-    struct description op;
+    struct operator_description op;
     struct text *attributes;
     uint32_t model;
     bool hf32;
 };
 
-/* Reads the files about graphs and streams, and sets decoder->expanded_streams. */
-void graphs_read(struct decoder *decoder);
+struct graphs *graphs_read(const struct capture_files *files, struct task_kinds *task_kinds,
+                           struct tensor_store *tensors);
 /* Returns the description of the captured kernel at that address, or NULL. */
-const struct captured_kernel *captured_kernel(const struct decoder *decoder, struct task_address address);
+const struct captured_kernel *captured_kernel(const struct graphs *graphs, struct task_address address);
 /* The model that was being captured on the stream, or NONE. */
-uint32_t captured_model(const struct decoder *decoder, struct task_address address, uint32_t batch,
+uint32_t captured_model(const struct graphs *graphs, struct task_address address, uint32_t batch,
                         int64_t time_ns);
 /* Returns the logical stream of which this physical stream is a part, or NONE. */
-uint32_t logical_stream(const struct decoder *decoder, uint32_t stream);
-void graphs_add_model_call(struct decoder *decoder, uint32_t model, uint32_t thread, int64_t begin_ns,
+uint32_t logical_stream(const struct graphs *graphs, uint32_t stream);
+void graphs_add_model_call(struct graphs *graphs, uint32_t model, uint32_t thread, int64_t begin_ns,
                            int64_t end_ns, bool is_load);
-void graphs_add_operator(struct decoder *decoder, uint32_t model);
+void graphs_add_operator(struct graphs *graphs, uint32_t model);
+/* Returns the model whose load or execution the thread was in at that time, or NONE. */
+uint32_t model_at(const struct graphs *graphs, uint32_t thread, int64_t time_ns);
+/* Returns NULL if the capture does not name the model. */
+struct text *model_name(const struct graphs *graphs, uint32_t model);
 /* Gives the prologue the models that have operators. */
-void describe_models(struct decoder *decoder);
+void describe_models(struct graphs *graphs, struct prologue *to);
 void graphs_free(struct graphs *graphs);
 
 #endif

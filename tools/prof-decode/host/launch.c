@@ -1,10 +1,10 @@
 #include "tools/prof-decode/host/launch.h"
 
-void launch_add(struct decoder *decoder, struct launch_item *launch)
+void launch_add(struct host_reports *reports, struct launch_item *launch)
 {
     bool rare = launch->collective || launch->attributes || launch->grid_dim || launch->copy_direction;
     launch->extent = launch->is_comm_task ? EXTENT_COMM_TASK : rare ? EXTENT_RARE : EXTENT_COMMON;
-    launch->task_key = ++decoder->last_key;
+    launch->task_key = ++reports->last_task_key;
     size_t size = launch_size(launch->extent);
-    memcpy(sorter_add(decoder->launches, launch->key.major, launch->key.minor, size), launch, size);
+    memcpy(sorter_add(reports->launches, launch->key.major, launch->key.minor, size), launch, size);
 }

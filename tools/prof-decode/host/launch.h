@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/capture/task_address.h"
+#include "tools/prof-decode/host/reports.h"
 #include "tools/prof-decode/host/tensors.h"
 
 /* The kinds of core, numbered as in the runtime's operator records. */
@@ -35,7 +36,7 @@ struct task_kind {
 };
 
 /* An operator. At collection level 0 it has only a name. */
-struct description {
+struct operator_description {
     struct text *name; /* NULL if the task is no operator's */
     struct text *type, *core;
     tensor_list tensors;
@@ -61,7 +62,7 @@ struct launch_item {
     struct sort_key key;
     const struct task_kind *kind; /* NULL if the AI CPU issued it, not the host */
     struct text *kernel;
-    struct description op;
+    struct operator_description op;
     uint64_t task_key, connection;
     int64_t call_ns;
     uint32_t thread, model, batch, context;
@@ -103,6 +104,6 @@ static inline void launch_load(struct launch_item *launch, const struct launch_i
 }
 
 /* Gives the launch its task key and queues it for the join. */
-void launch_add(struct decoder *decoder, struct launch_item *launch);
+void launch_add(struct host_reports *reports, struct launch_item *launch);
 
 #endif

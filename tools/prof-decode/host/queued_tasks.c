@@ -1,9 +1,9 @@
 /* Task tracks: the runtime's record of each task that it queues. */
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/host/call_details.h"
-#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/host/queued_tasks.h"
 
 /* compact.task_track. The payload's length tells whether the kernel and the launch sizes are there. */
 enum {
@@ -19,16 +19,16 @@ enum {
 enum { TRACK_V2_STREAM_AT = 28, TRACK_V2_ID_AT = 32, TRACK_V2_TYPE_AT = 36 };
 enum { LONG_TRACK_LENGTH = 40, NAMELESS_TRACK_LENGTH = 16, DEVICE_KIND_SHIFT = 12, DEVICE_KIND_DPU = 1 };
 
-static const struct layout track_layout = {.size = 64, .recognize = has_host_magic, .judges_suspects = true};
+static const struct layout track_layout = {.size = 64, .recognize = has_host_magic, .checks_suspects = true};
 
-static struct track_detail parse_track(struct decoder *decoder, const struct host_reader *reader,
+static struct track_detail parse_track(const struct capture_files *files, const struct host_reader *reader,
                                        const uint8_t *record, bool second_version)
 {
     uint32_t length = u32_at(record, HOST_HEAD_LENGTH_AT);
     uint64_t kernel = length > NAMELESS_TRACK_LENGTH || second_version ? u64_at(record, TRACK_KERNEL_AT) : 0;
     struct track_detail track = {
         .head = detail_head(reader, record, DETAIL_TRACK),
-        .kernel = kernel ? hashed_name(decoder, kernel) : NULL,
+        .kernel = kernel ? hashed_name(files, kernel) : NULL,
         .device = u16_at(record, TRACK_DEVICE_AT),
         .stream = u16_at(record, second_version ? TRACK_V2_STREAM_AT : TRACK_STREAM_AT),
         .id = u32_at(record, second_version ? TRACK_V2_ID_AT : TRACK_ID_AT),
@@ -46,9 +46,9 @@ static void add_track(struct sorter *details, const struct track_detail *track)
         *(struct track_detail *)sorter_add(details, track->head.key.major, 0, sizeof *track) = *track;
 }
 
-static uint64_t identity(const struct decoder *decoder, const struct track_detail *track)
+static uint64_t identity(const struct capture_files *files, const struct track_detail *track)
 {
-    uint32_t id = decoder->chip->wide_task_ids ? track->id : track->id & 0xFFFF;
+    uint32_t id = host_task_id(files, track->id);
     return (uint64_t)track->device << 48 | (uint64_t)track->stream << 32 | id;
 }
 
@@ -57,34 +57,33 @@ static uint64_t identity(const struct decoder *decoder, const struct track_detai
  * task_track cancels one v2 track with the same address and type, and only the remaining v2 tracks are
  * added.
  */
-void tracks_read(struct decoder *decoder, struct sorter *details)
+void tracks_read(const struct capture_files *files, struct sorter *details)
 {
     struct sorter *repeats = sorter_new(sizeof(struct track_detail));
     struct map originals = MAP_OF(uint64_t); /* counts the first-version tracks of each v2 task */
     struct host_reader reader = {
-        .host = decoder->host, .name = "compact.task_track_v2", .layout = &compact_layout};
+        .host = files->host, .name = "compact.task_track_v2", .layout = &compact_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
-        struct track_detail track = parse_track(decoder, &reader, record, true);
+        struct track_detail track = parse_track(files, &reader, record, true);
         add_track(repeats, &track);
-        map_insert(&originals, identity(decoder, &track), track.type, NULL);
+        map_insert(&originals, identity(files, &track), track.type, NULL);
     }
 
-    reader =
-        (struct host_reader){.host = decoder->host, .name = "compact.task_track", .layout = &track_layout};
+    reader = (struct host_reader){.host = files->host, .name = "compact.task_track", .layout = &track_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
-        if (raw_suspect(reader.raw) && !hash_is_known(decoder, u64_at(record, TRACK_KERNEL_AT))) {
+        if (raw_suspect(reader.raw) && !hash_is_known(files, u64_at(record, TRACK_KERNEL_AT))) {
             raw_reject(reader.raw);
             continue;
         }
-        struct track_detail track = parse_track(decoder, &reader, record, false);
+        struct track_detail track = parse_track(files, &reader, record, false);
         add_track(details, &track);
-        uint64_t *count = map_find(&originals, identity(decoder, &track), track.type);
+        uint64_t *count = map_find(&originals, identity(files, &track), track.type);
         if (count)
             ++*count;
     }
 
     for (const struct track_detail *track; (track = sorter_peek(repeats)); sorter_drop(repeats)) {
-        uint64_t *count = map_insert(&originals, identity(decoder, track), track->type, NULL);
+        uint64_t *count = map_insert(&originals, identity(files, track), track->type, NULL);
         if (*count)
             --*count;
         else

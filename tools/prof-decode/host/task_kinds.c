@@ -2,9 +2,10 @@
 
 #include <stdlib.h>
 
-#include "tools/prof-decode/host/dictionary.h"
+#include "tools/prof-decode/capture/dictionary.h"
 
 struct task_kinds {
+    const struct capture_files *files;
     struct map by_type; /* const struct task_kind * */
     struct arena arena;
     struct text *cores[CORE_COUNT];
@@ -39,39 +40,40 @@ static const struct {
     {"PROFILING_DISABLE", NO_CORE, {.spanning = false}},
 };
 
-struct task_kinds *task_kinds_new(struct decoder *decoder)
+struct task_kinds *task_kinds_new(const struct capture_files *files)
 {
     struct task_kinds *kinds = xcalloc(1, sizeof *kinds);
+    kinds->files = files;
     kinds->by_type = MAP_OF(const struct task_kind *);
     for (size_t i = 0; i < CORE_COUNT; i++)
-        kinds->cores[i] = text_intern_string(&decoder->texts, core_names[i]);
+        kinds->cores[i] = text_intern_string(kinds->files->texts, core_names[i]);
     return kinds;
 }
 
-struct text *core_name(struct decoder *decoder, uint32_t core)
+struct text *core_name(struct task_kinds *kinds, uint32_t core)
 {
-    return core < CORE_COUNT ? decoder->task_kinds->cores[core] : decimal_text(decoder, core);
+    return core < CORE_COUNT ? kinds->cores[core] : decimal_text(kinds->files, core);
 }
 
-static struct task_kind describe_kind(struct decoder *decoder, struct text *name)
+static struct task_kind describe_kind(struct task_kinds *kinds, struct text *name)
 {
     struct task_kind kind = {.computes = text_starts_with(name, "KERNEL"), .spanning = true};
     for (size_t i = 0; i < COUNT_OF(special_kinds); i++) {
         if (text_is(name, special_kinds[i].name)) {
             kind = special_kinds[i].traits;
-            kind.core = special_kinds[i].core == NO_CORE ? NULL : core_name(decoder, special_kinds[i].core);
+            kind.core = special_kinds[i].core == NO_CORE ? NULL : core_name(kinds, special_kinds[i].core);
         }
     }
     kind.name = name;
     return kind;
 }
 
-const struct task_kind *task_kind(struct decoder *decoder, uint32_t type)
+const struct task_kind *task_kind(struct task_kinds *kinds, uint32_t type)
 {
-    struct task_kind **kind = map_insert(&decoder->task_kinds->by_type, type, 0, NULL);
+    struct task_kind **kind = map_insert(&kinds->by_type, type, 0, NULL);
     if (!*kind) {
-        *kind = arena_alloc(&decoder->task_kinds->arena, sizeof **kind);
-        **kind = describe_kind(decoder, type_name(decoder, LEVEL_RUNTIME, type));
+        *kind = arena_alloc(&kinds->arena, sizeof **kind);
+        **kind = describe_kind(kinds, type_name(kinds->files, LEVEL_RUNTIME, type));
     }
     return *kind;
 }

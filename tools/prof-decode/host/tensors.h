@@ -2,8 +2,8 @@
  * Stores each distinct list of an operator's tensors once, with its texts. Dynamic shapes can make ever
  * more lists, so those beyond a memory limit go to a temporary file.
  */
-#ifndef PROF_DECODE_TENSORS_H
-#define PROF_DECODE_TENSORS_H
+#ifndef PROF_DECODE_HOST_TENSORS_H
+#define PROF_DECODE_HOST_TENSORS_H
 
 #include "common/stream/record.h"
 

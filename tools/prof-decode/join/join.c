@@ -4,16 +4,14 @@
 #include <assert.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/collectives/aicpu.h"
-#include "tools/prof-decode/collectives/collectives.h"
-#include "tools/prof-decode/host/task_kinds.h"
-#include "tools/prof-decode/join/task_lookup.h"
+#include "tools/prof-decode/host/engines.h"
+#include "tools/prof-decode/join/match_launch.h"
 
 enum { CONTEXT_COUNT = 1 << 16 };
 
 static const struct counter_record *next_counter_record(const struct join *join)
 {
-    const struct counter_record *record = sorter_peek(join->decoder->logs->counter_records);
+    const struct counter_record *record = sorter_peek(join->in.logs->counter_records);
     return record && record->key.major == join->address ? record : NULL;
 }
 
@@ -26,7 +24,7 @@ static void take_counter_records(struct join *join, int64_t before_ns)
         struct slot *slot = find_slot(join, record->context);
         if (slot && slot->is_open)
             run_counters_add(&slot->counters, record, slot->launch.op.mix_blocks);
-        sorter_drop(join->decoder->logs->counter_records);
+        sorter_drop(join->in.logs->counter_records);
     }
 }
 
@@ -37,7 +35,7 @@ static void take_late_blocks(struct join *join, struct slot *slot, int64_t end_n
     while ((record = next_counter_record(join)) && record->kind == COUNTERS_OF_BLOCK_SPAN &&
            (int64_t)record->key.minor - record->duration_ps / 1000 <= end_ns) {
         run_counters_add(&slot->counters, record, 0);
-        sorter_drop(join->decoder->logs->counter_records);
+        sorter_drop(join->in.logs->counter_records);
     }
 }
 
@@ -66,7 +64,7 @@ static void take_untimed_counters(struct join *join, struct slot *slot)
     if (!record || record->key.minor || !takes_turn(join, slot))
         return;
     run_counters_add(&slot->counters, record, 0);
-    sorter_drop(join->decoder->logs->counter_records);
+    sorter_drop(join->in.logs->counter_records);
 }
 
 /* Whether a starting context belongs to the current launch, even if the whole task's start is lost. */
@@ -78,7 +76,8 @@ static bool continues_launch(const struct join *join, const struct task_event *s
     const struct slot *slot = find_slot(join, start->context);
     const struct launch_item *next = next_launch(join);
     return slot && !slot->runs && !(next && next->key.minor <= start->key.minor) &&
-           device_batch(join->decoder, key_address(join->address), (int64_t)start->key.minor) <= join->batch;
+           device_batch(&join->in.logs->flips, key_address(join->address), (int64_t)start->key.minor) <=
+               join->batch;
 }
 
 static void start_run(struct join *join, const struct task_event *event)
@@ -107,42 +106,44 @@ static bool is_own_end(const struct join *join, const struct slot *slot, const s
     const struct launch_item *next = next_launch(join);
     struct task_address address = key_address(join->address);
     return slot->launch.kind && !slot->launch.replayed && !(next && next->key.minor <= end->key.minor) &&
-           device_batch(join->decoder, address, (int64_t)end->key.minor) ==
-               device_batch(join->decoder, address, slot->start_ns);
-}
-
-static void show_blocks(struct join *join, const struct slot *slot, const struct run_item *item)
-{
-    const struct run_counters *counters = &slot->counters;
-    struct task task;
-    run_to_task(join->decoder, item, &task);
-    for (size_t i = 0; i < 2; i++)
-        if (counters->has_block_runs[i])
-            sample_blocks(join->decoder, &task, i, &counters->first_block[i], &counters->last_block[i]);
+           device_batch(&join->in.logs->flips, address, (int64_t)end->key.minor) ==
+               device_batch(&join->in.logs->flips, address, slot->start_ns);
 }
 
 /* Most runs go straight to the stream. The tasks of a collective are first gathered with it. */
-static void send_run(struct join *join, const struct slot *slot, const struct run *run)
+static struct run_item *reserve_run(struct join *join, const struct slot *slot, const struct run *run)
 {
-    struct decoder *decoder = join->decoder;
     const struct launch_item *launch = &slot->launch;
     const struct slot *whole = require_slot(join, NONE);
-    size_t size = run_size(run, launch);
-    struct run_item *item;
     if (launch->is_comm_task && launch->kind)
-        item = collective_task_room(decoder, launch, run,
-                                    (struct launch_run){whole->launch.task_key, whole->start_ns}, slot->runs,
-                                    join->records_lost, size);
-    else if (launch->kind || !(item = kfc_task_room(decoder, launch, run, size)))
-        item = sorter_add(decoder->runs, (uint64_t)run->start_ns, launch->task_key, size);
-    run_pack(item, run, launch, slot->counters.sides);
+        return runs_reserve_comm_task(join->runs, launch, run,
+                                      (struct launch_run){whole->launch.task_key, whole->start_ns},
+                                      slot->runs, join->records_lost);
+    uint32_t owner = launch->kind ? NONE : owning_stream(join->in.host->engines, launch->stream);
+    if (owner != NONE)
+        return sorter_add(join->runs->engine_tasks, engine_key(join->device->device, owner),
+                          (uint64_t)(run->start_ns + run->duration_ns), run_size(run, launch));
+    return sorter_add(join->runs->sorted, (uint64_t)run->start_ns, launch->task_key, run_size(run, launch));
+}
 
-    if (launch->schedules)
-        kfc_kernel_ran(decoder, item, slot->runs);
-    if (slot->counters.has_block_runs[0] || slot->counters.has_block_runs[1])
-        show_blocks(join, slot, item);
+static void send_run(struct join *join, const struct slot *slot, const struct run *run)
+{
+    const struct run_counters *counters = &slot->counters;
+    struct run_item *item = reserve_run(join, slot, run);
+    run_pack(item, run, &slot->launch, counters->sides);
+
+    if (slot->launch.schedules) {
+        struct engine_kernel *kernel = sorter_add(join->runs->engine_kernels, 0, 0,
+                                                  offsetof(struct engine_kernel, item) + item->run.size);
+        kernel->number = slot->runs;
+        memcpy(&kernel->item, item, item->run.size);
+    }
+    for (size_t side = 0; side < 2; side++)
+        if (counters->has_block_runs[side])
+            task_lookups_meet_blocks(join->in.lookups, item, side, &counters->first_block[side],
+                                     &counters->last_block[side]);
     if (join->has_lookups && !run->has_contexts)
-        task_lookups_meet_run(decoder, item, takes_turn(join, slot));
+        task_lookups_meet_run(join->in.lookups, item, takes_turn(join, slot));
 }
 
 static void end_run(struct join *join, const struct task_event *event)
@@ -153,7 +154,7 @@ static void end_run(struct join *join, const struct task_event *event)
         /* The run began before the log did. If counter records have no times, the next is its own. */
         if (!slot && event->context == NONE && !join->counter_order_lost && next_counter_record(join) &&
             !next_counter_record(join)->key.minor && event->follows_ids)
-            sorter_drop(join->decoder->logs->counter_records);
+            sorter_drop(join->in.logs->counter_records);
         return;
     }
     slot->is_open = false;
@@ -164,7 +165,7 @@ static void end_run(struct join *join, const struct task_event *event)
     take_untimed_counters(join, slot);
     take_late_blocks(join, slot, end_ns);
     slot->runs++;
-    if (slot->device_type != NO_DEVICE_TYPE && !device_type_name(join->decoder, slot->device_type))
+    if (slot->device_type != NO_DEVICE_TYPE && !device_type_name(join->runs, slot->device_type))
         return;
     if (join->block_count && slot->launch.is_operator) {
         slot->launch.op.blocks = join->block_count & 0xFFFF;
@@ -179,16 +180,18 @@ static void end_run(struct join *join, const struct task_event *event)
         .early = early,
         .has_contexts = slot->has_contexts,
     };
-    run_counters_finish(join, slot, &run);
+    run_counters_finish(&slot->counters, &join->cores, &slot->launch.op, &run);
     send_run(join, slot, &run);
 }
 
 static void enter_device(struct join *join, uint32_t id)
 {
-    join->device = decoder_device(join->decoder, id);
-    join->summary = join->device ? device_summary(join->decoder, join->device) : NULL;
+    join->device = capture_device(join->files, id);
+    join->summary = join->device ? device_summary(join->in.logs, join->device) : NULL;
     if (!join->device)
         return;
+    const struct core_frequency *frequency = &join->in.frequencies[join->device - join->files->devices.items];
+    join->cores = (struct core_clock){join->device, join->files->chip->two_core_kinds ? frequency : NULL};
     const struct raw_file *track = directory_file(join->device, "ts_track.data");
     const struct raw_file *log = join->summary->log;
     const struct raw_file *counters = join->summary->counter_file;
@@ -199,8 +202,8 @@ static void enter_device(struct join *join, uint32_t id)
 
 static void join_address(struct join *join)
 {
-    struct device_logs *logs = join->decoder->logs;
-    join->has_lookups = task_lookups_reach(join->decoder, join->address);
+    struct device_logs *logs = join->in.logs;
+    join->has_lookups = task_lookups_reach(join->in.lookups, join->address);
     for (const struct counter_record *stale;
          (stale = sorter_peek(logs->counter_records)) && stale->key.major < join->address;)
         sorter_drop(logs->counter_records);
@@ -219,14 +222,17 @@ static void join_address(struct join *join)
     finish_launches(join);
 }
 
-void join_tasks(struct decoder *decoder)
+struct runs *join_tasks(struct join_inputs inputs)
 {
-    struct join join = {.decoder = decoder,
+    struct join join = {.files = inputs.host->files,
+                        .in = inputs,
+                        .runs = runs_new(inputs.host),
                         .address = UINT64_MAX,
                         .slot_of_context = xcalloc(CONTEXT_COUNT, sizeof(uint32_t))};
+    inputs.lookups->runs = join.runs;
     for (bool first = true;; first = false) {
-        const struct sort_key *launch = sorter_peek(decoder->launches);
-        const struct sort_key *event = sorter_peek(decoder->logs->events);
+        const struct sort_key *launch = sorter_peek(inputs.host->launches);
+        const struct sort_key *event = sorter_peek(inputs.logs->events);
         if (!launch && !event)
             break;
         uint64_t address = !launch || (event && event->major < launch->major) ? event->major : launch->major;
@@ -235,7 +241,8 @@ void join_tasks(struct decoder *decoder)
         join.address = address;
         join_address(&join);
     }
-    task_lookups_finish(decoder);
+    task_lookups_finish(inputs.lookups);
     free(join.slots.items);
     free(join.slot_of_context);
+    return join.runs;
 }

@@ -1,15 +1,11 @@
-/* Decides which of an address's launches a run belongs to. */
-#include "tools/prof-decode/join/join.h"
-#include "tools/prof-decode/join/task_lookup.h"
-
-enum { UNKNOWN_STREAM = 65535 };
+#include "tools/prof-decode/join/match_launch.h"
 
 /* How far the two clocks may disagree, where nothing but time tells two launches apart. */
 static const int64_t CLOCK_SLACK_NS = 1000000;
 
 const struct launch_item *next_launch(const struct join *join)
 {
-    const struct launch_item *launch = sorter_peek(join->decoder->launches);
+    const struct launch_item *launch = sorter_peek(join->in.host->launches);
     return launch && launch->key.major == join->address ? launch : NULL;
 }
 
@@ -39,40 +35,37 @@ struct slot *require_slot(struct join *join, uint32_t context)
         return slot;
     if (context != NONE && !join->slots.count)
         require_slot(join, NONE);
-    struct decoder *decoder = join->decoder;
     slot = add_slot(join, context);
     slot->launch = (struct launch_item){
         .key = {join->address, 0},
-        .task_key = ++decoder->last_key,
+        .task_key = ++join->in.host->last_task_key,
         .model = NONE,
         .batch = join->batch,
         .context = context,
-        .stream =
-            (uint16_t)(decoder->chip->wide_task_ids ? UNKNOWN_STREAM : key_address(join->address).stream),
+        .stream = (uint16_t)device_stream(join->files, key_address(join->address)),
     };
     return slot;
 }
 
 static void report_never_ran(struct join *join, const struct launch_item *launch)
 {
-    struct decoder *decoder = join->decoder;
     struct task_address address = key_address(join->address);
     int64_t time_ns = (int64_t)launch->key.minor;
     struct record record;
     record_init(&record, RECORD_LAUNCH);
-    record.launch = (struct launch){
-        .start_ns = time_ns,
-        .device = address.device,
-        .early = time_ns < decoder->host->start_ns,
-        .name = launch->op.name,
-        .type = launch->kind->name,
-        .stream = launch->stream,
-        .id = address.task,
-        .batch = launch->batch,
-        .origin = {launch->connection, launch->thread, launch->call_ns, time_ns, launch->model, NONE, NONE},
-        .is_operator = launch->is_operator,
-    };
-    emit(decoder, &record);
+    struct launch *unrun = &record.launch;
+    unrun->start_ns = time_ns;
+    unrun->device = address.device;
+    unrun->early = time_ns < join->files->host->start_ns;
+    unrun->name = launch->op.name;
+    unrun->type = launch->kind->name;
+    unrun->stream = launch->stream;
+    unrun->id = address.task;
+    unrun->batch = launch->batch;
+    unrun->origin = (struct origin){
+        launch->connection, launch->thread, launch->call_ns, time_ns, launch->model, NONE, NONE};
+    unrun->is_operator = launch->is_operator;
+    record_queue_add(join->in.queue, &record);
     /* A loaded graph need never run, and many other kinds of task leave no trace in the log. */
     if (join->summary && launch->is_operator && !launch->replayed && !record.launch.early)
         join->summary->never_ran++;
@@ -122,8 +115,8 @@ static void take_next_launch(struct join *join)
         struct slot *slot = find_slot(join, item->context);
         launch_load(&(slot ? slot : add_slot(join, item->context))->launch, item);
         if (join->has_lookups && !item->encloses)
-            task_lookups_meet_launch(join->decoder, item);
-        sorter_drop(join->decoder->launches);
+            task_lookups_meet_launch(join->in.lookups, item);
+        sorter_drop(join->in.host->launches);
     } while ((item = next_launch(join)) && item->key.minor == time && item->context != NONE);
 }
 
@@ -155,7 +148,7 @@ static bool is_due_in_same_batch(const struct join *join, enum launch_state stat
     if (state == LAUNCH_USED_UP)
         return true;
     /* When both sides have lost records, the batches may be equal by accident. */
-    bool batches_unreliable = join->decoder->launches_lost && join->flips_lost;
+    bool batches_unreliable = join->in.host->launches_lost && join->flips_lost;
     return !batches_unreliable || lead_ns <= CLOCK_SLACK_NS;
 }
 
@@ -165,7 +158,8 @@ static bool is_due_in_same_batch(const struct join *join, enum launch_state stat
  */
 static bool is_due_in_later_batch(const struct join *join, enum launch_state state, int64_t lead_ns)
 {
-    bool flips_complete = !join->flips_lost && has_reported_flips(join->decoder, key_address(join->address));
+    bool flips_complete =
+        !join->flips_lost && has_reported_flips(&join->in.logs->flips, key_address(join->address));
     bool launched_before_run = lead_ns <= 0;
     if (flips_complete)
         return false;
@@ -191,13 +185,13 @@ static bool is_due(const struct join *join, const struct launch_item *next, uint
 
 void choose_launch(struct join *join, int64_t start_ns, bool is_flip)
 {
-    uint32_t batch = device_batch(join->decoder, key_address(join->address), start_ns);
+    uint32_t batch = device_batch(&join->in.logs->flips, key_address(join->address), start_ns);
     bool fresh = false;
     for (const struct launch_item *next;
          !is_flip && (next = next_launch(join)) && is_due(join, next, batch, start_ns); fresh = true)
         take_next_launch(join);
     /* If host records were lost, a second run may belong to a launch that is missing. */
-    bool overused = !fresh && join->has_launch && join->decoder->launches_lost && is_used_up(join);
+    bool overused = !fresh && join->has_launch && join->in.host->launches_lost && is_used_up(join);
     if (is_flip || overused || join->batch < batch || !join->slots.count) {
         drop_launch(join);
         join->batch = MAX(join->batch, batch);

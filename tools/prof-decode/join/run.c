@@ -1,16 +1,18 @@
 #include "tools/prof-decode/join/run.h"
 
+#include <stdlib.h>
+
 #include "tools/prof-decode/host/graphs.h"
 
 struct task_texts {
-    struct text *device_types[QUEUE_TYPE_COUNT + CONTEXT_TYPE_COUNT];
+    struct text *device_types[TASK_TYPE_COUNT];
     struct text *states[3], *answers[3]; /* by ANSWER_ value */
     struct text *unknown_type, *no_shape;
 };
 
-struct task_texts *task_texts_new(struct decoder *decoder)
+static struct task_texts *task_texts_new(const struct capture_files *files)
 {
-    struct text_pool *pool = &decoder->texts;
+    struct text_pool *pool = files->texts;
     struct task_texts *texts = arena_alloc(&pool->arena, sizeof *texts);
     *texts = (struct task_texts){
         .states = {NULL, text_intern_string(pool, "dynamic"), text_intern_string(pool, "static")},
@@ -18,15 +20,47 @@ struct task_texts *task_texts_new(struct decoder *decoder)
         .unknown_type = text_intern_string(pool, "UNKNOWN"),
         .no_shape = text_intern_string(pool, "N/A"),
     };
-    const char *const *names = decoder->chip->task_types;
+    const char *const *names = files->chip->task_types;
     for (size_t i = 0; names && i < COUNT_OF(texts->device_types); i++)
         texts->device_types[i] = names[i] ? text_intern_string(pool, names[i]) : NULL;
     return texts;
 }
 
-struct text *device_type_name(const struct decoder *decoder, uint8_t device_type)
+struct runs *runs_new(const struct host_reports *host)
 {
-    const struct task_texts *texts = decoder->task_texts;
+    struct runs *runs = xmalloc(sizeof *runs);
+    *runs = (struct runs){.host = host,
+                          .sorted = sorter_new(0),
+                          .comm_tasks = sorter_new(0),
+                          .engine_tasks = sorter_new(0),
+                          .engine_kernels = sorter_new(0),
+                          .texts = task_texts_new(host->files)};
+    return runs;
+}
+
+void runs_free(struct runs *runs)
+{
+    sorter_free(runs->sorted);
+    sorter_free(runs->comm_tasks);
+    sorter_free(runs->engine_tasks);
+    sorter_free(runs->engine_kernels);
+    free(runs);
+}
+
+struct run_item *runs_reserve_comm_task(struct runs *runs, const struct launch_item *launch,
+                                        const struct run *run, struct launch_run whole, uint64_t number,
+                                        bool runs_lost)
+{
+    size_t size = run_size(run, launch);
+    uint64_t place = runs_lost && launch->replayed ? BY_START | (uint64_t)run->start_ns : number;
+    char *item = sorter_add(runs->comm_tasks, launch->collective, place, size + sizeof whole);
+    memcpy(item + size, &whole, sizeof whole);
+    return (struct run_item *)(void *)item;
+}
+
+struct text *device_type_name(const struct runs *runs, uint8_t device_type)
+{
+    const struct task_texts *texts = runs->texts;
     return device_type < COUNT_OF(texts->device_types) ? texts->device_types[device_type] : NULL;
 }
 
@@ -52,10 +86,10 @@ void run_pack(struct run_item *item, const struct run *run, const struct launch_
     item->run.size = (uint32_t)(end - (char *)item);
 }
 
-struct run_item *run_release(struct decoder *decoder, const struct run_item *item, size_t extra)
+struct run_item *runs_add_copy(struct runs *runs, const struct run_item *item, size_t extra)
 {
-    struct run_item *copy = sorter_add(decoder->runs, (uint64_t)item->run.start_ns,
-                                       run_launch(item)->task_key, item->run.size + extra);
+    struct run_item *copy = sorter_add(runs->sorted, (uint64_t)item->run.start_ns, run_launch(item)->task_key,
+                                       item->run.size + extra);
     memcpy(&copy->run, &item->run, item->run.size - sizeof item->key);
     copy->run.size += (uint32_t)extra;
     return copy;
@@ -69,7 +103,7 @@ static const char *load_side(struct counters *counters, const char *stored, size
     return stored + side_size(count);
 }
 
-static void describe_operator(struct decoder *decoder, const struct launch_item *launch, struct task *task)
+static void describe_operator(struct runs *runs, const struct launch_item *launch, struct task *task)
 {
     task->is_operator = launch->is_operator;
     task->listed = launch->listed;
@@ -77,45 +111,48 @@ static void describe_operator(struct decoder *decoder, const struct launch_item 
     task->schedules = launch->schedules;
     task->core = launch->op.core;
     task->op_type = launch->op.type;
-    task->state = decoder->task_texts->states[launch->is_static];
-    task->hf32 = decoder->task_texts->answers[launch->hf32];
+    task->state = runs->texts->states[launch->is_static];
+    task->hf32 = runs->texts->answers[launch->hf32];
     task->blocks = launch->op.blocks;
     task->mix_blocks = launch->op.mix_blocks;
-    tensors_get(decoder->tensors, launch->op.tensors, task->tensors);
+    tensors_get(runs->host->tensors, launch->op.tensors, task->tensors);
     /* That is how the vendor spells the shape of a lone scalar in an ACL graph. */
     for (size_t i = 0; launch->captured && i < COUNT_OF(task->tensors); i++)
         if (task->tensors[i].types->length && !task->tensors[i].shapes->length)
-            task->tensors[i].shapes = decoder->task_texts->no_shape;
+            task->tensors[i].shapes = runs->texts->no_shape;
 }
 
 static void describe_rare_fields(const struct launch_item *launch, struct task *task)
 {
-    bool stored = launch->extent != EXTENT_COMMON;
-    task->attributes = stored ? launch->attributes : NULL;
-    task->grid_dim = stored ? launch->grid_dim : NULL;
-    task->block_dim = stored ? launch->block_dim : NULL;
-    task->copy_direction = stored ? launch->copy_direction : NULL;
-    task->copy_bytes = stored ? launch->copy_bytes : 0;
+    if (launch->extent == EXTENT_COMMON)
+        return;
+    task->attributes = launch->attributes;
+    task->grid_dim = launch->grid_dim;
+    task->block_dim = launch->block_dim;
+    task->copy_direction = launch->copy_direction;
+    task->copy_bytes = launch->copy_bytes;
 }
 
-void run_to_task(struct decoder *decoder, const struct run_item *item, struct task *task)
+void run_to_task(struct runs *runs, const struct run_item *item, struct record *record)
 {
     const struct run *run = &item->run;
     const struct launch_item *launch = run_launch(item);
     const struct task_kind *kind = launch->kind;
     struct task_address address = key_address(launch->key.major);
+    struct task *task = &record->task;
 
+    record_init(record, RECORD_TASK);
     task->start_ns = run->start_ns;
     task->duration_ns = run->duration_ns;
     task->device = address.device;
     task->early = run->early;
-    task->device_type = device_type_name(decoder, run->device_type);
+    task->device_type = device_type_name(runs, run->device_type);
     task->type = kind && !(kind->is_ffts_plus && task->device_type) ? kind->name
                  : task->device_type                                ? task->device_type
-                                                                    : decoder->task_texts->unknown_type;
+                                                                    : runs->texts->unknown_type;
     task->name = launch->op.name ? launch->op.name : task->type;
     task->stream = launch->stream;
-    task->logical_stream = logical_stream(decoder, launch->stream);
+    task->logical_stream = logical_stream(runs->host->graphs, launch->stream);
     task->id = address.task;
     task->batch = launch->batch;
     task->context = launch->context;
@@ -135,8 +172,7 @@ void run_to_task(struct decoder *decoder, const struct run_item *item, struct ta
     task->has_contexts = run->has_contexts;
     task->has_counters = run->has_counters;
     task->kernel = launch->kernel;
-    task->comm_op = 0;
-    describe_operator(decoder, launch, task);
+    describe_operator(runs, launch, task);
     describe_rare_fields(launch, task);
     const char *sides = (const char *)launch + launch_size(launch->extent);
     load_side(&task->vector, load_side(&task->cube, sides, run->counts[0]), run->counts[1]);

@@ -1,5 +1,4 @@
-/* Gathers the core counters of a run. */
-#include "tools/prof-decode/join/join.h"
+#include "tools/prof-decode/join/run_counters.h"
 
 static void add_block_run(struct run_counters *counters, const struct counter_record *record)
 {
@@ -55,25 +54,23 @@ static uint64_t core_time_ps(uint64_t cycles, double mhz, uint64_t blocks, uint6
     return time_ps < (double)TIME_LIMIT ? (uint64_t)(time_ps + 0.5) : 0;
 }
 
-void run_counters_finish(const struct join *join, struct slot *slot, struct run *run)
+void run_counters_finish(struct run_counters *counters, const struct core_clock *cores,
+                         const struct operator_description *op, struct run *run)
 {
-    struct run_counters *counters = &slot->counters;
-    const struct decoder *decoder = join->decoder;
     if (!counters->has_main)
         return;
     run->has_counters = true;
-    double mhz = decoder->chip->two_core_kinds ? frequency_at(decoder, join->device, counters->time_ns)
-                                               : join->device->core_mhz;
+    double mhz =
+        cores->frequency ? core_frequency_at(cores->frequency, counters->time_ns) : cores->device->core_mhz;
     for (size_t i = 0; i < 2; i++) {
         bool is_main = i == counters->main_vector;
         if (!counters->counts[i] || !(is_main || counters->mixed))
             continue;
         struct side *side = &counters->sides[i];
-        const struct description *op = &slot->launch.op;
         run->counts[i] = counters->counts[i];
         side->time_ps = counters->given_ps[i] >= 0
                             ? (uint64_t)counters->given_ps[i]
                             : core_time_ps(side->cycles, mhz, is_main ? op->blocks : op->mix_blocks,
-                                           join->device->cores[i]);
+                                           cores->device->cores[i]);
     }
 }

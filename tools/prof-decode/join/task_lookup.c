@@ -3,18 +3,18 @@
 #include <stdlib.h>
 
 struct task_lookup {
-    struct decoder *decoder;
+    struct task_lookups *lookups;
     enum lookup_rule rule;
     size_t payload_size;
     lookup_function *deliver;
     struct sorter *waiting; /* the keys are the address and the time; the payload follows */
 };
 
-struct task_lookup *task_lookup_new(struct decoder *decoder, enum lookup_rule rule, size_t payload_size,
+struct task_lookup *task_lookup_new(struct task_lookups *lookups, enum lookup_rule rule, size_t payload_size,
                                     lookup_function *deliver)
 {
-    struct task_lookup *lookup = *ARRAY_PUSH(decoder->attachments) = xmalloc(sizeof *lookup);
-    *lookup = (struct task_lookup){decoder, rule, payload_size, deliver,
+    struct task_lookup *lookup = *ARRAY_PUSH(lookups->all) = xmalloc(sizeof *lookup);
+    *lookup = (struct task_lookup){lookups, rule, payload_size, deliver,
                                    sorter_new(sizeof(struct sort_key) + payload_size)};
     return lookup;
 }
@@ -23,7 +23,7 @@ void task_lookup_add(struct task_lookup *lookup, struct task_address address, in
                      const void *payload)
 {
     struct sort_key *item =
-        sorter_add(lookup->waiting, address_key(lookup->decoder, address), (uint64_t)time_ns, 0);
+        sorter_add(lookup->waiting, address_key(lookup->lookups->files, address), (uint64_t)time_ns, 0);
     memcpy(item + 1, payload, lookup->payload_size);
 }
 
@@ -37,18 +37,18 @@ static const struct sort_key *next_at(struct task_lookup *lookup, uint64_t addre
 static void deliver_next(struct task_lookup *lookup, const struct run_item *run)
 {
     const struct sort_key *item = sorter_peek(lookup->waiting);
-    struct task task;
+    struct record record;
     if (run)
-        run_to_task(lookup->decoder, run, &task);
-    lookup->deliver(lookup->decoder, run ? &task : NULL, item + 1);
+        run_to_task(lookup->lookups->runs, run, &record);
+    lookup->deliver(lookup->lookups->context, run ? &record.task : NULL, item + 1);
     sorter_drop(lookup->waiting);
 }
 
-bool task_lookups_reach(struct decoder *decoder, uint64_t address)
+bool task_lookups_reach(struct task_lookups *lookups, uint64_t address)
 {
     bool any = false;
-    for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *lookup = decoder->attachments.items[i];
+    for (size_t i = 0; i < lookups->all.count; i++) {
+        struct task_lookup *lookup = lookups->all.items[i];
         const struct sort_key *item;
         while ((item = sorter_peek(lookup->waiting)) && item->major < address)
             deliver_next(lookup, NULL);
@@ -57,22 +57,22 @@ bool task_lookups_reach(struct decoder *decoder, uint64_t address)
     return any;
 }
 
-void task_lookups_meet_launch(struct decoder *decoder, const struct launch_item *launch)
+void task_lookups_meet_launch(struct task_lookups *lookups, const struct launch_item *launch)
 {
     union run_buffer buffer;
     run_pack(&buffer.item, &(struct run){.device_type = NO_DEVICE_TYPE}, launch, NULL);
-    for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *lookup = decoder->attachments.items[i];
+    for (size_t i = 0; i < lookups->all.count; i++) {
+        struct task_lookup *lookup = lookups->all.items[i];
         while (lookup->rule == LOOKUP_LAUNCH && next_at(lookup, launch->key.major))
             deliver_next(lookup, &buffer.item);
     }
 }
 
-void task_lookups_meet_run(struct decoder *decoder, const struct run_item *run, bool takes_turn)
+void task_lookups_meet_run(struct task_lookups *lookups, const struct run_item *run, bool takes_turn)
 {
     uint64_t address = run_launch(run)->key.major;
-    for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *lookup = decoder->attachments.items[i];
+    for (size_t i = 0; i < lookups->all.count; i++) {
+        struct task_lookup *lookup = lookups->all.items[i];
         if (lookup->rule == LOOKUP_IN_ORDER && takes_turn && next_at(lookup, address))
             deliver_next(lookup, run);
         const struct sort_key *item;
@@ -82,14 +82,22 @@ void task_lookups_meet_run(struct decoder *decoder, const struct run_item *run, 
     }
 }
 
-void task_lookups_finish(struct decoder *decoder)
+void task_lookups_meet_blocks(struct task_lookups *lookups, const struct run_item *run, bool vector,
+                              const struct block_run *first, const struct block_run *last)
 {
-    for (size_t i = 0; i < decoder->attachments.count; i++) {
-        struct task_lookup *lookup = decoder->attachments.items[i];
+    struct record record;
+    run_to_task(lookups->runs, run, &record);
+    lookups->take_blocks(lookups->context, &record.task, vector, first, last);
+}
+
+void task_lookups_finish(struct task_lookups *lookups)
+{
+    for (size_t i = 0; i < lookups->all.count; i++) {
+        struct task_lookup *lookup = lookups->all.items[i];
         while (sorter_peek(lookup->waiting))
             deliver_next(lookup, NULL);
         sorter_free(lookup->waiting);
         free(lookup);
     }
-    free(decoder->attachments.items);
+    free(lookups->all.items);
 }

@@ -3,66 +3,45 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/capture/find.h"
-#include "tools/prof-decode/collectives/aicpu.h"
+#include "tools/prof-decode/device/counter_columns.h"
+#include "tools/prof-decode/host/calls.h"
+#include "tools/prof-decode/host/engines.h"
 #include "tools/prof-decode/host/graphs.h"
-#include "tools/prof-decode/output/counter_columns.h"
 
-/* Without a host directory, the first device's metadata stands for the capture's. */
-static const struct directory *main_directory(const struct decoder *decoder)
+static struct text *info_text(const struct capture_files *files, const struct directory *directory,
+                              const char *key)
 {
-    return decoder->prologue.capture.has_host ? decoder->host : &decoder->devices.items[0];
+    return text_intern_string(files->texts, json_text(&directory->info, key));
 }
 
-static struct text *info_text(struct decoder *decoder, const struct directory *directory, const char *key)
+static struct text *directory_name(const struct capture_files *files)
 {
-    return text_intern_string(&decoder->texts, json_text(&directory->info, key));
-}
-
-static int64_t info_number(const struct directory *directory, const char *key, int64_t fallback)
-{
-    double number = json_number(&directory->info, key, (double)fallback);
-    return number >= INT32_MIN && number <= UINT32_MAX ? (int64_t)number : fallback;
-}
-
-/* sample.json spells the level as "l1" or as "level1". */
-static uint32_t collection_level(const struct directory *directory)
-{
-    const char *name = json_text(&directory->sample, "profLevel");
-    if (!*name)
-        name = json_text(&directory->sample, "prof_level");
-    const char *digit = *name == 'l' ? strpbrk(name, "0123") : NULL;
-    return digit ? (uint32_t)(*digit - '0') : NONE;
-}
-
-static struct text *directory_name(struct decoder *decoder, const char *path)
-{
-    char *real = realpath(path, NULL);
+    char *real = realpath(files->path, NULL);
     const char *slash = real ? strrchr(real, '/') : NULL;
-    struct text *name = text_intern_string(&decoder->texts, slash ? slash + 1 : path);
+    struct text *name = text_intern_string(files->texts, slash ? slash + 1 : files->path);
     free(real);
     return name;
 }
 
-void describe_capture(struct decoder *decoder, const char *path)
+static void describe_metadata(const struct capture_files *files, struct capture *capture)
 {
-    const struct directory *directory = main_directory(decoder);
-    struct capture *capture = &decoder->prologue.capture;
+    const struct directory *directory = main_directory(files);
     capture->start_ns = directory->start_ns;
-    capture->directory = directory_name(decoder, path);
-    capture->host_name = info_text(decoder, directory, "hostname");
-    capture->host_uid = info_text(decoder, directory, "hostUid");
-    capture->pid = (uint32_t)info_number(directory, "pid", 0);
-    capture->process_name = info_text(decoder, directory, "pid_name");
-    capture->recorded_rank = info_number(directory, "rank_id", -1);
-    capture->job = info_text(decoder, directory, "jobInfo");
-    capture->date = text_intern_string(&decoder->texts, directory->date);
-    capture->chip = text_intern_string(&decoder->texts, decoder->chip->name);
-    capture->cann_version = info_text(decoder, directory, "cannVersion");
-    capture->driver_version = info_text(decoder, directory, "drvVersion");
-    capture->collector_version = info_text(decoder, directory, "version");
-    capture->level = collection_level(directory);
-    for (size_t i = 0; i < decoder->devices.count && capture->level == NONE; i++)
-        capture->level = collection_level(&decoder->devices.items[i]);
+    capture->directory = directory_name(files);
+    capture->host_name = info_text(files, directory, "hostname");
+    capture->host_uid = info_text(files, directory, "hostUid");
+    capture->pid = files->pid;
+    capture->process_name = info_text(files, directory, "pid_name");
+    capture->recorded_rank = directory_number(directory, "rank_id", -1);
+    capture->job = info_text(files, directory, "jobInfo");
+    capture->date = text_intern_string(files->texts, directory->date);
+    capture->chip = text_intern_string(files->texts, files->chip->name);
+    capture->cann_version = info_text(files, directory, "cannVersion");
+    capture->driver_version = info_text(files, directory, "drvVersion");
+    capture->collector_version = info_text(files, directory, "version");
+    capture->level = files->level;
+    capture->has_host = files->has_host;
+    capture->unfinished = directory->unfinished;
     const char *version = capture->collector_version->bytes;
     if (*version && strcmp(version, "1.0") != 0 && strcmp(version, "2.0") != 0)
         warning("%s: info.json has the unknown version \"%.40s\", so the record layouts of version 1.0 are "
@@ -70,39 +49,43 @@ void describe_capture(struct decoder *decoder, const char *path)
                 directory->path, version);
 }
 
-static int64_t window_end(const struct decoder *decoder, const struct directory *directory)
+/* Without end_info, the window ends with the capture's last record. */
+static int64_t window_end(const struct results *results, const struct directory *directory)
 {
-    return directory->unfinished ? MAX(decoder->last_ns, directory->start_ns) : directory->end_ns;
+    int64_t last_ns = MAX(results->queue.last_ns, MAX(results->host->calls->last_ns, results->logs->last_ns));
+    return directory->unfinished ? MAX(last_ns, directory->start_ns) : directory->end_ns;
 }
 
-static void describe_device(struct decoder *decoder, const struct directory *device)
+static void describe_device(const struct results *results, const struct directory *device,
+                            struct prologue *to)
 {
-    *ARRAY_PUSH(decoder->prologue.devices) = (struct device){
+    const struct capture_files *files = results->files;
+    to->capture.unfinished |= device->unfinished;
+    *ARRAY_PUSH(to->devices) = (struct device){
         .id = device->device,
-        .directory = text_intern_string(&decoder->texts, device->name),
+        .directory = text_intern_string(files->texts, device->name),
         .start_ns = device->start_ns,
-        .end_ns = window_end(decoder, device),
-        .job = info_text(decoder, device, "jobInfo"),
-        .date = text_intern_string(&decoder->texts, device->date),
-        .recorded_rank = info_number(device, "rank_id", -1),
+        .end_ns = window_end(results, device),
+        .job = info_text(files, device, "jobInfo"),
+        .date = text_intern_string(files->texts, device->date),
+        .recorded_rank = directory_number(device, "rank_id", -1),
         .core_mhz = device->core_mhz,
         .cube_cores = device->cores[0],
         .vector_cores = device->cores[1],
     };
-    if (!decoder->prologue.columns.count && device_summary(decoder, device)->counter_records)
-        describe_columns(decoder, device);
+    if (!to->columns.count && device_summary(results->logs, device)->counter_records)
+        describe_columns(files, device, to);
 }
 
 /* Tries the sources of the rank from the most reliable to the least. */
-static uint32_t find_rank(const struct decoder *decoder, const char *path)
+static uint32_t find_rank(const struct results *results, const struct prologue *prologue)
 {
-    const struct prologue *prologue = &decoder->prologue;
     int64_t recorded = prologue->capture.recorded_rank;
     for (size_t i = 0; i < prologue->devices.count && recorded < 0; i++)
         recorded = prologue->devices.items[i].recorded_rank;
-    uint32_t rank = recorded >= 0 ? (uint32_t)recorded : rank_beside(path);
+    uint32_t rank = recorded >= 0 ? (uint32_t)recorded : rank_beside(results->files->path);
     if (rank == NONE)
-        rank = kfc_global_rank(decoder);
+        rank = results->host->engines->global_rank;
     const struct group *largest = NULL;
     for (const struct group *group = prologue->groups.items;
          prologue->groups.count && group != prologue->groups.items + prologue->groups.count; group++)
@@ -111,15 +94,18 @@ static uint32_t find_rank(const struct decoder *decoder, const char *path)
     return rank == NONE && largest ? largest->local_rank : rank;
 }
 
-void complete_description(struct decoder *decoder, const char *path)
+struct prologue describe_capture(const struct results *results)
 {
-    struct capture *capture = &decoder->prologue.capture;
-    capture->end_ns = window_end(decoder, main_directory(decoder));
-    capture->unfinished = main_directory(decoder)->unfinished;
-    for (size_t i = 0; i < decoder->devices.count; i++) {
-        describe_device(decoder, &decoder->devices.items[i]);
-        capture->unfinished |= decoder->devices.items[i].unfinished;
-    }
-    describe_models(decoder);
-    capture->rank = find_rank(decoder, path);
+    const struct capture_files *files = results->files;
+    struct prologue prologue = {0};
+    describe_metadata(files, &prologue.capture);
+    prologue.capture.end_ns = window_end(results, main_directory(files));
+    prologue.capture.has_copy_sizes = results->host->has_copy_sizes;
+    for (size_t i = 0; i < files->devices.count; i++)
+        describe_device(results, &files->devices.items[i], &prologue);
+    for (size_t i = 0; i < results->collectives.groups.count; i++)
+        *ARRAY_PUSH(prologue.groups) = results->collectives.groups.items[i];
+    describe_models(results->host->graphs, &prologue);
+    prologue.capture.rank = find_rank(results, &prologue);
+    return prologue;
 }

@@ -1,14 +1,10 @@
-/* The capture's description: what its metadata says, and what became of its files. */
+/* The capture's description, from its metadata and from what was found in its records. */
 #ifndef PROF_DECODE_OUTPUT_DESCRIPTION_H
 #define PROF_DECODE_OUTPUT_DESCRIPTION_H
 
-#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/output/results.h"
 
-/* Fills in what the metadata says, before any record is read. */
-void describe_capture(struct decoder *decoder, const char *path);
-/* Adds the devices, the end of the collection, the columns and the rank, after all records are read. */
-void complete_description(struct decoder *decoder, const char *path);
-/* Adds the sources to the prologue, and warns of each loss. Returns whether there was any. */
-bool report_losses(struct decoder *decoder, const char *path);
+/* Returns all of the description but its sources, for prologue_free. */
+struct prologue describe_capture(const struct results *results);
 
 #endif

@@ -1,35 +1,27 @@
-/* Accounts for every raw file, and says what is missing. */
+#include "tools/prof-decode/output/losses.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/device/task_log.h"
-#include "tools/prof-decode/host/dictionary.h"
-#include "tools/prof-decode/output/description.h"
+#include "tools/prof-decode/capture/dictionary.h"
 
-struct raw_file *decoder_loss(struct decoder *decoder, const struct directory *directory, const char *name)
-{
-    struct raw_file *file = *ARRAY_PUSH(decoder->other_losses) = xmalloc(sizeof *file);
-    *file = (struct raw_file){.name = xasprintf("%s/%s", directory->name, name), .decoded = true};
-    return file;
-}
-
-static void report_unfinished(struct decoder *decoder, const struct directory *directory)
+static void report_unfinished(const struct capture_files *files, const struct directory *directory)
 {
     if (!directory->unfinished)
         return;
     char *name =
         directory->device == NONE ? xstrdup("end_info") : xasprintf("end_info.%" PRIu32, directory->device);
-    raw_damage(decoder_loss(decoder, directory, name), "missing or unreadable: the collection was cut off or "
-                                                       "is still running, so its last records may be lost");
+    raw_damage(missing_file(files, directory, name), "missing or unreadable: the collection was cut off or "
+                                                     "is still running, so its last records may be lost");
     free(name);
 }
 
-static void report_unmatched(struct decoder *decoder, const struct directory *device)
+static void report_unmatched(const struct device_logs *logs, const struct directory *device)
 {
-    const struct device_summary *summary = device_summary(decoder, device);
+    const struct device_summary *summary = device_summary(logs, device);
     if (!summary->unended && !summary->never_ran)
         return;
-    struct raw_file *log = summary->log ? summary->log : decoder_loss(decoder, device, "data");
+    struct raw_file *log = summary->log ? summary->log : missing_file(logs->files, device, "data");
     if (summary->unended)
         raw_damage(log, "%" PRIu64 " task%s started and never ended", summary->unended,
                    plural(summary->unended));
@@ -39,49 +31,48 @@ static void report_unmatched(struct decoder *decoder, const struct directory *de
                    summary->never_ran, plural(summary->never_ran));
 }
 
-static bool report_file(struct decoder *decoder, const char *path, const struct raw_file *file)
+static bool report_file(const struct capture_files *files, struct prologue *to, const struct raw_file *file)
 {
-    *ARRAY_PUSH(decoder->prologue.sources) = (struct source){
-        .file = text_intern_string(&decoder->texts, file->name),
+    *ARRAY_PUSH(to->sources) = (struct source){
+        .file = text_intern_string(files->texts, file->name),
         .bytes = file->bytes,
         .records = file->records,
         .lost_records = file->lost_records,
         .skipped_bytes = file->skipped_bytes,
         .decoded = file->decoded,
-        .damage = text_intern_string(&decoder->texts, file->damage ? file->damage : ""),
+        .damage = text_intern_string(files->texts, file->damage ? file->damage : ""),
     };
     if (file->damage)
-        warning("%s/%s: %s", path, file->name, file->damage);
+        warning("%s/%s: %s", files->path, file->name, file->damage);
     if (!file->decoded)
-        warning("%s/%s: not decoded: its %" PRIu64 " bytes are in no output", path, file->name, file->bytes);
+        warning("%s/%s: not decoded: its %" PRIu64 " bytes are in no output", files->path, file->name,
+                file->bytes);
     return file->damage != NULL;
 }
 
-static bool report_directory(struct decoder *decoder, const char *path, const struct directory *directory)
+static bool report_directory(const struct capture_files *files, struct prologue *to,
+                             const struct directory *directory)
 {
     bool damaged = false;
-    report_unfinished(decoder, directory);
-    if (directory->lacks_switches)
-        raw_damage(decoder_loss(decoder, directory, "sample.json"),
+    report_unfinished(files, directory);
+    if (directory->lacks_sample_json)
+        raw_damage(missing_file(files, directory, "sample.json"),
                    "missing or unreadable: the collection level and the meaning of counters may be unknown");
     for (size_t i = 0; i < directory->files.count; i++)
-        damaged |= report_file(decoder, path, &directory->files.items[i]);
+        damaged |= report_file(files, to, &directory->files.items[i]);
     return damaged;
 }
 
-bool report_losses(struct decoder *decoder, const char *path)
+bool report_losses(const struct results *results, struct prologue *to)
 {
-    dictionary_check(decoder);
-    bool damaged = decoder->prologue.capture.has_host && report_directory(decoder, path, decoder->host);
-    for (size_t i = 0; i < decoder->devices.count; i++) {
-        report_unmatched(decoder, &decoder->devices.items[i]);
-        damaged |= report_directory(decoder, path, &decoder->devices.items[i]);
+    const struct capture_files *files = results->files;
+    dictionary_check(files);
+    bool damaged = files->has_host && report_directory(files, to, files->host);
+    for (size_t i = 0; i < files->devices.count; i++) {
+        report_unmatched(results->logs, &files->devices.items[i]);
+        damaged |= report_directory(files, to, &files->devices.items[i]);
     }
-    for (size_t i = 0; i < decoder->other_losses.count; i++) {
-        damaged |= report_file(decoder, path, decoder->other_losses.items[i]);
-        raw_file_free(decoder->other_losses.items[i]);
-        free(decoder->other_losses.items[i]);
-    }
-    free(decoder->other_losses.items);
+    for (size_t i = 0; i < files->missing->count; i++)
+        damaged |= report_file(files, to, files->missing->items[i]);
     return damaged;
 }

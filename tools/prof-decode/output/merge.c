@@ -1,12 +1,12 @@
 #include "tools/prof-decode/output/merge.h"
 
 #include "common/stream/record_sort.h"
-#include "tools/prof-decode/collectives/collectives.h"
+#include "tools/prof-decode/collectives/records.h"
 #include "tools/prof-decode/device/iterations.h"
 #include "tools/prof-decode/host/calls.h"
 
 struct output {
-    struct decoder *decoder;
+    const struct results *results;
     struct stream_writer *writer;
     struct comm_names *comm_names;
     uint64_t connection;
@@ -21,7 +21,7 @@ struct output {
 static void complete_origin(struct output *output, const struct timed *work, struct origin *origin,
                             bool replayed)
 {
-    iterations_place(output->decoder->iterations, work, origin);
+    iterations_place(output->results->logs->iterations, work, origin);
     if (!replayed)
         return;
     const int64_t *own = map_find(&output->replays, work->device, origin->model);
@@ -33,7 +33,7 @@ static void complete_origin(struct output *output, const struct timed *work, str
 static void write_call(struct output *output, const void *item)
 {
     struct record record;
-    call_to_record(output->decoder, item, ++output->connection, &record);
+    call_to_record(output->results->host->calls, item, ++output->connection, &record);
     stream_write(output->writer, &record);
 }
 
@@ -59,8 +59,7 @@ static void write_run(struct output *output, const void *stored)
         stream_write(output->writer, &record);
         comm_op = record.comm_task.op;
     }
-    record.type = RECORD_TASK;
-    run_to_task(output->decoder, item, &record.task);
+    run_to_task(output->results->runs, item, &record);
     record.task.comm_op = comm_op;
     complete_origin(output, &record.timed, &record.task.origin, launch->replayed);
     if (launch->kind && launch->kind->executes_model)
@@ -83,21 +82,22 @@ struct feed {
     const struct sort_key *next;
 };
 
-void write_capture(struct decoder *decoder, struct stream_writer *writer)
+void write_capture(const struct results *results, const struct prologue *prologue,
+                   struct stream_writer *writer)
 {
-    struct output output = {.decoder = decoder,
+    struct output output = {.results = results,
                             .writer = writer,
-                            .comm_names = comm_names_new(decoder),
+                            .comm_names = comm_names_new(results->files),
                             .replays = MAP_OF(int64_t)};
-    stream_write_prologue(writer, &decoder->prologue);
-    iterations_write(decoder->iterations, writer);
+    stream_write_prologue(writer, prologue);
+    iterations_write(results->logs->iterations, writer);
 
     /* On a tie the earlier feed goes first: a call before its task, and a collective before its comm tasks.
      */
-    struct feed feeds[] = {{decoder->calls->sorted, write_call, NULL},
-                           {collectives_executions(decoder->collectives), write_execution, NULL},
-                           {decoder->runs, write_run, NULL},
-                           {decoder->timed, write_finished, NULL}};
+    struct feed feeds[] = {{results->host->calls->sorted, write_call, NULL},
+                           {results->collectives.executions, write_execution, NULL},
+                           {results->runs->sorted, write_run, NULL},
+                           {results->queue.sorted, write_finished, NULL}};
     for (size_t i = 0; i < COUNT_OF(feeds); i++)
         feeds[i].next = sorter_peek(feeds[i].items);
     for (;;) {

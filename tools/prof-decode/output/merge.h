@@ -2,8 +2,9 @@
 #ifndef PROF_DECODE_OUTPUT_MERGE_H
 #define PROF_DECODE_OUTPUT_MERGE_H
 
-#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/output/results.h"
 
-void write_capture(struct decoder *decoder, struct stream_writer *writer);
+void write_capture(const struct results *results, const struct prologue *prologue,
+                   struct stream_writer *writer);
 
 #endif

@@ -1,4 +1,5 @@
 /* What the AI CPUs report about their operators, their data queues and the turns of fused collectives. */
+#include "tools/prof-decode/samplers/aicpu.h"
 #include "tools/prof-decode/samplers/internal.h"
 
 enum {
@@ -23,10 +24,10 @@ static uint64_t between(const uint8_t *record, size_t start_offset, size_t end_o
 }
 
 /* The ids are a u16 stream and a u16 task. */
-static struct task_address address_at(const struct decoder *decoder, const struct directory *device,
+static struct task_address address_at(const struct samplers *samplers, const struct directory *device,
                                       const uint8_t *record, size_t offset)
 {
-    return unscramble_ids(decoder, device->device, u16_at(record, offset),
+    return unscramble_ids(samplers->files, device->device, u16_at(record, offset),
                           u16_at(record, offset + sizeof(uint16_t)));
 }
 
@@ -37,12 +38,13 @@ struct operator_run {
     uint64_t compute_us, copy_us, dispatch_us, total_ticks;
 };
 
-static void put_operator(struct decoder *decoder, const struct task *task, const void *payload)
+static void put_operator(void *context, const struct task *task, const void *payload)
 {
+    struct samplers *samplers = context;
     const struct operator_run *run = payload;
-    PUT_SPAN(decoder, run->device, "aicpu", run->start_ns, run->end_ns,
-             natural(stream_of(decoder, run->address, task)), natural(run->address.task), operator_name(task),
-             natural(run->compute_us), natural(run->copy_us), natural(run->dispatch_us),
+    PUT_SPAN(samplers, run->device, "aicpu", run->start_ns, run->end_ns,
+             natural(stream_of(samplers, run->address, task)), natural(run->address.task),
+             operator_name(task), natural(run->compute_us), natural(run->copy_us), natural(run->dispatch_us),
              real((double)run->total_ticks / run->device->tick_mhz));
 }
 
@@ -59,13 +61,13 @@ enum {
     OPERATOR_DISPATCH_US_AT = 132
 };
 
-static void read_operator(struct decoder *decoder, const struct directory *device, const uint8_t *record)
+static void read_operator(struct samplers *samplers, const struct directory *device, const uint8_t *record)
 {
     if (!u64_at(record, OPERATOR_START_TICK_AT) || !u64_at(record, OPERATOR_END_TICK_AT))
         return;
     struct operator_run run = {
         .device = device,
-        .address = address_at(decoder, device, record, OPERATOR_IDS_AT),
+        .address = address_at(samplers, device, record, OPERATOR_IDS_AT),
         .start_ns = time_at(device, record, OPERATOR_START_TICK_AT),
         .end_ns = time_at(device, record, OPERATOR_END_TICK_AT),
         .compute_us = between(record, OPERATOR_COMPUTE_US_AT, OPERATOR_COPY_START_US_AT),
@@ -73,9 +75,9 @@ static void read_operator(struct decoder *decoder, const struct directory *devic
         .dispatch_us = u32_at(record, OPERATOR_DISPATCH_US_AT),
         .total_ticks = between(record, OPERATOR_SUBMITTED_TICK_AT, OPERATOR_FINISHED_TICK_AT),
     };
-    struct task_lookup **operators = &decoder->samplers->aicpu_operators;
+    struct task_lookup **operators = &samplers->aicpu_operators;
     if (!*operators)
-        *operators = task_lookup_new(decoder, LOOKUP_BY_TIME, sizeof run, put_operator);
+        *operators = task_lookup_new(&samplers->lookups, LOOKUP_BY_TIME, sizeof run, put_operator);
     task_lookup_add(*operators, run.address, run.end_ns, &run);
 }
 
@@ -88,13 +90,13 @@ enum {
     QUEUE_SOURCE_SIZE = 64
 };
 
-static void read_queue_event(struct decoder *decoder, const struct directory *device, const uint8_t *record)
+static void read_queue_event(struct samplers *samplers, const struct directory *device, const uint8_t *record)
 {
     char action[QUEUE_ACTION_SIZE + 1] = "", source[QUEUE_SOURCE_SIZE + 1] = "";
     memcpy(action, record + QUEUE_ACTION_AT, sizeof action - 1);
     memcpy(source, record + QUEUE_SOURCE_AT, sizeof source - 1);
-    PUT_SPAN(decoder, device, "dp", time_at(device, record, AICPU_TICK_AT), 0, string(action), string(source),
-             natural(u64_at(record, QUEUE_LENGTH_AT)));
+    PUT_SPAN(samplers, device, "dp", time_at(device, record, AICPU_TICK_AT), 0, string(action),
+             string(source), natural(u64_at(record, QUEUE_LENGTH_AT)));
 }
 
 /* A wait record tells how long the GetNext operator waited for input data. */
@@ -106,9 +108,9 @@ enum {
     WAIT_TO_DEQUEUE = 1
 };
 
-static void read_queue_wait(struct decoder *decoder, const struct directory *device, const uint8_t *record)
+static void read_queue_wait(struct samplers *samplers, const struct directory *device, const uint8_t *record)
 {
-    PUT_SPAN(decoder, device, "aicpu_mi", time_at(device, record, AICPU_TICK_AT), 0,
+    PUT_SPAN(samplers, device, "aicpu_mi", time_at(device, record, AICPU_TICK_AT), 0,
              string(u32_at(record, WAIT_KIND_AT) == WAIT_TO_DEQUEUE ? "GetNext_dequeue_wait" : ""),
              natural(u64_at(record, WAIT_START_US_AT)), natural(u64_at(record, WAIT_END_US_AT)),
              natural(u64_at(record, WAIT_QUEUE_LENGTH_AT)));
@@ -132,49 +134,50 @@ struct turn {
     int64_t times_ns[TURN_PHASE_LIMIT + 1]; /* 0 if the turn did not reach that phase */
 };
 
-static void put_turn(struct decoder *decoder, const struct task *task, const void *payload)
+static void put_turn(void *context, const struct task *task, const void *payload)
 {
+    struct samplers *samplers = context;
     const struct turn *turn = payload;
     for (size_t i = 0; turn->phases[i]; i++)
         if (turn->times_ns[i] && turn->times_ns[i + 1])
-            PUT_SPAN(decoder, turn->device, "mc2_turn", turn->times_ns[i], turn->times_ns[i + 1],
-                     natural(stream_of(decoder, turn->address, task)), natural(turn->address.task),
+            PUT_SPAN(samplers, turn->device, "mc2_turn", turn->times_ns[i], turn->times_ns[i + 1],
+                     natural(stream_of(samplers, turn->address, task)), natural(turn->address.task),
                      string(turn->phases[i]), natural(turn->number));
 }
 
-static void read_turn(struct decoder *decoder, const struct directory *device, const uint8_t *record,
+static void read_turn(struct samplers *samplers, const struct directory *device, const uint8_t *record,
                       const char *const *phases)
 {
     struct turn turn = {.device = device, .phases = phases};
     size_t at = TURN_TICKS_AT;
     for (size_t i = 0; i == 0 || phases[i - 1]; i++, at += sizeof(uint64_t))
         turn.times_ns[i] = u64_at(record, at) ? time_at(device, record, at) : 0;
-    turn.address = address_at(decoder, device, record, at + TURN_IDS_AT);
+    turn.address = address_at(samplers, device, record, at + TURN_IDS_AT);
     turn.number = record[at + TURN_NUMBER_AT];
 
-    struct task_lookup **turns = &decoder->samplers->turns;
+    struct task_lookup **turns = &samplers->turns;
     if (!*turns)
-        *turns = task_lookup_new(decoder, LOOKUP_LAUNCH, sizeof turn, put_turn);
+        *turns = task_lookup_new(&samplers->lookups, LOOKUP_LAUNCH, sizeof turn, put_turn);
     task_lookup_add(*turns, turn.address, 0, &turn);
 }
 
-void sample_aicpu_record(struct decoder *decoder, struct directory *device, const uint8_t *record)
+void sample_aicpu_record(struct samplers *samplers, struct directory *device, const uint8_t *record)
 {
     switch (u32_at(record, AICPU_TYPE_AT)) {
     case AICPU_OPERATOR:
-        read_operator(decoder, device, record);
+        read_operator(samplers, device, record);
         break;
     case AICPU_QUEUE:
-        read_queue_event(decoder, device, record);
+        read_queue_event(samplers, device, record);
         break;
     case AICPU_QUEUE_WAIT:
-        read_queue_wait(decoder, device, record);
+        read_queue_wait(samplers, device, record);
         break;
     case AICPU_COMM_TURN:
-        read_turn(decoder, device, record, comm_phases);
+        read_turn(samplers, device, record, comm_phases);
         break;
     case AICPU_COMPUTE_TURN:
-        read_turn(decoder, device, record, compute_phases);
+        read_turn(samplers, device, record, compute_phases);
         break;
     default:
         break;

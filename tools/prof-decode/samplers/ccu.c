@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "common/stream/hccl_names.h"
+#include "tools/prof-decode/samplers/ccu.h"
 #include "tools/prof-decode/samplers/internal.h"
 
 enum { RANK_COUNT = 16, CHANNEL_COUNT = 128, DELAY_UNIT_TICKS = 4, PROBE_BYTES = 4096, NO_REDUCTION = 255 };
@@ -68,11 +69,6 @@ struct wait_item {
     struct mission mission;
 };
 
-static int64_t tick_time(const struct directory *device, uint64_t tick)
-{
-    return clock_time(&device->clocks[CLOCK_TICK], tick);
-}
-
 static struct instruction_item *add_instruction(struct ccu *ccu, uint32_t stream, uint32_t task,
                                                 uint16_t instruction, bool is_wait, bool is_mission)
 {
@@ -83,32 +79,34 @@ static struct instruction_item *add_instruction(struct ccu *ccu, uint32_t stream
     return item;
 }
 
-static void put_mission(struct decoder *decoder, const struct task *task, const void *payload)
+static void put_mission(void *context, const struct task *task, const void *payload)
 {
+    struct samplers *samplers = context;
     struct mission mission = *(const struct mission *)payload;
-    mission.address.stream = stream_of(decoder, mission.address, task);
+    mission.address.stream = stream_of(samplers, mission.address, task);
     const struct directory *device = mission.device;
     struct value stream = natural(mission.address.stream), id = natural(mission.address.task);
     int64_t start_ns = tick_time(device, mission.start_tick);
     if (!mission.is_wait)
-        PUT_SPAN(decoder, device, "ccu_mission", start_ns, tick_time(device, mission.end_tick), stream, id,
+        PUT_SPAN(samplers, device, "ccu_mission", start_ns, tick_time(device, mission.end_tick), stream, id,
                  natural(mission.instruction), ABSENT, ABSENT);
     for (unsigned rank = RANK_COUNT; mission.is_wait && rank--;)
-        PUT_SPAN(decoder, device, "ccu_mission", start_ns,
+        PUT_SPAN(samplers, device, "ccu_mission", start_ns,
                  tick_time(device, mission.start_tick + (uint64_t)mission.delays[rank] * DELAY_UNIT_TICKS),
                  stream, id, ABSENT, natural(mission.instruction), natural(rank));
-    add_instruction(decoder->samplers->ccu, mission.address.stream, mission.address.task, mission.instruction,
+    add_instruction(samplers->ccu, mission.address.stream, mission.address.task, mission.instruction,
                     mission.is_wait, true)
         ->mission = mission;
 }
 
-static struct ccu *ccu_of(struct decoder *decoder)
+static struct ccu *ccu_of(struct samplers *samplers)
 {
-    struct ccu **ccu = &decoder->samplers->ccu;
+    struct ccu **ccu = &samplers->ccu;
     if (!*ccu) {
         *ccu = xmalloc(sizeof **ccu);
-        **ccu = (struct ccu){task_lookup_new(decoder, LOOKUP_LAUNCH, sizeof(struct mission), put_mission),
-                             sorter_new(sizeof(struct instruction_item)), sorter_new(0)};
+        **ccu = (struct ccu){
+            task_lookup_new(&samplers->lookups, LOOKUP_LAUNCH, sizeof(struct mission), put_mission),
+            sorter_new(sizeof(struct instruction_item)), sorter_new(0)};
     }
     return *ccu;
 }
@@ -140,7 +138,7 @@ static void decode_missions(struct sampling *sampling)
         if (u64_at(record, WAIT_START_AT))
             read_wait(record, &mission);
         if (mission.start_tick)
-            task_lookup_add(ccu_of(sampling->decoder)->missions, mission.address, 0, &mission);
+            task_lookup_add(ccu_of(sampling->samplers)->missions, mission.address, 0, &mission);
         else
             raw_reject(sampling->reader);
     }
@@ -187,7 +185,7 @@ static void decode_channels(struct sampling *sampling)
                        probe_rate(device, u32_at(entry, CHANNEL_GREATEST_AT)),
                        probe_rate(device, u32_at(entry, CHANNEL_MEAN_AT)));
             /* A delay counts only for waits that end after it. */
-            struct delay_item *item = sorter_add(ccu_of(sampling->decoder)->by_time, device->device,
+            struct delay_item *item = sorter_add(ccu_of(sampling->samplers)->by_time, device->device,
                                                  (uint64_t)time_ns + 1, sizeof *item);
             *item = (struct delay_item){
                 .key = item->key, .channel = channel, .ticks = u32_at(entry, CHANNEL_MEAN_AT)};
@@ -222,8 +220,8 @@ static void decode_descriptions(struct sampling *sampling, bool is_wait)
             .mask = u32_at(record, WAIT_MASK_AT),
         };
         memcpy(description.channels, record + CCU_CHANNELS_AT, sizeof description.channels);
-        add_instruction(ccu_of(sampling->decoder), u16_at(record, CCU_STREAM_AT), u32_at(record, CCU_TASK_AT),
-                        u16_at(record, CCU_INSTRUCTION_AT), is_wait, false)
+        add_instruction(ccu_of(sampling->samplers), u16_at(record, CCU_STREAM_AT),
+                        u32_at(record, CCU_TASK_AT), u16_at(record, CCU_INSTRUCTION_AT), is_wait, false)
             ->description = description;
     }
 }
@@ -262,29 +260,29 @@ static struct value present_if(bool condition, struct value value)
 }
 
 /* A number without a name is spelled in decimal. */
-static struct value enum_name(struct decoder *decoder, const struct hccl_name *names, uint8_t number)
+static struct value enum_name(struct samplers *samplers, const struct hccl_name *names, uint8_t number)
 {
     const char *name = hccl_name_of(names, number);
-    return string(name ? name : text_format(&decoder->samplers->scratch, "%u", number)->bytes);
+    return string(name ? name : text_format(&samplers->scratch, "%u", number)->bytes);
 }
 
-static void put_loop(struct decoder *decoder, const struct mission *loop, const struct description *about)
+static void put_loop(struct samplers *samplers, const struct mission *loop, const struct description *about)
 {
     static const struct hccl_name reductions[] = {{0, "SUM"}, {1, "MUL"}, {2, "MAX"}, {3, "MIN"}, {0, NULL}};
     int64_t start_ns = tick_time(loop->device, loop->start_tick),
             end_ns = tick_time(loop->device, loop->end_tick);
     bool reduces = about->known && about->reduction != NO_REDUCTION;
-    PUT_SPAN(decoder, loop->device, "ccu_loop", start_ns, end_ns, natural(loop->address.stream),
+    PUT_SPAN(samplers, loop->device, "ccu_loop", start_ns, end_ns, natural(loop->address.stream),
              natural(loop->address.task), natural(loop->instruction),
              present_if(about->known, natural(about->die)), present_if(about->known, natural(about->bytes)),
              present_if(about->known && end_ns > start_ns,
                         real(per_second((double)about->bytes, end_ns - start_ns))),
-             present_if(reduces, enum_name(decoder, reductions, about->reduction)),
-             present_if(reduces, enum_name(decoder, hccl_data_types, about->input_type)),
-             present_if(reduces, enum_name(decoder, hccl_data_types, about->output_type)));
+             present_if(reduces, enum_name(samplers, reductions, about->reduction)),
+             present_if(reduces, enum_name(samplers, hccl_data_types, about->input_type)),
+             present_if(reduces, enum_name(samplers, hccl_data_types, about->output_type)));
 }
 
-static void put_wait(struct decoder *decoder, const struct mission *wait, const struct description *about,
+static void put_wait(struct samplers *samplers, const struct mission *wait, const struct description *about,
                      const uint32_t *longest_delays)
 {
     uint16_t slowest = 0;
@@ -296,14 +294,14 @@ static void put_wait(struct decoder *decoder, const struct mission *wait, const 
             delay = longest_delays[channel];
         }
     }
-    PUT_SPAN(decoder, wait->device, "ccu_wait", tick_time(wait->device, wait->start_tick),
+    PUT_SPAN(samplers, wait->device, "ccu_wait", tick_time(wait->device, wait->start_tick),
              tick_time(wait->device, wait->end_tick), natural(wait->address.stream),
              natural(wait->address.task), natural(wait->instruction), natural(wait->slowest_rank),
              present_if(about->known, natural(about->die)), present_if(about->known, natural(about->mask)),
              present_if(delay, natural(slowest)), present_if(delay, natural(delay)));
 }
 
-static void join_descriptions(struct decoder *decoder, struct ccu *ccu)
+static void join_descriptions(struct samplers *samplers, struct ccu *ccu)
 {
     struct sort_key described = {0};
     struct description description = {0};
@@ -321,12 +319,12 @@ static void join_descriptions(struct decoder *decoder, struct ccu *ccu)
                            (uint64_t)tick_time(mission->device, mission->end_tick), sizeof *wait);
             *wait = (struct wait_item){{.key = wait->head.key, .is_wait = true}, description, *mission};
         } else if (mission->device) {
-            put_loop(decoder, mission, &description);
+            put_loop(samplers, mission, &description);
         }
     }
 }
 
-static void join_delays(struct decoder *decoder, struct ccu *ccu)
+static void join_delays(struct samplers *samplers, struct ccu *ccu)
 {
     uint64_t device = NONE;
     uint32_t longest_delays[CHANNEL_COUNT] = {0};
@@ -336,20 +334,20 @@ static void join_delays(struct decoder *decoder, struct ccu *ccu)
         device = item->key.major;
         if (item->is_wait) {
             const struct wait_item *wait = (const struct wait_item *)item;
-            put_wait(decoder, &wait->mission, &wait->description, longest_delays);
+            put_wait(samplers, &wait->mission, &wait->description, longest_delays);
         } else {
             longest_delays[item->channel] = MAX(longest_delays[item->channel], item->ticks);
         }
     }
 }
 
-void ccu_finish(struct decoder *decoder)
+void ccu_finish(struct samplers *samplers)
 {
-    struct ccu *ccu = decoder->samplers->ccu;
+    struct ccu *ccu = samplers->ccu;
     if (!ccu)
         return;
-    join_descriptions(decoder, ccu);
-    join_delays(decoder, ccu);
+    join_descriptions(samplers, ccu);
+    join_delays(samplers, ccu);
     sorter_free(ccu->by_instruction);
     sorter_free(ccu->by_time);
     free(ccu);

@@ -1,12 +1,12 @@
 /* The counters of the AI Cores, when they are read on a timer and not at the end of each task. */
-#include "tools/prof-decode/output/counter_columns.h"
+#include "tools/prof-decode/device/counter_columns.h"
 #include "tools/prof-decode/samplers/internal.h"
 
 /* A record has a mode, a u64 for each counter, and a tail. TAIL offsets count from the start of the tail. */
 enum { CORE_MODE_AT = 0, CORE_COUNTERS_AT = 8 };
 enum { TAIL_CYCLES_AT = 0, TAIL_TIME_AT = 8, TAIL_USED_COUNTERS_AT = 16, TAIL_CORE_AT = 17 };
 
-enum { COUNTER_LIMIT = 10, CORE_LIMIT = 256, DECLARED_VALUE_COUNT = 4 };
+enum { CORE_LIMIT = 256, DECLARED_VALUE_COUNT = 4 };
 enum { SAMPLED_COLUMN_LIMIT = (SAMPLE_VALUE_LIMIT - DECLARED_VALUE_COUNT) / 2 };
 
 struct core_file {
@@ -34,9 +34,9 @@ struct tick_mean {
     bool seen[CORE_LIMIT];
 };
 
-static void add_column(struct decoder *decoder, struct core_kind *kind, const struct column *column)
+static void add_column(struct samplers *samplers, struct core_kind *kind, const struct column *column)
 {
-    struct arena *arena = &decoder->texts.arena;
+    struct arena *arena = &samplers->files->texts->arena;
     const char *name = column->heading->bytes;
     bool is_count = column->formula == FORMULA_SUM || column->formula == FORMULA_COUNT;
     bool is_quotient = column->formula == FORMULA_RATIO || column->formula == FORMULA_BANDWIDTH ||
@@ -57,9 +57,9 @@ static void describe_kind(struct sampling *sampling, bool vector, struct core_ki
     if (vector)
         kind->mhz = json_number(info, "DeviceInfo[0].aiv_frequency", kind->mhz);
     struct prologue group = {0};
-    sampled_columns(sampling->decoder, sampling->directory, vector, &group);
+    sampled_columns(sampling->samplers->files, sampling->directory, vector, &group);
     for (size_t i = 0; i < group.columns.count; i++)
-        add_column(sampling->decoder, kind, &group.columns.items[i]);
+        add_column(sampling->samplers, kind, &group.columns.items[i]);
     prologue_free(&group);
 }
 
@@ -161,7 +161,7 @@ static void decode_cores(struct sampling *sampling)
         const struct value *end = put_columns(values + DECLARED_VALUE_COUNT, kind, counters, (double)cycles);
         if (!vector)
             add_to_mean(sampling, &mean, core, time_ns, utilization);
-        put_values(sampling->decoder, sampling->directory, vector ? "vector_core" : "cube_core", time_ns,
+        put_values(sampling->samplers, sampling->directory, vector ? "vector_core" : "cube_core", time_ns,
                    time_ns, values, (size_t)(end - values));
     }
     put_mean(sampling, &mean);

@@ -1,4 +1,6 @@
 /* AI Core frequency and voltage: lists of changes, which begin long before the capture. */
+#include "tools/prof-decode/samplers/frequency.h"
+
 #include <stdlib.h>
 
 #include "tools/prof-decode/samplers/internal.h"
@@ -14,40 +16,24 @@ enum setting_kind { FREQUENCY, CORE_VOLTAGE, BUS_VOLTAGE, SETTING_KIND_COUNT };
 static const char *const setting_metrics[SETTING_KIND_COUNT] = {"core_frequency", "core_voltage",
                                                                 "bus_voltage"};
 
-struct change {
-    int64_t time_ns;
-    uint32_t value;
-};
-
 /* What is known of one frequency or voltage. A change that was not seen has time 0. */
 struct setting {
     struct change before, latest; /* the last change before the capture's start, and the last of all */
 };
 
 struct power_history {
-    double rated_mhz;
     struct setting settings[SETTING_KIND_COUNT];
-    ARRAY(struct change) frequencies; /* by time */
-    bool stopped;                     /* a frequency of 0 was reported, so none can be trusted */
+    struct core_frequency frequency;
 };
 
-static struct power_history *history_of(const struct decoder *decoder, const struct directory *device)
+static struct power_history *history_of(const struct samplers *samplers, const struct directory *device)
 {
-    return map_find(&decoder->samplers->frequencies, device->device, 0);
-}
-
-static void add_frequency(struct power_history *power, struct change change)
-{
-    power->stopped |= change.value == 0;
-    size_t count = power->frequencies.count;
-    const struct change *known = power->frequencies.items;
-    if (!count || known[count - 1].value != change.value || known[count - 1].time_ns > change.time_ns)
-        *ARRAY_PUSH(power->frequencies) = change;
+    return &samplers->power[device - samplers->files->devices.items];
 }
 
 static void add_change(struct sampling *sampling, enum setting_kind kind, struct change change)
 {
-    struct power_history *power = history_of(sampling->decoder, sampling->directory);
+    struct power_history *power = history_of(sampling->samplers, sampling->directory);
     struct setting *setting = &power->settings[kind];
     if (change.time_ns >= setting->latest.time_ns)
         setting->latest = change;
@@ -56,7 +42,7 @@ static void add_change(struct sampling *sampling, enum setting_kind kind, struct
     else if (change.time_ns >= setting->before.time_ns)
         setting->before = change;
     if (kind == FREQUENCY)
-        add_frequency(power, change);
+        core_frequency_add(&power->frequency, change);
 }
 
 static void decode_blocks(struct sampling *sampling, bool has_kinds)
@@ -97,68 +83,47 @@ static const struct sampler power_samplers[] = {
 };
 
 /* Emits the value in force at the capture's start and at its end, so that the track spans the capture. */
-static void put_ends(struct decoder *decoder, const struct directory *device, enum setting_kind kind,
+static void put_ends(struct samplers *samplers, const struct directory *device, enum setting_kind kind,
                      double usual)
 {
-    const struct setting *setting = &history_of(decoder, device)->settings[kind];
-    PUT_SPAN(decoder, device, setting_metrics[kind], device->start_ns, 0,
+    const struct setting *setting = &history_of(samplers, device)->settings[kind];
+    PUT_SPAN(samplers, device, setting_metrics[kind], device->start_ns, 0,
              real(setting->before.time_ns ? setting->before.value : usual));
     if (device->end_ns > device->start_ns)
-        PUT_SPAN(decoder, device, setting_metrics[kind], device->end_ns, 0,
+        PUT_SPAN(samplers, device, setting_metrics[kind], device->end_ns, 0,
                  real(setting->latest.time_ns ? setting->latest.value : usual));
 }
 
-static int compare_changes(const void *a, const void *b)
+static void finish_device(struct samplers *samplers, const struct directory *device)
 {
-    const struct change *left = a, *right = b;
-    if (left->time_ns != right->time_ns)
-        return left->time_ns < right->time_ns ? -1 : 1;
-    return (left->value > right->value) - (left->value < right->value);
-}
-
-static void finish_device(struct decoder *decoder, const struct directory *device)
-{
-    struct power_history *power = history_of(decoder, device);
-    if (power->frequencies.count)
-        qsort(power->frequencies.items, power->frequencies.count, sizeof(struct change), compare_changes);
-    put_ends(decoder, device, FREQUENCY, power->rated_mhz);
+    struct power_history *power = history_of(samplers, device);
+    core_frequency_sort(&power->frequency);
+    put_ends(samplers, device, FREQUENCY, power->frequency.rated_mhz);
     for (enum setting_kind kind = CORE_VOLTAGE; kind < SETTING_KIND_COUNT; kind++)
         if (power->settings[kind].latest.time_ns)
-            put_ends(decoder, device, kind, USUAL_MILLIVOLTS);
+            put_ends(samplers, device, kind, USUAL_MILLIVOLTS);
 }
 
-void power_history_read(struct decoder *decoder)
+struct core_frequency *frequencies_read(struct samplers *samplers)
 {
-    decoder->samplers->frequencies = MAP_OF(struct power_history);
-    for (size_t i = 0; i < decoder->devices.count; i++) {
-        const struct directory *device = &decoder->devices.items[i];
-        struct power_history *power = map_insert(&decoder->samplers->frequencies, device->device, 0, NULL);
-        power->rated_mhz = json_number(&device->info, "DeviceInfo[0].aic_frequency", 0);
+    const struct capture_files *files = samplers->files;
+    struct core_frequency *frequencies = xcalloc(files->devices.count, sizeof *frequencies);
+    samplers->power = xcalloc(files->devices.count, sizeof *samplers->power);
+    run_samplers(samplers, power_samplers);
+    for (size_t i = 0; i < files->devices.count; i++) {
+        const struct directory *device = &files->devices.items[i];
+        samplers->power[i].frequency.rated_mhz = json_number(&device->info, "DeviceInfo[0].aic_frequency", 0);
+        finish_device(samplers, device);
+        frequencies[i] = samplers->power[i].frequency;
     }
-    run_samplers(decoder, power_samplers);
-    for (size_t i = 0; i < decoder->devices.count; i++)
-        finish_device(decoder, &decoder->devices.items[i]);
+    free(samplers->power);
+    samplers->power = NULL;
+    return frequencies;
 }
 
-double frequency_at(const struct decoder *decoder, const struct directory *device, int64_t time_ns)
+void frequencies_free(const struct capture_files *files, struct core_frequency *frequencies)
 {
-    const struct power_history *power = history_of(decoder, device);
-    size_t low = 0, high = power->stopped ? 0 : power->frequencies.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (power->frequencies.items[middle].time_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? power->frequencies.items[low - 1].value : power->rated_mhz;
-}
-
-void power_history_free(struct samplers *samplers)
-{
-    for (size_t i = 0; i < samplers->frequencies.count; i++) {
-        struct power_history *power = map_value_at(&samplers->frequencies, i);
-        free(power->frequencies.items);
-    }
-    map_free(&samplers->frequencies);
+    for (size_t i = 0; i < files->devices.count; i++)
+        free(frequencies[i].changes.items);
+    free(frequencies);
 }

@@ -1,24 +1,27 @@
-/* What a sampler is, and what it works with. prof-metrics(7) tells how to add one. */
+/* What a sampler is, and what it works with. prof-internals(7) tells how to add one. */
 #ifndef PROF_DECODE_SAMPLERS_INTERNAL_H
 #define PROF_DECODE_SAMPLERS_INTERNAL_H
 
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/samplers/samplers.h"
-#include "tools/prof-decode/samplers/traits.h"
 #include "tools/prof-decode/samplers/values.h"
 
 /* The state that outlasts a file. Each part is made when it is first needed. */
 struct samplers {
-    struct map names;       /* the interned names of each metric and of its values */
-    struct arena scratch;   /* the texts of one sample */
-    struct map frequencies; /* each device's changes of frequency and voltage */
+    const struct capture_files *files;
+    const struct graphs *graphs;
+    struct record_queue *queue;
+    struct task_lookups lookups;
+    struct map names;            /* the interned names of each metric and of its values */
+    struct arena scratch;        /* the texts of one sample */
+    struct power_history *power; /* each device's, while frequencies are read */
     struct task_lookup *aicpu_operators, *turns;
     struct ccu *ccu;
 };
 
 /* One raw file while it is decoded. */
 struct sampling {
-    struct decoder *decoder;
+    struct samplers *samplers;
     const struct sampler_traits *traits;
     struct directory *directory;
     struct raw_file *file;
@@ -53,12 +56,7 @@ extern const struct sampler memory_samplers[], soc_samplers[], link_samplers[], 
     model_samplers[], ccu_samplers[];
 
 /* Runs each sampler on the files that it applies to. */
-void run_samplers(struct decoder *decoder, const struct sampler *samplers);
-
-/* frequencies_read and samplers_finish call these. */
-void power_history_read(struct decoder *decoder);
-void power_history_free(struct samplers *samplers);
-void ccu_finish(struct decoder *decoder);
+void run_samplers(struct samplers *samplers, const struct sampler *family);
 
 static inline int64_t sample_time(const struct sampling *sampling, uint64_t reading)
 {
@@ -75,15 +73,15 @@ const uint8_t *timed_record(const struct sampling *sampling, size_t time_offset,
 
 /* Emits a sample at a moment, from the directory that is being read. */
 #define PUT_SAMPLE(sampling, metric, time_ns, ...)                                                           \
-    PUT_SPAN((sampling)->decoder, (sampling)->directory, metric, time_ns, time_ns, __VA_ARGS__)
+    PUT_SPAN((sampling)->samplers, (sampling)->directory, metric, time_ns, time_ns, __VA_ARGS__)
 
 /* With wide task ids a record names no stream, so the stream is unknown (65535) if `task` is NULL. */
-static inline uint32_t stream_of(const struct decoder *decoder, struct task_address address,
+static inline uint32_t stream_of(const struct samplers *samplers, struct task_address address,
                                  const struct task *task)
 {
     if (task)
         return task->stream;
-    return decoder->chip->wide_task_ids ? UINT16_MAX : address.stream;
+    return device_stream(samplers->files, address);
 }
 
 /* The value is absent unless there is a task and it is an operator. */

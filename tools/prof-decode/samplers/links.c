@@ -19,7 +19,7 @@ static void decode_pcie(struct sampling *sampling)
             uint32_t number = u32_at(triples, sizeof(uint32_t) * i);
             values[2 + i] = natural(i % 3 == 0 && number == NO_MINIMUM ? 0 : number);
         }
-        put_values(sampling->decoder, sampling->directory, "pcie", time_ns, time_ns, values,
+        put_values(sampling->samplers, sampling->directory, "pcie", time_ns, time_ns, values,
                    COUNT_OF(values));
     }
 }
@@ -58,7 +58,7 @@ static void decode_port(struct sampling *sampling)
         struct value values[NUMBER_COUNT + 1] = {[NUMBER_COUNT] = natural(0)};
         if (parse_values(words.at + 1, words.count > NUMBER_COUNT + 1 ? NUMBER_COUNT + 1 : NUMBER_COUNT,
                          values))
-            put_values(sampling->decoder, sampling->directory, sampling->detail, time_ns, time_ns, values,
+            put_values(sampling->samplers, sampling->directory, sampling->detail, time_ns, time_ns, values,
                        COUNT_OF(values));
         else
             raw_reject(sampling->reader);
@@ -68,8 +68,8 @@ static void decode_port(struct sampling *sampling)
 static void decode_netdev(struct sampling *sampling)
 {
     enum { FIELD_COUNT = 16 }; /* the time, then running totals */
-    if (sampling->decoder->prologue.capture.has_host)
-        sampling->clock = &sampling->decoder->host->clocks[CLOCK_HOST];
+    if (sampling->samplers->files->has_host)
+        sampling->clock = &sampling->samplers->files->host->clocks[CLOCK_HOST];
     uint64_t last[FIELD_COUNT] = {0}, now[FIELD_COUNT];
     for (struct words words; next_words(sampling, &words);) {
         if (words.count != FIELD_COUNT || !parse_u64s(words.at, FIELD_COUNT, now)) {
@@ -81,7 +81,7 @@ static void decode_netdev(struct sampling *sampling)
             increases[i] = natural(increase(last[i], now[i]));
         int64_t time_ns = sample_time(sampling, now[0]);
         if (last[0])
-            put_values(sampling->decoder, sampling->directory, "netdev_stats", time_ns, time_ns, increases,
+            put_values(sampling->samplers, sampling->directory, "netdev_stats", time_ns, time_ns, increases,
                        FIELD_COUNT);
         memcpy(last, now, sizeof last);
     }

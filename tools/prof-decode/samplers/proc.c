@@ -61,7 +61,7 @@ static void decode_system_cpu(struct sampling *sampling)
                                                     string(cpu_type(sampling->directory, *number, cpu))};
         for (size_t i = 0; i < CPU_STATE_COUNT; i++)
             values[2 + i] = natural(ticks[i]);
-        put_values(sampling->decoder, sampling->directory, "system_cpu", frame.time_ns, 0, values,
+        put_values(sampling->samplers, sampling->directory, "system_cpu", frame.time_ns, 0, values,
                    COUNT_OF(values));
     }
 }
@@ -76,7 +76,7 @@ static void decode_system_memory(struct sampling *sampling)
     for (;;) {
         char *line = next_body_line(sampling, &frame);
         if (gathered.number && (!line || frame.number != gathered.number)) {
-            put_values(sampling->decoder, sampling->directory, "system_memory", gathered.time_ns, 0, values,
+            put_values(sampling->samplers, sampling->directory, "system_memory", gathered.time_ns, 0, values,
                        COUNT_OF(values));
             memset(values, 0, sizeof values);
         }

@@ -199,7 +199,7 @@ static void decode_dvpp(struct sampling *sampling)
             continue;
         }
         values[TYPE] = string(type < COUNT_OF(types) ? types[type] : words.at[1 + TYPE]);
-        put_values(sampling->decoder, sampling->directory, "dvpp", time_ns, time_ns, values, VALUE_COUNT);
+        put_values(sampling->samplers, sampling->directory, "dvpp", time_ns, time_ns, values, VALUE_COUNT);
     }
 }
 

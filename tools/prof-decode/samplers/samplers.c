@@ -3,13 +3,15 @@
 #include <stdlib.h>
 
 #include "common/metrics/metrics.h"
+#include "tools/prof-decode/samplers/ccu.h"
 #include "tools/prof-decode/samplers/internal.h"
+#include "tools/prof-decode/samplers/task_counters.h"
 
-static void run_on_file(struct decoder *decoder, const struct sampler *sampler, struct directory *directory,
+static void run_on_file(struct samplers *samplers, const struct sampler *sampler, struct directory *directory,
                         struct raw_file *file)
 {
-    struct sampling sampling = {.decoder = decoder,
-                                .traits = decoder->chip->samplers,
+    struct sampling sampling = {.samplers = samplers,
+                                .traits = &samplers->files->chip->samplers,
                                 .directory = directory,
                                 .file = file,
                                 .clock = &directory->clocks[sampler->clock],
@@ -32,30 +34,32 @@ static bool stem_matches(const char *stem, const char *pattern)
     return length >= end_length && strcmp(stem + length - end_length, pattern + 1) == 0;
 }
 
-static void run_in_directory(struct decoder *decoder, const struct sampler *sampler,
+static void run_in_directory(struct samplers *samplers, const struct sampler *sampler,
                              struct directory *directory)
 {
     for (size_t i = 0; i < directory->files.count; i++)
         if (stem_matches(directory->files.items[i].stem, sampler->file))
-            run_on_file(decoder, sampler, directory, &directory->files.items[i]);
+            run_on_file(samplers, sampler, directory, &directory->files.items[i]);
 }
 
-void run_samplers(struct decoder *decoder, const struct sampler *samplers)
+void run_samplers(struct samplers *samplers, const struct sampler *family)
 {
-    for (const struct sampler *sampler = samplers; sampler->file; sampler++) {
-        if (sampler->needs & ~decoder->chip->samplers->features)
+    for (const struct sampler *sampler = family; sampler->file; sampler++) {
+        if (sampler->needs & ~samplers->files->chip->samplers.features)
             continue;
         switch (sampler->place) {
         case ON_DEVICE:
-            for (size_t i = 0; i < decoder->devices.count; i++)
-                run_in_directory(decoder, sampler, &decoder->devices.items[i]);
+            for (size_t i = 0; i < samplers->files->devices.count; i++)
+                run_in_directory(samplers, sampler, &samplers->files->devices.items[i]);
             break;
         case ON_HOST:
-            run_in_directory(decoder, sampler, decoder->host);
+            run_in_directory(samplers, sampler, samplers->files->host);
             break;
         case HOST_RECORDS:
-            run_on_file(decoder, sampler, decoder->host, host_file(decoder->host, sampler->file, false));
-            run_on_file(decoder, sampler, decoder->host, host_file(decoder->host, sampler->file, true));
+            run_on_file(samplers, sampler, samplers->files->host,
+                        host_file(samplers->files->host, sampler->file, false));
+            run_on_file(samplers, sampler, samplers->files->host,
+                        host_file(samplers->files->host, sampler->file, true));
             break;
         }
     }
@@ -66,48 +70,56 @@ struct metric_names {
     size_t value_count;
 };
 
-void frequencies_read(struct decoder *decoder)
+struct samplers *samplers_new(const struct capture_files *files, const struct graphs *graphs,
+                              struct record_queue *queue)
 {
-    decoder->samplers = xcalloc(1, sizeof *decoder->samplers);
-    decoder->samplers->names = MAP_OF(struct metric_names);
-    power_history_read(decoder);
+    struct samplers *samplers = xmalloc(sizeof *samplers);
+    *samplers =
+        (struct samplers){.files = files,
+                          .graphs = graphs,
+                          .queue = queue,
+                          .lookups = {.files = files, .context = samplers, .take_blocks = sample_blocks},
+                          .names = MAP_OF(struct metric_names)};
+    return samplers;
 }
 
-void samplers_read(struct decoder *decoder)
+struct task_lookups *samplers_lookups(struct samplers *samplers)
+{
+    return &samplers->lookups;
+}
+
+void samplers_read(struct samplers *samplers)
 {
     static const struct sampler *const families[] = {
         memory_samplers,       soc_samplers,   link_samplers,        core_samplers,
         task_counter_samplers, host_samplers,  system_call_samplers, proc_samplers,
         processor_samplers,    model_samplers, ccu_samplers};
     for (size_t i = 0; i < COUNT_OF(families); i++)
-        run_samplers(decoder, families[i]);
+        run_samplers(samplers, families[i]);
 }
 
-void samplers_finish(struct decoder *decoder)
+void samplers_finish(struct samplers *samplers)
 {
-    struct samplers *samplers = decoder->samplers;
-    ccu_finish(decoder);
-    power_history_free(samplers);
+    ccu_finish(samplers);
     map_free(&samplers->names);
     arena_free(&samplers->scratch);
     free(samplers);
-    decoder->samplers = NULL;
 }
 
-static const struct metric_names *names_of(struct decoder *decoder, const char *name)
+static const struct metric_names *names_of(struct samplers *samplers, const char *name)
 {
     bool added;
-    struct metric_names *names = map_insert(&decoder->samplers->names, (uintptr_t)name, 0, &added);
+    struct metric_names *names = map_insert(&samplers->names, (uintptr_t)name, 0, &added);
     if (!added)
         return names;
     const struct metric *metric = metric_find(name);
     assert(metric);
     while (metric->values[names->value_count])
         names->value_count++;
-    names->metric = text_intern_string(&decoder->texts, name);
-    names->values = arena_alloc(&decoder->texts.arena, names->value_count * sizeof(struct text *));
+    names->metric = text_intern_string(samplers->files->texts, name);
+    names->values = arena_alloc(&samplers->files->texts->arena, names->value_count * sizeof(struct text *));
     for (size_t i = 0; i < names->value_count; i++)
-        names->values[i] = text_intern_string(&decoder->texts, metric->values[i]);
+        names->values[i] = text_intern_string(samplers->files->texts, metric->values[i]);
     return names;
 }
 
@@ -120,10 +132,10 @@ static struct cell make_cell(struct arena *arena, struct text *name, const struc
     return (struct cell){name, CELL_INTEGER, .integer = value->integer};
 }
 
-void put_values(struct decoder *decoder, const struct directory *directory, const char *metric,
+void put_values(struct samplers *samplers, const struct directory *directory, const char *metric,
                 int64_t start_ns, int64_t end_ns, const struct value *values, size_t count)
 {
-    const struct metric_names *names = names_of(decoder, metric);
+    const struct metric_names *names = names_of(samplers, metric);
     assert(count >= names->value_count && count <= SAMPLE_VALUE_LIMIT);
     struct cell cells[SAMPLE_VALUE_LIMIT];
     size_t cell_count = 0;
@@ -131,7 +143,7 @@ void put_values(struct decoder *decoder, const struct directory *directory, cons
         struct text *name = i < names->value_count ? names->values[i] : values[i].name;
         assert(name);
         if (values[i].kind != VALUE_ABSENT)
-            cells[cell_count++] = make_cell(&decoder->samplers->scratch, name, &values[i]);
+            cells[cell_count++] = make_cell(&samplers->scratch, name, &values[i]);
     }
 
     struct record record;
@@ -142,8 +154,8 @@ void put_values(struct decoder *decoder, const struct directory *directory, cons
     record.sample.early = start_ns < directory->start_ns;
     record.sample.metric = names->metric;
     record.sample.values = (struct cells){cells, cell_count};
-    emit(decoder, &record);
-    arena_clear(&decoder->samplers->scratch);
+    record_queue_add(samplers->queue, &record);
+    arena_clear(&samplers->scratch);
 }
 
 bool accept_time(const struct sampling *sampling, int64_t time_ns)

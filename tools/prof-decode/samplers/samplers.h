@@ -1,33 +1,21 @@
-/* Everything that becomes a sample record. The main thread calls these in the order of this file. */
-#ifndef PROF_DECODE_SAMPLERS_H
-#define PROF_DECODE_SAMPLERS_H
+/* Everything that becomes a sample record. It all runs on the main thread. */
+#ifndef PROF_DECODE_SAMPLERS_SAMPLERS_H
+#define PROF_DECODE_SAMPLERS_SAMPLERS_H
 
-#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/capture/record_queue.h"
+#include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/join/task_lookup.h"
 
-/* Each row of struct chip points to one of these. */
-extern const struct sampler_traits samplers_910, samplers_310p, samplers_910b, samplers_310b, samplers_950;
+struct samplers;
 
-/* Creates decoder->samplers, and reads the changes of core frequency and voltage on all devices. */
-void frequencies_read(struct decoder *decoder);
-
-/* Reads every other sampled file of the host and the devices. Dictionaries and models are known by now. */
-void samplers_read(struct decoder *decoder);
-
-/* Takes a 256-byte record of aicpu.data that is neither an iteration mark nor part of a collective. */
-void sample_aicpu_record(struct decoder *decoder, struct directory *device, const uint8_t *record);
-
-/* Returns the core MHz in force at a time, for turning cycles into time. */
-double frequency_at(const struct decoder *decoder, const struct directory *device, int64_t time_ns);
-
-/* The first and the last block that one kind of core started for a task. */
-struct block_run {
-    int64_t start_ns, end_ns;
-    uint32_t core;
-};
-void sample_blocks(struct decoder *decoder, const struct task *task, bool vector,
-                   const struct block_run *first, const struct block_run *last);
-
-/* Emits the samples that needed all task lookups to be answered, and frees decoder->samplers. */
-void samplers_finish(struct decoder *decoder);
+/* The samples go to the queue. */
+struct samplers *samplers_new(const struct capture_files *files, const struct graphs *graphs,
+                              struct record_queue *queue);
+/* Reads every sampled file but those of frequency.h and aicpu.h. The host's calls must have been walked. */
+void samplers_read(struct samplers *samplers);
+/* The samples that wait for the join to name their tasks. */
+struct task_lookups *samplers_lookups(struct samplers *samplers);
+/* Makes the samples that needed every lookup to be answered, and frees the samplers. */
+void samplers_finish(struct samplers *samplers);
 
 #endif

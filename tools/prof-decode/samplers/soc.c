@@ -39,7 +39,7 @@ static void put_sio(struct sampling *sampling, struct ticker *dies, int64_t time
     struct value values[1 + SIO_CHANNEL_COUNT] = {natural(die)};
     for (size_t i = 0; i < SIO_CHANNEL_COUNT; i++)
         values[1 + i] = real(megabytes_per_second(u32_at(bytes, sizeof(uint32_t) * i), elapsed_ns));
-    put_values(sampling->decoder, sampling->directory, "sio", time_ns, time_ns, values, COUNT_OF(values));
+    put_values(sampling->samplers, sampling->directory, "sio", time_ns, time_ns, values, COUNT_OF(values));
 }
 
 static void decode_soc(struct sampling *sampling)

@@ -127,7 +127,7 @@ static bool is_reported_library_call(const char *name)
 static void decode_calls(struct sampling *sampling)
 {
     const struct tracer *tracer = sampling->detail;
-    uint32_t pid = sampling->decoder->prologue.capture.pid;
+    uint32_t pid = sampling->samplers->files->pid;
     struct clock clock = {.unix_ns = sampling->directory->start_ns, .ns_per_count = 1};
     bool is_pinned = false;
     for (char *line; (line = next_line(sampling));) {
@@ -142,7 +142,7 @@ static void decode_calls(struct sampling *sampling)
             clock.reading = call.start;
         is_pinned = true;
         if (tracer->is_reported(call.name))
-            PUT_SPAN(sampling->decoder, sampling->directory, "os_call", clock_time(&clock, call.start),
+            PUT_SPAN(sampling->samplers, sampling->directory, "os_call", clock_time(&clock, call.start),
                      clock_time(&clock, call.start + call.duration), string(call.name), natural(pid),
                      natural(call.thread));
     }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "common/metrics/metrics.h"
+#include "tools/prof-decode/samplers/task_counters.h"
 #include "tools/prof-decode/samplers/text_lines.h"
 
 enum { TASK_COUNTER_COUNT = 8 };
@@ -45,28 +46,29 @@ static const char *tlb_events(const struct directory *device)
     return list ? list + strlen(label) : "";
 }
 
-static void put_counts(struct decoder *decoder, const struct task *task, const void *payload)
+static void put_counts(void *context, const struct task *task, const void *payload)
 {
+    struct samplers *samplers = context;
     const struct task_counts *counts = payload;
     const struct directory *device = counts->device;
     int64_t start_ns = task ? task->start_ns : device->start_ns,
             end_ns = task ? start_ns + task->duration_ns : 0;
-    struct value stream = natural(stream_of(decoder, counts->address, task)),
+    struct value stream = natural(stream_of(samplers, counts->address, task)),
                  id = natural(counts->address.task);
     struct value name = operator_name(task);
 
     if (counts->kind == COUNTS_OF_L2) {
-        const struct sampler_traits *traits = decoder->chip->samplers;
+        const struct sampler_traits *traits = &samplers->files->chip->samplers;
         const char *events = json_text(&device->sample, "l2CacheTaskProfilingEvents");
-        PUT_SPAN(decoder, device, "l2_cache", start_ns, end_ns, stream, id, name,
+        PUT_SPAN(samplers, device, "l2_cache", start_ns, end_ns, stream, id, name,
                  share(traits->l2_hits, traits->l2_requests, events, counts->counters),
                  share(traits->l2_victims, traits->l2_requests, events, counts->counters));
     } else if (counts->kind == COUNTS_OF_TLB) {
         const char *events = tlb_events(device);
-        PUT_SPAN(decoder, device, "soc_pmu", start_ns, end_ns, stream, id, name,
+        PUT_SPAN(samplers, device, "soc_pmu", start_ns, end_ns, stream, id, name,
                  share("8c,8d", "8a", events, counts->counters), share("2", "8a", events, counts->counters));
     } else {
-        PUT_SPAN(decoder, device, "page_fault", start_ns, end_ns, stream, id, name,
+        PUT_SPAN(samplers, device, "page_fault", start_ns, end_ns, stream, id, name,
                  natural(counts->counters[0]));
     }
 }
@@ -103,7 +105,7 @@ static void decode_counts(struct sampling *sampling)
         }
         if (!by_kind[counts.kind])
             by_kind[counts.kind] =
-                task_lookup_new(sampling->decoder, LOOKUP_IN_ORDER, sizeof counts, put_counts);
+                task_lookup_new(&sampling->samplers->lookups, LOOKUP_IN_ORDER, sizeof counts, put_counts);
         task_lookup_add(by_kind[counts.kind], counts.address, 0, &counts);
     }
 }
@@ -120,15 +122,16 @@ const struct sampler task_counter_samplers[] = {
 };
 /* clang-format on */
 
-void sample_blocks(struct decoder *decoder, const struct task *task, bool vector,
-                   const struct block_run *first, const struct block_run *last)
+void sample_blocks(void *context, const struct task *task, bool vector, const struct block_run *first,
+                   const struct block_run *last)
 {
+    struct samplers *samplers = context;
     static const char *const lanes[] = {"AIC Earliest", "AIC Latest", "AIV Earliest", "AIV Latest"};
-    const struct directory *device = decoder_device(decoder, task->device);
+    const struct directory *device = capture_device(samplers->files, task->device);
     const struct block_run *runs[] = {first, last};
     for (size_t i = 0; device && i < COUNT_OF(runs); i++) {
         size_t lane = (vector ? COUNT_OF(runs) : 0) + i;
-        PUT_SPAN(decoder, device, "block", runs[i]->start_ns, runs[i]->end_ns, natural(task->stream),
+        PUT_SPAN(samplers, device, "block", runs[i]->start_ns, runs[i]->end_ns, natural(task->stream),
                  natural(task->id), string(task->name->bytes), natural(task->batch), natural(task->context),
                  natural(runs[i]->core), string(lanes[lane]), natural(lane + 1));
     }

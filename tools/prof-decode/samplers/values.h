@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "tools/prof-decode/decoder.h"
+#include "tools/prof-decode/samplers/samplers.h"
 
 enum { SAMPLE_VALUE_LIMIT = 64 };
 
@@ -42,14 +42,14 @@ static inline struct value string(const char *bytes)
     return bytes ? (struct value){.kind = VALUE_STRING, .string = bytes} : ABSENT;
 }
 
-/* `metric` must outlive the decoder, as a literal does. An end before the start gives a duration of 0. */
-void put_values(struct decoder *decoder, const struct directory *directory, const char *metric,
+/* `metric` must outlive the samplers, as a literal does. An end before the start gives a duration of 0. */
+void put_values(struct samplers *samplers, const struct directory *directory, const char *metric,
                 int64_t start_ns, int64_t end_ns, const struct value *values, size_t count);
 
-#define PUT_SPAN(decoder, directory, metric, start_ns, end_ns, ...)                                          \
+#define PUT_SPAN(samplers, directory, metric, start_ns, end_ns, ...)                                         \
     do {                                                                                                     \
         const struct value sample_values[] = {__VA_ARGS__};                                                  \
-        put_values(decoder, directory, metric, start_ns, end_ns, sample_values, COUNT_OF(sample_values));    \
+        put_values(samplers, directory, metric, start_ns, end_ns, sample_values, COUNT_OF(sample_values));   \
     } while (0)
 
 #endif

@@ -9,7 +9,7 @@ struct op_summary {
     const struct prologue *prologue;
     struct report_output *output;
     const struct selection *selection;
-    struct metric_plan *metrics;
+    struct counter_plan *metrics;
     uint32_t first_device;        /* its rows are written as they come */
     struct sorter *other_devices; /* their records */
     uint32_t previous_device;
@@ -40,7 +40,7 @@ static void *begin(const struct report_context *context)
     *summary = (struct op_summary){.prologue = prologue,
                                    .output = context->output,
                                    .selection = model_selection(prologue),
-                                   .metrics = metric_plan_new(prologue),
+                                   .metrics = counter_plan_new(prologue),
                                    .first_device = NONE,
                                    .other_devices = sorter_new(0)};
     for (size_t i = 0; i < prologue->devices.count; i++)
@@ -103,7 +103,7 @@ static void add_metric(struct table *table, uint32_t formula, double value)
 
 static void add_metrics(const struct op_summary *summary, struct table *table, const struct task *task)
 {
-    const double *values = metric_plan_evaluate(summary->metrics, task);
+    const double *values = counter_plan_evaluate(summary->metrics, task);
     const struct column *columns = summary->prologue->columns.items;
     for (size_t i = 0; i < summary->prologue->columns.count; i++)
         if (columns[i].heading->length)
@@ -178,7 +178,7 @@ static void end(void *state)
     }
     arena_free(&arena);
     sorter_free(summary->other_devices);
-    metric_plan_free(summary->metrics);
+    counter_plan_free(summary->metrics);
     free(summary);
 }
 

@@ -1,0 +1,34 @@
+#include "tools/prof-decode/host/reports.h"
+
+#include <stdlib.h>
+
+#include "tools/prof-decode/host/calls.h"
+#include "tools/prof-decode/host/collective.h"
+#include "tools/prof-decode/host/engines.h"
+#include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/host/task_kinds.h"
+
+struct host_reports *host_read_tables(const struct capture_files *files)
+{
+    struct host_reports *reports = xmalloc(sizeof *reports);
+    *reports = (struct host_reports){.files = files,
+                                     .task_kinds = task_kinds_new(files),
+                                     .tensors = tensor_store_new(),
+                                     .engines = engines_read(files->host),
+                                     .launches = sorter_new(0),
+                                     .collectives = sorter_new(sizeof(struct collective))};
+    reports->graphs = graphs_read(files, reports->task_kinds, reports->tensors);
+    return reports;
+}
+
+void host_reports_free(struct host_reports *reports)
+{
+    task_kinds_free(reports->task_kinds);
+    tensor_store_free(reports->tensors);
+    graphs_free(reports->graphs);
+    engines_free(reports->engines);
+    calls_free(reports->calls);
+    sorter_free(reports->launches);
+    sorter_free(reports->collectives);
+    free(reports);
+}

@@ -1,0 +1,29 @@
+/* What the host reported. The stages of host/ fill it, on the main thread but for `calls`. */
+#ifndef PROF_DECODE_HOST_REPORTS_H
+#define PROF_DECODE_HOST_REPORTS_H
+
+#include "tools/prof-decode/capture/capture_files.h"
+
+struct host_reports {
+    const struct capture_files *files;
+
+    /* Tables that describe the run as a whole. */
+    struct task_kinds *task_kinds;
+    struct tensor_store *tensors;
+    struct graphs *graphs;
+    struct engines *engines;
+
+    struct calls *calls;
+    struct sorter *launches;    /* struct launch_item, by address and time */
+    struct sorter *collectives; /* struct collective, by identity */
+    uint64_t last_task_key;
+    bool has_copy_sizes;
+    bool launches_lost; /* the task tracks or the calls are damaged */
+    bool contexts_lost; /* the lists of contexts are damaged */
+};
+
+/* Reads the tables. There are no calls, launches or collectives yet. */
+struct host_reports *host_read_tables(const struct capture_files *files);
+void host_reports_free(struct host_reports *reports);
+
+#endif
