@@ -28,6 +28,10 @@
 
 struct capture { CAPTURE_FIELDS(capture) };
 
+/*
+ * The fields from clock_offset_ns on say how far the device's clock is from the host's. See host_time in
+ * stream/device_clock.h. Without clock_launches nothing is known, and without clock_waits only a lower bound.
+ */
 #define DEVICE_FIELDS(r) \
     FIELD(r, U32, id) \
     FIELD(r, TEXT, directory)              /* device_N */ \
@@ -38,7 +42,14 @@ struct capture { CAPTURE_FIELDS(capture) };
     FIELD(r, I64, recorded_rank) \
     FIELD(r, REAL, core_mhz)               /* the rated frequency */ \
     FIELD(r, U32, cube_cores) \
-    FIELD(r, U32, vector_cores)
+    FIELD(r, U32, vector_cores) \
+    FIELD(r, I64, clock_offset_ns)         /* to be added to the device's times at start_ns */ \
+    FIELD(r, REAL, clock_drift_ppm)        /* by how much that grows with time */ \
+    FIELD(r, DURATION, clock_uncertainty_ns) /* the width of the range of offsets that would also fit */ \
+    FIELD(r, U64, clock_launches)          /* the tasks that bound the offset from below */ \
+    FIELD(r, U64, clock_waits)             /* the synchronizations that bound it from above */ \
+    FIELD(r, DURATION, clock_conflict_ns)  /* by how much the worst synchronization still returns too early */ \
+    FIELD(r, BOOL, clock_aligned)          /* the stream's times already include the correction */
 
 struct device { DEVICE_FIELDS(device) };
 
