@@ -99,6 +99,33 @@ test_a_lost_operator_does_not_shift_the_matching() {
     assert_equal "$(prof-comm --table ranks rank0 rank1 | columns 1-3,7 | xargs)" '1,1,10.000,2 0,1,3.000,2'
 }
 
+test_collectives_that_may_not_match_draw_a_warning() {
+    waits 0 500 2 30 | capture 0 >rank0
+    waits 1 300 5 20 | capture 1 >rank1
+    waits 2 1 10 10 | capture 2 >whole
+    waits 2 10 10 | capture 2 >short
+    waits 2 1 10 10 | sed 's/allReduce__007_1/allGather__007_1/' | capture 2 >renamed
+    { waits 2 1 10 10 && printf '%s\n' 'op hcom_allReduce__007_2_2' '0 9000 1 wait'; } | capture 2 >rerun
+    edit 'if .type == "group" then ., {type: "source", file: "host/data/aging.api_event.data", lost_records: 1}
+        else . end' <whole >aged
+    while read -r stream sign; do
+        cat rank0 rank1 "$stream" | tee job | prof-comm --digest >digest
+        for input in job digest; do
+            run 0 prof-comm --table ranks $input
+            assert_contains stderr "$sign"
+            assert_contains stderr 'may not match'
+        done
+    done <<EOF
+short rank 2 has fewer collectives of group 7 than rank 1
+renamed rank 0 and rank 2 have different collectives under one number
+rerun rank 0 has fewer collectives of group 7 than rank 2
+aged rank 2 lost records of its launches
+EOF
+    { waits 2 1 10 10 && printf '%s\n' 'op hcom_allGather__007_-1_1' '0 0 1 wait'; } | capture 2 >begun_before
+    run 0 prof-comm --table ranks rank0 rank1 begun_before
+    assert_empty stderr
+}
+
 test_groups_and_runs_are_matched_apart() {
     printf '%s\n' 'group 1007 2 0' 'op a_007_0_1' '0 0 9 wait' 'op a_007_0_2' '0 20 1 wait' \
         'group 2007 2 0' 'op a_007_0_1' '0 40 70 wait' | capture 0 >rank0

@@ -298,4 +298,21 @@ test_wrong_usage() {
     done
 }
 
+test_moves_to_a_peer_over_ub_are_packets() {
+    printf '%s\n' 'group 7 2 0' 'op a' '0 0 100 copy 1000000 UB 1' '0 100 5 copy 64 ON_CHIP 0' | capture 0 >sdma
+    for name in Ub_Write_Or_Read Ub_Inline_Write Ub_Reduce_Inline Write_With_Notify Reuce_With_Notify Memcpy Reduce_Inline; do
+        edit "if .op then .name = \"$name\" | .transport = if .remote_rank == 1 then \"UB\" else \"LOCAL\" end
+            else . end" <sdma >stream
+        assert_equal "$(prof-comm --table matrix stream | grep ,a, | cut -d , -f 4-)" 0,1,UB,1000000,100.000,10.0000
+    done
+    assert_equal "$(prof-comm --table bandwidth stream | grep ,a, | cut -d , -f 4-7)" UB,1000000,100.000,10.0000
+    assert_equal "$(prof-comm stream | grep ,a, | cut -d , -f 5,6)" 105.000,100.000
+    assert_equal "$(prof-comm --digest stream | prof-comm --table links | columns 1-3,6)" 0,1,UB,10.0000
+    prof-comm -o out stream
+    assert_jq out/communication.json '."a@7"."Communication Bandwidth Info" | map_values(."Transit Size(MB)")' \
+        '{"RDMA":0,"HCCS":0,"PCIE":0,"SDMA":0,"SIO":0,"UB":1}'
+    edit 'if .op then .name = "Notify_Record" else . end' <stream | prof-comm -o out
+    assert_jq out/communication.json '."a@7"."Communication Bandwidth Info" | has("UB")' false
+}
+
 run_cases "$@"

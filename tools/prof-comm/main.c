@@ -143,6 +143,8 @@ static void read_captures(struct stream_reader *reader, struct consumers consume
         if (job)
             job_start_capture(job, prologue);
         analyze_capture(reader, prologue, &consumers);
+        if (job)
+            job_end_capture(job);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-const char *const transport_names[TRANSPORT_COUNT] = {"RDMA", "HCCS", "PCIE", "SDMA", "SIO", "LOCAL"};
+const char *const transport_names[TRANSPORT_COUNT] = {"RDMA", "HCCS", "PCIE", "SDMA", "SIO", "UB", "LOCAL"};
 
 /* A packet is large above this many bytes. On the transports not listed, no packet is large. */
 static const int64_t large_above[TRANSPORT_COUNT] = {
@@ -19,7 +19,17 @@ const char *link_name(enum transport transport)
 
 /* Classifying tasks. */
 
-enum word { WORD_UNREAD, WORD_OTHER, WORD_MOVE, WORD_WAIT, WORD_SDMA, WORD_PAYLOAD, WORD_FIRST_LINK };
+enum word {
+    WORD_UNREAD,
+    WORD_OTHER,
+    WORD_MOVE,
+    WORD_UB_MOVE,
+    WORD_WAIT,
+    WORD_SDMA,
+    WORD_UB,
+    WORD_PAYLOAD,
+    WORD_FIRST_LINK
+};
 
 static const struct {
     const char *spelling;
@@ -27,8 +37,16 @@ static const struct {
 } vocabulary[] = {
     {"Memcpy", WORD_MOVE},
     {"Reduce_Inline", WORD_MOVE},
+    {"Ub_Write_Or_Read", WORD_UB_MOVE},
+    {"Ub_Inline_Write", WORD_UB_MOVE},
+    {"Ub_Reduce_Inline", WORD_UB_MOVE},
+    {"Write_With_Notify", WORD_UB_MOVE},
+    {"Reuce_With_Notify", WORD_UB_MOVE}, /* as HCCL spells it */
+    {"Reduce_With_Notify", WORD_UB_MOVE},
     {"Notify_Wait", WORD_WAIT},
     {"SDMA", WORD_SDMA},
+    {"UB", WORD_UB},
+    {"UBoE", WORD_UB},
     {"RDMA_SEND_PAYLOAD", WORD_PAYLOAD},
     {"ON_CHIP", WORD_FIRST_LINK + TRANSPORT_LOCAL},
     {"HCCS", WORD_FIRST_LINK + TRANSPORT_HCCS},
@@ -50,6 +68,15 @@ static unsigned word_of(struct text *text)
     return (unsigned)word->number;
 }
 
+static bool moves_over_ub(const struct comm_task *record)
+{
+    if (record->remote_rank == NONE || record->remote_rank == record->local_rank)
+        return false;
+    unsigned name = word_of(record->name), transport = word_of(record->transport);
+    bool is_on_ub = transport == WORD_UB || (transport != WORD_SDMA && word_of(record->link) == WORD_UB);
+    return name == WORD_UB_MOVE || (name == WORD_MOVE && is_on_ub);
+}
+
 struct op_task op_task_of(const struct comm_task *record)
 {
     struct op_task task = {
@@ -62,7 +89,10 @@ struct op_task op_task_of(const struct comm_task *record)
     };
     if (record->master)
         task.role = record->device_side ? ROLE_DEVICE_MASTER : ROLE_HOST_MASTER;
-    if (word_of(record->rdma_type) == WORD_PAYLOAD) {
+    if (moves_over_ub(record)) {
+        task.kind = OP_TASK_PACKET;
+        task.transport = TRANSPORT_UB;
+    } else if (word_of(record->rdma_type) == WORD_PAYLOAD) {
         task.kind = OP_TASK_PAYLOAD;
     } else if (word_of(record->name) == WORD_WAIT) {
         task.kind = OP_TASK_WAIT;

@@ -5,7 +5,7 @@
 #include "common/sort/sorter.h"
 #include "common/stream/record.h"
 
-/* The first five are the entries of communication.json, in its order. */
+/* Those before LOCAL are the entries of communication.json, in its order. */
 enum transport {
     TRANSPORT_RDMA,
     TRANSPORT_HCCS,
@@ -13,6 +13,7 @@ enum transport {
     /* A packet has this value if its link is unknown. The entry also sums HCCS, PCIE and SIO. */
     TRANSPORT_SDMA,
     TRANSPORT_SIO,
+    TRANSPORT_UB,
     TRANSPORT_LOCAL,
     TRANSPORT_COUNT
 };

@@ -94,8 +94,9 @@ static void add_call(struct digest *digest, const struct analysis *analysis, siz
     int64_t number = 0, run = 0;
     if (cut_number(name, &length, &run))
         cut_number(name, &length, &number);
-    /* Fused operators are numbered apart from the others, so each membership has two series. */
-    uint64_t series = 2 * membership + (strstr(name, "AicpuKernel") != NULL);
+    if (length >= strlen("_-1") && memcmp(name + length - strlen("_-1"), "_-1", strlen("_-1")) == 0)
+        return; /* it began before the capture, and has no number to be matched by */
+    uint64_t series = SERIES_COUNT * membership + series_of(analysis->name);
     struct call *call = sorter_add(digest->calls, series, (uint64_t)number, sizeof *call + length);
     call->run = run;
     call->elapse_ns = analysis->times.elapse_ns;
@@ -159,7 +160,7 @@ static void emit_collectives(struct digest *digest)
             continue;
         }
         arena_clear(&texts);
-        struct digest_record record = record_for(digest, DIGEST_COLLECTIVE, call->key.major / 2);
+        struct digest_record record = record_for(digest, DIGEST_COLLECTIVE, call->key.major / SERIES_COUNT);
         record.name = text_new(&texts, call->name, call->name_length);
         record.number = (int64_t)(call->key.minor - MIN(skipped, call->key.minor));
         record.run = call->run;

@@ -66,11 +66,22 @@ static struct cell cell_of(const struct digest_record *record, const struct valu
     return cell;
 }
 
+bool source_shifts_numbers(const struct source *source)
+{
+    const char *file = source->file->bytes;
+    return (source->lost_records || source->skipped_bytes || source->damage->length) &&
+           (strstr(file, "api_event") || strstr(file, "task_track"));
+}
+
 void digest_writer_start_capture(struct digest_writer *writer, const struct prologue *prologue)
 {
     struct prologue kept = {
         .capture = prologue->capture, .devices = prologue->devices, .groups = prologue->groups};
+    for (size_t i = 0; i < prologue->sources.count; i++)
+        if (source_shifts_numbers(&prologue->sources.items[i]))
+            *ARRAY_PUSH(kept.sources) = prologue->sources.items[i];
     stream_write_prologue(writer->stream, &kept);
+    free(kept.sources.items);
     writer->start_ns = prologue->capture.start_ns;
 }
 

@@ -31,6 +31,17 @@ struct digest_record {
     int64_t transit_ns, compute_ns;
 };
 
+/* Fused operators are numbered apart from the others, so a group has two series of numbers. */
+enum { SERIES_COUNT = 2 };
+
+static inline unsigned series_of(const struct text *name)
+{
+    return strstr(name->bytes, "AicpuKernel") != NULL;
+}
+
+/* Tells whether the file lost records that the numbers of collectives are counted from. */
+bool source_shifts_numbers(const struct source *source);
+
 typedef void digest_consumer(void *context, const struct digest_record *record);
 
 /* The caller sets `stream`, and leaves the rest zero. */

@@ -7,6 +7,11 @@
 /* Memory grows with the members and their memberships in groups. These limits keep it under 100 MB. */
 enum { MEMBER_LIMIT = 1 << 16, MEMBERSHIP_LIMIT = 1 << 19, NAMES_LIMIT = 16 << 20 };
 
+struct membership {
+    uint32_t instance, member;
+    int64_t numbers[SERIES_COUNT], runs; /* the highest of each; numbers count from 1 here */
+};
+
 void job_init(struct job *job, bool keep_arrivals)
 {
     *job = (struct job){
@@ -15,7 +20,7 @@ void job_init(struct job *job, bool keep_arrivals)
         .captures_of = MAP_OF(uint32_t),
         .members_by_rank = MAP_OF(uint32_t),
         .groups = MAP_OF(struct group),
-        .memberships = MAP_OF(uint32_t),
+        .memberships = MAP_OF(struct membership),
         .devices = MAP_OF(uint32_t),
     };
 }
@@ -52,6 +57,14 @@ static uint32_t rank_of_device(const struct prologue *prologue, uint32_t device)
     return has_own_rank || !largest ? prologue->capture.rank : largest->local_rank;
 }
 
+static bool lost_launches(const struct prologue *prologue)
+{
+    for (size_t i = 0; i < prologue->sources.count; i++)
+        if (source_shifts_numbers(&prologue->sources.items[i]))
+            return true;
+    return false;
+}
+
 static uint32_t member_of(struct job *job, uint32_t device)
 {
     bool added;
@@ -67,6 +80,7 @@ static uint32_t member_of(struct job *job, uint32_t device)
         .device = device,
         .capture = text_keep(&job->texts, job->prologue->capture.directory),
         .host = text_keep(&job->texts, job->prologue->capture.host_name),
+        .lost_launches = lost_launches(job->prologue),
     };
     if (rank != NONE)
         job->size = MAX(job->size, rank + 1);
@@ -94,7 +108,7 @@ static uint32_t join_instance(struct job *job, const struct group *group, uint32
         map_insert(&job->instance_numbers, group->id, count_capture(job, group, member), &added);
     if (added) {
         *number = (uint32_t)job->instances.count;
-        *ARRAY_PUSH(job->instances) = (struct group_instance){.group = group->id};
+        *ARRAY_PUSH(job->instances) = (struct group_instance){.group = group->id, .least.count = UINT64_MAX};
     }
     struct group_instance *instance = &job->instances.items[*number];
     instance->captured++;
@@ -107,26 +121,31 @@ static uint32_t join_instance(struct job *job, const struct group *group, uint32
     return *number;
 }
 
-static uint32_t instance_of(struct job *job, const struct digest_record *record, uint32_t member)
+static struct membership *membership_of(struct job *job, const struct digest_record *record, uint32_t member)
 {
     bool added;
-    uint32_t *instance = map_insert(&job->memberships, record->device, record->group, &added);
+    struct membership *membership = map_insert(&job->memberships, record->device, record->group, &added);
     if (added) {
         const struct group *group = map_find(&job->groups, record->device, record->group);
         struct group undescribed = {.id = record->group, .size = NONE, .local_rank = NONE};
-        *instance = join_instance(job, group ? group : &undescribed, member);
+        membership->instance = join_instance(job, group ? group : &undescribed, member);
+        membership->member = member;
     }
-    return *instance;
+    return membership;
 }
 
-static void add_arrival(struct job *job, const struct digest_record *record, uint32_t instance,
-                        uint32_t member)
+static void add_arrival(struct job *job, const struct digest_record *record, struct membership *membership)
 {
+    unsigned series = series_of(record->name);
+    membership->numbers[series] = MAX(membership->numbers[series], record->number + 1);
+    membership->runs = MAX(membership->runs, record->run);
     /* With the number in the major key, each capture's arrivals come nearly sorted. */
-    uint64_t major = (uint64_t)instance << 40 ^ (uint64_t)record->number;
-    uint64_t minor = hash_bytes(record->name->bytes, record->name->length) + (uint64_t)record->run;
+    uint64_t major =
+        ((uint64_t)membership->instance * SERIES_COUNT + series) << 40 ^ (uint64_t)record->number;
+    uint64_t minor = (uint64_t)record->run << ARRIVAL_NAME_BITS |
+                     (uint32_t)hash_bytes(record->name->bytes, record->name->length);
     struct arrival *arrival = sorter_add(job->arrivals, major, minor, sizeof *arrival);
-    *arrival = (struct arrival){arrival->key, record->wait_ns, record->elapse_ns, member};
+    *arrival = (struct arrival){arrival->key, record->wait_ns, record->elapse_ns, membership->member};
 }
 
 void job_add(void *context, const struct digest_record *record)
@@ -141,13 +160,29 @@ void job_add(void *context, const struct digest_record *record)
         member->compute_ns = record->compute_ns;
         return;
     }
-    uint32_t instance = instance_of(job, record, number);
+    struct membership *membership = membership_of(job, record, number);
     if (record->kind == DIGEST_COLLECTIVE && job->arrivals)
-        add_arrival(job, record, instance, number);
+        add_arrival(job, record, membership);
     if (record->kind == DIGEST_LINK && !job->arrivals) {
         uint32_t remote_rank = (uint32_t)MIN(record->remote_rank, NONE);
-        struct sort_key key = {link_source(number, record->transport), remote_end(instance, remote_rank)};
+        struct sort_key key = {link_source(number, record->transport),
+                               remote_end(membership->instance, remote_rank)};
         traffic_sums_add(&job->links, &(struct traffic_sum){key, record->traffic, record->transport});
+    }
+}
+
+void job_end_capture(struct job *job)
+{
+    for (size_t i = 0; i < job->memberships.count; i++) {
+        const struct membership *membership = map_value_at(&job->memberships, i);
+        struct group_instance *instance = &job->instances.items[membership->instance];
+        struct reach reach = {(uint64_t)membership->runs, membership->member};
+        for (size_t series = 0; series < SERIES_COUNT; series++)
+            reach.count += (uint64_t)membership->numbers[series];
+        if (reach.count < instance->least.count)
+            instance->least = reach;
+        if (reach.count >= instance->most.count)
+            instance->most = reach;
     }
 }
 

@@ -9,8 +9,15 @@ struct member {
     uint32_t rank; /* or NONE */
     uint32_t device;
     struct text *capture, *host;
-    bool has_details; /* its wait and transit are known */
+    bool lost_launches; /* so its collectives may have lower numbers than those of the others */
+    bool has_details;   /* its wait and transit are known */
     int64_t wait_ns, transit_ns, compute_ns;
+};
+
+/* How far a member's count of a group's collectives got. Only the comparison of two has a meaning. */
+struct reach {
+    uint64_t count;
+    uint32_t member;
 };
 
 /*
@@ -21,10 +28,16 @@ struct group_instance {
     uint64_t group;
     uint32_t size; /* 0 if unknown */
     uint32_t captured;
-    bool renumbers; /* some member's rank inside it is not its rank in the job */
+    bool renumbers;           /* some member's rank inside it is not its rank in the job */
+    struct reach least, most; /* among its members; known after job_end_capture */
 };
 
-/* One member's part in one collective. The key stands for the collective. */
+/*
+ * One member's part in one collective. The key stands for the collective: its instance, series and number,
+ * then its run, and in the lowest ARRIVAL_NAME_BITS a hash of its name.
+ */
+enum { ARRIVAL_NAME_BITS = 32 };
+
 struct arrival {
     struct sort_key key;
     int64_t wait_ns, elapse_ns;
@@ -45,7 +58,7 @@ struct job {
     struct text_pool texts;
     const struct prologue *prologue;
     struct map groups;      /* of this capture: (device, group) to struct group */
-    struct map memberships; /* of this capture: (device, group) to an instance */
+    struct map memberships; /* of this capture: (device, group) to struct membership */
     struct map devices;     /* of this capture: device to a member */
 };
 
@@ -55,6 +68,7 @@ void job_init(struct job *job, bool keep_arrivals);
 void job_start_capture(struct job *job, const struct prologue *prologue);
 /* A digest_consumer whose context is the job. */
 void job_add(void *context, const struct digest_record *record);
+void job_end_capture(struct job *job);
 /* Warns of ranks that have no capture, or several. */
 void job_warn_of_missing_ranks(const struct job *job);
 void job_free(struct job *job);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-comm/job/doubts.h"
+
 struct rank_score {
     const struct member *member;
     uint64_t compared, arrived_last;
@@ -108,8 +110,12 @@ void write_ranks(struct table *table, struct job *job)
     struct rank_score *scores = xcalloc(count, sizeof *scores);
     for (size_t i = 0; i < count; i++)
         scores[i].member = &job->members.items[i];
-    while (sorter_peek(job->arrivals))
+    struct doubts doubts = {0};
+    for (const struct arrival *first; (first = sorter_peek(job->arrivals));) {
+        doubts_add(&doubts, first);
         score_collective(job->arrivals, scores);
+    }
+    doubts_report(&doubts, job);
     qsort(scores, count, sizeof *scores, by_caused_wait);
     for (size_t i = 0; i < count; i++)
         write_score(table, &scores[i]);

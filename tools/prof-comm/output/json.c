@@ -108,6 +108,9 @@ void write_communication_json(struct out *out, struct analysis *analysis)
     out_string(out, ", \"Communication Bandwidth Info\": {");
     traffic_sums_rewind(&analysis->sizes);
     for (enum transport transport = 0; transport < TRANSPORT_LOCAL; transport++) {
+        /* The vendor has no such entry, so its readers meet one only where UB carried something. */
+        if (transport == TRANSPORT_UB && !analysis->traffic[transport].packets)
+            continue;
         if (transport > 0)
             out_string(out, ", ");
         write_transport(out, analysis, transport);
