@@ -24,7 +24,11 @@
     FIELD(r, OPTIONAL, level)              /* the collection level, 0 to 2 */ \
     FIELD(r, BOOL, has_host)               /* there is a host directory */ \
     FIELD(r, BOOL, has_copy_sizes)         /* the capture has the size and direction of copies */ \
-    FIELD(r, BOOL, unfinished)             /* there was no end_info */
+    FIELD(r, BOOL, unfinished)             /* there was no end_info */ \
+    FIELD(r, ID, boot_ns)                  /* the Unix time at which the host's monotonic clock read 0 */ \
+    FIELD(r, ID, stamp)                    /* a reading of the clock that stamps the host's raw records, */ \
+    FIELD(r, ID, stamp_ns)                 /* the Unix time of that reading, */ \
+    FIELD(r, U64, stamp_hz)                /* and the clock's rate; 0 where unknown */
 
 struct capture { CAPTURE_FIELDS(capture) };
 
@@ -49,7 +53,8 @@ struct capture { CAPTURE_FIELDS(capture) };
     FIELD(r, U64, clock_launches)          /* the tasks that bound the offset from below */ \
     FIELD(r, U64, clock_waits)             /* the synchronizations that bound it from above */ \
     FIELD(r, DURATION, clock_conflict_ns)  /* by how much the worst synchronization still returns too early */ \
-    FIELD(r, BOOL, clock_aligned)          /* the stream's times already include the correction */
+    FIELD(r, BOOL, clock_aligned)          /* the stream's times already include the correction */ \
+    FIELD(r, ID, boot_ns)                  /* as the capture's, by the device's own files */
 
 struct device { DEVICE_FIELDS(device) };
 

@@ -1,5 +1,6 @@
 #include "tools/prof-decode/output/description.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "tools/prof-decode/capture/find.h"
@@ -42,6 +43,11 @@ static void describe_metadata(const struct capture_files *files, struct capture 
     capture->level = files->level;
     capture->has_host = files->has_host;
     capture->unfinished = directory->unfinished;
+    const struct clock *stamps = &directory->clocks[CLOCK_STAMP];
+    capture->boot_ns = (uint64_t)directory->clocks[CLOCK_HOST].unix_ns;
+    capture->stamp = stamps->reading;
+    capture->stamp_ns = (uint64_t)stamps->unix_ns;
+    capture->stamp_hz = (uint64_t)llround(json_number(&directory->info, "CPU[0].Frequency", 1000) * 1e6);
     const char *version = capture->collector_version->bytes;
     if (*version && strcmp(version, "1.0") != 0 && strcmp(version, "2.0") != 0)
         warning("%s: info.json has the unknown version \"%.40s\", so the record layouts of version 1.0 are "
@@ -72,6 +78,7 @@ static void describe_device(const struct results *results, const struct director
         .core_mhz = device->core_mhz,
         .cube_cores = device->cores[0],
         .vector_cores = device->cores[1],
+        .boot_ns = (uint64_t)device->clocks[CLOCK_HOST].unix_ns,
     };
     if (!to->columns.count && device_summary(results->logs, device)->counter_records)
         describe_columns(files, device, to);
