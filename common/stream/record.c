@@ -13,6 +13,10 @@ const char *const copy_direction_names[] = {"host to host",      "host to device
                                             "device to device",  "managed memory",    "addr device to device",
                                             "host to device ex", "device to host ex", NULL};
 
+const char *const profiler_level_names[] = {"Level0", "Level1", "Level2", "Level_none", NULL};
+
+const char *const memory_change_names[] = {"allocate", "release", "recycle", NULL};
+
 static struct record blanks[RECORD_TYPE_COUNT];
 
 __attribute__((constructor)) static void fill_blanks(void)

@@ -13,6 +13,7 @@
 
 #include "common/stream/records/collectives.h"
 #include "common/stream/records/description.h"
+#include "common/stream/records/framework.h"
 #include "common/stream/records/host.h"
 #include "common/stream/records/iterations.h"
 #include "common/stream/records/samples.h"
@@ -29,7 +30,8 @@
     HOST_RECORDS(EACH) \
     TASK_RECORDS(EACH) \
     COLLECTIVE_RECORDS(EACH) \
-    SAMPLE_RECORDS(EACH)
+    SAMPLE_RECORDS(EACH) \
+    FRAMEWORK_RECORDS(EACH)
 
 #define FOR_EACH_RECORD_TYPE(EACH) CAPTURE_RECORD(EACH) RECORD_FAMILIES(EACH)
 /* clang-format on */

@@ -2,7 +2,7 @@
 #ifndef COMMON_STREAM_RECORDS_COLLECTIVES_H
 #define COMMON_STREAM_RECORDS_COLLECTIVES_H
 
-#include "common/stream/records/declare.h"
+#include "common/stream/records/owner.h"
 
 /* clang-format off */
 /* One execution of a collective. It spans its master tasks; other tasks may start earlier or later. */
@@ -21,7 +21,8 @@
     FIELD(r, BOOL, relay) \
     FIELD(r, BOOL, retry) \
     FIELD(r, BOOL, fused)                  /* it is fused with computation (MC2) */ \
-    FIELD(r, TIME, last_task_ns)           /* none of its tasks starts later */
+    FIELD(r, TIME, last_task_ns)           /* none of its tasks starts later */ \
+    OWNER_FIELDS(r)
 
 struct comm_op { COMM_OP_FIELDS(comm_op) };
 

@@ -2,7 +2,7 @@
 #ifndef COMMON_STREAM_RECORDS_TASKS_H
 #define COMMON_STREAM_RECORDS_TASKS_H
 
-#include "common/stream/records/declare.h"
+#include "common/stream/records/owner.h"
 
 /* clang-format off */
 /* The counters of one kind of core. A chip with only one kind reports it as `cube`. */
@@ -80,7 +80,8 @@ extern const char *const copy_direction_names[];
     FIELD(r, TEXT, block_dim) \
     FIELD(r, U64, copy_bytes) \
     FIELD(r, TEXT, copy_direction)         /* empty if the copy's size is unknown */ \
-    FIELD(r, U64, comm_op)                 /* the id of the collective that it belongs to, or 0 */
+    FIELD(r, U64, comm_op)                 /* the id of the collective that it belongs to, or 0 */ \
+    OWNER_FIELDS(r)
 
 struct task { TASK_FIELDS(task) };
 
