@@ -5,7 +5,7 @@
  *     Say in the imperative what the tool does, right under the usage lines.
  *
  *       -z, --compress   compress the stream with zstd
- *       --format FORMAT  csv, json or table; the default is table on a terminal, else csv
+ *       --format FORMAT  csv, json, markdown or table; the default is table on a terminal, else csv
  *
  *     example: prof-decode PROF_* | prof-NAME
  *

@@ -216,3 +216,15 @@ char *read_text_file(const char *path, size_t size_limit, size_t *size, struct f
         close(fd);
     return text;
 }
+
+bool is_archive(const unsigned char head[ARCHIVE_HEAD_SIZE])
+{
+    static const struct {
+        size_t offset;
+        const char *bytes;
+    } signatures[] = {{257, "ustar"}, {0, "PK\3\4"}, {0, "\37\213"}, {0, "BZh"}, {0, "\3757zXZ"}};
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (memcmp(head + signatures[i].offset, signatures[i].bytes, strlen(signatures[i].bytes)) == 0)
+            return true;
+    return false;
+}

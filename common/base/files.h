@@ -39,4 +39,8 @@ void widen_pipe(int fd);
  */
 char *read_text_file(const char *path, size_t size_limit, size_t *size, struct failure *failure);
 
+enum { ARCHIVE_HEAD_SIZE = 512 };
+/* Whether a file that starts with these bytes is of tar, zip, gzip, bzip2 or xz. */
+bool is_archive(const unsigned char head[ARCHIVE_HEAD_SIZE]);
+
 #endif

@@ -1,7 +1,10 @@
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/files.h"
+#include "common/base/process.h"
 #include "common/stream/stream.h"
 #include "common/stream/wire.h"
 #include "common/stream/zstd_input.h"
@@ -10,7 +13,9 @@ struct stream_reader {
     char *const *paths; /* those not opened yet */
     int path_count;
     const char *name;
-    int own_fd; /* or -1 */
+    int own_fd;                     /* or -1 */
+    struct process decoder_process; /* for a directory; its pid is 0 otherwise */
+    int status;
     struct input *input;
     bool in_stream; /* between a header and its end record */
     bool file_has_stream;
@@ -34,8 +39,20 @@ static _Noreturn void corrupt(const struct stream_reader *reader, const char *wh
     die("%s: the stream is corrupt (%s); decode the capture again", reader->name, why);
 }
 
-static _Noreturn void truncated(const struct stream_reader *reader)
+static void close_file(struct stream_reader *reader)
 {
+    input_free(reader->input);
+    reader->input = NULL;
+    if (reader->own_fd >= 0)
+        close(reader->own_fd);
+    reader->own_fd = -1;
+    if (reader->decoder_process.pid && process_finish(&reader->decoder_process) == EXIT_PARTIAL)
+        reader->status = EXIT_PARTIAL;
+}
+
+static _Noreturn void truncated(struct stream_reader *reader)
+{
+    close_file(reader); /* if the decoder has failed, its message is the better one */
     die("%s: the stream is truncated: it has no end record, so its writer failed or the file was cut",
         reader->name);
 }
@@ -49,26 +66,49 @@ static const uint8_t *take(struct stream_reader *reader, size_t size)
     return bytes;
 }
 
-static void close_file(struct stream_reader *reader)
+static bool is_directory(const char *path)
 {
-    input_free(reader->input);
-    reader->input = NULL;
-    if (reader->own_fd >= 0)
-        close(reader->own_fd);
-    reader->own_fd = -1;
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+/* Directories in a row share one decoder, so that an unusable one is left out and does not end the run. */
+static int start_decoder(struct stream_reader *reader)
+{
+    const char **arguments = xcalloc((size_t)reader->path_count + 3, sizeof *arguments);
+    size_t count = 0;
+    arguments[count++] = "prof-decode";
+    arguments[count++] = "--";
+    for (; reader->path_count && is_directory(*reader->paths); reader->path_count--)
+        arguments[count++] = *reader->paths++;
+    reader->decoder_process = process_start(arguments, STDIN_FILENO);
+    free(arguments);
+    return reader->decoder_process.output;
+}
+
+static int open_next_path(struct stream_reader *reader)
+{
+    const char *path = reader->name = *reader->paths;
+    if (is_directory(path))
+        return start_decoder(reader);
+    reader->paths++;
+    reader->path_count--;
+    if (strcmp(path, "-") == 0) {
+        if (isatty(STDIN_FILENO))
+            die_usage(
+                "standard input is a terminal: pipe prof-decode into this, or name a stream or a capture");
+        reader->name = "standard input";
+        return STDIN_FILENO;
+    }
+    if ((reader->own_fd = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+        die_errno("%s", path);
+    return reader->own_fd;
 }
 
 static void open_next_file(struct stream_reader *reader)
 {
-    const char *path = *reader->paths++;
-    reader->path_count--;
-    bool is_stdin = strcmp(path, "-") == 0;
-    reader->name = is_stdin ? "standard input" : path;
-    if (is_stdin && isatty(STDIN_FILENO))
-        die_usage("standard input is a terminal: pipe prof-decode into this, or name a stream file");
-    if (!is_stdin && (reader->own_fd = open(path, O_RDONLY | O_CLOEXEC)) < 0)
-        die_errno("%s", path);
-    reader->input = input_new(is_stdin ? STDIN_FILENO : reader->own_fd, reader->name);
+    int fd = open_next_path(reader);
+    reader->input = input_new(fd, reader->name);
     reader->file_has_stream = false;
 }
 
@@ -79,6 +119,19 @@ static void reset_strings(struct stream_reader *reader)
     arena_clear(&reader->strings);
 }
 
+static const char *advice_on_other_file(struct stream_reader *reader, const uint8_t *header, size_t taken)
+{
+    if (header[0] == '{')
+        return "prof-pack makes one from JSON Lines";
+    uint8_t start[ARCHIVE_HEAD_SIZE] = {0};
+    size_t more;
+    memcpy(start, header, taken);
+    const uint8_t *rest = input_take(reader->input, sizeof start - taken, &more);
+    memcpy(start + taken, rest, more);
+    return is_archive(start) ? "it is an archive or compressed, so unpack it first, and name what comes out"
+                             : "prof-decode makes one from a capture";
+}
+
 static void read_header(struct stream_reader *reader)
 {
     size_t taken;
@@ -86,9 +139,7 @@ static void read_header(struct stream_reader *reader)
     if (memcmp(header, WIRE_MAGIC, MIN(taken, (size_t)WIRE_MAGIC_SIZE)) != 0) {
         if (reader->file_has_stream)
             corrupt(reader, "something else follows its end record");
-        die("%s: not a record stream; %s", reader->name,
-            header[0] == '{' ? "prof-pack makes one from JSON Lines"
-                             : "prof-decode makes one from a capture");
+        die("%s: not a record stream; %s", reader->name, advice_on_other_file(reader, header, taken));
     }
     if (taken < WIRE_HEADER_SIZE)
         truncated(reader);
@@ -108,9 +159,10 @@ static void read_header(struct stream_reader *reader)
 static bool begin_stream(struct stream_reader *reader)
 {
     while (!reader->input || !input_begin_stream(reader->input)) {
-        if (reader->input && !reader->file_has_stream)
-            die("%s: empty, where a record stream was expected", reader->name);
+        bool is_empty = reader->input && !reader->file_has_stream;
         close_file(reader);
+        if (is_empty)
+            die("%s: empty, where a record stream was expected", reader->name);
         if (!reader->path_count)
             return false;
         open_next_file(reader);
@@ -273,7 +325,7 @@ const char *stream_name(const struct stream_reader *reader)
     return reader->name;
 }
 
-void stream_close(struct stream_reader *reader)
+int stream_close(struct stream_reader *reader)
 {
     close_file(reader);
     prologue_free(&reader->prologue);
@@ -281,5 +333,7 @@ void stream_close(struct stream_reader *reader)
     arena_free(&reader->strings);
     arena_free(&reader->scratch);
     free(reader->decoder.strings.items);
+    int status = reader->status;
     free(reader);
+    return status;
 }

@@ -5,7 +5,7 @@
  *     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));)
  *         for (const struct record *record; (record = stream_next(reader));)
  *             use(prologue, record);
- *     stream_close(reader);
+ *     return stream_close(reader);
  */
 #ifndef COMMON_STREAM_STREAM_H
 #define COMMON_STREAM_STREAM_H
@@ -42,8 +42,10 @@ void prologue_free(struct prologue *prologue);
 
 struct stream_reader;
 
-/* Reads the files in turn, plain or zstd. No file, or "-", means standard input, which must not be a
- * terminal. */
+/*
+ * Reads the files one after another, plain or zstd. None, or "-", is standard input, if that is no terminal.
+ * For a directory it runs prof-decode.
+ */
 struct stream_reader *stream_open(char *const *paths, int count);
 /* Reads from a descriptor, which stays the caller's. */
 struct stream_reader *stream_open_fd(int fd, const char *name);
@@ -61,7 +63,8 @@ const struct record *stream_next(struct stream_reader *reader);
 void stream_ignore(struct stream_reader *reader, enum record_type type);
 /* The file being read, for messages. */
 const char *stream_name(const struct stream_reader *reader);
-void stream_close(struct stream_reader *reader);
+/* Returns the exit status: EXIT_PARTIAL if a part of a directory could not be decoded, else 0. */
+int stream_close(struct stream_reader *reader);
 
 struct stream_writer;
 

@@ -38,6 +38,8 @@ struct table {
 
 /* Appends a NUL-terminated text to the row, quoted and guarded as CSV needs. */
 void table_append_csv(struct table *table, const char *bytes, size_t length);
+/* Appends a text on one line, with a backslash before all that Markdown would act on. */
+void table_append_markdown(struct table *table, const char *bytes, size_t length);
 
 void table_hold_row(struct table *table);
 void table_write_header(struct table *table);

@@ -30,13 +30,18 @@ static void write_spaces(struct out *out, size_t count)
         out_char(out, ' ');
 }
 
+static bool is_right_aligned(const struct table_column *column)
+{
+    return column->has_numbers && !column->has_words;
+}
+
 /* Spaces are written only when something follows them, so that no line ends in a space. */
 static void write_aligned(struct table *table, const struct table_column *column, struct cell_text text,
                           size_t *pending_spaces)
 {
     size_t width = display_width(text.bytes, text.length);
     size_t padding = column->width - MIN(width, column->width);
-    bool to_the_right = column->has_numbers && !column->has_words;
+    bool to_the_right = is_right_aligned(column);
     *pending_spaces += to_the_right ? padding : 0;
     size_t length = text.length;
     while (length && text.bytes[length - 1] == ' ')
@@ -49,11 +54,22 @@ static void write_aligned(struct table *table, const struct table_column *column
     *pending_spaces += text.length - length + (to_the_right ? 0 : padding) + 2;
 }
 
+static void write_markdown(struct table *table, size_t index, struct cell_text text)
+{
+    out_string(table->out, index ? " " : "| ");
+    out_bytes(table->out, text.bytes, text.length);
+    out_string(table->out, " |");
+}
+
 static void write_cell(struct table *table, size_t index, struct cell_text text, size_t *pending_spaces)
 {
     const struct table_column *column = &table->columns.items[index];
     if (table->format == TABLE_ALIGNED) {
         write_aligned(table, column, text, pending_spaces);
+        return;
+    }
+    if (table->format == TABLE_MARKDOWN) {
+        write_markdown(table, index, text);
         return;
     }
     if (table->format == TABLE_CSV && index)
@@ -71,14 +87,15 @@ static struct cell_text format_heading(struct table *table, struct table_column 
 {
     const struct text *heading = column->heading;
     size_t start = table->row.count;
-    if (table->format == TABLE_CSV) {
-        table_append_csv(table, heading->bytes, heading->length);
-        size_t length = table->row.count - start;
+    const char *unit = column->has_own_unit ? strrchr(heading->bytes, '(') : NULL;
+    size_t length = unit ? (size_t)(unit - heading->bytes) : heading->length;
+    if (table->format == TABLE_CSV || table->format == TABLE_MARKDOWN) {
+        (table->format == TABLE_CSV ? table_append_csv : table_append_markdown)(table, heading->bytes,
+                                                                                length);
+        length = table->row.count - start;
         table->row.count = start;
         return (struct cell_text){table->row.items + start, length};
     }
-    const char *unit = column->has_own_unit ? strrchr(heading->bytes, '(') : NULL;
-    size_t length = unit ? (size_t)(unit - heading->bytes) : heading->length;
     ARRAY_RESERVE(table->row, start + length);
     char *bytes = memcpy(table->row.items + start, heading->bytes, length);
     length = disarm_text(bytes, length, true);
@@ -92,8 +109,14 @@ void table_write_header(struct table *table)
     size_t pending_spaces = 0;
     for (size_t i = 0; i < table->columns.count; i++)
         write_cell(table, i, format_heading(table, &table->columns.items[i]), &pending_spaces);
-    if (table->columns.count)
-        out_char(table->out, '\n');
+    if (!table->columns.count)
+        return;
+    out_char(table->out, '\n');
+    if (table->format != TABLE_MARKDOWN)
+        return;
+    for (size_t i = 0; i < table->columns.count; i++)
+        out_string(table->out, is_right_aligned(&table->columns.items[i]) ? "|--:" : "|---");
+    out_string(table->out, "|\n");
 }
 
 static void write_held_row(struct table *table, const struct held_row *row, struct cell_text *texts)

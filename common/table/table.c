@@ -1,5 +1,6 @@
 #include "common/table/table.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -13,11 +14,11 @@ enum { WIDEST_ALIGNED_TEXT = 80 };
 enum table_format table_parse_format(const char *name)
 {
     static const char *const names[] = {
-        [TABLE_CSV] = "csv", [TABLE_JSON] = "json", [TABLE_ALIGNED] = "table"};
+        [TABLE_CSV] = "csv", [TABLE_JSON] = "json", [TABLE_ALIGNED] = "table", [TABLE_MARKDOWN] = "markdown"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (strcmp(name, names[i]) == 0)
             return (enum table_format)i;
-    die_usage("--format takes csv, json or table, not '%s'", name);
+    die_usage("--format takes csv, json, table or markdown, not '%s'", name);
 }
 
 enum table_format table_default_format(void)
@@ -31,7 +32,7 @@ struct table *table_new(struct out *out, enum table_format format)
     *table = (struct table){
         .out = out, .format = format, .on_terminal = isatty(out->fd), .column_by_heading = MAP_OF(uint32_t)};
     table->plain_csv = format == TABLE_CSV && !table->on_terminal;
-    if (format == TABLE_ALIGNED || format == TABLE_TABBED)
+    if (table_is_readable(format) || format == TABLE_TABBED)
         table->held = sorter_new(0);
     ARRAY_RESERVE(table->row, OUT_RESERVE_LIMIT);
     return table;
@@ -266,6 +267,28 @@ static void append_padded(struct table *table, const char *bytes, size_t length)
             start + shorten_text(table->row.items + start, table->row.count - start, WIDEST_ALIGNED_TEXT);
 }
 
+/* An underscore between two letters or digits is no markup, and names are full of those. */
+static bool is_markdown(const char *bytes, size_t length, size_t at)
+{
+    if (bytes[at] == '_')
+        return !at || at + 1 == length || !isalnum((unsigned char)bytes[at - 1]) ||
+               !isalnum((unsigned char)bytes[at + 1]);
+    return strchr("\\`*[]<>|&~$", bytes[at]) != NULL;
+}
+
+void table_append_markdown(struct table *table, const char *bytes, size_t length)
+{
+    size_t start = table->row.count;
+    char *to = reserve(table, 2 * length);
+    for (size_t i = 0; i < length; i++) {
+        if (is_markdown(bytes, length, i))
+            *to++ = '\\';
+        *to++ = bytes[i];
+    }
+    fill_to(table, to);
+    disarm_from(table, start, true);
+}
+
 static void add_text(struct table *table, const char *bytes, size_t length, bool own_quotes)
 {
     open_cell(table);
@@ -275,6 +298,8 @@ static void add_text(struct table *table, const char *bytes, size_t length, bool
         out_string(table->out, own_quotes ? "\"\\\"" : "\"");
         out_json_escaped(table->out, bytes, length);
         out_string(table->out, own_quotes ? "\\\"\"" : "\"");
+    } else if (table->format == TABLE_MARKDOWN) {
+        table_append_markdown(table, bytes, length);
     } else {
         append_padded(table, bytes, length);
     }
@@ -368,7 +393,7 @@ void table_fixed(struct table *table, double value, int decimals)
 
 void table_rounded(struct table *table, double value, int decimals)
 {
-    if (table->format == TABLE_ALIGNED)
+    if (table_is_readable(table->format))
         table_fixed(table, value, decimals);
     else
         end_number(table, put_rounded(begin_number(table), value, decimals));
@@ -376,7 +401,7 @@ void table_rounded(struct table *table, double value, int decimals)
 
 void table_real(struct table *table, double value)
 {
-    if (table->format == TABLE_ALIGNED)
+    if (table_is_readable(table->format))
         table_fixed(table, value, 3);
     else
         end_number(table, put_real(begin_number(table), value));
@@ -390,7 +415,7 @@ static char *begin_quantity(struct table *table)
 
 void table_duration(struct table *table, int64_t ns)
 {
-    if (table->format == TABLE_ALIGNED)
+    if (table_is_readable(table->format))
         end_number(table, put_readable_duration(begin_quantity(table), ns));
     else
         end_number(table, put_micros(begin_number(table), ns));
@@ -400,7 +425,7 @@ void table_time(struct table *table, int64_t ns)
 {
     if (ns == 0) {
         table_missing(table);
-    } else if (table->format == TABLE_ALIGNED) {
+    } else if (table_is_readable(table->format)) {
         double seconds = (double)(int64_t)((uint64_t)ns - (uint64_t)table->origin_ns) / 1e9;
         end_number(table, stpcpy(put_fixed(begin_quantity(table), seconds, 6), " s"));
     } else {
@@ -415,7 +440,7 @@ void table_time(struct table *table, int64_t ns)
 
 void table_size(struct table *table, double bytes, double unit)
 {
-    if (table->format == TABLE_ALIGNED)
+    if (table_is_readable(table->format))
         end_number(table, put_readable_size(begin_quantity(table), bytes));
     else
         table_rounded(table, bytes / unit, 3);
@@ -423,7 +448,7 @@ void table_size(struct table *table, double bytes, double unit)
 
 void table_share(struct table *table, double percent)
 {
-    if (table->format == TABLE_ALIGNED)
+    if (table_is_readable(table->format))
         end_number(table, put_bar(stpcpy(put_fixed(begin_quantity(table), percent, 1), "% "), percent));
     else
         table_fixed(table, percent, 3);

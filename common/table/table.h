@@ -15,13 +15,20 @@
 #include "common/stream/record.h"
 
 enum table_format {
-    TABLE_CSV,     /* RFC 4180 with LF line ends */
-    TABLE_JSON,    /* an array with an object a row, keyed by the headings */
-    TABLE_ALIGNED, /* with readable units, which replace those in the headings */
-    TABLE_TABBED   /* the values of CSV, each padded and followed by a tab */
+    TABLE_CSV,      /* RFC 4180 with LF line ends */
+    TABLE_JSON,     /* an array with an object a row, keyed by the headings */
+    TABLE_ALIGNED,  /* with readable units, which replace those in the headings */
+    TABLE_MARKDOWN, /* the same cells, as a table of GitHub's Markdown */
+    TABLE_TABBED    /* the values of CSV, each padded and followed by a tab */
 };
 
-/* Parses the argument of --format: csv, json or table. Anything else is wrong usage. */
+/* Whether the format is for people, and so shows quantities with readable units. */
+static inline bool table_is_readable(enum table_format format)
+{
+    return format == TABLE_ALIGNED || format == TABLE_MARKDOWN;
+}
+
+/* Parses the argument of --format: csv, json, table or markdown. Anything else is wrong usage. */
 enum table_format table_parse_format(const char *name);
 /* Returns TABLE_ALIGNED if standard output is a terminal, else TABLE_CSV. */
 enum table_format table_default_format(void);

@@ -69,6 +69,16 @@ static void aligned_text_cannot_control_the_screen(void)
     CHECK_STRING(cell_as(TABLE_TABBED, "x\ty"), "a  \tb  \t\nx y\tx y\t\n");
 }
 
+static void markdown_text_stays_text(void)
+{
+    struct table *table = begin(TABLE_MARKDOWN, "Name|x,Time(us)");
+    table_string(table, "a_b _c_ *d* <b>|[e](f) `g`\n\\");
+    table_duration(table, 1250000);
+    table_end_row(table);
+    CHECK_STRING(written(table), "| Name\\|x | Time |\n|---|--:|\n"
+                                 "| a_b \\_c\\_ \\*d\\* \\<b\\>\\|\\[e\\](f) \\`g\\` \\\\ | 1.25 ms |\n");
+}
+
 static const char *numbers_as(enum table_format format)
 {
     struct table *table = begin(format, "i,n,r,z,d(us),t(us),s(KB),m");
@@ -175,6 +185,7 @@ int main(void)
     RUN(csv_quotes_only_what_needs_it);
     RUN(csv_text_cannot_run_as_a_formula);
     RUN(aligned_text_cannot_control_the_screen);
+    RUN(markdown_text_stays_text);
     RUN(numbers_in_each_format);
     RUN(an_exponent_keeps_its_zeros);
     RUN(a_table_without_rows);

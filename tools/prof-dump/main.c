@@ -208,8 +208,7 @@ int main(int argc, char **argv)
     struct out *out = out_stdout();
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));)
         dump_capture(out, reader, prologue);
-    stream_close(reader);
     out_string(out, "{\"type\":\"end\"}\n");
     out_close(out);
-    return 0;
+    return stream_close(reader);
 }

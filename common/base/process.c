@@ -1,0 +1,61 @@
+#include "common/base/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/base/alloc.h"
+
+static char *sibling_path(const char *name)
+{
+    char *own = realpath("/proc/self/exe", NULL);
+    if (!own)
+        die_errno("cannot find %s: /proc/self/exe", name);
+    char *path = xasprintf("%.*s/%s", (int)(strrchr(own, '/') - own), own, name);
+    free(own);
+    return path;
+}
+
+struct process process_start(const char *const *arguments, int input)
+{
+    /* A caller that ignores SIGCHLD passes that on, and the exit status would then be lost. */
+    (void)signal(SIGCHLD, SIG_DFL);
+    char *path = sibling_path(arguments[0]);
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        die_errno("cannot run %s", path);
+    struct process process = {.name = arguments[0], .output = ends[0]};
+    posix_spawn_file_actions_t actions;
+    if ((errno = posix_spawn_file_actions_init(&actions)) ||
+        (input != STDIN_FILENO &&
+         (errno = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO))) ||
+        (errno = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO)) ||
+        (errno = posix_spawn(&process.pid, path, &actions, NULL, (char *const *)arguments, environ)))
+        die_errno("cannot run %s", path);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    free(path);
+    return process;
+}
+
+int process_finish(struct process *process)
+{
+    close(process->output);
+    int status;
+    while (waitpid(process->pid, &status, 0) < 0)
+        if (errno != EINTR)
+            die_errno("%s", process->name);
+    process->pid = 0;
+    if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
+        die("%s was killed: %s", process->name, strsignal(WTERMSIG(status)));
+    /* SIGPIPE only means that its output was not read to the end. */
+    int code = WIFEXITED(status) && WEXITSTATUS(status) != 128 + SIGPIPE ? WEXITSTATUS(status) : 0;
+    if (code && code != EXIT_PARTIAL)
+        exit(code);
+    return code;
+}
