@@ -6,6 +6,7 @@ static const struct {
     [BY_NAME] = {"name", "Op Name"},
     [BY_TYPE] = {"type", "OP Type"},
     [BY_SHAPE] = {"shape", "OP Type,Input Shapes"},
+    [BY_KERNEL] = {"kernel", "Kernel,OP Type"},
 };
 
 enum grouping grouping_parse(const char *name)
@@ -13,7 +14,7 @@ enum grouping grouping_parse(const char *name)
     for (size_t i = 0; i < COUNT_OF(groupings); i++)
         if (strcmp(name, groupings[i].name) == 0)
             return (enum grouping)i;
-    die_usage("--by takes name, type or shape, not '%s'", name);
+    die_usage("--by takes name, type, shape or kernel, not '%s'", name);
 }
 
 const char *grouping_headings(enum grouping grouping)
@@ -21,17 +22,59 @@ const char *grouping_headings(enum grouping grouping)
     return groupings[grouping].headings;
 }
 
+bool is_ranked_operator(const struct task *task)
+{
+    if (!task->is_operator || !task->listed || task->early)
+        return false;
+    return task->computing ||
+           !(text_is(task->core, "COMMUNICATION") || text_ends_with(task->name, "AivKernel"));
+}
+
+struct text *operator_type(const struct task *task)
+{
+    static struct arena scratch;
+    if (task->op_type->length)
+        return task->op_type;
+    const char *name = task->name->bytes, *end = name + task->name->length;
+    const char *start = text_starts_with(task->name, "aclnn") ? strrchr(name, '_') : NULL;
+    const char *number = strrchr(name, '-');
+    if (!start && number && strncmp(number, "-op", 3) == 0 &&
+        number + 3 + strspn(number + 3, "0123456789") == end) {
+        start = memrchr(name, '/', (size_t)(number - name));
+        end = number;
+    }
+    if (!start || start + 1 == end)
+        return task->name;
+    arena_clear(&scratch);
+    return text_new(&scratch, start + 1, (size_t)(end - start - 1));
+}
+
+struct group_texts grouping_texts(enum grouping grouping, const struct task *task)
+{
+    switch (grouping) {
+    case BY_NAME:
+        return (struct group_texts){task->name, &empty_text};
+    case BY_TYPE:
+        return (struct group_texts){operator_type(task), &empty_text};
+    case BY_SHAPE:
+        return (struct group_texts){operator_type(task), task->tensors[TENSOR_INPUTS].shapes};
+    default:
+        return (struct group_texts){task->kernel, operator_type(task)};
+    }
+}
+
 void grouping_add(enum grouping grouping, struct duration_stats *stats, const struct task *task,
                   uint64_t number)
 {
-    if (task->is_operator && task->listed && !task->early)
-        duration_stats_add(stats, grouping == BY_NAME ? task->name : task->op_type,
-                           grouping == BY_SHAPE ? task->tensors[TENSOR_INPUTS].shapes : &empty_text, number,
-                           task->duration_ns);
+    if (!is_ranked_operator(task))
+        return;
+    struct group_texts texts = grouping_texts(grouping, task);
+    duration_stats_add(stats, texts.first, texts.second, number, task->duration_ns);
 }
 
 void grouping_cells(enum grouping grouping, struct table *table, const struct duration_entry *entry)
 {
-    for (int i = 0; i < (grouping == BY_SHAPE ? 2 : 1); i++)
-        table_optional_string(table, duration_entry_text(entry, i));
+    table_optional_string(table, duration_entry_text(entry, 0));
+    if (strchr(grouping_headings(grouping), ','))
+        table_optional_string(table, duration_entry_text(entry, 1));
 }

@@ -5,9 +5,25 @@
 #include "common/analysis/duration_stats.h"
 #include "common/table/table.h"
 
-enum grouping { BY_NAME, BY_TYPE, BY_SHAPE };
+enum grouping { BY_NAME, BY_TYPE, BY_SHAPE, BY_KERNEL };
 
-/* Dies of wrong usage unless the name is name, type or shape. */
+/* What names a group. The second text is empty where one column is enough. */
+struct group_texts {
+    struct text *first, *second;
+};
+
+/* Tells whether the task is a run of a compute operator in the window. A collective on vector cores is not.
+ */
+bool is_ranked_operator(const struct task *task);
+/*
+ * Level 0 records no types, so there the type is taken from the name: MatMulV2 from aclnnMatmul_X_MatMulV2 or
+ * from scope/MatMulV2-op12. Any other name is its own type, as a custom kernel's is at level 1. The text is
+ * valid until the next call, as are those of grouping_texts.
+ */
+struct text *operator_type(const struct task *task);
+struct group_texts grouping_texts(enum grouping grouping, const struct task *task);
+
+/* Dies of wrong usage unless the name is name, type, shape or kernel. */
 enum grouping grouping_parse(const char *name);
 /* Returns the headings of the columns that name a group, separated by commas. */
 const char *grouping_headings(enum grouping grouping);

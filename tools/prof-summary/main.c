@@ -3,12 +3,21 @@
 
 #include "common/base/cli.h"
 #include "common/base/files.h"
+#include "tools/prof-summary/empty_reports.h"
 #include "tools/prof-summary/report_output.h"
 #include "tools/prof-summary/reports/registry.h"
 
 enum { DEFAULT_ROW_LIMIT = 20, DEFAULT_SLICE_ROWS = 1000000 };
 
-enum { OPTION_BY = OPTION_FIRST_FREE, OPTION_FORMAT, OPTION_LIST, OPTION_RANKS, OPTION_SLICE, OPTION_STAMP };
+enum {
+    OPTION_BY = OPTION_FIRST_FREE,
+    OPTION_FORMAT,
+    OPTION_HOST,
+    OPTION_LIST,
+    OPTION_RANKS,
+    OPTION_SLICE,
+    OPTION_STAMP
+};
 
 static const struct cli cli = {
     .name = "prof-summary",
@@ -31,6 +40,7 @@ static const struct cli cli = {
     .short_options = "n:o:",
     .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
                                             {"format", required_argument, NULL, OPTION_FORMAT},
+                                            {"host", no_argument, NULL, OPTION_HOST},
                                             {"list", no_argument, NULL, OPTION_LIST},
                                             {"output", required_argument, NULL, 'o'},
                                             {"ranks", no_argument, NULL, OPTION_RANKS},
@@ -44,7 +54,7 @@ static const struct cli cli = {
 struct options {
     const char *by, *format, *rows, *slice;
     struct output_dir dir;
-    bool list, ranks;
+    bool host, list, ranks;
 };
 
 struct active_report {
@@ -76,6 +86,9 @@ static struct options read_options(int argc, char **argv)
         case OPTION_FORMAT:
             options.format = optarg;
             break;
+        case OPTION_HOST:
+            options.host = true;
+            break;
         case OPTION_LIST:
             options.list = true;
             break;
@@ -89,6 +102,10 @@ static struct options read_options(int argc, char **argv)
             options.dir.stamp = optarg;
         }
     }
+    if (options.host && options.by)
+        die_usage("--host does not go with --by");
+    if (options.host)
+        options.by = "host";
     return options;
 }
 
@@ -100,6 +117,8 @@ static void list_reports(const struct options *options)
     table_columns(table, "Report,Content");
     struct report report;
     for (size_t i = 0; report_at(i, &report); i++) {
+        if (report.is_variant)
+            continue;
         table_string(table, report.name);
         table_string(table, report.about);
         table_end_row(table);
@@ -117,7 +136,7 @@ static uint64_t row_count(const char *option, const char *argument, uint64_t fal
 static void plan_export(struct summary *summary, const struct options *options)
 {
     if (options->rows || options->by)
-        die_usage("-n and --by do not go with -o");
+        die_usage("-n, --by and --host do not go with -o");
     summary->destination = (struct destination){
         .format = options->format ? table_parse_format(options->format) : TABLE_CSV,
         .dir = options->dir,
@@ -132,30 +151,22 @@ static void plan_export(struct summary *summary, const struct options *options)
             *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
 }
 
-static struct report find_report(const char *name)
-{
-    if (!name)
-        die_usage("name a report, such as top or op_summary (--list names all), or give -o DIR");
-    struct report report;
-    for (size_t i = 0; report_at(i, &report); i++)
-        if (strcmp(report.name, name) == 0)
-            return report;
-    die_usage("there is no report '%s'; --list names them", name);
-}
-
 static void plan_report(struct summary *summary, const struct options *options, const char *name)
 {
-    struct report report = find_report(name);
+    if (!name)
+        die_usage("name a report, such as overview or top (--list names all), or give -o DIR");
+    struct report report = find_report(name, options->by);
     if (options->slice)
         die_usage("--slice needs -o DIR");
     if (options->rows && !report.takes_rows)
         die_usage("%s does not take -n", name);
-    if (options->by && !report.takes_grouping)
-        die_usage("%s does not take --by", name);
+    if (options->format && report.is_text)
+        die_usage("%s is no table, and does not take --format", name);
     enum table_format usual = report.is_tabbed ? TABLE_TABBED : table_default_format();
     summary->destination = (struct destination){
         .format = options->format ? table_parse_format(options->format) : usual,
         .slice_rows = UINT64_MAX,
+        .is_text = report.is_text,
         .with_ranks = options->ranks,
     };
     *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
@@ -178,7 +189,8 @@ static void prepare_reports(struct summary *summary, const struct options *optio
             .report = &active->report,
             .output = new_output(&active->report, &summary->destination),
             .row_limit = row_count("-n", options->rows, DEFAULT_ROW_LIMIT),
-            .grouping = options->by ? grouping_parse(options->by) : BY_NAME,
+            .key = options->by,
+            .totals = xcalloc(1, active->report.totals_size + 1),
         };
         for (int type = 0; type < RECORD_TYPE_COUNT; type++)
             if (active->report.reads & READS(type))
@@ -229,8 +241,14 @@ static void summarize(struct summary *summary, struct stream_reader *reader)
 
 static void finish(struct summary *summary)
 {
-    for (size_t i = 0; i < summary->reports.count; i++)
-        report_output_finish(summary->reports.items[i].context.output);
+    for (size_t i = 0; i < summary->reports.count; i++) {
+        const struct report_context *context = &summary->reports.items[i].context;
+        bool is_empty = report_output_is_empty(context->output);
+        report_output_finish(context->output, context->report->conclude, context->totals);
+        free(context->totals);
+        if (is_empty && !summary->destination.dir.path)
+            explain_empty_report(context->report->name, context->key);
+    }
     if (summary->destination.dir.path)
         output_dir_make(&summary->destination.dir);
     publish_staged_files();

@@ -11,24 +11,28 @@ struct report_context {
     const struct report *report;
     const struct prologue *prologue;
     struct report_output *output;
-    uint64_t row_limit;     /* -n */
-    enum grouping grouping; /* --by */
+    uint64_t row_limit; /* -n */
+    const char *key;    /* --by, or NULL */
+    void *totals;       /* of `totals_size` bytes, all zero at first, and the same for every capture */
 };
 
-#define READS(type) (UINT32_C(1) << (type))
+#define READS(type) (UINT64_C(1) << (type))
 
 struct report {
     const char *name;
-    const char *about;               /* a few words for --list */
-    const char *columns;             /* headings, separated by commas; `begin` may add more, or all */
-    uint32_t reads;                  /* the record types that `add` is given */
-    bool reads_early;                /* `add` is also given records from before the collection window */
-    bool on_request;                 /* -o leaves it out */
-    bool columns_grow;               /* it adds columns after a capture's first row */
-    bool has_timeline;               /* a timeline has the name NAME.json, so this is NAME_summary.json */
-    bool is_tabbed;                  /* its format is TABLE_TABBED, unless another is asked for */
-    bool takes_rows, takes_grouping; /* -n and --by */
-    const void *detail;              /* tells apart reports that share their functions */
+    const char *about;   /* a few words for --list */
+    const char *columns; /* headings, separated by commas; `begin` may add more, or all */
+    uint64_t reads;      /* the record types that `add` is given */
+    bool reads_early;    /* `add` is also given records from before the collection window */
+    bool on_request;     /* -o leaves it out */
+    bool columns_grow;   /* it adds columns after a capture's first row */
+    bool has_timeline;   /* a timeline has the name NAME.json, so this is NAME_summary.json */
+    bool is_tabbed;      /* its format is TABLE_TABBED, unless another is asked for */
+    bool is_text;        /* it prints lines through report_text, and no table */
+    bool takes_rows;     /* -n */
+    const char *keys;    /* the values of --by that it serves, separated by commas */
+    bool is_variant;     /* it shares another report's name, and only its keys select it */
+    const void *detail;  /* tells apart reports that share their functions */
 
     /*
      * For each capture, `begin` returns the state that the others are given, and `end` frees it. A report
@@ -37,6 +41,11 @@ struct report {
     void *(*begin)(const struct report_context *context);
     void (*add)(void *state, const struct record *record);
     void (*end)(void *state);
+
+    /* Words for a reader under a table on a terminal, from the `totals` of all captures. Both are optional.
+     */
+    void (*conclude)(const void *totals, struct out *out);
+    size_t totals_size;
 };
 
 /* Returns the selection if prof-iter chose iterations of a model, which adds columns, and else NULL. */

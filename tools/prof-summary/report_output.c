@@ -16,6 +16,8 @@ struct report_output {
     struct table *table; /* NULL until there is a row */
     uint64_t rows;       /* of this table */
     unsigned slice;
+    bool has_rows;
+    char *label; /* of the capture, once report_text has needed it */
 };
 
 struct report_output *report_output_new(const struct destination *destination, const char *name,
@@ -57,6 +59,8 @@ void report_columns(struct report_output *output, const char *headings)
 void report_output_begin_capture(struct report_output *output, const struct capture *capture)
 {
     output->capture = capture;
+    free(output->label);
+    output->label = NULL;
     forget_headings(output);
     if (output->destination->with_ranks)
         report_column(output, "rank");
@@ -91,6 +95,7 @@ static void close_table(struct report_output *output)
     table_finish(output->table);
     out_close(output->out);
     output->table = NULL;
+    output->out = NULL;
 }
 
 static void set_columns(struct report_output *output)
@@ -125,21 +130,47 @@ struct table *report_row(struct report_output *output)
         output->table_is_current = true;
     }
     output->rows++;
+    output->has_rows = true;
     if (output->destination->with_ranks)
         table_rank(output->table, output->capture);
     return output->table;
 }
 
-void report_output_finish(struct report_output *output)
+struct out *report_text(struct report_output *output, const char **label)
 {
-    if (!output->table && !output->destination->dir.path) {
+    const struct capture *capture = output->capture;
+    if (output->destination->with_ranks && !output->label)
+        output->label =
+            capture->rank == NONE ? xstrdup(capture->directory->bytes) : xasprintf("rank %u", capture->rank);
+    *label = output->label;
+    if (!output->out)
+        output->out = out_stdout();
+    output->has_rows = true;
+    return output->out;
+}
+
+bool report_output_is_empty(const struct report_output *output)
+{
+    return !output->has_rows;
+}
+
+void report_output_finish(struct report_output *output, void (*conclude)(const void *, struct out *),
+                          const void *totals)
+{
+    const struct destination *to = output->destination;
+    if (!output->table && !to->dir.path && !to->is_text) {
         open_table(output);
         set_columns(output);
     }
     if (output->table)
-        close_table(output);
+        table_finish(output->table);
+    if (conclude && output->has_rows && to->format == TABLE_ALIGNED)
+        conclude(totals, output->out);
+    if (output->out)
+        out_close(output->out);
     forget_headings(output);
     free(output->headings.items);
+    free(output->label);
     free(output->name);
     free(output);
 }

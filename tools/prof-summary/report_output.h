@@ -7,7 +7,7 @@
 
 struct report_output;
 
-/* Reports call these three. */
+/* Reports call these. */
 
 /* Adds a column for this capture's rows. */
 void report_column(struct report_output *output, const char *heading);
@@ -15,6 +15,8 @@ void report_column(struct report_output *output, const char *heading);
 void report_columns(struct report_output *output, const char *headings);
 /* Starts a row, with the rank if that was asked for. Add the cells, then call table_end_row. */
 struct table *report_row(struct report_output *output);
+/* Starts a line of a report that is no table. With --ranks, *label names the capture; else it is NULL. */
+struct out *report_text(struct report_output *output, const char **label);
 
 /* The rest is for main.c. */
 
@@ -23,6 +25,7 @@ struct destination {
     struct output_dir dir; /* its path is NULL for standard output */
     uint64_t slice_rows;   /* the most that a file holds */
     bool with_ranks;
+    bool is_text; /* standard output gets lines, and no table */
 };
 
 /* `name` is that of the files, and is copied. The destination must outlive the output. */
@@ -30,7 +33,12 @@ struct report_output *report_output_new(const struct destination *destination, c
                                         bool columns_grow);
 /* Forgets the columns: each capture names its own. The capture must stay valid until its last row. */
 void report_output_begin_capture(struct report_output *output, const struct capture *capture);
-/* Completes the output and frees it. Its files appear only with publish_staged_files. */
-void report_output_finish(struct report_output *output);
+bool report_output_is_empty(const struct report_output *output);
+/*
+ * Completes the output and frees it. Its files appear only with publish_staged_files. `conclude` may be NULL;
+ * it is given `totals`, to write under an aligned table that has rows.
+ */
+void report_output_finish(struct report_output *output, void (*conclude)(const void *, struct out *),
+                          const void *totals);
 
 #endif

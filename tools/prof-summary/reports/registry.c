@@ -1,11 +1,19 @@
 #include "tools/prof-summary/reports/registry.h"
 
+#include <stdio.h>
+
 #include "tools/prof-summary/reports/samples.h"
 
 /* --list starts with these. Other reports follow by name, and those that are made from samples come last. */
 static const char *const listed_first[] = {
+    "overview",
     "top",
     "gaps",
+    "bound",
+    "stacks",
+    "peak_memory",
+    "activity",
+    "memory_over_time",
     "health",
     "query",
     "op_summary",
@@ -32,7 +40,12 @@ static size_t place_in_list(const struct report *report)
 static bool comes_before(const struct report *a, const struct report *b)
 {
     size_t place_a = place_in_list(a), place_b = place_in_list(b);
-    return place_a != place_b ? place_a < place_b : strcmp(a->name, b->name) < 0;
+    if (place_a != place_b)
+        return place_a < place_b;
+    int order = strcmp(a->name, b->name);
+    if (order || a->is_variant != b->is_variant)
+        return order ? order < 0 : b->is_variant;
+    return a->is_variant && strcmp(a->keys, b->keys) < 0;
 }
 
 /* The linker decides the order of these calls, so each report is inserted at its place. */
@@ -51,4 +64,36 @@ bool report_at(size_t index, struct report *report)
         return sample_report(index - reports.count, report);
     *report = reports.items[index];
     return true;
+}
+
+static bool has_key(const char *keys, const char *key)
+{
+    for (size_t length; keys && *keys; keys += length + (keys[length] == ',')) {
+        length = strcspn(keys, ",");
+        if (length == strlen(key) && memcmp(keys, key, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+struct report find_report(const char *name, const char *key)
+{
+    char keys[256] = "";
+    bool exists = false;
+    struct report report;
+    for (size_t i = 0; report_at(i, &report); i++) {
+        if (strcmp(report.name, name) != 0)
+            continue;
+        if (key ? has_key(report.keys, key) : !report.is_variant)
+            return report;
+        exists = true;
+        size_t used = strlen(keys);
+        if (report.keys)
+            snprintf(keys + used, sizeof keys - used, "%s%s", used ? "," : "", report.keys);
+    }
+    if (!exists)
+        die_usage("there is no report '%s'; --list names them", name);
+    if (!*keys)
+        die_usage("%s takes neither --by nor --host", name);
+    die_usage("%s --by takes one of %s, not '%s'", name, keys, key);
 }

@@ -17,5 +17,7 @@ void register_report(const struct report *report);
 
 /* Gives the reports in the order of --list, from index 0. Returns false after the last. */
 bool report_at(size_t index, struct report *report);
+/* Returns the report of that name which serves the value of --by, which may be NULL. Dies of wrong usage. */
+struct report find_report(const char *name, const char *key);
 
 #endif

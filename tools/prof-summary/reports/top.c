@@ -7,6 +7,7 @@ static const unsigned percentiles[] = {50, 99};
 
 struct top {
     const struct report_context *context;
+    enum grouping grouping;
     struct duration_stats *groups;
     struct duration_stats *durations; /* the same groups in the same order, each split by rising duration */
 };
@@ -19,10 +20,11 @@ struct ranked_group {
 
 static void *begin(const struct report_context *context)
 {
-    report_columns(context->output, grouping_headings(context->grouping));
+    enum grouping grouping = context->key ? grouping_parse(context->key) : BY_NAME;
+    report_columns(context->output, grouping_headings(grouping));
     report_columns(context->output, "Total Time(us),Share(%),Count,p50(us),p99(us)");
     struct top *top = xmalloc(sizeof *top);
-    *top = (struct top){context, duration_stats_new(), duration_stats_new()};
+    *top = (struct top){context, grouping, duration_stats_new(), duration_stats_new()};
     return top;
 }
 
@@ -30,8 +32,8 @@ static void add(void *state, const struct record *record)
 {
     struct top *top = state;
     const struct task *task = &record->task;
-    grouping_add(top->context->grouping, top->groups, task, 0);
-    grouping_add(top->context->grouping, top->durations, task, (uint64_t)task->duration_ns);
+    grouping_add(top->grouping, top->groups, task, 0);
+    grouping_add(top->grouping, top->durations, task, (uint64_t)task->duration_ns);
 }
 
 /* By nearest rank: the least duration that at least so many percent of the runs do not exceed. */
@@ -46,11 +48,10 @@ static void find_percentiles(struct duration_stats *durations, uint64_t count, i
     }
 }
 
-static void write_group(const struct report_context *context, const struct ranked_group *group,
-                        double whole_ns)
+static void write_group(const struct top *top, const struct ranked_group *group, double whole_ns)
 {
-    struct table *table = report_row(context->output);
-    grouping_cells(context->grouping, table, &group->entry);
+    struct table *table = report_row(top->context->output);
+    grouping_cells(top->grouping, table, &group->entry);
     table_duration(table, group->entry.totals.total_ns);
     table_share(table, percent_of((double)group->entry.totals.total_ns, whole_ns));
     table_u64(table, group->entry.totals.count);
@@ -73,7 +74,7 @@ static void end(void *state)
         whole_ns += (double)entry->totals.total_ns;
     }
     for (uint64_t row = 0; row < top->context->row_limit && sorter_peek(ranking); row++) {
-        write_group(top->context, sorter_peek(ranking), whole_ns);
+        write_group(top, sorter_peek(ranking), whole_ns);
         sorter_drop(ranking);
     }
     sorter_free(ranking);
@@ -88,7 +89,7 @@ DEFINE_REPORT(top) = {
     .reads = READS(RECORD_TASK),
     .on_request = true,
     .takes_rows = true,
-    .takes_grouping = true,
+    .keys = "name,type,shape,kernel",
     .begin = begin,
     .add = add,
     .end = end,
