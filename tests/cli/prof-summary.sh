@@ -275,7 +275,7 @@ test_wrong_usage_is_named() {
 |name a report
 nonsense|no report 'nonsense'
 top --format xml|csv, json or table
-top --by size|name, type or shape
+top --by size|one of name,type,shape,kernel
 top -n x|-n
 gaps --by type|does not take --by
 op_summary -n 3|does not take -n
