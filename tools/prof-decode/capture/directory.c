@@ -94,7 +94,7 @@ static struct clock make_clock(uint64_t reading, int64_t unix_ns, double mhz)
     uint64_t hz = (uint64_t)llround(mhz * 1e6);
     /* The fraction is rounded up, so that a whole number of ns does not come out just below itself. */
     __extension__ unsigned __int128 remainder = (unsigned __int128)(second_ns % hz) << 64;
-    return (struct clock){reading, unix_ns, second_ns / hz, (uint64_t)((remainder + hz - 1) / hz)};
+    return (struct clock){reading, unix_ns, second_ns / hz, (uint64_t)((remainder + hz - 1) / hz), hz};
 }
 
 static bool load_clocks(struct directory *directory, int64_t boot_ns, struct failure *failure)

@@ -11,6 +11,7 @@ struct clock {
     int64_t unix_ns;
     uint64_t ns_per_count; /* whole part */
     uint64_t fraction;     /* in units of 2^-64 ns */
+    uint64_t hz;
 };
 
 /* Converts a reading to Unix ns. The result is clamped to [1, TIME_LIMIT), as the reading may be garbage. */

@@ -112,12 +112,20 @@ static struct frame *new_frame(struct walk *walk)
     return frame;
 }
 
+static uint32_t take_request(struct calls *calls)
+{
+    uint32_t id = (uint32_t)((const struct call_request *)sorter_peek(calls->requests))->id;
+    sorter_drop(calls->requests);
+    return id;
+}
+
 static void open_call(struct walk *walk, const struct call *call, int64_t next_detail_ns)
 {
     const struct call_kind *kind = &walk->reports->calls->kinds.items[call->kind];
     walk->connection++;
     if (kind->level == LEVEL_RUNTIME)
         return;
+    uint32_t request = kind->level == LEVEL_MODEL ? take_request(walk->reports->calls) : 0;
     struct thread *thread = find_thread(walk, call->thread);
     if (!opens_frame(thread, call, kind->level))
         return;
@@ -140,6 +148,7 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_d
     frame->end_ns = call_end(call);
     frame->thread = call->thread;
     frame->model = model;
+    frame->request = request;
 }
 
 /* Indexes into track_detail.launch. A SIMT kernel has its grid and block dimensions there instead. */
@@ -180,6 +189,8 @@ static void start_launch(struct walk *walk, const struct thread *thread, const s
                                     .kernel = track->kernel,
                                     .thread = track->head.thread,
                                     .model = model,
+                                    .in_model_call = model_call != NULL,
+                                    .request = model_call ? model_call->request : 0,
                                     .batch = batch,
                                     .context = NONE,
                                     .stream = track->stream,

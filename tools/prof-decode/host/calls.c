@@ -68,6 +68,11 @@ static bool add_call(struct calls *calls, const uint8_t *record, uint64_t begin,
     call->item = !item                  ? NULL
                  : kind->item_is_number ? decimal_text(calls->files, item)
                                         : hashed_name(calls->files, item);
+    if (kind->level == LEVEL_MODEL) {
+        struct call_request *request =
+            sorter_add(calls->requests, (uint64_t)begin_ns, minor, sizeof *request);
+        request->id = u32_at(record, REQUEST_AT);
+    }
     calls->last_ns = MAX(calls->last_ns, end_ns);
     return true;
 }
@@ -105,6 +110,7 @@ struct calls *calls_read(const struct capture_files *files)
     struct calls *calls = xmalloc(sizeof *calls);
     *calls = (struct calls){.files = files,
                             .sorted = sorter_new(sizeof(struct call)),
+                            .requests = sorter_new(sizeof(struct call_request)),
                             .kind_numbers = MAP_OF(uint32_t),
                             .load_ends = MAP_OF(int64_t)};
     sorter_retain(calls->sorted);
@@ -157,6 +163,7 @@ void call_to_record(struct calls *calls, const struct call *call, uint64_t conne
 void calls_free(struct calls *calls)
 {
     sorter_free(calls->sorted);
+    sorter_free(calls->requests);
     free(calls->kinds.items);
     map_free(&calls->kind_numbers);
     map_free(&calls->load_ends);

@@ -19,6 +19,12 @@ struct call {
     struct text *item; /* NULL if the raw item is 0 */
 };
 
+/* Few calls have a request id, so it is kept apart from them. */
+struct call_request {
+    struct sort_key key;
+    uint64_t id;
+};
+
 enum { CALL_DURATION_BITS = 48 };
 
 static inline int64_t call_begin(const struct call *call)
@@ -33,7 +39,8 @@ static inline int64_t call_end(const struct call *call)
 
 struct calls {
     const struct capture_files *files;
-    struct sorter *sorted; /* a call's connection id is its position here, from 1 */
+    struct sorter *sorted;   /* a call's connection id is its position here, from 1 */
+    struct sorter *requests; /* a struct call_request for each call of the model level, in the same order */
     ARRAY(struct call_kind) kinds;
     struct map kind_numbers;
     struct map load_ends; /* int64_t by thread, while records are made */

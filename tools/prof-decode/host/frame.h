@@ -44,7 +44,7 @@ struct frame {
     uint64_t connection;
     int64_t begin_ns, end_ns;
     uint32_t thread;
-    uint32_t model;                        /* of a model call */
+    uint32_t model, request;               /* of a model call */
     ARRAY(struct pending_launch) launches; /* they wait for descriptions that may come after them */
 
     /* A node call. */

@@ -2,7 +2,8 @@
 
 void launch_add(struct host_reports *reports, struct launch_item *launch)
 {
-    bool rare = launch->collective || launch->attributes || launch->grid_dim || launch->copy_direction;
+    bool rare = launch->collective || launch->attributes || launch->grid_dim || launch->copy_direction ||
+                launch->request;
     launch->extent = launch->is_comm_task ? EXTENT_COMM_TASK : rare ? EXTENT_RARE : EXTENT_COMMON;
     launch->task_key = ++reports->last_task_key;
     size_t size = launch_size(launch->extent);

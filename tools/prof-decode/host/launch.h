@@ -74,11 +74,13 @@ struct launch_item {
     bool replayed : 1; /* a loaded or captured graph holds it */
     bool captured : 1; /* its description is that of a captured graph */
     bool is_comm_task : 1, master : 1;
+    bool in_model_call : 1;
 
     /* EXTENT_RARE */
     uint64_t collective; /* the connection of the communication operator */
     struct text *attributes, *grid_dim, *block_dim, *copy_direction;
     uint64_t copy_bytes;
+    uint32_t request; /* the id of the model call */
 
     /* EXTENT_COMM_TASK */
     struct comm_task_description comm_task;
@@ -101,6 +103,12 @@ static inline void launch_load(struct launch_item *launch, const struct launch_i
     memset((char *)launch + common, 0, sizeof *launch - common);
     if (launch->extent != EXTENT_COMMON)
         memcpy(launch, stored, launch_size(launch->extent));
+}
+
+/* Returns NONE outside a model call. The launch may be a stored one. */
+static inline uint32_t launch_request(const struct launch_item *launch)
+{
+    return !launch->in_model_call ? NONE : launch->extent == EXTENT_COMMON ? 0 : launch->request;
 }
 
 /* Gives the launch its task key and queues it for the join. */
