@@ -85,7 +85,7 @@ extern const char *const copy_direction_names[];
 
 struct task { TASK_FIELDS(task) };
 
-/* A launch that never ran. It starts when the host reported it. */
+/* A launch that never ran, or whose last run never ended. It starts when the host reported it. */
 #define LAUNCH_FIELDS(r) \
     TIMED_FIELDS(r) \
     FIELD(r, TEXT, name) \
@@ -94,7 +94,8 @@ struct task { TASK_FIELDS(task) };
     FIELD(r, U32, id) \
     FIELD(r, U32, batch) \
     ORIGIN_FIELDS(r) \
-    FIELD(r, BOOL, is_operator)
+    FIELD(r, BOOL, is_operator) \
+    FIELD(r, TIME, run_start_ns)           /* of a run that never ended; 0 if the device logged none */
 
 struct launch { LAUNCH_FIELDS(launch) };
 
