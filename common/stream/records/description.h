@@ -116,7 +116,8 @@ struct column { COLUMN_FIELDS(column) };
     FIELD(r, U64, lost_records)            /* a lower bound */ \
     FIELD(r, U64, skipped_bytes) \
     FIELD(r, BOOL, decoded) \
-    FIELD(r, MESSAGE, damage)              /* in words; empty if there is none */
+    FIELD(r, MESSAGE, damage)              /* in words; empty if there is none */ \
+    FIELD(r, BOOL, unused)                 /* of a known kind that no output needs; it is not decoded */
 
 struct source { SOURCE_FIELDS(source) };
 
