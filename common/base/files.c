@@ -20,6 +20,7 @@ struct staged_file {
 
 /* Changed only while the fatal signals are blocked. */
 static ARRAY(struct staged_file) staged;
+static ARRAY(char *) removals;
 
 static const int fatal_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
 
@@ -100,9 +101,20 @@ void restage_file(const char *path, const char *new_path)
     }
 }
 
+void stage_removal(const char *path)
+{
+    *ARRAY_PUSH(removals) = xstrdup(path);
+}
+
 void publish_staged_files(void)
 {
     sigset_t before = block_fatal_signals();
+    for (; removals.count; removals.count--) {
+        char *path = removals.items[removals.count - 1];
+        if (unlink(path) != 0 && errno != ENOENT && errno != ENAMETOOLONG)
+            die_errno("%s: cannot remove it", path);
+        free(path);
+    }
     for (size_t i = 0; i < staged.count; i++)
         if (rename(staged.items[i].path, staged.items[i].final_path) != 0)
             die_errno("%s", staged.items[i].final_path);

@@ -15,6 +15,8 @@
 int stage_file(const char *path, const char **staged_path);
 /* The file that was staged for `path` will be published as `new_path`, in the same directory. */
 void restage_file(const char *path, const char *new_path);
+/* Has publish_staged_files remove this file, if it exists, before it renames any. */
+void stage_removal(const char *path);
 /* Renames all staged files to their final names, in the order of staging. Close them first. */
 void publish_staged_files(void);
 

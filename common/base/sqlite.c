@@ -1,6 +1,7 @@
 #include "common/base/sqlite.h"
 
-#include "common/base/diag.h"
+#include <string.h>
+
 #include "common/base/files.h"
 
 sqlite3 *sqlite_open_scratch(void)
@@ -19,6 +20,14 @@ void sqlite_check(sqlite3 *db, int status)
         return;
     bool is_file_error = status == SQLITE_IOERR || status == SQLITE_FULL || status == SQLITE_CANTOPEN;
     die("%s: %s", is_file_error ? scratch_name : "SQLite", sqlite3_errmsg(db));
+}
+
+bool sqlite_failure(sqlite3 *db, struct failure *failure)
+{
+    int status = sqlite3_errcode(db), cause = sqlite3_system_errno(db);
+    if ((status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause)
+        return fail(failure, "%s: %s", sqlite3_errmsg(db), strerror(cause));
+    return fail(failure, "%s", sqlite3_errmsg(db));
 }
 
 void sqlite_execute(sqlite3 *db, const char *sql)

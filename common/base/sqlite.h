@@ -8,6 +8,8 @@
 #include <sqlite3.h>
 #include <stdbool.h>
 
+#include "common/base/diag.h"
+
 /*
  * Opens a private database for one thread. It stays in memory until it outgrows its cache, then moves to a
  * file in TMPDIR, and sqlite3_close deletes it. It has no journal, and a transaction is already open.
@@ -16,6 +18,8 @@ sqlite3 *sqlite_open_scratch(void);
 
 /* Dies with SQLite's message unless `status` is SQLITE_OK, SQLITE_ROW or SQLITE_DONE. */
 void sqlite_check(sqlite3 *db, int status);
+/* For a caller that must not die: records the connection's latest error, and returns false. */
+bool sqlite_failure(sqlite3 *db, struct failure *failure);
 void sqlite_execute(sqlite3 *db, const char *sql);
 sqlite3_stmt *sqlite_prepare(sqlite3 *db, const char *sql);
 

@@ -1,14 +1,18 @@
-/* Most of the time is spent in SQLite, so a second thread does the inserting once a table is large. */
+/* Rows gather in batches. Once a table is large, a second thread stores them, as whole pages if it can. */
 #include "common/database/database.h"
 
+#include <limits.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/base/sqlite.h"
 #include "common/base/worker.h"
 #include "common/database/batch.h"
+#include "common/database/pages.h"
 
 enum {
     FIRST_BATCH_ROWS = 8,
@@ -25,7 +29,10 @@ struct table {
     size_t capacity; /* in rows */
     struct arena texts;
     bool is_required;
-    sqlite3_stmt *insert; /* NULL until the table is in the file; only insert_rows uses it */
+
+    /* Only the inserter uses these. */
+    sqlite3_stmt *insert; /* NULL until the table is in the file */
+    struct pages *pages;  /* or NULL if rows go through `insert` */
 };
 
 struct database {
@@ -33,6 +40,7 @@ struct database {
     ARRAY(struct table *) tables;
     struct worker *inserter; /* or NULL; while there is one, it alone calls SQLite */
 
+    int fd;
     sqlite3 *sqlite;
     const struct db_batch *current_batch;
     char *_Atomic error; /* the first error, after which SQLite is not called again */
@@ -43,16 +51,16 @@ struct insertion {
     struct table *table;
     struct db_batch batch;
     struct arena texts;
+    bool is_last;
 };
 
 /* Records an error instead of dying, because it may run on the inserter's thread. */
 static bool check(struct database *database, int status)
 {
     if (status != SQLITE_OK && status != SQLITE_DONE && !database->error) {
-        int cause = sqlite3_system_errno(database->sqlite);
-        const char *message = sqlite3_errmsg(database->sqlite);
-        bool has_cause = (status == SQLITE_IOERR || status == SQLITE_CANTOPEN) && cause != 0;
-        database->error = has_cause ? xasprintf("%s: %s", message, strerror(cause)) : xstrdup(message);
+        struct failure failure;
+        sqlite_failure(database->sqlite, &failure);
+        database->error = xstrdup(failure.reason);
     }
     return !database->error;
 }
@@ -77,11 +85,19 @@ static void create_table(struct table *table)
     /* OR FAIL needs no statement journal, and a failure discards the file anyway. */
     char *insert =
         xasprintf("INSERT OR %s INTO %s %s", table->keep_first ? "IGNORE" : "FAIL", table->name, select);
-    if (execute(database, create) && (!table->create_index || execute(database, table->create_index)))
+    if (execute(database, create))
         check(database, sqlite3_prepare_v2(database->sqlite, insert, -1, &table->insert, NULL));
     free(insert);
     free(select);
     free(create);
+}
+
+static void finish_pages(struct table *table)
+{
+    struct failure failure;
+    if (!pages_finish(table->pages, &failure) && !table->database->error)
+        table->database->error = xstrdup(failure.reason);
+    table->pages = NULL;
 }
 
 static void insert_rows(void *argument)
@@ -89,11 +105,24 @@ static void insert_rows(void *argument)
     struct insertion *insertion = argument;
     struct table *table = insertion->table;
     struct database *database = table->database;
-    if (!table->insert)
+    if (!table->insert) {
         create_table(table);
-    database->current_batch = &insertion->batch;
-    if (!database->error && check(database, sqlite3_step(table->insert)))
+        if (!insertion->is_last && !database->error)
+            table->pages = pages_begin(database->sqlite, database->fd, table->name);
+    }
+    struct db_batch rest = insertion->batch;
+    if (table->pages) {
+        rest.cells += pages_add(table->pages, rest.cells, rest.end) - rest.cells;
+        if (rest.cells != rest.end || insertion->is_last)
+            finish_pages(table);
+    }
+    database->current_batch = &rest;
+    if (rest.cells != rest.end && !database->error && check(database, sqlite3_step(table->insert)))
         check(database, sqlite3_reset(table->insert));
+    database->current_batch = NULL;
+    /* One sort at the end is faster than an index that follows each row. */
+    if (insertion->is_last && table->create_index)
+        execute(database, table->create_index);
     arena_free(&insertion->texts);
     free(insertion->batch.cells);
     free(insertion);
@@ -148,12 +177,13 @@ void db_require(struct db_table *table)
 }
 
 /* Hands the waiting rows over for insertion. The table has no room for cells until resize_batch. */
-static void send_batch(struct table *table)
+static void send_batch(struct table *table, bool is_last)
 {
     struct insertion *insertion = xmalloc(sizeof *insertion);
-    *insertion =
-        (struct insertion){table, {table->cells, table->rows.cursor, table->rows.column_count}, table->texts};
+    *insertion = (struct insertion){
+        table, {table->cells, table->rows.cursor, table->rows.column_count}, table->texts, is_last};
     table->cells = NULL;
+    table->is_required = true;
     table->texts = (struct arena){0};
     if (table->database->inserter)
         worker_add(table->database->inserter, insert_rows, insertion);
@@ -174,7 +204,7 @@ void db_make_room(struct db_table *table)
     bool is_bulky = state->texts.total >= 2 * BATCH_TEXT_BYTES;
     if (!state->database->inserter)
         state->database->inserter = worker_new();
-    send_batch(state);
+    send_batch(state, false);
     if (is_bulky)
         worker_await(state->database->inserter, 1);
     resize_batch(state, state->capacity, 0);
@@ -219,24 +249,67 @@ static void free_table(struct table *table)
 
 /* The file. */
 
+static sqlite3_vfs *lockless;
+
+/* SQLite's own file system must not see the greater length of paths, since its buffers are of a fixed size.
+ */
+static int open_lockless(sqlite3_vfs *vfs, const char *path, sqlite3_file *file, int flags, int *flags_used)
+{
+    (void)vfs;
+    return lockless->xOpen(lockless, path, file, flags, flags_used);
+}
+
+static int keep_path(sqlite3_vfs *vfs, const char *path, int size, char *kept)
+{
+    (void)vfs;
+    return snprintf(kept, (size_t)size, "%s", path) < size ? SQLITE_OK : SQLITE_CANTOPEN;
+}
+
+/*
+ * Nobody else opens a staged file, so it needs no locks, which NFS and Lustre may refuse. Its path need not
+ * be made absolute either, which SQLite does only up to 512 bytes.
+ */
+static const char *private_file_system(void)
+{
+    static sqlite3_vfs vfs;
+    if (!vfs.zName) {
+        lockless = sqlite3_vfs_find("unix-none");
+        if (!lockless)
+            die("SQLite lacks its unix-none file system");
+        vfs = *lockless;
+        vfs.zName = "staged";
+        vfs.mxPathname = PATH_MAX;
+        vfs.xOpen = open_lockless;
+        vfs.xFullPathname = keep_path;
+        sqlite_check(NULL, sqlite3_vfs_register(&vfs, false));
+    }
+    return vfs.zName;
+}
+
 struct database *database_create(const char *path)
 {
     struct database *database = xcalloc(1, sizeof *database);
     database->path = xstrdup(path);
     const char *staged_path;
-    if (close(stage_file(path, &staged_path)) != 0)
-        die_errno("%s", path);
+    database->fd = stage_file(path, &staged_path);
+    /* SQLite would apply a journal that an earlier file of this name has left behind. */
+    static const char *const journals[] = {"-wal", "-shm", "-journal"};
+    for (size_t i = 0; i < COUNT_OF(journals); i++) {
+        char *journal = xasprintf("%s%s", path, journals[i]);
+        stage_removal(journal);
+        free(journal);
+    }
 
     /* Many builds of SQLite take a name that starts with "file:" for a URI. */
     char *plain_path = xasprintf("%s%s", staged_path[0] == '/' ? "" : "./", staged_path);
-    int status =
-        sqlite3_open_v2(plain_path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    int status = sqlite3_open_v2(plain_path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                                 private_file_system());
     free(plain_path);
     if (check(database, status))
         check(database, db_batch_register(database->sqlite, &database->current_batch));
     /* Nobody sees the file before it is whole, so it needs no journal. */
     execute(database, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-                      "PRAGMA locking_mode = EXCLUSIVE; PRAGMA secure_delete = OFF; BEGIN");
+                      "PRAGMA secure_delete = OFF; BEGIN");
     die_if_failed(database);
     return database;
 }
@@ -246,7 +319,7 @@ void database_close(struct database *database)
     for (size_t i = 0; i < database->tables.count; i++) {
         struct table *table = database->tables.items[i];
         if (table->is_required || table->rows.cursor > table->cells)
-            send_batch(table);
+            send_batch(table, true);
     }
     if (database->inserter)
         worker_free(database->inserter);
@@ -255,6 +328,8 @@ void database_close(struct database *database)
     if (execute(database, "COMMIT"))
         check(database, sqlite3_close(database->sqlite));
     die_if_failed(database);
+    if (close(database->fd) != 0)
+        die_errno("%s", database->path);
     free(database->tables.items);
     free(database->path);
     free(database);

@@ -1,5 +1,6 @@
 /*
- * Writes a new SQLite file, in batches of rows. Every failure is fatal.
+ * Writes a new SQLite file, in batches of rows. Every failure is fatal. A table is written fastest if it has
+ * no primary key, or an INTEGER PRIMARY KEY that rises from row to row.
  *
  *     struct database *database = database_create("x.db");
  *     struct db_table *table = database_table(database, "NPU_INFO", "id INTEGER, name TEXT");
@@ -17,7 +18,7 @@
 
 #include "common/base/text.h"
 
-enum { DB_COLUMN_LIMIT = 32 };
+enum { DB_COLUMN_LIMIT = 64 };
 
 enum db_type { DB_INTEGER, DB_REAL, DB_TEXT, DB_NULL };
 

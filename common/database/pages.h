@@ -1,0 +1,28 @@
+/*
+ * Fills a table by writing its pages, which is several times faster than INSERT. The format is that of
+ * https://www.sqlite.org/fileformat2.html. SQLite makes the file and the table; the two take turns to add
+ * pages at the file's end, so the connection must be in a transaction, and not in exclusive locking mode.
+ *
+ * It takes only rows that it can store exactly as SQLite would. At the first other row the caller finishes
+ * the pages, and goes on with INSERT.
+ */
+#ifndef COMMON_DATABASE_PAGES_H
+#define COMMON_DATABASE_PAGES_H
+
+#include <sqlite3.h>
+
+#include "common/database/database.h"
+
+struct pages;
+
+/*
+ * The table must be empty, and `fd` open on the connection's file. Returns NULL if the table has an index or
+ * a constraint other than an INTEGER PRIMARY KEY, or if SQLite fails, which it then does for INSERT too.
+ */
+struct pages *pages_begin(sqlite3 *sqlite, int fd, const char *table);
+/* Adds rows, and returns the first that it did not take, or `end`. */
+const struct db_cell *pages_add(struct pages *pages, const struct db_cell *row, const struct db_cell *end);
+/* Makes the rows a part of the table, and frees `pages`. After a failure the file is not usable. */
+bool pages_finish(struct pages *pages, struct failure *failure);
+
+#endif
