@@ -207,6 +207,13 @@ EOF
     done
 }
 
+test_markdown_is_a_table_and_nothing_else() {
+    four_ranks
+    run 0 prof-comm --table links --format markdown rank0 rank1 rank2 rank3
+    assert_equal "$(grep -c '^|' stdout) $(wc -l <stdout)" '7 7'
+    assert_contains stdout '9.77 KiB'
+}
+
 test_a_cell_of_a_large_heat_map_shows_its_slowest_link() {
     # 64 ranks make cells of two by two. Ranks 4 and 5 share one.
     awk 'BEGIN { print "group 1 64 0"; print "op a"

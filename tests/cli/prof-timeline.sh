@@ -312,4 +312,117 @@ test_input_that_is_no_stream_leaves_no_directory() {
     run 2 prof-timeline -o '' junk
 }
 
+test_relative_times_are_never_negative() {
+    stream 'start_ns: 5000' >in <<'EOF'
+{"type":"task","start_ns":100,"duration_ns":10,"device":0,"name":"left out","early":true}
+{"type":"sample","start_ns":200,"device":0,"metric":"not drawn"}
+{"type":"task","start_ns":3000,"duration_ns":4000,"device":0,"name":"running"}
+{"type":"api","start_ns":6000,"duration_ns":10,"name":"call"}
+EOF
+    run 0 prof-timeline --relative in
+    assert_events stdout 'select(.ph == "X") | .ts' '[0,3]'
+    stream 'start_ns: 5000' >>in <<'EOF'
+{"type":"iteration","start_ns":2000,"duration_ns":9000,"device":0,"model":1,"number":1,"get_nexts":[1000,1500]}
+EOF
+    run 0 prof-timeline --relative in
+    assert_events stdout 'select(.ph == "X") | .ts' '[2,5,1,0]'
+}
+
+test_relative_times_are_on_the_clock_of_the_host() {
+    stream >in <<'EOF'
+{"type":"device","id":0,"start_ns":0,"clock_offset_ns":3000,"clock_drift_ppm":1000}
+{"type":"device","id":1,"start_ns":0,"clock_offset_ns":-2000}
+{"type":"task","start_ns":1000,"duration_ns":10,"device":1,"name":"behind"}
+{"type":"task","start_ns":1000000,"duration_ns":1000000,"device":0,"name":"Add","connection":1,"has_flow":true}
+{"type":"api","start_ns":1002000,"duration_ns":10,"name":"launch","level":10000,"connection":1}
+EOF
+    run 0 prof-timeline --relative in
+    assert_events stdout 'select(.ts) | [.ph, .ts, .dur]' \
+        '[["X",0,0.01],["X",1005,1001],["f",1005,null],["X",1003,0.01],["s",1003,null]]'
+    run 0 prof-timeline in
+    assert_events stdout 'select(.name == "Add") | [.ts, .dur]' '[["1700000000001000.000",1000]]'
+}
+
+test_a_directory_named_like_a_file_draws_a_warning() {
+    everything >in
+    run 0 prof-timeline -o trace.json in
+    assert_contains stderr 'names a directory'
+    assert_contains stderr '> trace.json'
+    assert test -f trace.json/msprof.json
+    run 0 prof-timeline -o trace.json/inner in
+    assert_empty stderr
+}
+
+# A forward operator whose kernel goes through the queue, and its backward node with a collective.
+pytorch() {
+    stream "${2:-}" <<EOF
+{"type":"framework","level":"$1"}
+{"type":"python_call","start_ns":500,"duration_ns":3000,"name":"nn.Module: Net_0","pid":100,"thread":100,"id":2,
+ "parent":1,"module":0}
+{"type":"torch_op","start_ns":1000,"duration_ns":2000,"name":"aten::\"add","pid":100,"thread":100,"sequence":9,
+ "has_flow":true,"has_input_shapes":true,"input_shapes":"2,3;","has_stack":true,"has_hierarchy":true,"hierarchy":"a;b"}
+{"type":"enqueue","start_ns":1500,"duration_ns":100,"name":"Add","pid":100,"thread":100,"correlation":9,"paired":true}
+{"type":"dequeue","start_ns":2000,"duration_ns":900,"name":"Add","pid":100,"thread":101,"correlation":9,"paired":true}
+{"type":"api","start_ns":2100,"duration_ns":500,"name":"launch","level":10000,"thread":101,"connection":1}
+{"type":"task","start_ns":3000,"duration_ns":10,"device":0,"name":"Add","stream":3,"connection":1,"has_flow":true,
+ "owner_id":1,"owner_ns":1000,"owner_pid":100,"owner_thread":100,"is_kernel":true}
+{"type":"task","start_ns":3500,"duration_ns":10,"device":0,"name":"replay","stream":3,"owner_id":1,"owner_ns":1000}
+{"type":"torch_op","start_ns":4000,"duration_ns":900,"name":"AddBackward","pid":100,"thread":105,"sequence":9,
+ "forward_thread":1,"has_flow":true}
+{"type":"enqueue","start_ns":4500,"duration_ns":100,"pid":100,"thread":105,"correlation":10}
+{"type":"comm_op","start_ns":5000,"duration_ns":10,"device":0,"name":"allReduce","group_name":"g",
+ "owner_id":2,"owner_ns":4000,"owner_pid":100,"owner_thread":105,"is_kernel":true}
+{"type":"python_gc","start_ns":6000,"duration_ns":70,"pid":100}
+EOF
+}
+
+test_the_python_tracks_and_their_arrows() {
+    pytorch Level1 >in
+    run 0 prof-timeline --relative in
+    jq -c '.[] | select(.ph == "X" and .cat) | [.pid, .tid, .cat, .name, .ts, .dur, .args]' stdout >events
+    assert_file events <<'EOF'
+[100,100,"python_function","nn.Module: Net_0",0.5,3,{"Python id":2,"Python parent id":1,"Python module id":0}]
+[100,100,"cpu_op","aten::\"add",1,2,{"Sequence number":9,"Fwd thread id":0,"Input Dims":"2,3;\r\n","Call stack":"","Module Hierarchy":"a;b"}]
+[100,100,"enqueue","Enqueue@Add",1.5,0.1,{"correlation_id":9}]
+[100,101,"dequeue","Dequeue@Add",2,0.9,{"correlation_id":9}]
+[100,105,"cpu_op","AddBackward",4,0.9,{"Sequence number":9,"Fwd thread id":1}]
+[100,105,"enqueue","Enqueue",4.5,0.1,{"correlation_id":10}]
+[102432,100,"GC","GC",6,0.07,{}]
+EOF
+    jq -c 'map(select(.id and .cat != "HostToDevice")) | group_by(.id) | map(sort_by(.ts)) | sort_by(.[0].name, .[0].ts)[]
+        | [.[0].cat, .[0].name, (.[] | .ph, .tid, .ts)]' stdout >arrows
+    assert_file arrows <<'EOF'
+["async_task_queue","enqueue_to_dequeue","s",100,1.5,"f",101,2]
+["async_task_queue","enqueue_to_dequeue","s",105,4.5]
+["fwdbwd","fwdbwd","s",100,1,"f",105,4]
+["async_npu","torch_to_npu","s",100,1,"f",3,3]
+["async_npu","torch_to_npu","s",105,4,"f",0,5]
+EOF
+    assert_events stdout 'select(.name == "thread_sort_index" and .process == "Python") | [.thread, .args.sort_index]' \
+        '[["Thread 100",100],["Thread 105",105],["Thread 101",106]]'
+}
+
+test_torch_leaves_out_the_calls_only_at_level_0() {
+    pytorch Level0 >level0
+    pytorch Level1 >level1
+    calls='[(map(select(.args.name == "CANN")), map(select(.cat == "HostToDevice")), map(select(.cat == "async_npu"))) | length]'
+    run 0 prof-timeline --torch -o out level0
+    assert_equal "$(ls out)" trace_view.json
+    assert_jq out/trace_view.json "$calls" '[0,0,4]'
+    run 0 prof-timeline --torch level1
+    assert_jq stdout "$calls" '[1,2,4]'
+    run 0 prof-timeline level0
+    assert_jq stdout "$calls" '[1,2,4]'
+}
+
+test_python_tracks_of_several_ranks_and_in_slices() {
+    { pytorch Level1 'rank: 0' && pytorch Level1 'rank: 1'; } >in
+    run 0 prof-timeline in
+    assert_events stdout 'select(.name == "AddBackward") | .process' '["Rank 0 Python","Rank 1 Python"]'
+    assert_jq stdout 'map(select(.id)) | group_by([.cat, .id]) | map(length) | [length, max]' '[12,2]'
+    run 0 prof-timeline --split 4K -o slices in
+    assert_equal "$(find slices -size +4096c)" ''
+    assert_equal "$(jq '.[] | select(.ph != "M")' slices/* | jq -s length)" "$(prof-timeline in | jq 'map(select(.ph != "M")) | length')"
+}
+
 run_cases "$@"

@@ -19,7 +19,7 @@ static const char help[] =
     "  --table ranks      the ranks of a job, the likeliest straggler first\n"
     "  --table links      the links of a job, the slowest for its transport first\n"
     "  --ranks            take several captures: add a rank column, or write DIR/rank_N\n"
-    "  --format FORMAT    csv, json or table; the default is table on a terminal, else csv\n"
+    "  --format FORMAT    csv, json, markdown or table; by default table on a terminal, else csv\n"
     "  -o, --output DIR   write communication.json, communication_matrix.json and\n"
     "                     communication_analyzer.db\n"
     "  --rule LIST        which of communication,communication_matrix to write\n"
@@ -208,6 +208,5 @@ int main(int argc, char **argv)
         write_files(reader, &options);
     else
         print_table(reader, &options);
-    stream_close(reader);
-    return EXIT_SUCCESS;
+    return stream_close(reader);
 }

@@ -3,23 +3,24 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "common/base/cli.h"
 #include "common/base/files.h"
+#include "tools/prof-timeline/relative.h"
 #include "tools/prof-timeline/timeline.h"
 
-enum { OPTION_REPORTS = OPTION_FIRST_FREE, OPTION_RELATIVE, OPTION_SPLIT, OPTION_STAMP };
+enum { OPTION_REPORTS = OPTION_FIRST_FREE, OPTION_RELATIVE, OPTION_SPLIT, OPTION_STAMP, OPTION_TORCH };
 
 enum { SMALLEST_SLICE = 4096 };
 
 static const struct cli cli = {
     .name = "prof-timeline",
-    .help = "usage: prof-timeline [--relative] [--reports FILE] [-o DIR [--split SIZE] [--stamp STAMP]]\n"
-            "                     [STREAM...]\n"
+    .help = "usage: prof-timeline [--relative] [--torch] [--reports FILE]\n"
+            "                     [-o DIR [--split SIZE] [--stamp STAMP]] [STREAM...]\n"
             "Write a record stream as trace event JSON, with a group of tracks for each capture.\n"
             "\n"
-            "  --relative        numeric times from the capture's start, for Perfetto and speedscope\n"
+            "  --relative        numeric times from the start, on one clock, for Perfetto and speedscope\n"
+            "  --torch           write torch_npu's trace_view.json, which has no CANN calls at Level0\n"
             "  --reports FILE    draw only the tracks whose switches are true in FILE\n"
             "  -o, --output DIR  write msprof.json, msprof_tx.json and step_trace.json there\n"
             "  --split SIZE      write slices of at most SIZE, such as 200M, that each open alone\n"
@@ -34,6 +35,7 @@ static const struct cli cli = {
             {"reports", required_argument, NULL, OPTION_REPORTS},
             {"split", required_argument, NULL, OPTION_SPLIT},
             {"stamp", required_argument, NULL, OPTION_STAMP},
+            {"torch", no_argument, NULL, OPTION_TORCH},
             CLI_COMMON_OPTIONS,
         },
 };
@@ -55,6 +57,14 @@ static uint64_t parse_size(const char *argument)
     return size << shift;
 }
 
+static void warn_if_meant_as_file(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (strcasestr(slash ? slash : path, ".json"))
+        warning("-o %s names a directory, to hold the trace's files; for a single file, write > %s instead",
+                path, path);
+}
+
 static struct trace_options parse_options(int argc, char **argv)
 {
     struct trace_options options = {0};
@@ -70,46 +80,17 @@ static struct trace_options parse_options(int argc, char **argv)
             options.slice_bytes = parse_size(optarg);
         else if (option == OPTION_STAMP)
             options.dir.stamp = optarg;
+        else if (option == OPTION_TORCH)
+            options.for_torch = true;
     }
     output_dir_check(&options.dir);
     if (options.slice_bytes && !options.dir.path)
         die_usage("--split needs -o DIR");
+    if (options.dir.path)
+        warn_if_meant_as_file(options.dir.path);
     if (reports)
         options.hidden_groups = read_hidden_groups(reports);
     return options;
-}
-
-/*
- * Ranks need one origin to line up, and viewers drop what lies before it. Only the whole stream tells which
- * capture started first, so this copies it to a scratch file. Returns that start.
- */
-static int64_t spool(struct stream_reader *reader, int fd, const char *name)
-{
-    int64_t origin_ns = 0;
-    struct stream_writer *writer = stream_create_fd(fd, name, false);
-    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
-        int64_t start_ns = prologue->capture.start_ns;
-        if (start_ns != 0 && (origin_ns == 0 || start_ns < origin_ns))
-            origin_ns = start_ns;
-        stream_write_prologue(writer, prologue);
-        for (const struct record *record; (record = stream_next(reader));)
-            stream_write(writer, record);
-    }
-    stream_finish(writer);
-    if (lseek(fd, 0, SEEK_SET) != 0)
-        die_errno("%s", name);
-    return origin_ns;
-}
-
-static void draw_relative(struct stream_reader *reader, struct trace_options *options)
-{
-    static const char name[] = "the scratch file in TMPDIR";
-    int fd = open_scratch_file();
-    options->origin_ns = spool(reader, fd, name);
-    struct stream_reader *copy = stream_open_fd(fd, name);
-    draw_stream(copy, options);
-    stream_close(copy);
-    close(fd);
 }
 
 int main(int argc, char **argv)
@@ -120,7 +101,7 @@ int main(int argc, char **argv)
         draw_relative(reader, &options);
     else
         draw_stream(reader, &options);
-    stream_close(reader);
+    int status = stream_close(reader);
     publish_staged_files();
-    return EXIT_SUCCESS;
+    return status;
 }

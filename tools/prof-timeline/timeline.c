@@ -11,8 +11,10 @@
 
 struct timeline {
     struct trace *trace;
-    struct trace *mark_trace, *step_trace; /* they repeat parts of `trace`; NULL on standard output */
-    const struct prologue *prologue;       /* of the current capture */
+    struct trace *mark_trace,
+        *step_trace;                 /* they repeat parts of `trace`; NULL on standard output, or for torch */
+    const struct prologue *prologue; /* of the current capture */
+    struct python python;
     struct launches launches;
     struct collectives collectives;
     struct numbering marks;
@@ -68,6 +70,21 @@ static void draw_timed(struct timeline *timeline, const struct record *record)
     case RECORD_COMM_TASK:
         draw_comm_task(&timeline->collectives, &record->comm_task);
         break;
+    case RECORD_TORCH_OP:
+        draw_torch_op(&timeline->python, &record->torch_op);
+        break;
+    case RECORD_ENQUEUE:
+        draw_enqueue(&timeline->python, &record->enqueue);
+        break;
+    case RECORD_DEQUEUE:
+        draw_dequeue(&timeline->python, &record->dequeue);
+        break;
+    case RECORD_PYTHON_CALL:
+        draw_python_call(&timeline->python, &record->python_call);
+        break;
+    case RECORD_PYTHON_GC:
+        draw_python_gc(&timeline->python, &record->python_gc, timeline->prologue);
+        break;
     default:
         break;
     }
@@ -116,29 +133,44 @@ static void draw_records(struct timeline *timeline, struct stream_reader *reader
 
 static void end_capture(struct timeline *timeline)
 {
+    python_end_capture(&timeline->python);
     launches_end_capture(&timeline->launches);
     collectives_end_capture(&timeline->collectives);
     numbering_end_capture(&timeline->marks);
 }
 
+void ignore_undrawn(struct stream_reader *reader)
+{
+    stream_ignore(reader, RECORD_LAUNCH);
+    stream_ignore(reader, RECORD_MEMORY);
+    stream_ignore(reader, RECORD_TORCH_MEMORY);
+    stream_ignore(reader, RECORD_TORCH_BLOCK);
+}
+
+static bool is_torch_level_0(const struct prologue *prologue)
+{
+    return prologue->frameworks.count && prologue->frameworks.items[0].level == PROFILER_LEVEL_0;
+}
+
 void draw_stream(struct stream_reader *reader, const struct trace_options *options)
 {
-    static const char *const stems[] = {"msprof", "msprof_tx", "step_trace"};
+    const char *const stems[] = {options->for_torch ? "trace_view" : "msprof", "msprof_tx", "step_trace"};
     struct trace *traces[COUNT_OF(stems)] = {0};
-    size_t trace_count = options->dir.path ? COUNT_OF(stems) : 1;
+    size_t trace_count = options->dir.path && !options->for_torch ? COUNT_OF(stems) : 1;
     for (size_t i = 0; i < trace_count; i++)
         traces[i] = trace_new(options, stems[i]);
     struct timeline timeline = {
-        .trace = traces[0], .mark_trace = traces[1], .step_trace = traces[2], .launches.trace = traces[0]};
+        .trace = traces[0], .mark_trace = traces[1], .step_trace = traces[2], .python.trace = traces[0]};
+    timeline.launches = (struct launches){.trace = timeline.trace, .python = &timeline.python};
     collectives_init(&timeline.collectives, timeline.trace, &timeline.launches);
 
-    stream_ignore(reader, RECORD_LAUNCH);
-    stream_ignore(reader, RECORD_MEMORY);
+    ignore_undrawn(reader);
     timeline.prologue = stream_next_capture(reader);
     trace_require(timeline.trace); /* only now, so that input that is no stream leaves no directory */
     for (; timeline.prologue; timeline.prologue = stream_next_capture(reader)) {
         for (size_t i = 0; i < trace_count; i++)
-            trace_begin_capture(traces[i], &timeline.prologue->capture);
+            trace_begin_capture(traces[i], timeline.prologue);
+        timeline.launches.without_calls = options->for_torch && is_torch_level_0(timeline.prologue);
         draw_records(&timeline, reader);
         end_capture(&timeline);
     }

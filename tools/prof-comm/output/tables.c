@@ -2,7 +2,7 @@
 
 static void add_bytes(struct table *table, enum table_format format, int64_t bytes)
 {
-    if (format == TABLE_ALIGNED)
+    if (table_is_readable(format))
         table_size(table, (double)bytes, 1);
     else
         table_i64(table, bytes);

@@ -1,5 +1,6 @@
 #include "tools/prof-timeline/trace/event.h"
 
+#include "common/stream/device_clock.h"
 #include "tools/prof-timeline/trace/internal.h"
 
 struct event *event_begin_attached(struct process *process, uint32_t tid)
@@ -26,7 +27,8 @@ struct event *event_begin(struct process *process, uint32_t tid, size_t name_len
 static inline char *put_time(char *to, struct event *event, int64_t time_ns)
 {
     if (event->relative)
-        return put_nearby_micros(to, &event->leading_digits, time_ns - event->origin_ns);
+        return put_nearby_micros(to, &event->leading_digits,
+                                 host_time(event->thread->process->clock, time_ns) - event->origin_ns);
     return put_literal(put_nearby_micros(put_literal(to, "\""), &event->leading_digits, time_ns), "\"");
 }
 
@@ -51,14 +53,11 @@ void event_place(struct event *event, char phase, int64_t time_ns)
 void event_span(struct event *event, int64_t start_ns, int64_t duration_ns)
 {
     struct out *out = event->out;
+    const struct device *clock = event->thread->process->clock;
+    if (clock) /* both ends move, or a drift would make back-to-back kernels overlap */
+        duration_ns = MAX(
+            host_time(clock, MIN(start_ns + duration_ns, TIME_LIMIT - 1)) - host_time(clock, start_ns), 0);
     out->cursor = put_micros(put_literal(put_place(event, 'X', start_ns), ",\"dur\":"), duration_ns);
-}
-
-void event_category(struct event *event, const char *category)
-{
-    out_string(event->out, ",\"cat\":\"");
-    out_string(event->out, category);
-    out_char(event->out, '"');
 }
 
 struct event *event_counter(struct process *process, uint32_t tid, const char *name, int64_t time_ns)

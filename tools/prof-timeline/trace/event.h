@@ -34,7 +34,12 @@ struct event *event_begin_attached(struct process *process, uint32_t tid);
 void event_place(struct event *event, char phase, int64_t time_ns);
 void event_span(struct event *event, int64_t start_ns, int64_t duration_ns);
 /* The category must be added before any argument. */
-void event_category(struct event *event, const char *category);
+static inline void event_category(struct event *event, const char *category)
+{
+    out_string(event->out, ",\"cat\":\"");
+    out_string(event->out, category);
+    out_char(event->out, '"');
+}
 
 /*
  * Arguments. They are inlined so that a literal key, which must need no escape, costs a few stores. Each

@@ -75,16 +75,20 @@ static struct out *open_metadata(struct trace *trace, const char *name, uint32_t
     return trace->out;
 }
 
+void trace_describe_order(struct trace *trace, const struct thread *thread)
+{
+    struct out *out =
+        open_metadata(trace, "thread_sort_index", thread->process->pid, thread->tid, "sort_index");
+    out_format(out, "%" PRIu64 "}}", thread->sort_index);
+}
+
 static void describe_thread(struct trace *trace, const struct thread *thread)
 {
-    uint32_t pid = thread->process->pid;
-    struct out *out = open_metadata(trace, "thread_name", pid, thread->tid, "name");
+    struct out *out = open_metadata(trace, "thread_name", thread->process->pid, thread->tid, "name");
     out_json_text(out, thread->name);
     out_string(out, "}}");
-    if (thread->process->group->unsorted)
-        return;
-    open_metadata(trace, "thread_sort_index", pid, thread->tid, "sort_index");
-    out_format(out, "%" PRIu32 "}}", thread->tid);
+    if (thread->is_sorted)
+        trace_describe_order(trace, thread);
 }
 
 static void describe_process(struct trace *trace, const struct process *process)

@@ -20,7 +20,8 @@ struct process {
     const struct trace_capture *capture;
     const struct track_group *group;
     uint32_t device, pid;
-    size_t last_file; /* the number, from 1, of the last file that has it */
+    const struct device *clock; /* NULL unless its times are to be put on the host's clock */
+    size_t last_file;           /* the number, from 1, of the last file that has it */
     struct thread *last_thread;
 };
 
@@ -28,6 +29,8 @@ struct thread {
     struct process *process;
     uint32_t tid;
     const struct text *name; /* or NULL */
+    bool is_sorted;          /* it has a sort index */
+    uint64_t sort_index;
     size_t last_file;
     size_t place_length;
     char place[48]; /* what stands between an event's name and its time */
@@ -54,6 +57,7 @@ struct trace {
     uint32_t spare_pids;
 
     /* The current capture. */
+    const struct prologue *prologue;
     struct map processes, threads; /* pointers */
     struct arena thread_arena;
     struct process *last_process[GROUP_LIMIT]; /* of each group */
@@ -67,10 +71,10 @@ static inline struct thread *thread_of(struct process *process, uint32_t tid)
     return last && last->tid == tid ? last : find_thread(process, tid);
 }
 
-/* Starts a new slice unless the current one has room for an event with a name of this length. */
-void trace_make_room(struct trace *trace, size_t name_length);
 /* Describes the thread in the current file, and has its process described when that file is closed. */
 void trace_describe_thread(struct trace *trace, struct thread *thread);
+/* Writes the sort index of a thread that the current file has already described. */
+void trace_describe_order(struct trace *trace, const struct thread *thread);
 /* Describes the processes in each file, ends it and frees it. */
 void trace_close_files(struct trace *trace);
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/stream/device_clock.h"
 #include "tools/prof-timeline/trace/internal.h"
 
 enum {
@@ -40,8 +41,10 @@ static const struct text *keep_name(struct trace *trace, const struct text *name
     return text_new(&trace->arena, name->bytes, MIN(name->length, NAME_LIMIT));
 }
 
-void trace_begin_capture(struct trace *trace, const struct capture *capture)
+void trace_begin_capture(struct trace *trace, const struct prologue *prologue)
 {
+    const struct capture *capture = &prologue->capture;
+    trace->prologue = prologue;
     forget_threads(trace);
     map_free(&trace->processes);
     memset(trace->last_process, 0, sizeof trace->last_process);
@@ -58,33 +61,45 @@ void trace_begin_capture(struct trace *trace, const struct capture *capture)
     *ARRAY_PUSH(trace->captures) = kept;
 }
 
-/*
- * Returns the pid that the vendor's tool would use. If that is taken, it returns another with the same low
- * bits, because scripts read the device from them.
- */
-static uint32_t claim_pid(struct trace *trace, const struct process *process)
+/* If the pid is taken, this returns another with the same low bits, because scripts read the device from
+ * them. */
+static uint32_t claim_pid(struct trace *trace, uint32_t pid)
 {
-    uint32_t low_bits = process->group->sort_index << 5 | MIN(process->device, 31);
-    uint32_t pid = process->capture->pid << 10 | low_bits;
     while (map_find(&trace->pids, pid, 0))
-        pid = ++trace->spare_pids << 10 | (low_bits & 1023);
+        pid = ++trace->spare_pids << 10 | (pid & 1023);
     map_insert(&trace->pids, pid, 0, NULL);
     return pid;
 }
 
-static struct process *add_process(struct trace *trace, enum group_id group, uint32_t device)
+static struct process *new_process(struct trace *trace, const struct track_group *group, uint32_t device,
+                                   uint32_t pid)
 {
     if (trace->processes.count >= PROCESS_LIMIT)
         die("a capture needs more than %d processes in the trace: check its device numbers", PROCESS_LIMIT);
+    const struct device *clock = prologue_device(trace->prologue, device);
+    struct process *process = arena_alloc(&trace->arena, sizeof *process);
+    *process =
+        (struct process){.trace = trace,
+                         .capture = trace->captures.items[trace->captures.count - 1],
+                         .group = group,
+                         .device = device,
+                         .pid = claim_pid(trace, pid),
+                         .clock = trace->options->relative && clock_needs_correction(clock) ? clock : NULL};
+    return process;
+}
+
+uint32_t vendor_pid(uint32_t pid, const struct track_group *group, uint32_t device)
+{
+    return pid << 10 | group->sort_index << 5 | MIN(device, 31);
+}
+
+static struct process *add_process(struct trace *trace, enum group_id group, uint32_t device)
+{
     enum group_id owner = group_named(track_groups[group].name);
     struct process *process;
     if (owner == group) {
-        process = arena_alloc(&trace->arena, sizeof *process);
-        *process = (struct process){.trace = trace,
-                                    .capture = trace->captures.items[trace->captures.count - 1],
-                                    .group = &track_groups[group],
-                                    .device = device};
-        process->pid = claim_pid(trace, process);
+        uint32_t pid = vendor_pid(trace->prologue->capture.pid, &track_groups[group], device);
+        process = new_process(trace, &track_groups[group], device, pid);
     } else {
         struct process **shared = map_find(&trace->processes, owner, device);
         process = shared ? *shared : add_process(trace, owner, device);
@@ -109,6 +124,14 @@ struct process *trace_process(struct trace *trace, const char *group_name, uint3
     return trace_group_process(trace, group_named(group_name), device);
 }
 
+struct process *trace_own_process(struct trace *trace, const struct track_group *group, uint32_t pid)
+{
+    struct process **process = map_insert(&trace->processes, GROUP_LIMIT + group->sort_index, pid, NULL);
+    if (!*process)
+        *process = new_process(trace, group, NONE, pid);
+    return *process;
+}
+
 uint32_t process_id(const struct process *process)
 {
     return process->pid;
@@ -120,7 +143,8 @@ static struct thread *add_thread(struct process *process, uint32_t tid)
     if (trace->thread_arena.total > THREAD_MEMORY_LIMIT)
         forget_threads(trace);
     struct thread *thread = arena_alloc(&trace->thread_arena, sizeof *thread);
-    *thread = (struct thread){.process = process, .tid = tid};
+    *thread = (struct thread){
+        .process = process, .tid = tid, .is_sorted = !process->group->unsorted, .sort_index = tid};
     thread->place_length =
         (size_t)snprintf(thread->place, sizeof thread->place,
                          "\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32 ",\"ts\":", process->pid, tid);
@@ -147,6 +171,19 @@ void process_name_thread(struct process *process, uint32_t tid, const char *form
     thread->name = text_new(&process->trace->thread_arena, name, strlen(name));
     trace_make_room(process->trace, thread->name->length);
     trace_describe_thread(process->trace, thread);
+}
+
+void process_sort_thread(struct process *process, uint32_t tid, uint64_t sort_index)
+{
+    struct trace *trace = process->trace;
+    struct thread *thread = thread_of(process, tid);
+    if (thread->is_sorted)
+        return;
+    thread->is_sorted = true;
+    thread->sort_index = sort_index;
+    trace_make_room(trace, 0);
+    if (thread->last_file == trace->files.count)
+        trace_describe_order(trace, thread);
 }
 
 static int by_rank(const void *first, const void *second)

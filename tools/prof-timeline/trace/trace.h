@@ -11,6 +11,7 @@ struct trace_options {
     struct output_dir dir; /* its path is NULL for standard output */
     uint64_t slice_bytes;  /* 0 for one file */
     uint64_t hidden_groups;
+    bool for_torch; /* the trace is torch_npu's trace_view.json */
     bool relative;
     int64_t origin_ns; /* of relative times */
 };
@@ -24,7 +25,10 @@ struct trace;
 struct trace *trace_new(const struct trace_options *options, const char *stem);
 /* Makes sure that the trace is written even if it gets no event. */
 void trace_require(struct trace *trace);
-void trace_begin_capture(struct trace *trace, const struct capture *capture);
+/* The prologue must stay valid until the capture's last event. */
+void trace_begin_capture(struct trace *trace, const struct prologue *prologue);
+/* Starts a new slice unless the current one has room for an event with a name of this length. */
+void trace_make_room(struct trace *trace, size_t name_length);
 /* Completes the files, and frees the trace. */
 void trace_finish(struct trace *trace);
 
@@ -35,10 +39,19 @@ void trace_finish(struct trace *trace);
 struct process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device);
 /* Does the same for a group's name in groups.c, such as "HBM". */
 struct process *trace_process(struct trace *trace, const char *group_name, uint32_t device);
+/*
+ * The current capture's process on the host for a group that is not in groups.c, and so is always drawn. It
+ * gets `pid` unless that is taken. The group must outlive the trace.
+ */
+struct process *trace_own_process(struct trace *trace, const struct track_group *group, uint32_t pid);
 
 uint32_t process_id(const struct process *process);
+/* The pid that the vendor's tool gives to a group of tracks of the application `pid`. */
+uint32_t vendor_pid(uint32_t pid, const struct track_group *group, uint32_t device);
 
 /* Only the first call for a thread has an effect. Counters need none. */
 void process_name_thread(struct process *process, uint32_t tid, const char *format, ...) PRINTF_LIKE(3);
+/* Gives a named thread of an unsorted group its place. Only the first call for a thread has an effect. */
+void process_sort_thread(struct process *process, uint32_t tid, uint64_t sort_index);
 
 #endif

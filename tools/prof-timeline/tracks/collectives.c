@@ -53,6 +53,7 @@ void draw_comm_op(struct collectives *collectives, const struct comm_op *op)
     event_string(event, "retry", op->retry ? "yes" : "no");
     event_end(event);
     draw_arrow_end(collectives->launches, process, tid, op->origin.connection, op->start_ns);
+    draw_owner_arrow(collectives->launches->python, &op->owner, process, tid, op->start_ns);
 }
 
 void draw_comm_task(struct collectives *collectives, const struct comm_task *task)

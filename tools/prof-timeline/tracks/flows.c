@@ -14,7 +14,7 @@ static const struct {
 
 uint64_t small_flow_id(enum flow_kind kind, uint64_t number)
 {
-    return number % (UINT64_C(1) << 51) * FLOW_KIND_COUNT + kind;
+    return number % (UINT64_C(1) << 50) * FLOW_KIND_COUNT + kind;
 }
 
 void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
@@ -30,5 +30,29 @@ void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum 
     to = stpcpy(out_reserve(out, OUT_RESERVE_LIMIT), spellings[kind].after_time);
     to = event->relative ? put_u64(to, id) : put_literal(put_u64(put_literal(to, "\""), id), "\"");
     out->cursor = phase == FLOW_FINISH ? put_literal(to, ",\"bp\":\"e\"") : to;
+    event_end(event);
+}
+
+void draw_torch_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
+                     uint64_t number, int64_t time_ns)
+{
+    struct event *event = event_begin_attached(process, tid);
+    struct out *out = event->out;
+    if (kind == FLOW_QUEUE)
+        out_string(out, "enqueue_to_dequeue");
+    else if (kind == FLOW_BACKWARD)
+        out_string(out, "fwdbwd");
+    else
+        out_string(out, "torch_to_npu");
+    event_place(event, (char)phase, time_ns);
+    if (kind == FLOW_QUEUE)
+        out_string(out, ",\"bp\":\"e\"" AFTER_TIME("async_task_queue"));
+    else if (kind == FLOW_BACKWARD)
+        out_string(out, ",\"bp\":\"e\"" AFTER_TIME("fwdbwd"));
+    else
+        out_string(out, ",\"bp\":\"e\"" AFTER_TIME("async_npu"));
+    /* The first two kinds have the framework's own numbers. The third starts far above any of those. */
+    uint64_t offset = kind == FLOW_OWNER ? UINT64_C(1) << 48 : 0;
+    out_u64(out, event->relative ? small_flow_id(kind, number) : offset + number);
     event_end(event);
 }

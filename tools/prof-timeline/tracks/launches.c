@@ -22,6 +22,11 @@ static uint8_t *state_of(struct launches *launches, uint64_t connection)
     return &launches->call_states[connection % CALL_STATE_COUNT];
 }
 
+static struct process *calls_process(struct launches *launches)
+{
+    return launches->without_calls ? NULL : trace_group_process(launches->trace, GROUP_CALLS, NONE);
+}
+
 static void draw_arrow_start(struct launches *launches, struct process *calls, uint32_t thread,
                              uint64_t connection, int64_t time_ns)
 {
@@ -31,7 +36,7 @@ static void draw_arrow_start(struct launches *launches, struct process *calls, u
 void draw_arrow_end(struct launches *launches, struct process *process, uint32_t tid, uint64_t connection,
                     int64_t time_ns)
 {
-    if (connection != 0)
+    if (connection != 0 && !launches->without_calls)
         draw_flow(process, tid, FLOW_LAUNCH, FLOW_FINISH, renumber(&launches->connections, connection),
                   time_ns);
 }
@@ -70,7 +75,7 @@ static bool always_launches(const struct api *call)
 
 void draw_call(struct launches *launches, const struct api *call)
 {
-    struct process *process = trace_group_process(launches->trace, GROUP_CALLS, NONE);
+    struct process *process = calls_process(launches);
     if (!process)
         return;
     process_name_thread(process, call->thread, "Thread %" PRIu32, call->thread);
@@ -98,7 +103,7 @@ void draw_call(struct launches *launches, const struct api *call)
 static void start_copy_arrow(struct launches *launches, const struct task *copy)
 {
     const struct origin *origin = &copy->origin;
-    struct process *calls = trace_group_process(launches->trace, GROUP_CALLS, NONE);
+    struct process *calls = calls_process(launches);
     if (!calls || origin->connection == 0)
         return;
     uint8_t *state = state_of(launches, origin->connection);
@@ -151,6 +156,7 @@ void draw_task(struct launches *launches, const struct task *task, bool has_copy
         draw_arrow_end(launches, process, tid, task->origin.connection, task->start_ns);
     if (task->has_flow && task->is_copy)
         start_copy_arrow(launches, task);
+    draw_owner_arrow(launches->python, &task->owner, process, tid, task->start_ns);
 }
 
 void launches_end_capture(struct launches *launches)

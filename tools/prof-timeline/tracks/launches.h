@@ -2,11 +2,13 @@
 #ifndef PROF_TIMELINE_TRACKS_LAUNCHES_H
 #define PROF_TIMELINE_TRACKS_LAUNCHES_H
 
-#include "tools/prof-timeline/tracks/flows.h"
+#include "tools/prof-timeline/tracks/python.h"
 
-/* The caller sets `trace`, and leaves the rest zero. */
+/* The caller sets the first three members, and leaves the rest zero. */
 struct launches {
     struct trace *trace;
+    struct python *python; /* draws the arrows from the owners */
+    bool without_calls;    /* the current capture's calls and their arrows are left out */
     struct numbering connections;
     uint8_t *call_states; /* of the current capture */
 };

@@ -1,0 +1,80 @@
+/*
+ * Ranks need one origin to line up, and viewers drop what lies before it. Only the whole stream tells what
+ * comes first, so it is copied to a scratch file and read again.
+ */
+#include "tools/prof-timeline/relative.h"
+
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/metrics/metrics.h"
+#include "common/stream/device_clock.h"
+#include "tools/prof-timeline/timeline.h"
+
+/* A time of 0 is unknown, and is not drawn. */
+static int64_t earlier(int64_t a_ns, int64_t b_ns)
+{
+    return b_ns ? MIN(a_ns, b_ns) : a_ns;
+}
+
+static int64_t iteration_start(const struct iteration *iteration)
+{
+    int64_t start_ns = earlier(earlier(iteration->start_ns, iteration->forward_ns), iteration->backward_ns);
+    for (size_t i = 0; i < iteration->reduces.count; i++)
+        start_ns = earlier(start_ns, iteration->reduces.values[i]);
+    for (size_t i = 0; i < iteration->get_nexts.count; i++)
+        start_ns = earlier(start_ns, iteration->get_nexts.values[i]);
+    return start_ns;
+}
+
+static bool has_tracks(const struct sample *sample)
+{
+    const struct metric *metric = metric_find(sample->metric->bytes);
+    return metric && metric->process;
+}
+
+/* Returns the least of `origin_ns` and the times at which the record draws something. */
+static int64_t lower_origin(int64_t origin_ns, const struct prologue *prologue, const struct record *record)
+{
+    if (record->type == RECORD_ITERATION)
+        return MIN(origin_ns, host_time(prologue_device(prologue, record->iteration.device),
+                                        iteration_start(&record->iteration)));
+    if (record->timed.early)
+        return origin_ns;
+    if (record->type == RECORD_TASK && record->task.owner.is_kernel)
+        origin_ns = earlier(origin_ns, record->task.owner.start_ns);
+    if (record->type == RECORD_COMM_OP && record->comm_op.owner.is_kernel)
+        origin_ns = earlier(origin_ns, record->comm_op.owner.start_ns);
+    int64_t start_ns = host_time(prologue_device(prologue, record->timed.device), record->timed.start_ns);
+    return start_ns < origin_ns && (record->type != RECORD_SAMPLE || has_tracks(&record->sample)) ? start_ns
+                                                                                                  : origin_ns;
+}
+
+static int64_t spool(struct stream_reader *reader, int fd)
+{
+    int64_t origin_ns = TIME_LIMIT;
+    struct stream_writer *writer = stream_create_fd(fd, scratch_name, false);
+    ignore_undrawn(reader);
+    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
+        origin_ns = earlier(origin_ns, prologue->capture.start_ns);
+        stream_write_prologue(writer, prologue);
+        for (const struct record *record; (record = stream_next(reader));) {
+            origin_ns = lower_origin(origin_ns, prologue, record);
+            stream_write(writer, record);
+        }
+    }
+    stream_finish(writer);
+    if (lseek(fd, 0, SEEK_SET) != 0)
+        die_errno("%s", scratch_name);
+    return origin_ns;
+}
+
+void draw_relative(struct stream_reader *reader, struct trace_options *options)
+{
+    int fd = open_scratch_file();
+    options->origin_ns = spool(reader, fd);
+    struct stream_reader *copy = stream_open_fd(fd, scratch_name);
+    draw_stream(copy, options);
+    stream_close(copy);
+    close(fd);
+}
