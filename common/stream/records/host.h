@@ -52,7 +52,8 @@ extern const char *const mark_event_names[];
     FIELD(r, U32, stream)                  /* of a device mark, as are the next three */ \
     FIELD(r, U32, task) \
     FIELD(r, TIME, host_start_ns)          /* 0 if the host has no record of it */ \
-    FIELD(r, TIME, host_end_ns)
+    FIELD(r, TIME, host_end_ns) \
+    FIELD(r, OPTIONAL, model)              /* of a device mark, as its first record gives it */
 
 struct mark { MARK_FIELDS(mark) };
 

@@ -44,6 +44,7 @@ static void add_annotation_point(struct device_logs *logs, const struct schedule
         sorter_add(logs->annotation_points, mark->index, (uint64_t)mark->time_ns, sizeof *point);
     point->address = mark->address;
     point->tag = mark->tag;
+    point->model = mark->model;
 }
 
 static void read_mark(struct device_logs *logs, const struct directory *device, const uint8_t *record,

@@ -10,7 +10,7 @@ enum { TAG_ANNOTATION = 11, TAG_ANNOTATION_RANGE = 12 };
 struct device_point {
     struct sort_key key;
     struct task_address address;
-    uint32_t tag;
+    uint32_t tag, model;
 };
 
 void ts_track_read(struct device_logs *logs, struct directory *device);

@@ -161,6 +161,7 @@ static bool emit_appearance(struct annotations *annotations, const struct record
     mark->device = device->device;
     mark->stream = first.address.stream;
     mark->task = first.address.task;
+    mark->model = first.model;
     record_queue_add(annotations->queue, &record);
     return true;
 }

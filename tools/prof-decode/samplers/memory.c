@@ -204,13 +204,18 @@ static void decode_npu_mem(struct sampling *sampling)
 /* A record has the bytes that one software module has reserved. */
 enum { MODULE_ID_AT = 0, MODULE_TIME_AT = 8, MODULE_RESERVED_AT = 16, MODULE_SIZE = 24 };
 
+enum { FIRST_RENUMBERED_MODULE = 75 };
+
 static void decode_module_mem(struct sampling *sampling)
 {
     int64_t time_ns;
     for (const uint8_t *record; (record = timed_record(sampling, MODULE_TIME_AT, &time_ns));) {
         uint32_t module = u32_at(record, MODULE_ID_AT);
         uint64_t reserved = u64_at(record, MODULE_RESERVED_AT);
-        const char *name = module < NPU_MODULE_COUNT ? npu_module_names[module] : NULL;
+        /* The names, and the database's ids, are the logger's. It has a module 75 that the driver lacks. */
+        bool is_known = module < NPU_MODULE_COUNT - 1;
+        module += is_known && module >= FIRST_RENUMBERED_MODULE;
+        const char *name = is_known ? npu_module_names[module] : NULL;
         PUT_SAMPLE(sampling, "npu_module_mem", time_ns, natural(module), string(name ? name : "UNKNOWN"),
                    reserved <= INT64_MAX ? natural(reserved) : ABSENT);
     }
