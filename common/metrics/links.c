@@ -40,11 +40,16 @@
 #define PORT_HEADINGS(d, D) \
     D " Bandwidth efficiency(%)," d "Packet/s," d "Error rate(%)," d "Dropped rate(%),"
 /* An interval in which a running total was reset adds nothing to it. */
-#define INCREASE(total) ", max(" total " - lag(" total ") OVER port, 0) AS " total
+#define INCREASE(total) ", max(later." total " - earlier." total ", 0) AS " total
 #define PORT_INCREASES(d) INCREASE(d "_packets") INCREASE(d "_bytes") INCREASE(d "_errors") INCREASE(d "_dropped")
+/* SQLite 3.24 has no window functions. The search is short, because the ports take turns. */
+#define PREVIOUS_OF_PORT \
+    "(SELECT n FROM all_samples WHERE n < later.n AND device IS later.device AND function IS later.function" \
+    " ORDER BY n DESC LIMIT 1)"
+#define FIRST_BANDWIDTH "max(first_bandwidth)"
 #define PORT_SECONDS "(max(start_ns) - min(start_ns)) / 1e9"
 #define PORT_RATES(d) \
-    "rounded(ratio(total(" d "_bytes) * 800, " PORT_SECONDS " * first_bandwidth * 1048576), 3), " \
+    "rounded(ratio(total(" d "_bytes) * 800, " PORT_SECONDS " * " FIRST_BANDWIDTH " * 1048576), 3), " \
     "rounded(ratio(total(" d "_packets), " PORT_SECONDS "), 3), " \
     "rounded(ratio(total(" d "_errors) * 100, total(" d "_packets)), 3), " \
     "rounded(ratio(total(" d "_dropped) * 100, total(" d "_packets)), 3), "
@@ -58,11 +63,12 @@
             .name = (metric_name), .about = "load and errors of each " process_name " function", \
             .columns = "Device_id,Timestamp(us),Bandwidth(MB/s)," \
                        PORT_HEADINGS("rx", "Rx") PORT_HEADINGS("tx", "Tx") "funcId", \
-            .select = "SELECT device, instant(min(start_ns)), first_bandwidth, " \
+            .select = "SELECT device, instant(min(start_ns)), " FIRST_BANDWIDTH ", " \
                       PORT_RATES("rx") PORT_RATES("tx") "function FROM (" \
-                      "  SELECT device, function, start_ns, first_value(bandwidth) OVER port AS first_bandwidth" \
+                      "  SELECT later.device AS device, later.function AS function, later.start_ns AS start_ns," \
+                      "    CASE WHEN earlier.n IS NULL THEN later.bandwidth END AS first_bandwidth" \
                       PORT_INCREASES("rx") PORT_INCREASES("tx") \
-                      "  FROM all_samples WINDOW port AS (PARTITION BY device, function ORDER BY n)) " \
+                      "  FROM all_samples AS later LEFT JOIN all_samples AS earlier ON earlier.n = " PREVIOUS_OF_PORT ") " \
                       "GROUP BY device, function ORDER BY device, function", \
         }), \
         TABLES({ \

@@ -16,13 +16,15 @@
         .select = "SELECT device, event, event_name, CAST(total(count) AS INTEGER) " \
                   "FROM all_samples GROUP BY device, event ORDER BY device, 4 DESC, event", \
     }
-/* Each function's cycles, with their share of the device's and their place there. */
+#define CYCLE_SAMPLES " FROM all_samples WHERE event = '0x11' AND count > 0"
+/* Each function's cycles, with their share of the device's. SQLite 3.24 has no window functions. */
 #define FUNCTIONS \
-    "(SELECT device, function, module, CAST(cycles AS INTEGER) AS cycles," \
-    "   rounded(ratio(cycles * 100, total(cycles) OVER (PARTITION BY device)), 3) AS share," \
-    "   row_number() OVER (PARTITION BY device ORDER BY cycles DESC, function, module) AS place" \
-    " FROM (SELECT device, function, module, total(count) AS cycles FROM all_samples" \
-    "   WHERE event = '0x11' AND count > 0 GROUP BY device, function, module))"
+    "(SELECT earliest, device, function, module, CAST(cycles AS INTEGER) AS cycles," \
+    "   rounded(ratio(cycles * 100, whole), 3) AS share" \
+    " FROM (SELECT min(n) AS earliest, device, function, module, total(count) AS cycles" CYCLE_SAMPLES \
+    "   GROUP BY device, function, module)" \
+    " JOIN (SELECT device, total(count) AS whole" CYCLE_SAMPLES " GROUP BY device) USING (device))"
+#define BUSIEST_FIRST " ORDER BY device, cycles DESC, function, module"
 #define PERF_METRIC(cpu, words) \
     { \
         .name = (cpu), \
@@ -30,7 +32,7 @@
         SUMMARIES(PMU_EVENTS(cpu, words), { \
             .name = cpu "_top_function", .about = "cycles by function on the " words, \
             .columns = "Device_id,Function,Module,Cycles,Cycles(%)", \
-            .select = "SELECT device, function, module, cycles, share FROM " FUNCTIONS " ORDER BY device, place", \
+            .select = "SELECT device, function, module, cycles, share FROM " FUNCTIONS BUSIEST_FIRST, \
         }), \
     }
 
@@ -90,8 +92,10 @@ const struct metric processor_metrics[] = {
         SUMMARIES(PMU_EVENTS("ts_cpu", "task scheduler's CPU"), {
             .name = "ts_cpu_top_function", .about = "the five busiest addresses of the task scheduler's CPU",
             .columns = "Device_id,Function,Cycles,Cycles(%)",
-            .select = "SELECT device, function, cycles, share FROM " FUNCTIONS " WHERE place <= 5 "
-                      "ORDER BY device, place",
+            .select = "SELECT device, function, cycles, share FROM " FUNCTIONS " WHERE earliest IN ("
+                      "  SELECT n FROM (SELECT DISTINCT device AS this FROM all_samples) CROSS JOIN all_samples"
+                      "  ON n IN (SELECT min(n)" CYCLE_SAMPLES " AND device = this GROUP BY function, module"
+                      "    ORDER BY total(count) DESC, function, module LIMIT 5))" BUSIEST_FIRST,
         }),
     },
     {
