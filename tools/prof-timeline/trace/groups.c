@@ -15,7 +15,7 @@ const struct track_group track_groups[] = {
     [GROUP_DEVICE_MARKS] = {"Ascend Hardware", 14, .switch_name = "device_tx"},
     [GROUP_COMMUNICATION] = {"Communication", 16, .switch_name = "communication"},
     [GROUP_OVERLAP] = {"Overlap Analysis", 31, .switch_name = "overlap_analyse"},
-    {"DPU", 8, .switch_name = "dpu"},
+    {"DPU", 8, .switch_name = "dpu", .title = "CANN", .unit = "DPU"},
     {"CPU Usage", 9, .switch_name = "cpu_usage"},
     {"Memory Usage", 10, .switch_name = "memory_usage"},
     {"Network Usage", 11, .switch_name = "network_usage"},

@@ -23,6 +23,8 @@ struct track_group {
     uint32_t sort_index;     /* groups of one name and index share a process */
     const char *switch_name; /* NULL if it is always drawn */
     bool unsorted;           /* its threads have no sort index */
+    const char *title;       /* what its process is shown as, if that is not its name */
+    const char *unit;        /* what its device numbers count, if not NPUs */
 };
 
 extern const struct track_group track_groups[];
