@@ -24,6 +24,7 @@ struct table {
     bool plain_csv; /* CSV that is written as it comes, and not to a terminal: the fast path */
     int64_t origin_ns;
     uint64_t rows;
+    const char *last_cell; /* or NULL */
 
     struct text_pool headings;
     struct text_cache_owner heading_uses; /* how often each heading occurs in `order` */

@@ -50,6 +50,11 @@ void table_set_origin(struct table *table, int64_t origin_ns)
     table->origin_ns = origin_ns;
 }
 
+void table_set_last_cell(struct table *table, const char *string)
+{
+    table->last_cell = string;
+}
+
 void table_finish(struct table *table)
 {
     if (table->format == TABLE_JSON)
@@ -203,8 +208,10 @@ static inline void end_number(struct table *table, char *end)
 
 void table_end_row(struct table *table)
 {
-    while (table->cells < table->order.count)
+    while (table->cells + (table->last_cell != NULL) < table->order.count)
         table_missing(table);
+    if (table->last_cell)
+        table_optional_string(table, table->last_cell);
     if (table->format == TABLE_JSON) {
         out_char(table->out, '}');
     } else if (table->held) {

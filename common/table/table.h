@@ -52,6 +52,9 @@ void table_columns(struct table *table, const char *headings);
 void table_let_columns_vary(struct table *table);
 void table_forget_columns(struct table *table);
 
+/* From now on each row has this string, which must stay valid, in its last column. NULL ends that. */
+void table_set_last_cell(struct table *table, const char *string);
+
 /* Aligned tables show points in time as seconds since this one. It may change between rows. */
 void table_set_origin(struct table *table, int64_t origin_ns);
 
