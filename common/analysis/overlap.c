@@ -53,19 +53,17 @@ static void settle(const struct overlap *overlap, struct overlap_sweep *sweep, i
 
 void overlap_add(struct overlap *overlap, const struct record *record)
 {
-    bool is_task = record->type == RECORD_TASK;
-    if (!is_task && record->type != RECORD_COMM_OP)
-        return;
-    const struct timed *timed = &record->timed;
-    bool is_busy = timed->duration_ns > 0 && (!is_task || record->task.computing);
-    if (timed->early || !(is_busy || (is_task && record->task.spanning)))
+    enum overlap_role role = overlap_role(record);
+    if (role == ROLE_NONE)
         return;
 
+    const struct timed *timed = &record->timed;
+    bool is_task = record->type == RECORD_TASK;
     struct overlap_sweep *sweep = sweep_of(overlap, timed);
     int64_t end_ns = timed->start_ns + timed->duration_ns;
     settle(overlap, sweep, timed->start_ns);
     sweep->span_end_ns = MAX(sweep->span_end_ns, end_ns);
-    if (is_busy)
+    if (role == ROLE_BUSY)
         cover(overlap, &sweep->open[is_task ? OVERLAP_COMPUTING : OVERLAP_COMMUNICATION], timed->start_ns,
               end_ns);
 }

@@ -27,6 +27,19 @@ struct overlap {
     ARRAY(struct overlap_sweep) sweeps;
 };
 
+/* What a record means to the analysis. */
+enum overlap_role { ROLE_NONE, ROLE_EXTENDS_SPAN, ROLE_BUSY };
+
+static inline enum overlap_role overlap_role(const struct record *record)
+{
+    bool is_task = record->type == RECORD_TASK;
+    if ((!is_task && record->type != RECORD_COMM_OP) || record->timed.early)
+        return ROLE_NONE;
+    if (record->timed.duration_ns > 0 && (!is_task || record->task.computing))
+        return ROLE_BUSY;
+    return is_task && record->task.spanning ? ROLE_EXTENDS_SPAN : ROLE_NONE;
+}
+
 /* Takes any record, in the stream's order. */
 void overlap_add(struct overlap *overlap, const struct record *record);
 /* Emits what is still open, and is then ready for another capture. */

@@ -1,0 +1,34 @@
+/* How a stretch of a device's time was used: the columns and the words that overview and activity share. */
+#ifndef PROF_SUMMARY_ANALYSIS_BREAKDOWN_H
+#define PROF_SUMMARY_ANALYSIS_BREAKDOWN_H
+
+#include "common/table/table.h"
+#include "tools/prof-summary/analysis/device_time.h"
+
+#define BREAKDOWN_COLUMNS \
+    "Span(us),Computing(us),Exposed Communication(us),Idle(us),Host Late(us),Launch Latency(us),Copies(us)," \
+    "Device Wait(us)"
+
+struct breakdown {
+    int64_t use_ns[USE_COUNT];
+};
+
+int64_t breakdown_span(const struct breakdown *breakdown);
+/* Adds the cells of BREAKDOWN_COLUMNS. */
+void breakdown_cells(struct table *table, const struct breakdown *breakdown);
+/* Returns "device-bound", "host-bound" and so on, or "" for an empty span. */
+const char *breakdown_verdict(const struct breakdown *breakdown);
+
+/* The sum of a table's rows, for breakdown_conclude. */
+struct breakdown_totals {
+    double use_ns[USE_COUNT];
+    uint64_t rows, rows_by_limit[USE_COUNT];
+    double edges_ns;   /* the idle time before a device's first work and after its last */
+    double outside_ns; /* the time that is in no row */
+};
+
+void breakdown_totals_add(struct breakdown_totals *totals, const struct breakdown *row);
+/* Writes a bar for each use, and what to look at next. It is given a struct breakdown_totals. */
+void breakdown_conclude(const void *sums, struct out *out);
+
+#endif

@@ -1,0 +1,120 @@
+/* memory_over_time: the most memory that each component held, over time. */
+#include <stdlib.h>
+
+#include "tools/prof-summary/analysis/buckets.h"
+#include "tools/prof-summary/reports/registry.h"
+
+enum { KB = 1024, MB = 1024 * KB };
+
+enum component { COMPONENT_PTA, COMPONENT_WORKSPACE, COMPONENT_GE, COMPONENT_APP, COMPONENT_DEVICE, COMPONENT_COUNT };
+
+static const char *const component_names[] = {"PTA", "WORKSPACE", "GE", "APP", "Device"};
+
+/* In bytes, and negative where unknown. */
+struct level {
+    double allocated, reserved;
+};
+
+struct reading {
+    struct sort_key key; /* the curve, which is a device and a component, and the time */
+    struct level level;
+};
+
+struct curves {
+    const struct report_context *context;
+    struct sorter *readings;
+    int64_t start_ns, end_ns;
+};
+
+static void *begin(const struct report_context *context)
+{
+    struct curves *curves = xmalloc(sizeof *curves);
+    *curves = (struct curves){context, sorter_new(sizeof(struct reading)), INT64_MAX, 0};
+    return curves;
+}
+
+static void add_reading(struct curves *curves, const struct timed *timed, enum component component, struct level level)
+{
+    if (timed->device == NONE)
+        return;
+    uint64_t curve = (uint64_t)timed->device * COMPONENT_COUNT + component;
+    struct reading *reading = sorter_add(curves->readings, curve, (uint64_t)timed->start_ns, sizeof *reading);
+    reading->level = level;
+    curves->start_ns = MIN(curves->start_ns, timed->start_ns);
+    curves->end_ns = timed->start_ns + 1;
+}
+
+static void add_sample(struct curves *curves, const struct record *record)
+{
+    SAMPLE
+}
+
+static void add(void *state, const struct record *record)
+{
+    if (record->type == RECORD_MEMORY) {
+        const struct memory *memory = &record->memory;
+        add_reading(state, &record->timed, COMPONENT_GE, (struct level){(double)memory->total_allocated, (double)memory->total_reserved});
+    } else if (record->type == RECORD_TORCH_MEMORY) {
+        const struct torch_memory *memory = &record->torch_memory;
+        add_reading(state, &record->timed, memory->is_workspace ? COMPONENT_WORKSPACE : COMPONENT_PTA,
+                    (struct level){(double)memory->totals.allocated, (double)memory->totals.reserved});
+    } else {
+        add_sample(state, record);
+    }
+}
+
+static void add_size(struct table *table, double bytes)
+{
+    if (bytes < 0)
+        table_missing(table);
+    else
+        table_size(table, bytes, MB);
+}
+
+/* A level holds until the next reading. Buckets before the first reading have no row. */
+static void write_curve(struct curves *curves, uint64_t curve)
+{
+    struct buckets buckets = buckets_over(curves->start_ns, curves->end_ns, curves->context->row_limit);
+    struct level level = {-1, -1};
+    for (int64_t at_ns = buckets.start_ns; at_ns < buckets.end_ns; at_ns = bucket_end(&buckets, at_ns)) {
+        int64_t end_ns = bucket_end(&buckets, at_ns);
+        struct level peak = level;
+        for (const struct reading *reading; (reading = sorter_peek(curves->readings)) && reading->key.major == curve &&
+             (int64_t)reading->key.minor < end_ns; sorter_drop(curves->readings)) {
+            level = reading->level;
+            peak = (struct level){MAX(peak.allocated, level.allocated), MAX(peak.reserved, level.reserved)};
+        }
+        if (peak.allocated < 0 && peak.reserved < 0)
+            continue;
+        struct table *table = report_row(curves->context->output);
+        table_device(table, (uint32_t)(curve / COMPONENT_COUNT));
+        table_string(table, component_names[curve % COMPONENT_COUNT]);
+        bucket_cells(table, curves->context, at_ns);
+        table_duration(table, end_ns - at_ns);
+        add_size(table, peak.allocated);
+        add_size(table, peak.reserved);
+        table_end_row(table);
+    }
+}
+
+static void end(void *state)
+{
+    struct curves *curves = state;
+    for (const struct reading *first; (first = sorter_peek(curves->readings));)
+        write_curve(curves, first->key.major);
+    sorter_free(curves->readings);
+    free(curves);
+}
+
+DEFINE_REPORT(memory_over_time) = {
+    .name = "memory_over_time",
+    .about = "the peaks of allocated and reserved device memory, over time",
+    .columns = "Device_id,Component,Start(us),Offset(us),Span(us),Allocated(MB),Reserved(MB)",
+    .reads = READS(RECORD_MEMORY) | READS(RECORD_TORCH_MEMORY) | READS(RECORD_SAMPLE),
+    .on_request = true,
+    .takes_rows = true,
+    .usual_rows = DEFAULT_BUCKETS,
+    .begin = begin,
+    .add = add,
+    .end = end,
+};

@@ -1,0 +1,85 @@
+/* overview: for each device, how its time was used, and what limits it. */
+#include <stdlib.h>
+
+#include "tools/prof-summary/analysis/breakdown.h"
+#include "tools/prof-summary/reports/registry.h"
+
+struct device_row {
+    struct sort_key key;
+    struct breakdown breakdown;
+    int64_t first_work_ns, last_work_ns;
+};
+
+struct overview {
+    const struct report_context *context;
+    struct device_time *analysis;
+    struct map rows; /* by device */
+};
+
+static void add_slice(void *state, const struct slice *slice)
+{
+    struct overview *overview = state;
+    struct device_row *row = state_of_device(&overview->rows, slice->device);
+    row->key.major = slice->device;
+    row->breakdown.use_ns[slice->use] += slice->end_ns - slice->start_ns;
+    if (slice->use < FIRST_IDLE_USE) {
+        row->first_work_ns = row->last_work_ns ? MIN(row->first_work_ns, slice->start_ns) : slice->start_ns;
+        row->last_work_ns = MAX(row->last_work_ns, slice->end_ns);
+    }
+}
+
+static void *begin(const struct report_context *context)
+{
+    struct overview *overview = xmalloc(sizeof *overview);
+    struct device_time_listener listener = {.slice = add_slice, .context = overview};
+    *overview = (struct overview){context, device_time_new(context->prologue, listener), MAP_OF(struct device_row)};
+    return overview;
+}
+
+static void add(void *state, const struct record *record)
+{
+    device_time_add(((struct overview *)state)->analysis, record);
+}
+
+static void write_row(const struct report_context *context, const struct device_row *row)
+{
+    struct table *table = report_row(context->output);
+    table_device(table, (uint32_t)row->key.major);
+    breakdown_cells(table, &row->breakdown);
+    table_optional_string(table, breakdown_verdict(&row->breakdown));
+    table_end_row(table);
+
+    struct breakdown_totals *totals = context->totals;
+    breakdown_totals_add(totals, &row->breakdown);
+    totals->edges_ns += (double)(breakdown_span(&row->breakdown) - (row->last_work_ns - row->first_work_ns));
+}
+
+static void end(void *state)
+{
+    struct overview *overview = state;
+    device_time_finish(overview->analysis);
+    struct sorter *rows = sorter_new(sizeof(struct device_row));
+    for (size_t i = 0; i < overview->rows.count; i++) {
+        const struct device_row *row = map_value_at(&overview->rows, i);
+        memcpy(sorter_add(rows, row->key.major, 0, sizeof *row), row, sizeof *row);
+    }
+    for (const struct device_row *row; (row = sorter_peek(rows)); sorter_drop(rows))
+        write_row(overview->context, row);
+    sorter_free(rows);
+    map_free(&overview->rows);
+    free(overview);
+}
+
+DEFINE_REPORT(overview) = {
+    .name = "overview",
+    .about = "whether the host or the device is the limit, and why the device was idle",
+    .columns = "Device_id," BREAKDOWN_COLUMNS ",Verdict",
+    .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP),
+    .on_request = true,
+    .keys = "device",
+    .begin = begin,
+    .add = add,
+    .end = end,
+    .conclude = breakdown_conclude,
+    .totals_size = sizeof(struct breakdown_totals),
+};
