@@ -7,7 +7,7 @@
 #include "tools/prof-summary/report_output.h"
 #include "tools/prof-summary/reports/registry.h"
 
-enum { DEFAULT_ROW_LIMIT = 20, DEFAULT_SLICE_ROWS = 1000000 };
+enum { DEFAULT_SLICE_ROWS = 1000000 };
 
 enum {
     OPTION_BY = OPTION_FIRST_FREE,
@@ -158,7 +158,7 @@ static void plan_report(struct summary *summary, const struct options *options, 
     struct report report = find_report(name, options->by);
     if (options->slice)
         die_usage("--slice needs -o DIR");
-    if (options->rows && !report.takes_rows)
+    if (options->rows && !report.default_rows)
         die_usage("%s does not take -n", name);
     if (options->format && report.is_text)
         die_usage("%s is no table, and does not take --format", name);
@@ -188,7 +188,7 @@ static void prepare_reports(struct summary *summary, const struct options *optio
         active->context = (struct report_context){
             .report = &active->report,
             .output = new_output(&active->report, &summary->destination),
-            .row_limit = row_count("-n", options->rows, DEFAULT_ROW_LIMIT),
+            .row_limit = row_count("-n", options->rows, active->report.default_rows),
             .key = options->by,
             .totals = xcalloc(1, active->report.totals_size + 1),
         };

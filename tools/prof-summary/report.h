@@ -16,23 +16,25 @@ struct report_context {
     void *totals;       /* of `totals_size` bytes, all zero at first, and the same for every capture */
 };
 
+enum { DEFAULT_ROWS = 20 };
+
 #define READS(type) (UINT64_C(1) << (type))
 
 struct report {
     const char *name;
-    const char *about;   /* a few words for --list */
-    const char *columns; /* headings, separated by commas; `begin` may add more, or all */
-    uint64_t reads;      /* the record types that `add` is given */
-    bool reads_early;    /* `add` is also given records from before the collection window */
-    bool on_request;     /* -o leaves it out */
-    bool columns_grow;   /* it adds columns after a capture's first row */
-    bool has_timeline;   /* a timeline has the name NAME.json, so this is NAME_summary.json */
-    bool is_tabbed;      /* its format is TABLE_TABBED, unless another is asked for */
-    bool is_text;        /* it prints lines through report_text, and no table */
-    bool takes_rows;     /* -n */
-    const char *keys;    /* the values of --by that it serves, separated by commas */
-    bool is_variant;     /* it shares another report's name, and only its keys select it */
-    const void *detail;  /* tells apart reports that share their functions */
+    const char *about;     /* a few words for --list */
+    const char *columns;   /* headings, separated by commas; `begin` may add more, or all */
+    uint64_t reads;        /* the record types that `add` is given */
+    bool reads_early;      /* `add` is also given records from before the collection window */
+    bool on_request;       /* -o leaves it out */
+    bool columns_grow;     /* it adds columns after a capture's first row */
+    bool has_timeline;     /* a timeline has the name NAME.json, so this is NAME_summary.json */
+    bool is_tabbed;        /* its format is TABLE_TABBED, unless another is asked for */
+    bool is_text;          /* it prints lines through report_text, and no table */
+    unsigned default_rows; /* without -n; 0 if it does not take -n */
+    const char *keys;      /* the values of --by that it serves, separated by commas */
+    bool is_variant;       /* it shares another report's name, and only its keys select it */
+    const void *detail;    /* tells apart reports that share their functions */
 
     /*
      * For each capture, `begin` returns the state that the others are given, and `end` frees it. A report

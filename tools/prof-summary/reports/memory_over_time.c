@@ -4,9 +4,16 @@
 #include "tools/prof-summary/analysis/buckets.h"
 #include "tools/prof-summary/reports/registry.h"
 
-enum { KB = 1024, MB = 1024 * KB };
+enum { MB = 1 << 20 };
 
-enum component { COMPONENT_PTA, COMPONENT_WORKSPACE, COMPONENT_GE, COMPONENT_APP, COMPONENT_DEVICE, COMPONENT_COUNT };
+enum component {
+    COMPONENT_PTA,
+    COMPONENT_WORKSPACE,
+    COMPONENT_GE,
+    COMPONENT_APP,
+    COMPONENT_DEVICE,
+    COMPONENT_COUNT
+};
 
 static const char *const component_names[] = {"PTA", "WORKSPACE", "GE", "APP", "Device"};
 
@@ -33,7 +40,8 @@ static void *begin(const struct report_context *context)
     return curves;
 }
 
-static void add_reading(struct curves *curves, const struct timed *timed, enum component component, struct level level)
+static void add_reading(struct curves *curves, const struct timed *timed, enum component component,
+                        struct level level)
 {
     if (timed->device == NONE)
         return;
@@ -46,14 +54,28 @@ static void add_reading(struct curves *curves, const struct timed *timed, enum c
 
 static void add_sample(struct curves *curves, const struct record *record)
 {
-    SAMPLE
+    const struct sample *sample = &record->sample;
+    if (!text_is(sample->metric, "npu_mem"))
+        return;
+    const struct text *user = NULL;
+    double bytes = -1;
+    for (size_t i = 0; i < sample->values.count; i++) {
+        const struct cell *cell = &sample->values.items[i];
+        if (cell->kind == CELL_TEXT && text_is(cell->name, "user"))
+            user = cell->text;
+        else if (cell->kind == CELL_INTEGER && text_is(cell->name, "memory(B)"))
+            bytes = (double)cell->integer;
+    }
+    add_reading(curves, &record->timed, text_is(user, "APP") ? COMPONENT_APP : COMPONENT_DEVICE,
+                (struct level){-1, bytes});
 }
 
 static void add(void *state, const struct record *record)
 {
     if (record->type == RECORD_MEMORY) {
         const struct memory *memory = &record->memory;
-        add_reading(state, &record->timed, COMPONENT_GE, (struct level){(double)memory->total_allocated, (double)memory->total_reserved});
+        add_reading(state, &record->timed, COMPONENT_GE,
+                    (struct level){(double)memory->total_allocated, (double)memory->total_reserved});
     } else if (record->type == RECORD_TORCH_MEMORY) {
         const struct torch_memory *memory = &record->torch_memory;
         add_reading(state, &record->timed, memory->is_workspace ? COMPONENT_WORKSPACE : COMPONENT_PTA,
@@ -79,8 +101,10 @@ static void write_curve(struct curves *curves, uint64_t curve)
     for (int64_t at_ns = buckets.start_ns; at_ns < buckets.end_ns; at_ns = bucket_end(&buckets, at_ns)) {
         int64_t end_ns = bucket_end(&buckets, at_ns);
         struct level peak = level;
-        for (const struct reading *reading; (reading = sorter_peek(curves->readings)) && reading->key.major == curve &&
-             (int64_t)reading->key.minor < end_ns; sorter_drop(curves->readings)) {
+        for (const struct reading *reading;
+             (reading = sorter_peek(curves->readings)) && reading->key.major == curve &&
+             (int64_t)reading->key.minor < end_ns;
+             sorter_drop(curves->readings)) {
             level = reading->level;
             peak = (struct level){MAX(peak.allocated, level.allocated), MAX(peak.reserved, level.reserved)};
         }
@@ -112,8 +136,7 @@ DEFINE_REPORT(memory_over_time) = {
     .columns = "Device_id,Component,Start(us),Offset(us),Span(us),Allocated(MB),Reserved(MB)",
     .reads = READS(RECORD_MEMORY) | READS(RECORD_TORCH_MEMORY) | READS(RECORD_SAMPLE),
     .on_request = true,
-    .takes_rows = true,
-    .usual_rows = DEFAULT_BUCKETS,
+    .default_rows = DEFAULT_BUCKETS,
     .begin = begin,
     .add = add,
     .end = end,
