@@ -9,14 +9,17 @@ enum { NOTABLE_PERCENT = 20 };
 static const struct {
     const char *verdict, *finding, *advice;
 } limits[USE_COUNT] = {
-    [USE_COMPUTING] = {"device-bound", "the device computes",
-                       "`prof-summary top` ranks its operators, and `prof-summary bound` says what limits each."},
+    [USE_COMPUTING] =
+        {"device-bound", "the device computes",
+         "`prof-summary top` ranks its operators, and `prof-summary bound` says what limits each."},
     [USE_COMMUNICATION] = {"communication-bound", "the device only communicates",
                            "`prof-comm` splits that into transfers and waits for other ranks."},
     [USE_HOST_LATE] = {"host-bound", "the device waits for the host to launch work",
-                       "`prof-summary gaps` shows what the host did meanwhile, and `prof-summary top --host` ranks its calls."},
-    [USE_LAUNCH_LATENCY] = {"launch-bound", "the device is starting tasks",
-                            "Fewer, larger kernels would help; `prof-summary top` shows which are short and many."},
+                       "`prof-summary gaps` shows what the host did meanwhile, and `prof-summary top --host` "
+                       "ranks its calls."},
+    [USE_LAUNCH_LATENCY] =
+        {"launch-bound", "the device is starting tasks",
+         "Fewer, larger kernels would help; `prof-summary top` shows which are short and many."},
     [USE_COPIES] = {"copy-bound", "the device only copies",
                     "`prof-summary gaps` shows between which operators."},
     [USE_DEVICE_WAIT] = {"wait-bound", "work is launched but does not start",
@@ -43,50 +46,53 @@ void breakdown_cells(struct table *table, const struct breakdown *breakdown)
         table_duration(table, ns[use]);
 }
 
-static double span_of(const struct breakdown_totals *totals)
+static double span_of(const double *use_ns)
 {
     double span_ns = 0;
     for (int use = 0; use < USE_COUNT; use++)
-        span_ns += totals->use_ns[use];
+        span_ns += use_ns[use];
     return span_ns;
 }
 
-static enum use limit_of(const struct breakdown_totals *totals)
+static enum use limit_of(const double *ns)
 {
-    const double *ns = totals->use_ns;
     enum use loss = USE_COMMUNICATION;
     for (enum use use = FIRST_IDLE_USE; use < USE_COUNT; use++)
         if (ns[use] > ns[loss])
             loss = use;
-    bool is_notable = 100 * ns[loss] >= NOTABLE_PERCENT * span_of(totals) || ns[loss] > ns[USE_COMPUTING];
+    bool is_notable = 100 * ns[loss] >= NOTABLE_PERCENT * span_of(ns) || ns[loss] > ns[USE_COMPUTING];
     return is_notable ? loss : USE_COMPUTING;
 }
 
 static enum use limit_of_row(const struct breakdown *row)
 {
-    struct breakdown_totals alone = {0};
+    double use_ns[USE_COUNT];
     for (int use = 0; use < USE_COUNT; use++)
-        alone.use_ns[use] = (double)row->use_ns[use];
-    return limit_of(&alone);
+        use_ns[use] = (double)row->use_ns[use];
+    return limit_of(use_ns);
 }
 
 const char *breakdown_verdict(const struct breakdown *breakdown)
 {
-    return breakdown_span(breakdown) ? limits[limit_of_row(breakdown)].verdict : "";
+    bool has_work = breakdown->use_ns[USE_COMPUTING] || breakdown->use_ns[USE_COMMUNICATION];
+    return has_work ? limits[limit_of_row(breakdown)].verdict : "idle";
 }
 
-void breakdown_totals_add(struct breakdown_totals *totals, const struct breakdown *row)
+void breakdown_totals_add(struct breakdown_totals *totals, const struct breakdown *row,
+                          const struct breakdown *judged)
 {
-    for (int use = 0; use < USE_COUNT; use++)
+    for (int use = 0; use < USE_COUNT; use++) {
         totals->use_ns[use] += (double)row->use_ns[use];
+        totals->judged_ns[use] += (double)judged->use_ns[use];
+    }
     totals->rows++;
-    totals->rows_by_limit[limit_of_row(row)]++;
+    totals->rows_by_limit[limit_of_row(judged)]++;
 }
 
 static void write_bars(const struct breakdown_totals *totals, struct out *out)
 {
     for (int use = 0; use < USE_COUNT; use++) {
-        double percent = percent_of(totals->use_ns[use], span_of(totals));
+        double percent = percent_of(totals->use_ns[use], span_of(totals->use_ns));
         char bar[READABLE_LIMIT + 1] = " ";
         char *end = put_bar(bar + 1, percent);
         while (end > bar && end[-1] == ' ')
@@ -95,30 +101,37 @@ static void write_bars(const struct breakdown_totals *totals, struct out *out)
     }
 }
 
+static void write_verdict(const struct breakdown_totals *totals, struct out *out)
+{
+    double judged_ns = span_of(totals->judged_ns);
+    bool is_trimmed = percent_of(judged_ns, span_of(totals->use_ns)) < 99;
+    enum use limit = limit_of(totals->judged_ns);
+    out_format(out, "The run is %s: %s for %.0f%% of the time%s.\n", limits[limit].verdict,
+               limits[limit].finding, percent_of(totals->judged_ns[limit], judged_ns),
+               is_trimmed ? " from its first kernel to its last" : "");
+    unsigned long long rows = totals->rows, others = rows - totals->rows_by_limit[limit];
+    if (others)
+        out_format(out, "The verdict is another in %llu of the %llu rows.\n", others, rows);
+    double edges = percent_of(totals->edges_ns, judged_ns);
+    if (edges >= NOTABLE_PERCENT)
+        out_format(out,
+                   "But %.0f%% of that time lies before the first kernel or after the last; `prof-range` can "
+                   "cut it off.\n",
+                   edges);
+    double outside = percent_of(totals->outside_ns, judged_ns + totals->outside_ns);
+    if (outside >= 1)
+        out_format(out, "%.0f%% of the span lies in no step, and is left out.\n", outside);
+    out_format(out, "%s\n", limits[limit].advice);
+}
+
 void breakdown_conclude(const void *sums, struct out *out)
 {
     const struct breakdown_totals *totals = sums;
-    double span_ns = span_of(totals);
-    if (span_ns == 0)
-        return;
     out_char(out, '\n');
     write_bars(totals, out);
     out_char(out, '\n');
-    if (totals->use_ns[USE_COMPUTING] + totals->use_ns[USE_COMMUNICATION] == 0 && !totals->outside_ns) {
+    if (totals->use_ns[USE_COMPUTING] + totals->use_ns[USE_COMMUNICATION] > 0)
+        write_verdict(totals, out);
+    else
         out_string(out, "No kernel and no collective ran. `prof-summary health` may say why.\n");
-        return;
-    }
-    enum use limit = limit_of(totals);
-    out_format(out, "The run is %s: %s for %.0f%% of the time", limits[limit].verdict, limits[limit].finding,
-               percent_of(totals->use_ns[limit], span_ns));
-    uint64_t others = totals->rows - totals->rows_by_limit[limit];
-    if (others)
-        out_format(out, ", though %llu of %llu rows have another verdict", (unsigned long long)others, (unsigned long long)totals->rows);
-    out_format(out, ".\n%s\n", limits[limit].advice);
-    if (percent_of(totals->edges_ns, span_ns) >= NOTABLE_PERCENT)
-        out_format(out, "But %.0f%% of the span lies before the first kernel or after the last; `prof-range` can cut that off.\n",
-                   percent_of(totals->edges_ns, span_ns));
-    double outside = percent_of(totals->outside_ns, span_ns + totals->outside_ns);
-    if (outside >= 1)
-        out_format(out, "%.0f%% of the devices' time lies in no step, and is left out.\n", outside);
 }

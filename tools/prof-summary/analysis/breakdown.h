@@ -5,7 +5,7 @@
 #include "common/table/table.h"
 #include "tools/prof-summary/analysis/device_time.h"
 
-#define BREAKDOWN_COLUMNS \
+#define BREAKDOWN_COLUMNS                                                                                    \
     "Span(us),Computing(us),Exposed Communication(us),Idle(us),Host Late(us),Launch Latency(us),Copies(us)," \
     "Device Wait(us)"
 
@@ -16,18 +16,20 @@ struct breakdown {
 int64_t breakdown_span(const struct breakdown *breakdown);
 /* Adds the cells of BREAKDOWN_COLUMNS. */
 void breakdown_cells(struct table *table, const struct breakdown *breakdown);
-/* Returns "device-bound", "host-bound" and so on, or "" for an empty span. */
+/* Returns "device-bound", "host-bound" and so on, or "idle" if there was no work at all. */
 const char *breakdown_verdict(const struct breakdown *breakdown);
 
 /* The sum of a table's rows, for breakdown_conclude. */
 struct breakdown_totals {
     double use_ns[USE_COUNT];
+    double judged_ns[USE_COUNT]; /* the part that the verdicts rest on */
     uint64_t rows, rows_by_limit[USE_COUNT];
-    double edges_ns;   /* the idle time before a device's first work and after its last */
+    double edges_ns;   /* judged, though it lies before a device's first work or after its last */
     double outside_ns; /* the time that is in no row */
 };
 
-void breakdown_totals_add(struct breakdown_totals *totals, const struct breakdown *row);
+void breakdown_totals_add(struct breakdown_totals *totals, const struct breakdown *row,
+                          const struct breakdown *judged);
 /* Writes a bar for each use, and what to look at next. It is given a struct breakdown_totals. */
 void breakdown_conclude(const void *sums, struct out *out);
 

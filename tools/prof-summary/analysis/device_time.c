@@ -7,16 +7,16 @@
 #include "tools/prof-summary/report.h"
 
 /*
- * How long a task may take to start before it is said to wait. On real devices nearly all start within 30 us of
- * their launch, or within 3 us of the task that they were queued behind.
+ * How long a task may take to start before it is said to wait. On real devices nearly all start within 30 us
+ * of their launch, or within 3 us of the task that they were queued behind.
  */
 enum { LAUNCH_ALLOWANCE_NS = 100000, HANDOVER_ALLOWANCE_NS = 5000 };
 
 /* More streams than this are not real, so their waits are forgotten. */
 enum { WAIT_LIMIT = 1 << 17 };
 
-const char *const use_names[] = {"Computing",      "Exposed Communication", "Host Late",
-                                 "Launch Latency", "Copies",                "Device Wait"};
+const char *const use_names[] = {
+    "Computing", "Exposed Communication", "Host Late", "Launch Latency", "Copies", "Device Wait"};
 
 struct interval {
     int64_t start_ns, end_ns;
@@ -62,7 +62,8 @@ static void pass_on_busy_time(void *context, const struct overlap_interval *inte
     const struct device_time_listener *listener = context;
     if (listener->slice && (interval->kind == OVERLAP_COMPUTING || interval->kind == OVERLAP_EXPOSED)) {
         enum use use = interval->kind == OVERLAP_COMPUTING ? USE_COMPUTING : USE_COMMUNICATION;
-        listener->slice(listener->context, &(struct slice){interval->device, use, interval->start_ns, interval->end_ns});
+        listener->slice(listener->context,
+                        &(struct slice){interval->device, use, interval->start_ns, interval->end_ns});
     }
 }
 
@@ -83,19 +84,22 @@ static void blame(const struct device_time *analysis, struct sweep *sweep, enum 
     if (until_ns <= sweep->explained_ns)
         return;
     if (analysis->listener.slice)
-        analysis->listener.slice(analysis->listener.context, &(struct slice){sweep->id, use, sweep->explained_ns, until_ns});
+        analysis->listener.slice(analysis->listener.context,
+                                 &(struct slice){sweep->id, use, sweep->explained_ns, until_ns});
     sweep->gap.use_ns[use] += until_ns - sweep->explained_ns;
     sweep->explained_ns = until_ns;
 }
 
-static void blame_the_device(const struct device_time *analysis, struct sweep *sweep, const struct run *next, int64_t until_ns)
+static void blame_the_device(const struct device_time *analysis, struct sweep *sweep, const struct run *next,
+                             int64_t until_ns)
 {
     int64_t due_ns = MAX(next->launch_ns + LAUNCH_ALLOWANCE_NS, sweep->explained_ns + HANDOVER_ALLOWANCE_NS);
     blame(analysis, sweep, USE_LAUNCH_LATENCY, MIN(due_ns, until_ns));
     blame(analysis, sweep, USE_DEVICE_WAIT, until_ns);
 }
 
-static void explain_time_before(const struct device_time *analysis, struct sweep *sweep, const struct run *next)
+static void explain_time_before(const struct device_time *analysis, struct sweep *sweep,
+                                const struct run *next)
 {
     if (next->start_ns <= sweep->explained_ns)
         return;
@@ -116,7 +120,8 @@ static void set_name(name_buffer *buffer, const char *name)
     memcpy(buffer->items, name, buffer->count);
 }
 
-static void add_work(const struct device_time *analysis, struct sweep *sweep, const struct run *work, const char *name)
+static void add_work(const struct device_time *analysis, struct sweep *sweep, const struct run *work,
+                     const char *name)
 {
     struct gap *gap = &sweep->gap;
     explain_time_before(analysis, sweep, work);
@@ -124,7 +129,9 @@ static void add_work(const struct device_time *analysis, struct sweep *sweep, co
         gap->end_ns = work->start_ns;
         gap->launch_ns = work->launch_ns;
         gap->thread = work->thread;
-        analysis->listener.gap(analysis->listener.context, gap, sweep->latest.items, name);
+        gap->previous_name = sweep->latest.items;
+        gap->next_name = name;
+        analysis->listener.gap(analysis->listener.context, gap);
     }
     if (work->end_ns > gap->start_ns) {
         *gap = (struct gap){.device = sweep->id, .start_ns = work->end_ns};
@@ -150,7 +157,8 @@ static void add_wait(struct device_time *analysis, const struct sweep *sweep, co
         *kept = (struct interval){wait->start_ns, wait->end_ns};
 }
 
-static void add_other_task(struct device_time *analysis, struct sweep *sweep, const struct task *task, const struct run *run)
+static void add_other_task(struct device_time *analysis, struct sweep *sweep, const struct task *task,
+                           const struct run *run)
 {
     if (task->is_copy) {
         explain_time_before(analysis, sweep, run);

@@ -1,6 +1,7 @@
 /*
- * Divides each device's span, that of the overlap analysis, into slices: it computed, it only communicated, or
- * it was idle for one of four causes. prof-summary(1) gives the rules. All times are on the device's clock.
+ * Divides each device's span, that of the overlap analysis, into slices: it computed, it only communicated,
+ * or it was idle for one of four causes. prof-summary(1) gives the rules. All times are on the device's
+ * clock.
  */
 #ifndef PROF_SUMMARY_ANALYSIS_DEVICE_TIME_H
 #define PROF_SUMMARY_ANALYSIS_DEVICE_TIME_H
@@ -34,12 +35,13 @@ struct gap {
     int64_t launch_ns; /* when it did; 0 if that is unknown */
     int64_t start_ns, end_ns;
     int64_t use_ns[USE_COUNT];
+    const char *previous_name, *next_name; /* valid while the listener has the gap */
 };
 
 /* Either function may be NULL. The slices of a device tile its span, but come in no order. */
 struct device_time_listener {
     void (*slice)(void *context, const struct slice *slice);
-    void (*gap)(void *context, const struct gap *gap, const char *previous_name, const char *next_name);
+    void (*gap)(void *context, const struct gap *gap);
     void *context;
 };
 

@@ -23,15 +23,15 @@ struct gaps {
     struct sorter *longest_first;
 };
 
-static void add_gap(void *state, const struct gap *gap, const char *previous_name, const char *next_name)
+static void add_gap(void *state, const struct gap *gap)
 {
     struct gaps *gaps = state;
-    size_t names_size = strlen(previous_name) + strlen(next_name) + 2;
+    size_t names_size = strlen(gap->previous_name) + strlen(gap->next_name) + 2;
     uint64_t shortness = (uint64_t)(TIME_LIMIT - (gap->end_ns - gap->start_ns));
     struct gap_row *row =
         sorter_add(gaps->longest_first, shortness, (uint64_t)gap->end_ns, sizeof *row + names_size);
     *row = (struct gap_row){.key = row->key, .gap = *gap, .names_size = names_size};
-    stpcpy(stpcpy(row->names, previous_name) + 1, next_name);
+    stpcpy(stpcpy(row->names, gap->previous_name) + 1, gap->next_name);
 }
 
 static void *begin(const struct report_context *context)

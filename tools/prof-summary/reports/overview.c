@@ -7,7 +7,7 @@
 struct device_row {
     struct sort_key key;
     struct breakdown breakdown;
-    int64_t first_work_ns, last_work_ns;
+    struct breakdown working; /* from the first work to the last */
 };
 
 struct overview {
@@ -22,17 +22,23 @@ static void add_slice(void *state, const struct slice *slice)
     struct device_row *row = state_of_device(&overview->rows, slice->device);
     row->key.major = slice->device;
     row->breakdown.use_ns[slice->use] += slice->end_ns - slice->start_ns;
-    if (slice->use < FIRST_IDLE_USE) {
-        row->first_work_ns = row->last_work_ns ? MIN(row->first_work_ns, slice->start_ns) : slice->start_ns;
-        row->last_work_ns = MAX(row->last_work_ns, slice->end_ns);
-    }
+    if (slice->use < FIRST_IDLE_USE)
+        row->working.use_ns[slice->use] = row->breakdown.use_ns[slice->use];
+}
+
+static void add_gap(void *state, const struct gap *gap)
+{
+    struct device_row *row = state_of_device(&((struct overview *)state)->rows, gap->device);
+    for (int use = FIRST_IDLE_USE; use < USE_COUNT; use++)
+        row->working.use_ns[use] += gap->use_ns[use];
 }
 
 static void *begin(const struct report_context *context)
 {
     struct overview *overview = xmalloc(sizeof *overview);
-    struct device_time_listener listener = {.slice = add_slice, .context = overview};
-    *overview = (struct overview){context, device_time_new(context->prologue, listener), MAP_OF(struct device_row)};
+    struct device_time_listener listener = {.slice = add_slice, .gap = add_gap, .context = overview};
+    *overview =
+        (struct overview){context, device_time_new(context->prologue, listener), MAP_OF(struct device_row)};
     return overview;
 }
 
@@ -43,15 +49,20 @@ static void add(void *state, const struct record *record)
 
 static void write_row(const struct report_context *context, const struct device_row *row)
 {
+    /* The profiler's own tasks stretch the span over the program's start. That decides only if it is most of
+     * it. */
+    int64_t working_ns = breakdown_span(&row->working),
+            edges_ns = breakdown_span(&row->breakdown) - working_ns;
+    const struct breakdown *judged = edges_ns > working_ns ? &row->breakdown : &row->working;
     struct table *table = report_row(context->output);
     table_device(table, (uint32_t)row->key.major);
     breakdown_cells(table, &row->breakdown);
-    table_optional_string(table, breakdown_verdict(&row->breakdown));
+    table_string(table, breakdown_verdict(judged));
     table_end_row(table);
 
     struct breakdown_totals *totals = context->totals;
-    breakdown_totals_add(totals, &row->breakdown);
-    totals->edges_ns += (double)(breakdown_span(&row->breakdown) - (row->last_work_ns - row->first_work_ns));
+    breakdown_totals_add(totals, &row->breakdown, judged);
+    totals->edges_ns += edges_ns > working_ns ? (double)edges_ns : 0;
 }
 
 static void end(void *state)

@@ -22,7 +22,8 @@ static void *begin(const struct report_context *context)
     struct steps *steps = xmalloc(sizeof *steps);
     struct device_time_listener listener = {.slice = slice_store_add, .context = &steps->store};
     *steps = (struct steps){context, device_time_new(context->prologue, listener), slice_store_new(),
-                            sorter_new(sizeof(struct stored_iteration)), sorter_new(sizeof(struct stored_iteration))};
+                            sorter_new(sizeof(struct stored_iteration)),
+                            sorter_new(sizeof(struct stored_iteration))};
     return steps;
 }
 
@@ -34,16 +35,19 @@ static void add(void *state, const struct record *record)
         return;
     }
     const struct iteration *iteration = &record->iteration;
-    struct stored_iteration *stored = sorter_add(iteration->model == NONE ? steps->steps : steps->model_iterations,
-                                                 iteration->device, (uint64_t)iteration->start_ns, sizeof *stored);
-    *stored = (struct stored_iteration){stored->key, iteration->start_ns + iteration->duration_ns, iteration->model, iteration->number};
+    struct stored_iteration *stored =
+        sorter_add(iteration->model == NONE ? steps->steps : steps->model_iterations, iteration->device,
+                   (uint64_t)iteration->start_ns, sizeof *stored);
+    *stored = (struct stored_iteration){stored->key, iteration->start_ns + iteration->duration_ns,
+                                        iteration->model, iteration->number};
 }
 
 /* A step without a number is named by `name`. One that got no time has no row. */
 static void write_step(struct steps *steps, const struct stored_iteration *step, const struct text *name)
 {
     uint32_t device = (uint32_t)step->key.major;
-    struct breakdown breakdown = slice_store_take(&steps->store, device, (int64_t)step->key.minor, step->end_ns);
+    struct breakdown breakdown =
+        slice_store_take(&steps->store, device, (int64_t)step->key.minor, step->end_ns);
     if (!breakdown_span(&breakdown))
         return;
     struct table *table = report_row(steps->context->output);
@@ -57,12 +61,13 @@ static void write_step(struct steps *steps, const struct stored_iteration *step,
     if (step->model != NONE)
         table_u64(table, step->model);
     table_end_row(table);
-    breakdown_totals_add(steps->context->totals, &breakdown);
+    breakdown_totals_add(steps->context->totals, &breakdown, &breakdown);
 }
 
 static void write_iterations(struct steps *steps, struct sorter *iterations, uint32_t device)
 {
-    for (const struct stored_iteration *step; (step = sorter_peek(iterations)) && step->key.major <= device; sorter_drop(iterations))
+    for (const struct stored_iteration *step; (step = sorter_peek(iterations)) && step->key.major <= device;
+         sorter_drop(iterations))
         if (step->key.major == device)
             write_step(steps, step, &empty_text);
 }
@@ -80,7 +85,9 @@ static void write_profiler_steps(struct steps *steps, uint32_t device)
         /* The device span ends with the step on the host's clock, unless a kernel ends later. */
         if (step->device_end_ns > step->start_ns + step->duration_ns)
             end_ns = MAX(end_ns, step->device_end_ns);
-        write_step(steps, &(struct stored_iteration){{device, (uint64_t)start_ns}, end_ns, NONE, step->number}, step->id);
+        write_step(steps,
+                   &(struct stored_iteration){{device, (uint64_t)start_ns}, end_ns, NONE, step->number},
+                   step->id);
     }
 }
 
@@ -94,7 +101,8 @@ static void end(void *state)
         iterations = steps->model_iterations;
         report_column(steps->context->output, "Model ID");
     }
-    for (uint32_t device; slice_store_device(&steps->store, &device); slice_store_skip(&steps->store, device)) {
+    for (uint32_t device; slice_store_device(&steps->store, &device);
+         slice_store_skip(&steps->store, device)) {
         if (sorter_count(iterations))
             write_iterations(steps, iterations, device);
         else
