@@ -57,15 +57,15 @@ EOF
     run 0 prof-summary gaps s
     tr -d '\t' <stdout >rows
     assert_file rows <<'EOF'
-Device_id,Gap(us),Start(us),Previous Task,Next Task,Late Launch,Launch Delay(us)
-0,6.000,1700000000000014.000,touching,late,yes,4.500
-0,2.000,1700000000000010.000,long,queued,no,0.000
-0,1.000,1700000000000021.000,late,unlaunched,N/A,N/A
+Device_id,Gap(us),Start(us),Previous Task,Next Task,Late Launch,Launch Delay(us),Cause,Host Call,In Call(us)
+0,6.000,1700000000000014.000,touching,late,yes,4.500,Host Late,N/A,N/A
+0,2.000,1700000000000010.000,long,queued,no,0.000,Launch Latency,N/A,N/A
+0,1.000,1700000000000021.000,late,unlaunched,N/A,N/A,N/A,N/A,N/A
 EOF
     run 0 prof-summary gaps -n 1 --format table s
     assert_file stdout <<'EOF'
-Device_id      Gap       Start  Previous Task  Next Task  Late Launch  Launch Delay
-        0  6.00 us  0.000014 s  touching       late       yes               4.50 us
+Device_id      Gap       Start  Previous Task  Next Task  Late Launch  Launch Delay  Cause      Host Call  In Call
+        0  6.00 us  0.000014 s  touching       late       yes               4.50 us  Host Late  N/A        N/A
 EOF
 }
 

@@ -262,7 +262,7 @@ test_junk_input_leaves_no_directory() {
 
 test_list_names_each_report_once() {
     prof-summary --list --format csv | sed '1d; s/,.*//' >reports
-    assert_equal "$(head -n 4 reports | tr '\n' ' ')" 'top gaps health query '
+    assert_equal "$(head -n 4 reports | tr '\n' ' ')" 'overview top gaps activity '
     assert_equal "$(sort reports | uniq -d)" ''
 }
 
@@ -274,7 +274,7 @@ test_wrong_usage_is_named() {
     done <<'EOF'
 |name a report
 nonsense|no report 'nonsense'
-top --format xml|csv, json or table
+top --format xml|csv, json, table or markdown
 top --by size|one of name,type,shape,kernel
 top -n x|-n
 gaps --by type|does not take --by

@@ -21,22 +21,28 @@ enum {
 
 static const struct cli cli = {
     .name = "prof-summary",
-    .help = "usage: prof-summary [--format FORMAT] [--ranks] [-n ROWS] [--by KEY] REPORT [STREAM...]\n"
+    .help = "usage: prof-summary [--format FORMAT] [--ranks] [-n ROWS] [--by KEY | --host] REPORT\n"
+            "                    [STREAM...]\n"
             "       prof-summary -o DIR [--format FORMAT] [--ranks] [--stamp STAMP] [--slice ROWS]\n"
             "                    [STREAM...]\n"
             "       prof-summary --list\n"
             "Print a report on a record stream, or write all the tables of an export.\n"
             "\n"
             "  --list            name the reports\n"
-            "  --format FORMAT   csv, json or table; the default is table on a terminal, else csv\n"
+            "  --format FORMAT   csv, json, table or markdown; the default is table on a terminal,\n"
+            "                    else csv\n"
             "  --ranks           take several captures, and start each row with the rank\n"
-            "  -n, --rows ROWS   top, gaps: how many rows (20); 0 for all\n"
-            "  --by KEY          top: group operators by name (the default), type or shape\n"
+            "  -n, --rows ROWS   top, gaps, bound, peak_memory: how many rows (20); 0 for all\n"
+            "                    activity, memory_over_time: how many buckets (100)\n"
+            "  --by KEY          overview: a row for each device (the default) or step\n"
+            "                    top: name (the default), type, shape, kernel, call, operator or module\n"
+            "                    bound: name (the default), type, shape or kernel\n"
+            "  --host            top: rank the host's calls\n"
             "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
             "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
             "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
             "\n"
-            "example: prof-decode PROF_000001 | prof-summary top --by type -n 5\n",
+            "example: prof-decode PROF_000001 | prof-summary overview\n",
     .short_options = "n:o:",
     .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
                                             {"format", required_argument, NULL, OPTION_FORMAT},
@@ -143,7 +149,7 @@ static void plan_export(struct summary *summary, const struct options *options)
         .slice_rows = row_count("--slice", options->slice, DEFAULT_SLICE_ROWS),
         .with_ranks = options->ranks,
     };
-    if (summary->destination.format == TABLE_ALIGNED)
+    if (table_is_readable(summary->destination.format))
         die_usage("-o writes csv or json; name a report to see it as a table");
     struct report report;
     for (size_t i = 0; report_at(i, &report); i++)
@@ -274,7 +280,7 @@ int main(int argc, char **argv)
 
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     summarize(&summary, reader);
-    stream_close(reader);
+    int status = stream_close(reader);
     finish(&summary);
-    return EXIT_SUCCESS;
+    return status;
 }
