@@ -28,7 +28,8 @@
     FIELD(r, ID, boot_ns)                  /* the Unix time at which the host's monotonic clock read 0 */ \
     FIELD(r, ID, stamp)                    /* a reading of the clock that stamps the host's raw records, */ \
     FIELD(r, ID, stamp_ns)                 /* the Unix time of that reading, */ \
-    FIELD(r, U64, stamp_hz)                /* and the clock's rate; 0 where unknown */
+    FIELD(r, U64, stamp_hz)                /* and the clock's rate; 0 where unknown */ \
+    FIELD(r, TEXT, folder)                 /* where it lies, if it is one of several and has no rank */
 
 struct capture { CAPTURE_FIELDS(capture) };
 
