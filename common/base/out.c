@@ -29,8 +29,25 @@ struct out *out_create(const char *path)
     return out_from_fd(stage_file(path, NULL), path);
 }
 
+struct out *out_in_memory(void)
+{
+    return out_from_fd(-1, "memory");
+}
+
+static void grow(struct out *out)
+{
+    size_t used = (size_t)(out->cursor - out->buffer);
+    out->buffer = xreallocarray(out->buffer, used + BUFFER_SIZE, 1);
+    out->cursor = out->buffer + used;
+    out->limit = out->cursor + BUFFER_SIZE;
+}
+
 void out_flush(struct out *out)
 {
+    if (out->fd < 0) {
+        grow(out);
+        return;
+    }
     write_all(out->fd, out->buffer, (size_t)(out->cursor - out->buffer), out->name);
     out->flushed = out_size(out);
     out->cursor = out->buffer;
@@ -39,7 +56,7 @@ void out_flush(struct out *out)
 void out_close(struct out *out)
 {
     out_flush(out);
-    if (close(out->fd) != 0)
+    if (out->fd >= 0 && close(out->fd) != 0)
         die_errno("%s: cannot write", out->name);
     free(out->buffer);
     free(out->name);

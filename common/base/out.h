@@ -19,6 +19,8 @@ struct out *out_stdout(void);
 struct out *out_create(const char *path);
 /* out_close will close the descriptor. */
 struct out *out_from_fd(int fd, const char *name);
+/* It grows and writes nowhere. The text is from `buffer` to `cursor`, which the caller may set back. */
+struct out *out_in_memory(void);
 void out_flush(struct out *out);
 /* Flushes, closes and frees. */
 void out_close(struct out *out);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/stream/schema.h"
+#include "common/analysis/record_json.h"
 #include "common/stream/wire.h"
 #include "tools/prof-pack/json_members.h"
 
@@ -329,7 +329,9 @@ static bool read_origin(struct converter *converter, const struct members *membe
 
 static bool is_outside_schema(const struct record *record, const char *key)
 {
-    return strcmp(key, "type") == 0 || (record->type == RECORD_CAPTURE && strcmp(key, "origin_ns") == 0);
+    return strcmp(key, "type") == 0 || (record->type == RECORD_CAPTURE && strcmp(key, "origin_ns") == 0) ||
+           (record->type == RECORD_API && strcmp(key, LEVEL_NAME_KEY) == 0) ||
+           (record->type == RECORD_TASK && strcmp(key, METRICS_KEY) == 0);
 }
 
 static bool read_fields(struct converter *converter, const struct members *members, struct record *record,

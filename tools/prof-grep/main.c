@@ -1,0 +1,203 @@
+/* prof-grep: keeps the records that match. */
+#include <locale.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/base/cli.h"
+#include "common/stream/schema.h"
+#include "tools/prof-grep/where.h"
+
+enum { OPTION_WHERE = OPTION_FIRST_FREE, OPTION_TYPE };
+
+static const struct option options[] = {{"regexp", required_argument, NULL, 'e'},
+                                        {"ignore-case", no_argument, NULL, 'i'},
+                                        {"invert-match", no_argument, NULL, 'v'},
+                                        {"where", required_argument, NULL, OPTION_WHERE},
+                                        {"type", required_argument, NULL, OPTION_TYPE},
+                                        {"compress", no_argument, NULL, 'z'},
+                                        {"zstd", no_argument, NULL, 'z'},
+                                        CLI_COMMON_OPTIONS};
+
+static const struct cli cli = {
+    .name = "prof-grep",
+    .help = "usage: prof-grep [-ivz] [--type LIST] REGEX [STREAM...]\n"
+            "       prof-grep [-ivz] [--type LIST] [-e REGEX] --where EXPR [STREAM...]\n"
+            "Keep the tasks whose name matches an extended regular expression. All other records pass.\n"
+            "\n"
+            "  -e, --regexp REGEX  the regular expression; of several, one must match\n"
+            "  -i, --ignore-case   ignore case in it\n"
+            "  --where EXPR        an expression in SQL on the fields that prof-dump shows, which must hold\n"
+            "  -v, --invert-match  keep those that fail the test\n"
+            "  --type LIST         test these types of record instead of task, such as api,mark\n"
+            "  -z, --compress      compress the stream with zstd\n"
+            "\n"
+            "example: prof-grep --where \"duration_ns > 50000 and op_type = 'MatMulV2'\" PROF_* | "
+            "prof-summary top\n",
+    .short_options = "e:ivz",
+    .long_options = options,
+};
+
+struct request {
+    ARRAY(const char *) patterns;
+    char *expression; /* or NULL */
+    uint64_t types;
+    bool ignore_case, invert, compress;
+};
+
+struct test {
+    ARRAY(regex_t) patterns;
+    const struct field *names[RECORD_TYPE_COUNT]; /* what the patterns are matched against */
+    struct text_cache_owner answers;
+    struct where *where; /* or NULL */
+};
+
+/* A capture's description cannot be dropped, since every writer needs it. */
+static bool can_be_tested(size_t type)
+{
+    return schemas[type].name && schemas[type].section > SECTION_DESCRIPTION;
+}
+
+static uint64_t parse_type(const char *name)
+{
+    for (size_t type = 0; type < RECORD_TYPE_COUNT; type++)
+        if (can_be_tested(type) && strcmp(schemas[type].name, name) == 0)
+            return UINT64_C(1) << type;
+    char *known = xstrdup("");
+    for (size_t type = 0; type < RECORD_TYPE_COUNT; type++) {
+        if (!can_be_tested(type))
+            continue;
+        char *longer = xasprintf("%s%s%s", known, *known ? ", " : "", schemas[type].name);
+        free(known);
+        known = longer;
+    }
+    die_usage("--type: \"%s\" is none of %s", name, known);
+}
+
+static void add_expression(struct request *request, const char *expression)
+{
+    char *earlier = request->expression;
+    request->expression = earlier ? xasprintf("(%s\n) AND (%s\n)", earlier, expression) : xstrdup(expression);
+    free(earlier);
+}
+
+static struct request parse_arguments(int argc, char **argv)
+{
+    struct request request = {0};
+    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
+        request.ignore_case |= option == 'i';
+        request.invert |= option == 'v';
+        request.compress |= option == 'z';
+        if (option == 'e')
+            *ARRAY_PUSH(request.patterns) = optarg;
+        if (option == OPTION_WHERE)
+            add_expression(&request, optarg);
+        for (char *list = option == OPTION_TYPE ? optarg : NULL; list;)
+            request.types |= parse_type(strsep(&list, ","));
+    }
+    /* With --where the regular expression is optional, so an operand that can be read is taken for a stream.
+     */
+    const char *first = optind < argc ? argv[optind] : NULL;
+    if (first && !request.patterns.count &&
+        (!request.expression || (strcmp(first, "-") != 0 && access(first, F_OK) != 0)))
+        *ARRAY_PUSH(request.patterns) = argv[optind++];
+    if (!request.patterns.count && !request.expression)
+        die_usage("give a regular expression, or --where");
+    if (!request.types)
+        request.types = UINT64_C(1) << RECORD_TASK;
+    return request;
+}
+
+static const struct field *name_field(const struct schema *schema)
+{
+    static const char *const keys[] = {"name", "message", "metric"};
+    for (size_t k = 0; k < COUNT_OF(keys); k++)
+        for (const struct field *field = schema->fields; field != schema->fields + schema->field_count;
+             field++)
+            if (strcmp(field->name, keys[k]) == 0 &&
+                (field->kind == FIELD_TEXT || field->kind == FIELD_MESSAGE))
+                return field;
+    die_usage("a record of type %s has no name to match; use --where", schema->name);
+}
+
+static struct test prepare_test(const struct request *request)
+{
+    struct test test = {0};
+    /* All text in a stream is UTF-8, whatever the user's locale. */
+    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    ARRAY_RESERVE(test.patterns, request->patterns.count);
+    for (size_t i = 0; i < request->patterns.count; i++) {
+        regex_t *pattern = ARRAY_PUSH(test.patterns);
+        int error = regcomp(pattern, request->patterns.items[i],
+                            REG_EXTENDED | REG_NOSUB | (request->ignore_case ? REG_ICASE : 0));
+        char reason[128];
+        if (error && regerror(error, pattern, reason, sizeof reason))
+            die_usage("%s: not a regular expression: %s", request->patterns.items[i], reason);
+    }
+    for (size_t type = 0; test.patterns.count && type < RECORD_TYPE_COUNT; type++)
+        if (request->types >> type & 1)
+            test.names[type] = name_field(&schemas[type]);
+    if (request->expression)
+        test.where = where_new(request->expression, request->types);
+    return test;
+}
+
+static bool name_matches(struct test *test, struct text *name)
+{
+    enum { UNTRIED, MATCHES, DIFFERS };
+    uint64_t *answer = &text_cache(name, &test->answers)->number;
+    for (size_t i = 0; *answer == UNTRIED && i < test->patterns.count; i++) {
+        int result = regexec(&test->patterns.items[i], name->bytes, 0, NULL, 0);
+        if (result == REG_ESPACE)
+            die("out of memory");
+        if (!result)
+            *answer = MATCHES;
+    }
+    if (*answer == UNTRIED)
+        *answer = DIFFERS;
+    return *answer == MATCHES;
+}
+
+static bool passes(struct test *test, const struct record *record)
+{
+    const struct field *name = test->names[record->type];
+    return (!name || name_matches(test, FIELD_AT(struct text *const, record, name))) &&
+           (!test->where || where_holds(test->where, record));
+}
+
+static void test_free(struct test *test)
+{
+    for (size_t i = 0; i < test->patterns.count; i++)
+        regfree(&test->patterns.items[i]);
+    free(test->patterns.items);
+    if (test->where)
+        where_free(test->where);
+}
+
+int main(int argc, char **argv)
+{
+    struct request request = parse_arguments(argc, argv);
+    struct test test = prepare_test(&request);
+    struct stream_writer *writer = stream_create(request.compress);
+    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    bool any_kept = false;
+    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
+        stream_write_prologue(writer, prologue);
+        if (test.where)
+            where_begin_capture(test.where, prologue);
+        for (const struct record *record; (record = stream_next(reader));) {
+            bool is_tested = request.types >> record->type & 1;
+            if (is_tested && passes(&test, record) == request.invert)
+                continue;
+            any_kept |= is_tested;
+            stream_write(writer, record);
+        }
+    }
+    stream_finish(writer);
+    if (!any_kept)
+        warning("no record matches");
+    test_free(&test);
+    free(request.patterns.items);
+    free(request.expression);
+    return stream_close(reader);
+}
