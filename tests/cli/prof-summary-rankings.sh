@@ -64,7 +64,7 @@ Device_id,Gap(us),Start(us),Previous Task,Next Task,Late Launch,Launch Delay(us)
 EOF
     run 0 prof-summary gaps -n 1 --format table s
     assert_file stdout <<'EOF'
-Device_id      Gap       Start  Previous Task  Next Task  Late Launch  Launch Delay  Cause      Host Call  In Call
+Device_id      Gap       Start  Previous Task  Next Task  Late Launch  Launch Delay  Cause      Host Call  In Call(us)
         0  6.00 us  0.000014 s  touching       late       yes               4.50 us  Host Late  N/A        N/A
 EOF
 }

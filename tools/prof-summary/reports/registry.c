@@ -94,6 +94,6 @@ struct report find_report(const char *name, const char *key)
     if (!exists)
         die_usage("there is no report '%s'; --list names them", name);
     if (!*keys)
-        die_usage("%s takes neither --by nor --host", name);
+        die_usage("%s does not take --by or --host", name);
     die_usage("%s --by takes one of %s, not '%s'", name, keys, key);
 }
