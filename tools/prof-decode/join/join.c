@@ -171,6 +171,8 @@ static void end_run(struct join *join, const struct task_event *event)
         slot->launch.op.blocks = join->block_count & 0xFFFF;
         slot->launch.op.mix_blocks = slot->launch.op.blocks * (join->block_count >> 16);
     }
+    causality_add_run(join->runs->causality, join->device, &slot->launch, slot->start_ns, end_ns,
+                      slot->runs > 1);
     bool early = end_ns < join->device->start_ns;
     struct run run = {
         .start_ns = slot->start_ns,

@@ -34,7 +34,8 @@ struct runs *runs_new(const struct host_reports *host)
                           .comm_tasks = sorter_new(0),
                           .engine_tasks = sorter_new(0),
                           .engine_kernels = sorter_new(0),
-                          .texts = task_texts_new(host->files)};
+                          .texts = task_texts_new(host->files),
+                          .causality = causality_new(host)};
     return runs;
 }
 
@@ -44,6 +45,7 @@ void runs_free(struct runs *runs)
     sorter_free(runs->comm_tasks);
     sorter_free(runs->engine_tasks);
     sorter_free(runs->engine_kernels);
+    causality_free(runs->causality);
     free(runs);
 }
 

@@ -2,6 +2,7 @@
 #ifndef PROF_DECODE_JOIN_RUN_H
 #define PROF_DECODE_JOIN_RUN_H
 
+#include "tools/prof-decode/clocks/causality.h"
 #include "tools/prof-decode/device/task_log.h"
 #include "tools/prof-decode/host/launch.h"
 
@@ -80,6 +81,7 @@ struct runs {
     struct sorter *engine_tasks; /* the runs that an AI CPU issued, by engine_key and end */
     struct sorter *engine_kernels; /* struct engine_kernel */
     struct task_texts *texts;
+    struct causality *causality; /* what the runs say about the clocks */
 };
 
 struct runs *runs_new(const struct host_reports *host);
