@@ -11,6 +11,7 @@ enum { DEFAULT_SLICE_ROWS = 1000000 };
 
 enum {
     OPTION_BY = OPTION_FIRST_FREE,
+    OPTION_BLOCK_DIM,
     OPTION_FORMAT,
     OPTION_HOST,
     OPTION_LIST,
@@ -38,6 +39,7 @@ static const struct cli cli = {
             "                    top: name (the default), type, shape, kernel, call, operator or module\n"
             "                    bound: name (the default), type, shape or kernel\n"
             "  --host            top: rank the host's calls\n"
+            "  --block-dim       op_summary: repeat Block Num in a last column, Block Dim\n"
             "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
             "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
             "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
@@ -45,6 +47,7 @@ static const struct cli cli = {
             "example: prof-decode PROF_000001 | prof-summary overview\n",
     .short_options = "n:o:",
     .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
+                                            {"block-dim", no_argument, NULL, OPTION_BLOCK_DIM},
                                             {"format", required_argument, NULL, OPTION_FORMAT},
                                             {"host", no_argument, NULL, OPTION_HOST},
                                             {"list", no_argument, NULL, OPTION_LIST},
@@ -60,7 +63,7 @@ static const struct cli cli = {
 struct options {
     const char *by, *format, *rows, *slice;
     struct output_dir dir;
-    bool host, list, ranks;
+    bool block_dim, host, list, ranks;
 };
 
 struct active_report {
@@ -88,6 +91,9 @@ static struct options read_options(int argc, char **argv)
             break;
         case OPTION_BY:
             options.by = optarg;
+            break;
+        case OPTION_BLOCK_DIM:
+            options.block_dim = true;
             break;
         case OPTION_FORMAT:
             options.format = optarg;
@@ -197,6 +203,7 @@ static void prepare_reports(struct summary *summary, const struct options *optio
             .row_limit = row_count("-n", options->rows, active->report.default_rows),
             .key = options->by,
             .totals = xcalloc(1, active->report.totals_size + 1),
+            .with_block_dim = options->block_dim,
         };
         for (int type = 0; type < RECORD_TYPE_COUNT; type++)
             if (active->report.reads & READS(type))

@@ -11,9 +11,10 @@ struct report_context {
     const struct report *report;
     const struct prologue *prologue;
     struct report_output *output;
-    uint64_t row_limit; /* -n */
-    const char *key;    /* --by, or NULL */
-    void *totals;       /* of `totals_size` bytes, all zero at first, and the same for every capture */
+    uint64_t row_limit;  /* -n */
+    const char *key;     /* --by, or NULL */
+    void *totals;        /* of `totals_size` bytes, all zero at first, and the same for every capture */
+    bool with_block_dim; /* --block-dim */
 };
 
 enum { DEFAULT_ROWS = 20 };

@@ -5,6 +5,8 @@
 #include "common/stream/record_sort.h"
 #include "tools/prof-summary/reports/registry.h"
 
+enum { CELLS_AFTER_BLOCK_NUM = 9 }; /* from Mix Block Num to Context ID */
+
 struct op_summary {
     const struct prologue *prologue;
     struct report_output *output;
@@ -12,11 +14,13 @@ struct op_summary {
     struct counter_plan *metrics;
     uint32_t first_device;        /* its rows are written as they come */
     struct sorter *other_devices; /* their records */
+    size_t metric_count;          /* of those that have a column */
+    bool with_block_dim;
     uint32_t previous_device;
     int64_t previous_end_ns; /* of the previous row; 0 before the first */
 };
 
-static void name_columns(const struct op_summary *summary)
+static void name_columns(struct op_summary *summary)
 {
     report_columns(summary->output, summary->selection
                                         ? "Device_id,Model Name,Model ID,Task ID,Stream ID,Infer ID"
@@ -28,9 +32,13 @@ static void name_columns(const struct op_summary *summary)
                    "Output Shapes,Output Data Types,Output Formats,Context ID");
     for (size_t i = 0; i < summary->prologue->columns.count; i++) {
         const struct text *heading = summary->prologue->columns.items[i].heading;
-        if (heading->length)
+        if (heading->length) {
             report_column(summary->output, heading->bytes);
+            summary->metric_count++;
+        }
     }
+    if (summary->with_block_dim)
+        report_column(summary->output, "Block Dim");
 }
 
 static void *begin(const struct report_context *context)
@@ -41,6 +49,7 @@ static void *begin(const struct report_context *context)
                                    .output = context->output,
                                    .selection = model_selection(prologue),
                                    .metrics = counter_plan_new(prologue),
+                                   .with_block_dim = context->with_block_dim,
                                    .first_device = NONE,
                                    .other_devices = sorter_new(0)};
     for (size_t i = 0; i < prologue->devices.count; i++)
@@ -110,6 +119,17 @@ static void add_metrics(const struct op_summary *summary, struct table *table, c
             add_metric(table, columns[i].formula, values[i]);
 }
 
+/* torch_npu before 26.0.0 reads Block Num under its old name. `skipped` cells come before that one. */
+static void end_row(const struct op_summary *summary, struct table *table, size_t skipped, uint64_t blocks)
+{
+    if (summary->with_block_dim) {
+        for (size_t i = 0; i < skipped; i++)
+            table_missing(table);
+        table_u64(table, blocks);
+    }
+    table_end_row(table);
+}
+
 static void write_task(struct op_summary *summary, const struct record *record)
 {
     const struct task *task = &record->task;
@@ -127,7 +147,7 @@ static void write_task(struct op_summary *summary, const struct record *record)
     table_optional(table, task->context);
     if (task->has_counters)
         add_metrics(summary, table, task);
-    table_end_row(table);
+    end_row(summary, table, task->has_counters ? 0 : summary->metric_count, task->blocks);
 }
 
 static void write_collective(struct op_summary *summary, const struct record *record)
@@ -143,7 +163,7 @@ static void write_collective(struct op_summary *summary, const struct record *re
     table_string(table, "COMMUNICATION");
     add_times(summary, table, &record->timed);
     table_u64(table, 0);
-    table_end_row(table);
+    end_row(summary, table, CELLS_AFTER_BLOCK_NUM + summary->metric_count, 0);
 }
 
 static void write_row(struct op_summary *summary, const struct record *record)
