@@ -1,11 +1,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <zstd.h>
 
 #include "common/base/files.h"
 #include "common/stream/stream.h"
 #include "common/stream/wire.h"
+#include "common/stream/zstd_names.h"
 
 enum {
     BLOCK_TARGET = 64 << 10,

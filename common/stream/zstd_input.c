@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <zstd.h>
 #include <zstd_errors.h>
 
 #include "common/base/files.h"
 #include "common/stream/wire.h"
+#include "common/stream/zstd_names.h"
 
 enum { READ_SIZE = 256 << 10 };
 
