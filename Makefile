@@ -41,7 +41,12 @@ deps:
 	@.ci/install-packages test
 
 # `make -j deps check` must not compile before the packages are there.
-$(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/libraries-checked: | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@.ci/check-libraries $(abspath $@).probe $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	@touch $@
+
+$(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-checked
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
