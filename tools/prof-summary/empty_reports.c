@@ -13,13 +13,17 @@
 static const struct remedy {
     const char *reports, *advice;
 } remedies[] = {
-    {",overview,activity,top,stacks,op_summary,task_time,", "collect with " TASKS},
+    {",overview,activity,top,stacks,op_summary,task_time,kernel_details,step_trace_time,",
+     "collect with " TASKS},
     {",gaps,", "a gap lies between two kernels; if there are none, collect with " TASKS},
     {",overview=step,",
      "it needs tasks and steps; find steps with prof-iter --auto or --every, or collect with a schedule in "
      "torch_npu"},
     {",top=operator,", "collect with torch_npu and ProfilerActivity.CPU and .NPU" TORCH_DIRECTORY},
     {",top=module,", "collect with torch_npu and with_stack=True or with_modules=True" TORCH_DIRECTORY},
+    {",operator_details,", "collect with torch_npu and ProfilerActivity.CPU" TORCH_DIRECTORY},
+    {",torch_operator_memory,torch_memory_record,torch_module_mem,",
+     "collect with torch_npu and profile_memory=True" TORCH_DIRECTORY},
     {",top=host,api_statistic,", "collect with --ascendcl=on or --runtime-api=on"},
     {",op_statistic,", "collect with " LEVEL_1},
     {",bound,", "collect with --task-time=l1 --ai-core=on --aic-metrics=PipeUtilization"},

@@ -6,6 +6,7 @@
 #include "tools/prof-summary/empty_reports.h"
 #include "tools/prof-summary/report_output.h"
 #include "tools/prof-summary/reports/registry.h"
+#include "tools/prof-summary/torch_files.h"
 
 enum { DEFAULT_SLICE_ROWS = 1000000 };
 
@@ -17,7 +18,8 @@ enum {
     OPTION_LIST,
     OPTION_RANKS,
     OPTION_SLICE,
-    OPTION_STAMP
+    OPTION_STAMP,
+    OPTION_TORCH
 };
 
 static const struct cli cli = {
@@ -25,7 +27,7 @@ static const struct cli cli = {
     .help = "usage: prof-summary [--format FORMAT] [--ranks] [-n ROWS] [--by KEY | --host] REPORT\n"
             "                    [STREAM...]\n"
             "       prof-summary -o DIR [--format FORMAT] [--ranks] [--stamp STAMP] [--slice ROWS]\n"
-            "                    [STREAM...]\n"
+            "                    [--torch] [STREAM...]\n"
             "       prof-summary --list\n"
             "Print a report on a record stream, or write all the tables of an export.\n"
             "\n"
@@ -43,6 +45,7 @@ static const struct cli cli = {
             "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
             "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
             "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
+            "  --torch           write the CSV files of torch_npu's ASCEND_PROFILER_OUTPUT instead\n"
             "\n"
             "example: prof-decode PROF_000001 | prof-summary overview\n",
     .short_options = "n:o:",
@@ -56,6 +59,7 @@ static const struct cli cli = {
                                             {"rows", required_argument, NULL, 'n'},
                                             {"slice", required_argument, NULL, OPTION_SLICE},
                                             {"stamp", required_argument, NULL, OPTION_STAMP},
+                                            {"torch", no_argument, NULL, OPTION_TORCH},
                                             CLI_COMMON_OPTIONS},
 };
 
@@ -63,13 +67,15 @@ static const struct cli cli = {
 struct options {
     const char *by, *format, *rows, *slice;
     struct output_dir dir;
-    bool block_dim, host, list, ranks;
+    bool block_dim, host, list, ranks, torch;
 };
 
 struct active_report {
     struct report report;
     struct report_context context;
     void *state;
+    const struct torch_file *torch_file; /* NULL without --torch */
+    bool is_idle;                        /* the current capture does not call for it */
 };
 
 struct summary {
@@ -109,6 +115,9 @@ static struct options read_options(int argc, char **argv)
             break;
         case OPTION_SLICE:
             options.slice = optarg;
+            break;
+        case OPTION_TORCH:
+            options.torch = true;
             break;
         default:
             options.dir.stamp = optarg;
@@ -152,13 +161,16 @@ static void plan_export(struct summary *summary, const struct options *options)
     summary->destination = (struct destination){
         .format = options->format ? table_parse_format(options->format) : TABLE_CSV,
         .dir = options->dir,
-        .slice_rows = row_count("--slice", options->slice, DEFAULT_SLICE_ROWS),
+        .slice_rows = row_count("--slice", options->slice, options->torch ? 0 : DEFAULT_SLICE_ROWS),
         .with_ranks = options->ranks,
     };
     if (table_is_readable(summary->destination.format))
         die_usage("-o writes csv or json; name a report to see it as a table");
+    for (const struct torch_file *file = torch_files; options->torch && file->name; file++)
+        *ARRAY_PUSH(summary->reports) =
+            (struct active_report){.report = find_report(file->report, NULL), .torch_file = file};
     struct report report;
-    for (size_t i = 0; report_at(i, &report); i++)
+    for (size_t i = 0; !options->torch && report_at(i, &report); i++)
         if (!report.on_request)
             *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
 }
@@ -168,6 +180,8 @@ static void plan_report(struct summary *summary, const struct options *options, 
     if (!name)
         die_usage("name a report, such as overview or top (--list names all), or give -o DIR");
     struct report report = find_report(name, options->by);
+    if (options->torch)
+        die_usage("--torch needs -o DIR");
     if (options->slice)
         die_usage("--slice needs -o DIR");
     if (options->rows && !report.default_rows)
@@ -184,10 +198,13 @@ static void plan_report(struct summary *summary, const struct options *options, 
     *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
 }
 
-static struct report_output *new_output(const struct report *report, const struct destination *destination)
+static struct report_output *new_output(const struct active_report *active,
+                                        const struct destination *destination)
 {
+    const struct report *report = &active->report;
     bool name_is_taken = report->has_timeline && destination->format == TABLE_JSON;
-    char *name = xasprintf("%s%s", report->name, name_is_taken ? "_summary" : "");
+    char *name = xasprintf("%s%s", active->torch_file ? active->torch_file->name : report->name,
+                           name_is_taken ? "_summary" : "");
     struct report_output *output = report_output_new(destination, name, report->columns_grow);
     free(name);
     return output;
@@ -199,7 +216,7 @@ static void prepare_reports(struct summary *summary, const struct options *optio
         struct active_report *active = &summary->reports.items[i];
         active->context = (struct report_context){
             .report = &active->report,
-            .output = new_output(&active->report, &summary->destination),
+            .output = new_output(active, &summary->destination),
             .row_limit = row_count("-n", options->rows, active->report.default_rows),
             .key = options->by,
             .totals = xcalloc(1, active->report.totals_size + 1),
@@ -216,6 +233,9 @@ static void summarize_capture(struct summary *summary, struct stream_reader *rea
 {
     for (size_t i = 0; i < summary->reports.count; i++) {
         struct active_report *active = &summary->reports.items[i];
+        active->is_idle = active->torch_file && !torch_file_is_wanted(active->torch_file, prologue);
+        if (active->is_idle)
+            continue;
         active->context.prologue = prologue;
         report_output_begin_capture(active->context.output, &prologue->capture);
         if (active->report.columns)
@@ -227,13 +247,13 @@ static void summarize_capture(struct summary *summary, struct stream_reader *rea
         bool early = record->type != RECORD_ITERATION && record->timed.early;
         for (size_t i = 0; i < summary->readers[record->type].count; i++) {
             struct active_report *active = &summary->reports.items[summary->readers[record->type].items[i]];
-            if (!early || active->report.reads_early)
+            if (!active->is_idle && (!early || active->report.reads_early))
                 active->report.add(active->state, record);
         }
     }
     for (size_t i = 0; i < summary->reports.count; i++) {
         const struct active_report *active = &summary->reports.items[i];
-        if (active->report.end)
+        if (active->report.end && !active->is_idle)
             active->report.end(active->state);
     }
 }

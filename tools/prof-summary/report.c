@@ -13,3 +13,11 @@ void *state_of_device(struct map *devices, uint32_t device)
         die("a capture has records of more than %d devices, which is the limit", MAX_DEVICES);
     return state;
 }
+
+void end_row_with_npu(struct table *table, uint32_t device)
+{
+    char name[2 * NUMBER_TEXT_LIMIT];
+    *put_u64(stpcpy(name, "NPU:"), device) = '\0';
+    table_string(table, name);
+    table_end_row(table);
+}

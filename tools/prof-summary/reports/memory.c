@@ -12,14 +12,6 @@ static void add_levels(struct table *table, struct memory_levels levels)
     table_size(table, (double)levels.reserved, KB);
 }
 
-static void end_row_with_device(struct table *table, uint32_t device)
-{
-    char name[2 * NUMBER_TEXT_LIMIT];
-    *put_u64(stpcpy(name, "NPU:"), device) = '\0';
-    table_string(table, name);
-    table_end_row(table);
-}
-
 static void write_record(void *output, const struct record *record)
 {
     const struct memory *memory = &record->memory;
@@ -28,7 +20,7 @@ static void write_record(void *output, const struct record *record)
     table_string(table, "GE");
     table_time(table, memory->start_ns);
     add_levels(table, (struct memory_levels){memory->total_allocated, memory->total_reserved});
-    end_row_with_device(table, memory->device);
+    end_row_with_npu(table, memory->device);
 }
 
 DEFINE_REPORT(memory_record) = {
@@ -69,7 +61,7 @@ static void end(void *state)
         table_duration(table, row->held_ns);
         add_levels(table, row->levels);
         add_levels(table, row->release_levels);
-        end_row_with_device(table, row->device);
+        end_row_with_npu(table, row->device);
     }
     allocations_free(&report->allocations);
     free(report);

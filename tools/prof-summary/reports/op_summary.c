@@ -1,4 +1,6 @@
 /* op_summary: a row for each run of an operator, by device and then by start. */
+#include "tools/prof-summary/reports/op_summary.h"
+
 #include <stdlib.h>
 
 #include "common/analysis/core_counters.h"
@@ -8,6 +10,7 @@
 enum { CELLS_AFTER_BLOCK_NUM = 9 }; /* from Mix Block Num to Context ID */
 
 struct op_summary {
+    struct op_summary_form form;
     const struct prologue *prologue;
     struct report_output *output;
     const struct selection *selection;
@@ -22,14 +25,19 @@ struct op_summary {
 
 static void name_columns(struct op_summary *summary)
 {
-    report_columns(summary->output, summary->selection
-                                        ? "Device_id,Model Name,Model ID,Task ID,Stream ID,Infer ID"
-                                        : "Device_id,Model ID,Task ID,Stream ID");
-    report_columns(summary->output,
-                   "Op Name,OP Type,OP State,Task Type,Task Start Time(us),Task Duration(us),"
-                   "Task Wait Time(us),Block Num,Mix Block Num,HF32 Eligible,"
-                   "Input Shapes,Input Data Types,Input Formats,"
-                   "Output Shapes,Output Data Types,Output Formats,Context ID");
+    struct report_output *output = summary->output;
+    bool is_brief = summary->form.is_brief;
+    report_column(output, "Device_id");
+    if (!is_brief)
+        report_columns(output, summary->selection ? "Model Name,Model ID,Task ID,Stream ID,Infer ID"
+                                                  : "Model ID,Task ID,Stream ID");
+    report_columns(output, summary->form.run_headings);
+    report_columns(output, is_brief ? "Block Num" : "Block Num,Mix Block Num,HF32 Eligible");
+    report_columns(
+        output, "Input Shapes,Input Data Types,Input Formats,Output Shapes,Output Data Types,Output Formats");
+    if (is_brief)
+        return;
+    report_column(output, "Context ID");
     for (size_t i = 0; i < summary->prologue->columns.count; i++) {
         const struct text *heading = summary->prologue->columns.items[i].heading;
         if (heading->length) {
@@ -41,15 +49,16 @@ static void name_columns(struct op_summary *summary)
         report_column(summary->output, "Block Dim");
 }
 
-static void *begin(const struct report_context *context)
+void *op_summary_begin(const struct report_context *context, const struct op_summary_form *form)
 {
     const struct prologue *prologue = context->prologue;
     struct op_summary *summary = xmalloc(sizeof *summary);
-    *summary = (struct op_summary){.prologue = prologue,
+    *summary = (struct op_summary){.form = *form,
+                                   .prologue = prologue,
                                    .output = context->output,
                                    .selection = model_selection(prologue),
                                    .metrics = counter_plan_new(prologue),
-                                   .with_block_dim = context->with_block_dim,
+                                   .with_block_dim = context->with_block_dim && !form->is_brief,
                                    .first_device = NONE,
                                    .other_devices = sorter_new(0)};
     for (size_t i = 0; i < prologue->devices.count; i++)
@@ -59,11 +68,15 @@ static void *begin(const struct report_context *context)
 }
 
 /* The cells before Op Name. A collective has NONE as its task and stream. */
-static struct table *begin_row(struct op_summary *summary, uint32_t device, const struct origin *origin,
-                               uint32_t task, uint32_t stream)
+static struct table *begin_row(struct op_summary *summary, const struct timed *run,
+                               const struct origin *origin, uint32_t task, uint32_t stream)
 {
     struct table *table = report_row(summary->output);
-    table_device(table, device);
+    if (summary->form.lead_row)
+        summary->form.lead_row(summary->form.context, table, run->start_ns);
+    table_device(table, run->device);
+    if (summary->form.is_brief)
+        return table;
     if (summary->selection)
         table_optional_text(table, summary->selection->model_name);
     table_u64(table, origin->model);
@@ -133,19 +146,24 @@ static void end_row(const struct op_summary *summary, struct table *table, size_
 static void write_task(struct op_summary *summary, const struct record *record)
 {
     const struct task *task = &record->task;
-    struct table *table = begin_row(summary, task->device, &task->origin, task->id, task->stream);
+    bool is_full = !summary->form.is_brief;
+    struct table *table = begin_row(summary, &record->timed, &task->origin, task->id, task->stream);
     table_optional_text(table, task->name);
     table_optional_text(table, task->op_type);
-    table_optional_text(table, task->state);
+    if (is_full)
+        table_optional_text(table, task->state);
     table_optional_text(table, task->core);
     add_times(summary, table, &record->timed);
     table_u64(table, task->blocks);
-    table_u64(table, task->mix_blocks);
-    table_optional_text(table, task->hf32);
+    if (is_full) {
+        table_u64(table, task->mix_blocks);
+        table_optional_text(table, task->hf32);
+    }
     add_tensors(table, &task->tensors[TENSOR_INPUTS]);
     add_tensors(table, &task->tensors[TENSOR_OUTPUTS]);
-    table_optional(table, task->context);
-    if (task->has_counters)
+    if (is_full)
+        table_optional(table, task->context);
+    if (is_full && task->has_counters)
         add_metrics(summary, table, task);
     end_row(summary, table, task->has_counters ? 0 : summary->metric_count, task->blocks);
 }
@@ -153,13 +171,14 @@ static void write_task(struct op_summary *summary, const struct record *record)
 static void write_collective(struct op_summary *summary, const struct record *record)
 {
     const struct comm_op *op = &record->comm_op;
-    struct table *table = begin_row(summary, op->device, &op->origin, NONE, NONE);
+    struct table *table = begin_row(summary, &record->timed, &op->origin, NONE, NONE);
     table_optional_text(table, op->name);
     if (summary->prologue->capture.level == 0)
         table_missing(table);
     else
         table_optional_text(table, op->op_type);
-    table_missing(table);
+    if (!summary->form.is_brief)
+        table_missing(table);
     table_string(table, "COMMUNICATION");
     add_times(summary, table, &record->timed);
     table_u64(table, 0);
@@ -174,7 +193,7 @@ static void write_row(struct op_summary *summary, const struct record *record)
         write_collective(summary, record);
 }
 
-static void add(void *state, const struct record *record)
+void op_summary_add(void *state, const struct record *record)
 {
     struct op_summary *summary = state;
     if (record->type == RECORD_TASK ? !record->task.listed : record->comm_op.fused)
@@ -185,7 +204,7 @@ static void add(void *state, const struct record *record)
         sorter_add_record(summary->other_devices, record->timed.device, 0, record);
 }
 
-static void end(void *state)
+void op_summary_end(void *state)
 {
     struct op_summary *summary = state;
     struct arena arena = {0};
@@ -202,11 +221,19 @@ static void end(void *state)
     free(summary);
 }
 
+static void *begin(const struct report_context *context)
+{
+    static const struct op_summary_form form = {
+        .run_headings =
+            "Op Name,OP Type,OP State,Task Type,Task Start Time(us),Task Duration(us),Task Wait Time(us)"};
+    return op_summary_begin(context, &form);
+}
+
 DEFINE_REPORT(op_summary) = {
     .name = "op_summary",
     .about = "each run of an operator, with its shapes and core counters",
     .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP),
     .begin = begin,
-    .add = add,
-    .end = end,
+    .add = op_summary_add,
+    .end = op_summary_end,
 };
