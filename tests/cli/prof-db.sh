@@ -1,23 +1,6 @@
 #!/bin/sh
 . "$(dirname "$0")/../lib/harness.sh"
-
-# stream [MEMBERS]: the records on standard input as a capture of process 100 that starts at 1700000000 s.
-stream() {
-    {
-        jq -nc '{type: "capture", origin_ns: "1700000000000000000", start_ns: 0, end_ns: 9000, directory: "PROF_1",
-                 host_name: "node", host_uid: "18446744073709551615", pid: 100, chip: "Ascend910B", has_host: true}
-                + {'"${1:-}"'}, {type: "device", id: 2}'
-        jq -c .
-        echo '{"type":"end"}'
-    } | prof-pack
-}
-
-# assert_rows QUERY <<EOF: the rows in out.db. In the query, <column> is the string with that id.
-assert_rows() {
-    query=$(echo "$1" | sed 's/<\([A-Za-z0-9]*\)>/(SELECT value FROM STRING_IDS WHERE id = \1)/g')
-    sqlite3 out.db "$query" >rows </dev/null
-    assert_file rows
-}
+. "$(dirname "$0")/../lib/db.sh"
 
 test_the_capture_is_described_and_tables_without_rows_are_absent() {
     stream </dev/null | prof-db out.db
@@ -115,17 +98,17 @@ test_annotations_and_memory() {
     stream <<'EOF' | prof-db out.db
 {"type":"mark","start_ns":10,"message":"old","is_stamp":true,"category":3,"pid":100,"thread":7}
 {"type":"mark","start_ns":20,"duration_ns":5,"message":"step","event":"start/end","id":"5","domain":"default"}
-{"type":"device_mark","start_ns":30,"duration_ns":9,"device":2,"id":"5","stream":4,"task":6}
+{"type":"device_mark","start_ns":30,"duration_ns":9,"device":2,"id":"5","stream":4,"task":6,"model":8}
 {"type":"memory","start_ns":40,"device":2,"name":"Add","address":"4096","bytes":512,"total_allocated":600}
 {"type":"memory","start_ns":50,"device":2,"name":"Add","address":"4096","bytes":-512,"total_allocated":88}
 EOF
     assert_rows 'SELECT endNs - startNs, eventType, category, <message>, globalTid, <domainId>, connectionId
             FROM MSTX_EVENTS;
-        SELECT endNs - startNs, connectionId, <taskType>, streamId, taskId FROM TASK;
+        SELECT endNs - startNs, connectionId, <taskType>, streamId, taskId, modelId FROM TASK;
         SELECT <operatorName>, addr, <type>, size, totalAllocate, <component>, deviceId FROM NPU_OP_MEM' <<'EOF'
 0|0|3|old|429496729607||4000000000
 5|2|4294967295|step|0|default|4000000006
-9|4000000006|MsTx|4|6
+9|4000000006|MsTx|4|6|8
 Add|4096|allocate|512|600|GE|2
 Add|4096|release|512|88|GE|2
 EOF
@@ -161,9 +144,68 @@ test_several_captures_need_a_directory() {
     assert_equal "$(find . -name '*.db' -o -name '*.part')" ''
 
     run 0 prof-db -o each in
-    assert_equal "$(cd each && echo *)" 'PROF_1.db PROF_1~2.db _._up.db'
+    assert_equal "$(cd each && echo *)" 'PROF_1 PROF_1.db PROF_1~2 PROF_1~2.db _._up _._up.db'
     cp each/PROF_1~2.db out.db
     echo two | assert_rows 'SELECT <name> FROM CANN_API'
+}
+
+test_each_database_is_linked_where_insight_looks() {
+    echo '{"type":"device","id":3}' | stream >in
+    for _ in first again; do
+        run 0 prof-db -o each in
+        assert_empty stderr
+        find each | sort >names
+        assert_file names <<'EOF'
+each
+each/PROF_1
+each/PROF_1.db
+each/PROF_1/device_2
+each/PROF_1/device_3
+each/PROF_1/msprof_20231114221320.db
+EOF
+        assert_equal "$(stat -c %i each/PROF_1/*.db)" "$(stat -c %i each/PROF_1.db)"
+    done
+}
+
+test_the_raw_capture_gets_no_link() {
+    stream </dev/null >in
+    for part in host device_2/data; do
+        rm -rf job
+        mkdir -p "job/PROF_1/$part"
+        run 0 prof-db -o job in
+        assert_contains stderr 'job/PROF_1: is the capture itself'
+        assert_equal "$(find job -type f)" job/PROF_1.db
+    done
+}
+
+test_what_was_meant_as_input_is_not_replaced() {
+    stream </dev/null >in
+    cp in binary.db
+    zstd -q -o compressed.db in
+    prof-dump in >lines.jsonl
+    { printf '\357\273\277\r\n' && cat lines.jsonl; } >lines.db
+    echo 'Name,Duration' >table.csv
+    for file in binary.db compressed.db lines.jsonl lines.db table.csv; do
+        cp "$file" before
+        run 2 prof-db "$file" in
+        assert_contains stderr "$file: "
+        assert_same "$file" before
+    done
+    mkdir capture
+    run 2 prof-db capture in
+    assert_contains stderr 'capture: is a directory'
+}
+
+test_a_database_or_an_empty_file_is_replaced() {
+    stream </dev/null >in
+    prof-db out.db in
+    sqlite3 other.sqlite 'CREATE TABLE t (x)'
+    : >empty
+    echo damaged >damaged.db
+    for file in other.sqlite empty damaged.db; do
+        run 0 prof-db "$file" in
+        assert_same "$file" out.db
+    done
 }
 
 test_a_failure_leaves_the_earlier_file() {
@@ -202,7 +244,10 @@ test_wrong_usage() {
     run 2 prof-db - in
     run 2 prof-db -o a --parts b in
     run 2 prof-db '' in
-    for option in -o --parts; do
+    run 2 prof-db -o a --sqlite b in
+    run 2 prof-db --parts a --sqlite-only b in
+    run 2 prof-db --torch out.db in
+    for option in -o --parts --sqlite --sqlite-only; do
         run 2 prof-db "$option" '' in
         assert_contains stderr "$option needs the name of a directory"
     done

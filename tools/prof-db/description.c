@@ -3,6 +3,7 @@
 #include "common/analysis/overlap.h"
 #include "common/metrics/metrics.h"
 #include "common/stream/hccl_names.h"
+#include "tools/prof-db/torch_calls.h"
 
 enum { OTHER_ID = 65535 };
 
@@ -57,15 +58,19 @@ static void write_hccl_names(struct db_table *table, const struct hccl_name *nam
         write_name(table, names->number, names->name);
 }
 
-static void write_constants(struct database *database)
+static void write_setting(struct database *database, const char *name, const char *value)
 {
     struct db_table *table = database_table(database, "META_DATA", "name TEXT, value TEXT");
-    for (size_t i = 0; i < COUNT_OF(schema_version); i++) {
-        db_string(table, schema_version[i][0]);
-        db_string(table, schema_version[i][1]);
-        db_end_row(table);
-    }
-    table = enum_table(database, "ENUM_API_TYPE");
+    db_string(table, name);
+    db_string(table, value);
+    db_end_row(table);
+}
+
+static void write_constants(struct database *database)
+{
+    for (size_t i = 0; i < COUNT_OF(schema_version); i++)
+        write_setting(database, schema_version[i][0], schema_version[i][1]);
+    struct db_table *table = enum_table(database, "ENUM_API_TYPE");
     for (size_t i = 0; i < COUNT_OF(api_levels); i++)
         write_name(table, api_levels[i], api_level_name(api_levels[i]));
     table = enum_table(database, "ENUM_MODULE");
@@ -81,7 +86,7 @@ static void write_constants(struct database *database)
     write_hccl_names(enum_table(database, "ENUM_HCCL_TRANSPORT_TYPE"), hccl_transport_types);
 }
 
-void write_description(struct database *database, const struct prologue *prologue)
+static void write_capture(struct database *database, const struct prologue *prologue)
 {
     const struct capture *capture = &prologue->capture;
     struct db_table *session =
@@ -90,19 +95,50 @@ void write_description(struct database *database, const struct prologue *prologu
     db_integer(session, capture->end_ns);
     db_end_row(session);
 
+    struct db_table *chips = database_table(database, "NPU_INFO", "id INTEGER, name TEXT");
+    for (size_t i = 0; i < prologue->devices.count; i++)
+        write_name(chips, prologue->devices.items[i].id, capture->chip->bytes);
+    write_constants(database);
+}
+
+static void write_framework(struct database *database, const struct prologue *prologue)
+{
+    struct db_table *types = enum_table(database, "ENUM_API_TYPE");
+    write_name(types, TORCH_API_OPERATOR, "op");
+    write_name(types, TORCH_API_QUEUE, "queue");
+    write_name(types, TORCH_API_TRACE, "trace");
+    write_name(types, TORCH_API_MSTX, "mstx");
+    for (size_t i = 0; i < prologue->framework_notes.count; i++) {
+        const struct framework_note *note = &prologue->framework_notes.items[i];
+        write_setting(database, note->name->bytes, note->value->bytes);
+    }
+}
+
+/* The vendor leaves the rank for the framework to fill in, and that writes a row even without a device. */
+static void write_ranks(struct database *database, const struct prologue *prologue,
+                        const struct framework *framework)
+{
+    struct db_table *table = database_table(database, "RANK_DEVICE_MAP", "rankId INTEGER, deviceId INTEGER");
+    size_t device_count = prologue->devices.count;
+    for (size_t i = 0; i < (framework ? MAX(device_count, 1) : device_count); i++) {
+        db_integer(table, framework && framework->rank != NONE ? (int64_t)framework->rank : -1);
+        db_integer(table, i < device_count ? (int64_t)prologue->devices.items[i].id : -1);
+        db_end_row(table);
+    }
+}
+
+void write_description(struct database *database, const struct prologue *prologue)
+{
+    const struct capture *capture = &prologue->capture;
+    const struct framework *framework = prologue->frameworks.count > 0 ? prologue->frameworks.items : NULL;
     struct db_table *host = database_table(database, "HOST_INFO", "hostUid TEXT, hostName TEXT");
     db_string(host, capture->host_uid->length > 0 ? capture->host_uid->bytes : "0");
     db_text(host, capture->host_name);
     db_end_row(host);
 
-    struct db_table *chips = database_table(database, "NPU_INFO", "id INTEGER, name TEXT");
-    struct db_table *ranks = database_table(database, "RANK_DEVICE_MAP", "rankId INTEGER, deviceId INTEGER");
-    for (size_t i = 0; i < prologue->devices.count; i++) {
-        write_name(chips, prologue->devices.items[i].id, capture->chip->bytes);
-        /* The vendor leaves the rank for the framework to fill in. */
-        db_integer(ranks, -1);
-        db_integer(ranks, prologue->devices.items[i].id);
-        db_end_row(ranks);
-    }
-    write_constants(database);
+    write_ranks(database, prologue, framework);
+    if (!framework || framework->has_capture)
+        write_capture(database, prologue);
+    if (framework)
+        write_framework(database, prologue);
 }

@@ -6,6 +6,8 @@
 #include "tools/prof-db/description.h"
 #include "tools/prof-db/host.h"
 #include "tools/prof-db/tasks.h"
+#include "tools/prof-db/torch_calls.h"
+#include "tools/prof-db/torch_memory.h"
 
 static const struct {
     const char *name, *columns;
@@ -74,6 +76,8 @@ struct db_export *db_export_new(const char *path, const struct prologue *prologu
     write_description(export->database, prologue);
     begin_tasks(export);
     export->samples = samples_begin(export->database, export->strings);
+    export->torch_calls = torch_calls_new(export);
+    export->torch_memory = torch_memory_new(export);
     return export;
 }
 
@@ -99,12 +103,31 @@ void db_export_add(struct db_export *export, const struct record *record)
         break;
     case RECORD_MEMORY:
         write_memory(export, &record->memory);
+        if (export->prologue->frameworks.count > 0)
+            torch_memory_add(export->torch_memory, record);
         break;
     case RECORD_COMM_OP:
         write_comm_op(export, &record->comm_op);
         break;
     case RECORD_COMM_TASK:
         write_comm_task(export, &record->comm_task);
+        break;
+    case RECORD_TORCH_OP:
+        write_torch_op(export->torch_calls, &record->torch_op);
+        break;
+    case RECORD_ENQUEUE:
+    case RECORD_DEQUEUE:
+        write_queue_call(export->torch_calls, &record->enqueue, record->type == RECORD_DEQUEUE);
+        break;
+    case RECORD_PYTHON_CALL:
+        write_python_call(export->torch_calls, &record->python_call);
+        break;
+    case RECORD_PYTHON_GC:
+        write_python_gc(export->torch_calls, &record->python_gc);
+        break;
+    case RECORD_TORCH_MEMORY:
+    case RECORD_TORCH_BLOCK:
+        torch_memory_add(export->torch_memory, record);
         break;
     default:
         break;
@@ -115,6 +138,8 @@ void db_export_finish(struct db_export *export)
 {
     overlap_finish(&export->overlap);
     finish_tasks(export);
+    torch_calls_free(export->torch_calls);
+    torch_memory_finish(export->torch_memory);
     samples_finish(export->samples);
     strings_free(export->strings);
     database_close(export->database);

@@ -22,6 +22,12 @@ enum table_id {
     TABLE_COUNT
 };
 
+/* The rows of a table that describes each task once. They wait here to be written in order of their keys. */
+struct descriptions {
+    struct map keys; /* a key set */
+    struct sorter *rows;
+};
+
 struct db_export {
     const struct prologue *prologue;
     struct database *database;
@@ -30,13 +36,15 @@ struct db_export {
     int64_t unknown_id; /* of "N/A" */
 
     struct samples *samples;
+    struct torch_calls *torch_calls;
+    struct torch_memory_tables *torch_memory;
     struct overlap overlap;
     int64_t overlap_count, device_mark_count;
 
     /* Only tasks.c uses these. */
     struct counter_plan *plan;
     int64_t *counter_name_ids; /* by counter column; -1 for a column that is not stored */
-    struct sorter *copies;
+    struct descriptions operators, schedulers, copies;
 };
 
 /* Starts a staged file (common/base/files.h) for the capture, or for the part of it that the caller adds. */

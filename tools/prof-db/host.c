@@ -6,11 +6,6 @@
  */
 #define STAMP_CONNECTION UINT64_C(4000000000)
 
-static int64_t global_tid(uint32_t pid, uint32_t thread)
-{
-    return (int64_t)((uint64_t)pid << 32 | thread);
-}
-
 void write_call(struct db_export *export, const struct api *call)
 {
     struct db_table *table = export->tables[TABLE_CALLS];
@@ -23,9 +18,14 @@ void write_call(struct db_export *export, const struct api *call)
     db_end_row(table);
 }
 
+int64_t mstx_connection_id(uint64_t mark_id)
+{
+    return (int64_t)(STAMP_CONNECTION + 1 + mark_id);
+}
+
 int64_t mark_connection_id(const struct mark *mark)
 {
-    return (int64_t)(mark->is_stamp ? STAMP_CONNECTION : STAMP_CONNECTION + 1 + mark->id);
+    return mark->is_stamp ? (int64_t)STAMP_CONNECTION : mstx_connection_id(mark->id);
 }
 
 void write_mark(struct db_export *export, const struct mark *mark)

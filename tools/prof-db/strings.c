@@ -78,7 +78,7 @@ static int64_t overflow_id(struct strings *strings, const char *bytes, size_t le
     return id;
 }
 
-static int64_t bytes_id(struct strings *strings, const char *bytes, size_t length)
+int64_t bytes_id(struct strings *strings, const char *bytes, size_t length)
 {
     uint64_t hash = hash_bytes(bytes, length);
     const struct entry *known = map_find(&strings->remembered, hash, length);

@@ -11,8 +11,15 @@ struct strings *strings_new(struct database *database);
 int64_t text_id(struct strings *strings, struct text *text);
 /* The id of the text in double quotes. */
 int64_t quoted_text_id(struct strings *strings, struct text *text);
-/* Takes valid UTF-8. */
+/* These take valid UTF-8. */
+int64_t bytes_id(struct strings *strings, const char *bytes, size_t length);
 int64_t string_id(struct strings *strings, const char *string);
 void strings_free(struct strings *strings);
+
+/* In PyTorch's tables an empty name has no string, and this id. */
+static inline int64_t torch_name_id(struct strings *strings, struct text *name)
+{
+    return name->length > 0 ? text_id(strings, name) : UINT32_MAX;
+}
 
 #endif

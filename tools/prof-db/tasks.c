@@ -1,7 +1,7 @@
 /*
  * TASK has a row for each run, but the tables that describe a task have one row for all replays of it. A
- * filter may have removed any of the runs, so each run writes the description, and the table keeps only the
- * first.
+ * filter may have removed any of the runs, so the first that comes writes the description. Descriptions are
+ * sorted by their keys, because only rows that come in order go into the file quickly.
  */
 #include "tools/prof-db/tasks.h"
 
@@ -11,13 +11,20 @@
 #include "common/sort/sorter.h"
 #include "tools/prof-db/description.h"
 #include "tools/prof-db/host.h"
+#include "tools/prof-db/key_set.h"
 
 /* The globalTaskIds of annotations on a device start here, above those of all tasks. */
 #define FIRST_MARK_TASK_ID (INT64_C(1) << 40)
 
-/* MEMCPY_INFO has no primary key that would drop repeated rows, so write_copies sorts them and skips repeats.
+/* The sort key is the task's key. String ids are stored in 32 bits, since no file has room for more strings.
  */
-struct copy {
+struct operator_row {
+    struct sort_key key;
+    uint32_t name;
+    uint32_t rest[15]; /* the columns after globalTaskId; a scheduler has only two */
+};
+
+struct copy_row {
     struct sort_key key;
     int64_t bytes, direction;
 };
@@ -25,9 +32,9 @@ struct copy {
 void begin_tasks(struct db_export *export)
 {
     const struct prologue *prologue = export->prologue;
-    db_keep_first(export->tables[TABLE_OPERATORS]);
-    db_keep_first(export->tables[TABLE_SCHEDULERS]);
-    export->copies = sorter_new(sizeof(struct copy));
+    export->operators = (struct descriptions){EMPTY_KEY_SET, sorter_new(sizeof(struct operator_row))};
+    export->schedulers = (struct descriptions){EMPTY_KEY_SET, sorter_new(sizeof(struct operator_row))};
+    export->copies = (struct descriptions){EMPTY_KEY_SET, sorter_new(sizeof(struct copy_row))};
     export->plan = counter_plan_new(prologue);
     export->counter_name_ids = xcalloc(prologue->columns.count + 1, sizeof *export->counter_name_ids);
     for (size_t i = 0; i < prologue->columns.count; i++) {
@@ -53,41 +60,64 @@ static void write_run(struct db_export *export, const struct task *task, int64_t
     db_end_row(table);
 }
 
-static void write_tensors(struct db_export *export, struct db_table *table, const struct tensors *tensors)
+/* Returns room for the task's row, or NULL if an earlier run has described it. */
+static void *describe(struct descriptions *descriptions, const struct task *task, size_t size)
 {
-    db_integer(table, known_text_id(export, tensors->formats));
-    db_integer(table, known_text_id(export, tensors->types));
-    db_integer(table,
-               has_shapes(tensors) ? quoted_text_id(export->strings, tensors->shapes) : export->unknown_id);
+    return key_set_add(&descriptions->keys, task->key) ? sorter_add(descriptions->rows, task->key, 0, size)
+                                                       : NULL;
 }
 
-static void write_operator(struct db_export *export, const struct task *task)
+static uint32_t *put_known(struct db_export *export, uint32_t *next, struct text *text)
 {
-    struct db_table *table = export->tables[TABLE_OPERATORS];
-    db_integer(table, text_id(export->strings, task->name));
-    db_integer(table, (int64_t)task->key);
-    db_integer(table, task->blocks);
-    db_integer(table, task->mix_blocks);
-    db_integer(table, known_text_id(export, task->core));
-    db_integer(table, known_text_id(export, task->op_type));
-    write_tensors(export, table, &task->tensors[TENSOR_INPUTS]);
-    write_tensors(export, table, &task->tensors[TENSOR_OUTPUTS]);
-    db_integer(table, text_id(export->strings, task->attributes));
-    db_integer(table, known_text_id(export, task->state));
-    db_integer(table, known_text_id(export, task->hf32));
-    db_integer(table, known_text_id(export, task->grid_dim));
-    db_integer(table, known_text_id(export, task->block_dim));
-    db_end_row(table);
+    *next = (uint32_t)known_text_id(export, text);
+    return next + 1;
 }
 
-static void write_scheduler(struct db_export *export, const struct task *task)
+static uint32_t *put_tensors(struct db_export *export, uint32_t *next, const struct tensors *tensors)
 {
-    struct db_table *table = export->tables[TABLE_SCHEDULERS];
-    db_integer(table, text_id(export->strings, task->name));
-    db_integer(table, (int64_t)task->key);
-    db_integer(table, known_text_id(export, task->core));
-    db_integer(table, known_text_id(export, task->op_type));
-    db_end_row(table);
+    next = put_known(export, next, tensors->formats);
+    next = put_known(export, next, tensors->types);
+    *next = (uint32_t)(has_shapes(tensors) ? quoted_text_id(export->strings, tensors->shapes)
+                                           : export->unknown_id);
+    return next + 1;
+}
+
+static void describe_operator(struct db_export *export, const struct task *task)
+{
+    struct operator_row *row = describe(&export->operators, task, sizeof *row);
+    if (!row)
+        return;
+    row->name = (uint32_t)text_id(export->strings, task->name);
+    uint32_t *next = row->rest;
+    *next++ = task->blocks;
+    *next++ = task->mix_blocks;
+    next = put_known(export, next, task->core);
+    next = put_known(export, next, task->op_type);
+    next = put_tensors(export, next, &task->tensors[TENSOR_INPUTS]);
+    next = put_tensors(export, next, &task->tensors[TENSOR_OUTPUTS]);
+    *next++ = (uint32_t)text_id(export->strings, task->attributes);
+    next = put_known(export, next, task->state);
+    next = put_known(export, next, task->hf32);
+    next = put_known(export, next, task->grid_dim);
+    put_known(export, next, task->block_dim);
+}
+
+static void describe_scheduler(struct db_export *export, const struct task *task)
+{
+    struct operator_row *row = describe(&export->schedulers, task, sizeof *row);
+    if (!row)
+        return;
+    *row = (struct operator_row){.key = row->key, .name = (uint32_t)text_id(export->strings, task->name)};
+    put_known(export, put_known(export, row->rest, task->core), task->op_type);
+}
+
+static void describe_copy(struct db_export *export, const struct task *task)
+{
+    struct copy_row *row = describe(&export->copies, task, sizeof *row);
+    if (!row)
+        return;
+    row->bytes = (int64_t)task->copy_bytes;
+    row->direction = copy_direction_id(task->copy_direction);
 }
 
 static void write_counters(struct db_export *export, const struct task *task)
@@ -108,16 +138,13 @@ void write_task(struct db_export *export, const struct task *task)
 {
     write_run(export, task, known_text_id(export, task->type));
     if (task->schedules)
-        write_scheduler(export, task);
+        describe_scheduler(export, task);
     else if (task->is_operator)
-        write_operator(export, task);
+        describe_operator(export, task);
     if (task->has_counters)
         write_counters(export, task);
-    if (task->is_copy && task->copy_direction->length > 0) {
-        struct copy *copy = sorter_add(export->copies, task->key, 0, sizeof *copy);
-        copy->bytes = (int64_t)task->copy_bytes;
-        copy->direction = copy_direction_id(task->copy_direction);
-    }
+    if (task->is_copy && task->copy_direction->length > 0)
+        describe_copy(export, task);
 }
 
 void write_device_mark(struct db_export *export, const struct mark *mark)
@@ -130,30 +157,46 @@ void write_device_mark(struct db_export *export, const struct mark *mark)
         .id = mark->task,
         .context = NONE,
         .key = (uint64_t)(FIRST_MARK_TASK_ID + export->device_mark_count++),
-        .origin = {.connection = (uint64_t)mark_connection_id(mark), .model = NONE},
+        .origin = {.connection = (uint64_t)mark_connection_id(mark), .model = mark->model},
     };
     write_run(export, &task, string_id(export->strings, "MsTx"));
 }
 
-static void write_copies(struct db_export *export)
+static void write_operators(struct db_table *table, struct sorter *rows)
 {
-    struct db_table *table = export->tables[TABLE_COPIES];
-    for (const struct copy *copy = sorter_peek(export->copies); copy;) {
-        uint64_t key = copy->key.major;
-        db_integer(table, (int64_t)key);
-        db_integer(table, copy->bytes);
-        db_integer(table, copy->direction);
+    for (const struct operator_row *row; (row = sorter_peek(rows)); sorter_drop(rows)) {
+        db_integer(table, row->name);
+        db_integer(table, (int64_t)row->key.major);
+        for (size_t i = 0; i < table->column_count - 2; i++)
+            db_integer(table, row->rest[i]);
         db_end_row(table);
-        do
-            sorter_drop(export->copies);
-        while ((copy = sorter_peek(export->copies)) && copy->key.major == key);
     }
+}
+
+static void write_copies(struct db_table *table, struct sorter *rows)
+{
+    for (const struct copy_row *row; (row = sorter_peek(rows)); sorter_drop(rows)) {
+        db_integer(table, (int64_t)row->key.major);
+        db_integer(table, row->bytes);
+        db_integer(table, row->direction);
+        db_end_row(table);
+    }
+}
+
+static void free_descriptions(struct descriptions *descriptions)
+{
+    map_free(&descriptions->keys);
+    sorter_free(descriptions->rows);
 }
 
 void finish_tasks(struct db_export *export)
 {
-    write_copies(export);
-    sorter_free(export->copies);
+    write_operators(export->tables[TABLE_OPERATORS], export->operators.rows);
+    write_operators(export->tables[TABLE_SCHEDULERS], export->schedulers.rows);
+    write_copies(export->tables[TABLE_COPIES], export->copies.rows);
+    free_descriptions(&export->operators);
+    free_descriptions(&export->schedulers);
+    free_descriptions(&export->copies);
     counter_plan_free(export->plan);
     free(export->counter_name_ids);
 }

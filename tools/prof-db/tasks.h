@@ -7,7 +7,7 @@
 void begin_tasks(struct db_export *export);
 void write_task(struct db_export *export, const struct task *task);
 void write_device_mark(struct db_export *export, const struct mark *mark);
-/* Writes MEMCPY_INFO, and frees what begin_tasks made. */
+/* Writes the tables that describe tasks, and frees what begin_tasks made. */
 void finish_tasks(struct db_export *export);
 
 #endif
