@@ -81,7 +81,10 @@ extern const char *const copy_direction_names[];
     FIELD(r, U64, copy_bytes) \
     FIELD(r, TEXT, copy_direction)         /* empty if the copy's size is unknown */ \
     FIELD(r, U64, comm_op)                 /* the id of the collective that it belongs to, or 0 */ \
-    OWNER_FIELDS(r)
+    OWNER_FIELDS(r) \
+    FIELD(r, OPTIONAL, request)            /* that of the model's load (0) or execution that launched it */ \
+    FIELD(r, TIME, recorded_ns)            /* of a graph's task: when the host put it into the graph */ \
+    FIELD(r, OPTIONAL, device_kind)        /* the log's number for the task, where it has no device_type */
 
 struct task { TASK_FIELDS(task) };
 
@@ -95,7 +98,23 @@ struct task { TASK_FIELDS(task) };
     FIELD(r, U32, batch) \
     ORIGIN_FIELDS(r) \
     FIELD(r, BOOL, is_operator) \
-    FIELD(r, TIME, run_start_ns)           /* of a run that never ended; 0 if the device logged none */
+    FIELD(r, TIME, run_start_ns)           /* of a run that never ended; 0 if the device logged none */ \
+    FIELD(r, OPTIONAL, context)            /* this and the rest are as in a task */ \
+    FIELD(r, U64, key) \
+    FIELD(r, OPTIONAL, request) \
+    FIELD(r, TEXT, core) \
+    FIELD(r, TEXT, op_type) \
+    FIELD(r, TEXT, state) \
+    FIELD(r, TEXT, hf32) \
+    FIELD(r, U32, blocks) \
+    FIELD(r, U32, mix_blocks) \
+    PART(struct tensors tensors[2]) \
+    PART_FIELD(r, TEXT, tensors[TENSOR_INPUTS].shapes, "input_shapes") \
+    PART_FIELD(r, TEXT, tensors[TENSOR_INPUTS].types, "input_types") \
+    PART_FIELD(r, TEXT, tensors[TENSOR_INPUTS].formats, "input_formats") \
+    PART_FIELD(r, TEXT, tensors[TENSOR_OUTPUTS].shapes, "output_shapes") \
+    PART_FIELD(r, TEXT, tensors[TENSOR_OUTPUTS].types, "output_types") \
+    PART_FIELD(r, TEXT, tensors[TENSOR_OUTPUTS].formats, "output_formats")
 
 struct launch { LAUNCH_FIELDS(launch) };
 
