@@ -88,7 +88,7 @@ static bool load_mhz(const struct directory *directory, const char *key, double 
     return false;
 }
 
-static struct clock make_clock(uint64_t reading, int64_t unix_ns, double mhz)
+struct clock make_clock(uint64_t reading, int64_t unix_ns, double mhz)
 {
     const uint64_t second_ns = 1000000000;
     uint64_t hz = (uint64_t)llround(mhz * 1e6);

@@ -14,6 +14,8 @@ struct clock {
     uint64_t hz;
 };
 
+struct clock make_clock(uint64_t reading, int64_t unix_ns, double mhz);
+
 /* Converts a reading to Unix ns. The result is clamped to [1, TIME_LIMIT), as the reading may be garbage. */
 static inline int64_t clock_time(const struct clock *clock, uint64_t reading)
 {

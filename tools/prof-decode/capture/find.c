@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,10 @@
 #include <unistd.h>
 
 enum { SEARCH_DEPTH = 2, DEVICE_NUMBER_LIMIT = 0xFFFF };
+
+/* A rank's directory has about ten entries. Reading all of a larger one for each capture would be quadratic.
+ */
+enum { RANK_ENTRY_LIMIT = 100 };
 
 void name_list_free(name_list *list)
 {
@@ -51,11 +56,17 @@ static uint32_t number_in(const char *name, const char *prefix, const char *suff
 /* A folder that only happens to be called "host" has nothing that the collector writes. */
 static bool was_collected(const char *capture_path, const char *name)
 {
-    static const char *const signs[] = {"data", "sample.json", "info.json", "start_info"};
+    static const struct {
+        const char *name;
+        bool numbered; /* on a device, the name ends in the device's number */
+    } signs[] = {{"data", false}, {"sample.json", false}, {"info.json", true}, {"start_info", true}};
+    const char *device = strchr(name, '_');
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(signs) && !found; i++) {
         struct stat status;
-        char *path = xasprintf("%s/%s/%s", capture_path, name, signs[i]);
+        char *path = device && signs[i].numbered
+                         ? xasprintf("%s/%s/%s.%s", capture_path, name, signs[i].name, device + 1)
+                         : xasprintf("%s/%s/%s", capture_path, name, signs[i].name);
         found = lstat(path, &status) == 0 || errno == EACCES;
         free(path);
     }
@@ -75,63 +86,154 @@ void list_directories(const char *capture_path, name_list *names)
     name_list_free(&entries);
 }
 
-/* A PROF_* directory without read permission counts as a capture, so that it is reported and not skipped. */
 static bool is_capture(const char *path)
 {
     name_list names = {0};
     list_directories(path, &names);
     bool found = names.count > 0;
     name_list_free(&names);
-    const char *slash = strrchr(path, '/');
-    return found || (slash && strncmp(slash + 1, "PROF_", strlen("PROF_")) == 0 &&
-                     access(path, R_OK | X_OK) != 0 && errno == EACCES);
+    return found;
 }
 
-static void search(const char *path, unsigned depth,
-                   name_list *paths) /* NOLINT(misc-no-recursion): SEARCH_DEPTH bounds it */
+/* The collector names a capture PROF_*, and frameworks put each rank's in a *_ascend_pt or *_ascend_ms. */
+static bool is_named_as_capture(const char *name)
 {
-    if (is_capture(path)) {
-        *ARRAY_PUSH(*paths) = xstrdup(path);
-        return;
-    }
+    return fnmatch("PROF_*", name, 0) == 0;
+}
+
+static bool is_named_as_rank(const char *name)
+{
+    return fnmatch("*_ascend_pt", name, 0) == 0 || fnmatch("*_ascend_ms", name, 0) == 0;
+}
+
+static bool has_entry(const char *path, const char *pattern)
+{
     name_list names = {0};
-    if (depth < SEARCH_DEPTH)
+    bool found = false;
+    list_entries(path, &names);
+    for (size_t i = 0; i < names.count && !found; i++)
+        found = fnmatch(pattern, names.items[i], 0) == 0;
+    name_list_free(&names);
+    return found;
+}
+
+enum entry_kind { ENTRY_OTHER, ENTRY_DIRECTORY, ENTRY_CLOSED };
+
+/* A link that leads nowhere counts as closed, since it may stand for a disk that is not mounted. */
+static enum entry_kind entry_kind(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return ENTRY_CLOSED;
+    if (!S_ISDIR(status.st_mode))
+        return ENTRY_OTHER;
+    return access(path, R_OK | X_OK) == 0 ? ENTRY_DIRECTORY : ENTRY_CLOSED;
+}
+
+bool is_torch_directory(const char *path)
+{
+    struct stat status;
+    char *framework = xasprintf("%s/FRAMEWORK", path);
+    bool found = stat(framework, &status) == 0 && S_ISDIR(status.st_mode);
+    free(framework);
+    char *real = found ? NULL : realpath(path, NULL);
+    name_list names = {0};
+    if (real && fnmatch("*_ascend_pt", real, 0) == 0)
         list_entries(path, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        char *child = xasprintf("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", names.items[i]);
-        search(child, depth + 1, paths);
+    for (size_t i = 0; i < names.count && !found; i++) {
+        char *child = xasprintf("%s/%s", path, names.items[i]);
+        found = is_capture(child);
         free(child);
     }
     name_list_free(&names);
+    free(real);
+    return found;
 }
 
-bool find_captures(const char *path, name_list *paths, struct failure *failure)
+static bool is_profile(const char *path)
+{
+    return is_capture(path) || is_torch_directory(path);
+}
+
+typedef bool path_test(const char *path);
+
+/*
+ * A directory that cannot be read is listed as a capture, so that decoding it fails and names it, if it has
+ * the name of one or of a rank, or if its neighbours turn out to be ranks.
+ */
+static void search_below(const char *path, unsigned depth, path_test *is_wanted,
+                         name_list *paths) /* NOLINT(misc-no-recursion): SEARCH_DEPTH bounds it */
+{
+    name_list names = {0}, closed = {0};
+    bool holds_ranks = false;
+    list_entries(path, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        char *child = xasprintf("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", name);
+        enum entry_kind kind = entry_kind(child);
+        size_t before = paths->count;
+        if (kind == ENTRY_CLOSED ? is_named_as_capture(name) || is_named_as_rank(name)
+                                 : kind == ENTRY_DIRECTORY && is_wanted(child)) {
+            *ARRAY_PUSH(*paths) = xstrdup(child);
+        } else if (kind == ENTRY_CLOSED && strcmp(name, "lost+found") != 0) {
+            *ARRAY_PUSH(closed) = xstrdup(child);
+        } else if (kind == ENTRY_DIRECTORY) {
+            if (depth > 1)
+                search_below(child, depth - 1, is_wanted, paths);
+            holds_ranks |= paths->count > before && !is_named_as_rank(name);
+            /* prof-db names the directories of its databases after their captures. */
+            if (paths->count == before && is_named_as_capture(name) && !has_entry(child, "msprof_*.db"))
+                warning("%s: it has no files of a host or a device, so it is passed over", child);
+        }
+        free(child);
+    }
+    for (size_t i = 0; holds_ranks && i < closed.count; i++)
+        *ARRAY_PUSH(*paths) = xstrdup(closed.items[i]);
+    name_list_free(&closed);
+    name_list_free(&names);
+}
+
+static bool search(const char *path, path_test *is_wanted, name_list *paths, struct failure *failure)
 {
     DIR *directory = opendir(path);
     if (!directory)
         return fail(failure, "%s: %s", path, strerror(errno));
     closedir(directory);
     size_t before = paths->count;
-    search(path, 0, paths);
+    if (is_wanted(path))
+        *ARRAY_PUSH(*paths) = xstrdup(path);
+    else
+        search_below(path, SEARCH_DEPTH, is_wanted, paths);
     return paths->count > before || fail(failure,
                                          "%s: no capture there: give a PROF_* directory, which has host/ or "
                                          "device_N/, or a directory up to two levels above one",
                                          path);
 }
 
+bool find_captures(const char *path, name_list *paths, struct failure *failure)
+{
+    return search(path, is_capture, paths, failure);
+}
+
+bool find_profiles(const char *path, name_list *paths, struct failure *failure)
+{
+    return search(path, is_profile, paths, failure);
+}
+
 unsigned rank_beside(const char *capture_path)
 {
-    name_list names = {0};
     char *parent = xasprintf("%s/..", capture_path);
+    DIR *directory = opendir(parent);
+    free(parent);
+    if (!directory)
+        return UINT32_MAX;
     uint32_t rank = UINT32_MAX;
-    size_t count = 0;
-    list_entries(parent, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        uint32_t number = number_in(names.items[i], "profiler_info_", ".json");
-        count += number != UINT32_MAX;
+    size_t entries = 0, ranks = 0;
+    for (const struct dirent *entry; entries <= RANK_ENTRY_LIMIT && (entry = readdir(directory)); entries++) {
+        uint32_t number = number_in(entry->d_name, "profiler_info_", ".json");
+        ranks += number != UINT32_MAX;
         rank = MIN(rank, number);
     }
-    name_list_free(&names);
-    free(parent);
-    return count == 1 ? rank : UINT32_MAX;
+    closedir(directory);
+    return ranks == 1 && entries <= RANK_ENTRY_LIMIT ? rank : UINT32_MAX;
 }
