@@ -73,7 +73,7 @@ struct text *text_new(struct arena *arena, const char *bytes, size_t length)
     unsigned classes = classify(source, length);
     bool suspect = classes & NEEDS_CHECK || length > TEXT_LIMIT;
     size_t size = suspect ? repair(NULL, source, length) : length;
-    size_t room = size / TEXT_STRIDE * TEXT_STRIDE + TEXT_STRIDE;
+    size_t room = text_padded_size(size);
     struct text *text = arena_alloc(arena, sizeof *text + room);
     char *copy = (char *)(text + 1);
     memset(copy + room - TEXT_STRIDE, 0, TEXT_STRIDE);

@@ -36,6 +36,12 @@ struct text {
     union text_cache cache;
 };
 
+/* How many bytes a text of this length has, with its NUL and padding. */
+static inline size_t text_padded_size(size_t length)
+{
+    return length / TEXT_STRIDE * TEXT_STRIDE + TEXT_STRIDE;
+}
+
 /* It also stands for "unknown". All users share it, and so its cache too. */
 extern struct text empty_text;
 

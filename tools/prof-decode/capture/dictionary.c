@@ -6,7 +6,11 @@
 #include <stdlib.h>
 
 #include "common/base/out.h"
+#include "tools/prof-decode/capture/name_file.h"
 #include "tools/prof-decode/capture/raw_reader.h"
+
+/* The names beyond this many bytes go to a name file. */
+enum { NAME_MEMORY_LIMIT = 8 << 20 };
 
 struct entries {
     const char *file;
@@ -18,7 +22,8 @@ struct entries {
 struct dictionary {
     struct entries hashes, types;
     struct arena arena;
-    struct text_pool other_names; /* those that stand in for an entry */
+    struct name_file *more_hashes; /* NULL unless there are very many */
+    struct text_pool other_names;  /* those that stand in for an entry */
     pthread_mutex_t other_names_lock;
 };
 
@@ -37,13 +42,26 @@ struct entry {
     unsigned gaps;
 };
 
-static struct entry parse_entry(struct dictionary *dictionary, char *line, bool has_levels)
+static struct entry parse_entry(struct arena *arena, char *line, bool has_levels)
 {
     struct entry entry = {0};
     char *name = has_levels ? parse_key(line, '_', &entry.level) : line;
     if (name && (name = parse_key(name, ':', &entry.number)))
-        entry.name = text_new(&dictionary->arena, name, strlen(name));
+        entry.name = text_new(arena, name, strlen(name));
     return entry;
+}
+
+static void add_entry(struct dictionary *dictionary, struct entries *entries, const struct entry *entry)
+{
+    if (entries != &dictionary->hashes || dictionary->arena.total < NAME_MEMORY_LIMIT) {
+        *(struct text **)map_insert(&entries->names, entry->number, entry->level, NULL) =
+            text_new(&dictionary->arena, entry->name->bytes, entry->name->length);
+        return;
+    }
+    if (!dictionary->more_hashes)
+        dictionary->more_hashes = name_file_new();
+    map_remove(&entries->names, entry->number, 0);
+    name_file_add(dictionary->more_hashes, entry->number, entry->name);
 }
 
 static void read_entries(struct dictionary *dictionary, struct directory *host, struct entries *entries,
@@ -53,20 +71,24 @@ static void read_entries(struct dictionary *dictionary, struct directory *host, 
     entries->present |= file != NULL;
     struct raw_reader *reader = raw_open(file, NULL);
     struct entry last = {0};
-    for (bool more = true; more;) {
+    struct arena recent[2] = {0}; /* for the names of this line and the last, in turn */
+    for (bool more = true, turn = false; more; turn = !turn) {
         char *line = raw_line(reader);
-        struct entry entry = line ? parse_entry(dictionary, line, has_levels) : (struct entry){0};
+        arena_clear(&recent[turn]);
+        struct entry entry = line ? parse_entry(&recent[turn], line, has_levels) : (struct entry){0};
         if (line && *line && !entry.name)
             raw_reject(reader);
         /* Garbage that begins inside a name makes it invalid UTF-8, and then spoils the next line. */
         if (last.name && raw_gaps(reader) != last.gaps && strstr(last.name->bytes, "\xEF\xBF\xBD"))
             raw_reject(reader);
         else if (last.name)
-            *(struct text **)map_insert(&entries->names, last.number, last.level, NULL) = last.name;
+            add_entry(dictionary, entries, &last);
         last = entry;
         last.gaps = raw_gaps(reader);
         more = line != NULL;
     }
+    arena_free(&recent[0]);
+    arena_free(&recent[1]);
     raw_close(reader);
 }
 
@@ -80,7 +102,15 @@ struct dictionary *dictionary_read(struct directory *host)
         read_entries(dictionary, host, &dictionary->hashes, aging, false);
         read_entries(dictionary, host, &dictionary->types, aging, true);
     }
+    if (dictionary->more_hashes)
+        name_file_finish(dictionary->more_hashes);
     return dictionary;
+}
+
+void names_used(const struct capture_files *files)
+{
+    if (files->dictionary->more_hashes)
+        name_file_used(files->dictionary->more_hashes);
 }
 
 struct text *intern_name(const struct capture_files *files, const char *name)
@@ -99,16 +129,22 @@ struct text *decimal_text(const struct capture_files *files, uint64_t number)
     return intern_name(files, digits);
 }
 
+static inline struct text *find_hash(const struct dictionary *dictionary, uint64_t hash)
+{
+    struct text **name = map_find(&dictionary->hashes.names, hash, 0);
+    return name ? *name : dictionary->more_hashes ? name_file_find(dictionary->more_hashes, hash) : NULL;
+}
+
 bool hash_is_known(const struct capture_files *files, uint64_t hash)
 {
-    return map_find(&files->dictionary->hashes.names, hash, 0) != NULL;
+    return find_hash(files->dictionary, hash) != NULL;
 }
 
 struct text *hashed_name(const struct capture_files *files, uint64_t hash)
 {
-    struct text **name = map_find(&files->dictionary->hashes.names, hash, 0);
+    struct text *name = find_hash(files->dictionary, hash);
     if (name)
-        return *name;
+        return name;
     if (hash)
         files->dictionary->hashes.missed = true;
     return decimal_text(files, hash);
@@ -167,6 +203,7 @@ void dictionary_free(struct dictionary *dictionary)
     map_free(&dictionary->hashes.names);
     map_free(&dictionary->types.names);
     arena_free(&dictionary->arena);
+    name_file_free(dictionary->more_hashes);
     text_pool_free(&dictionary->other_names);
     pthread_mutex_destroy(&dictionary->other_names_lock);
     free(dictionary);

@@ -13,6 +13,9 @@
 /* Real captures stay far below these limits, which bound memory when a damaged call seems never to end. */
 enum { DEPTH_LIMIT = 32, WAITING_LIMIT = 1 << 14 };
 
+/* Idle threads are forgotten whenever the number of threads has grown by this many, and has doubled. */
+enum { THREAD_SWEEP_STEP = 1024 };
+
 struct thread {
     ARRAY(struct frame *) frames;                  /* outermost first */
     int64_t acl_end, model_end, communication_end; /* of the level's last call that opened a frame */
@@ -21,6 +24,7 @@ struct thread {
 struct walk {
     struct host_reports *reports;
     struct map threads;
+    size_t threads_after_sweep;
     struct batches batches;
     struct thread *last_thread;
     uint32_t last_thread_id;
@@ -83,6 +87,25 @@ static void close_before(struct walk *walk, struct thread *thread, int64_t time_
             close_frame(walk, thread, index);
 }
 
+/* A thread that has ended would keep its last call open, with all that waits in it. */
+static void forget_idle_threads(struct walk *walk, int64_t now_ns)
+{
+    if (walk->threads.count < 2 * walk->threads_after_sweep + THREAD_SWEEP_STEP)
+        return;
+    for (size_t i = 0; i < walk->threads.count; i++)
+        close_before(walk, map_value_at(&walk->threads, i), now_ns);
+    for (size_t i = walk->threads.count; i--;) {
+        struct thread *thread = map_value_at(&walk->threads, i);
+        if (thread->frames.count ||
+            MAX(thread->acl_end, MAX(thread->model_end, thread->communication_end)) > now_ns)
+            continue;
+        free(thread->frames.items);
+        map_remove(&walk->threads, map_key_at(&walk->threads, i)[0], 0);
+    }
+    walk->threads_after_sweep = walk->threads.count;
+    walk->last_thread = NULL;
+}
+
 /*
  * Whether details can belong to this call. They can belong to every node call, and to the outermost call
  * at the ACL, model and communication levels.
@@ -126,6 +149,7 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_d
     if (kind->level == LEVEL_RUNTIME)
         return;
     uint32_t request = kind->level == LEVEL_MODEL ? take_request(walk->reports->calls) : 0;
+    forget_idle_threads(walk, call_begin(call));
     struct thread *thread = find_thread(walk, call->thread);
     if (!opens_frame(thread, call, kind->level))
         return;
@@ -294,6 +318,7 @@ static void place_copies(struct walk *walk)
 
 static void take_detail(struct walk *walk, const struct call_detail *detail)
 {
+    forget_idle_threads(walk, (int64_t)detail->key.major);
     struct thread *thread = find_thread(walk, detail->thread);
     close_before(walk, thread, (int64_t)detail->key.major);
     bool of_comm_tasks = detail->kind == DETAIL_COMM_TASK || detail->kind == DETAIL_CONTEXT_RANGE;

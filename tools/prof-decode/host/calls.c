@@ -11,8 +11,9 @@ enum { LEVEL_AT = 2, TYPE_AT = 4, THREAD_AT = 8, REQUEST_AT = 12, BEGIN_AT = 16,
 static const struct layout api_layout = {.size = 40, .recognize = has_host_magic, .checks_suspects = true};
 
 static const char *const acl_families[] = {
-    [1] = "ACL_OP",      [2] = "ACL_MODEL", [3] = "ACL_RTS",  [4] = "ACL_OTHERS", [5] = "ACL_NN",
-    [6] = "ACL_ASCENDC", [7] = "HOST_HCCL", [9] = "ACL_DVPP", [10] = "ACL_GRAPH", [11] = "ACL_ATB",
+    [1] = "ACL_OP",     [2] = "ACL_MODEL",   [3] = "ACL_RTS",   [4] = "ACL_OTHERS",
+    [5] = "ACL_NN",     [6] = "ACL_ASCENDC", [7] = "HOST_HCCL", [9] = "ACL_DVPP",
+    [10] = "ACL_GRAPH", [11] = "ACL_ATB",    [12] = "ACL_HIXL",
 };
 
 static struct call_kind describe_kind(struct calls *calls, uint32_t level, uint32_t type)
@@ -135,10 +136,12 @@ struct calls *calls_read(const struct capture_files *files)
 /* A model's load, and the calls of its thread inside it, are shown even if they precede the collection. */
 static bool belongs_to_load(struct calls *calls, const struct call *call)
 {
-    int64_t *load_end = map_insert(&calls->load_ends, call->thread, 0, NULL);
-    if (calls->kinds.items[call->kind].is_model_load)
-        *load_end = MAX(*load_end, call_end(call));
-    return call_end(call) <= *load_end;
+    if (calls->kinds.items[call->kind].is_model_load) {
+        int64_t *latest = map_insert(&calls->load_ends, call->thread, 0, NULL);
+        *latest = MAX(*latest, call_end(call));
+    }
+    const int64_t *load_end = map_find(&calls->load_ends, call->thread, 0);
+    return load_end && call_end(call) <= *load_end;
 }
 
 void call_to_record(struct calls *calls, const struct call *call, uint64_t connection, struct record *record)
