@@ -212,7 +212,7 @@ static const struct {
 struct sorter *call_details_read(struct host_reports *reports)
 {
     struct detail_source source = {.reports = reports, .details = sorter_new(0)};
-    tracks_read(reports->files, source.details);
+    tracks_read(reports, source.details);
     read_tensor_file(&source, false);
     read_tensor_file(&source, true);
     for (size_t i = 0; i < COUNT_OF(detail_files); i++) {

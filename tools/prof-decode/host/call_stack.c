@@ -5,6 +5,7 @@
 
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/batches.h"
+#include "tools/prof-decode/host/captured_graphs.h"
 #include "tools/prof-decode/host/collective_tasks.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/operators.h"
@@ -190,7 +191,7 @@ static void read_launch_sizes(struct host_reports *reports, const struct track_d
         launch->block_dim =
             text_keep(reports->files->texts, text_format(&scratch, "%u,%u,%u", sizes[3], sizes[4], sizes[5]));
         arena_free(&scratch);
-    } else if (launch->kind->computes) {
+    } else if (launch->kind->reports_blocks) {
         pending->has_blocks = true;
         launch->op.blocks = sizes[LAUNCH_BLOCKS];
         launch->op.mix_blocks = launch->op.blocks * (sizes[LAUNCH_FLAGS] & LAUNCH_MIX_RATIO_MASK);
@@ -203,9 +204,8 @@ static void start_launch(struct walk *walk, const struct thread *thread, const s
     struct host_reports *reports = walk->reports;
     struct task_address address = {track->device, track->stream, host_task_id(reports->files, track->id)};
     const struct frame *model_call = enclosing(thread, thread->frames.count, LEVEL_MODEL);
-    uint32_t model = model_call
-                         ? model_call->model
-                         : captured_model(reports->graphs, address, batch, (int64_t)track->head.key.major);
+    uint32_t model = model_call ? model_call->model
+                                : captured_model(reports->captured, address, (int64_t)track->head.key.major);
     *pending =
         (struct pending_launch){.launch = {
                                     .key = {address_key(reports->files, address), track->head.key.major},

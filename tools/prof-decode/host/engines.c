@@ -17,12 +17,28 @@ enum {
 
 enum { ENGINE_STREAM_LIMIT = 8 };
 
-struct engines *engines_read(struct directory *host)
+/* compact.stream_sq_info. The status is 0 when a stream gets its queue, and 1 when it is destroyed. */
+enum { QUEUE_STATUS_AT = 24, QUEUE_STREAM_AT = 28, QUEUE_AT = 32 };
+
+static void read_queues(struct engines *engines, const struct capture_files *files)
+{
+    struct host_reader reader = {
+        .host = files->host, .name = "compact.stream_sq_info", .layout = &compact_layout};
+    for (const uint8_t *record; (record = host_record(&reader));) {
+        if (u16_at(record, QUEUE_STATUS_AT) > 1)
+            raw_reject(reader.raw);
+        else if (has_wide_ids(files) && engine_on_stream(engines, u16_at(record, QUEUE_AT)))
+            map_insert(&engines->queues, u16_at(record, QUEUE_AT), u16_at(record, QUEUE_STREAM_AT), NULL);
+    }
+}
+
+struct engines *engines_read(const struct capture_files *files)
 {
     struct engines *engines = xmalloc(sizeof *engines);
-    *engines = (struct engines){MAP_OF(struct engine), MAP_OF(uint32_t), NONE};
+    *engines =
+        (struct engines){.by_stream = MAP_OF(struct engine), .owners = MAP_OF(uint32_t), .global_rank = NONE};
     struct host_reader reader = {
-        .host = host, .name = "additional.mc2_comm_info", .layout = &additional_layout};
+        .host = files->host, .name = "additional.mc2_comm_info", .layout = &additional_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
         uint32_t stream = u32_at(record, ENGINE_KFC_STREAM_AT) & 0xFFFF;
         uint32_t count = u32_at(record, ENGINE_STREAM_COUNT_AT);
@@ -35,7 +51,40 @@ struct engines *engines_read(struct directory *host)
             *(uint32_t *)map_insert(&engines->owners, owned, 0, NULL) = stream;
         }
     }
+    read_queues(engines, files);
     return engines;
+}
+
+void engines_note_kernel(struct engines *engines, uint32_t stream)
+{
+    map_insert(&engines->kernel_streams, stream, 0, NULL);
+}
+
+static uint32_t kfc_stream(const struct engines *engines, uint32_t number)
+{
+    if (map_find(&engines->kernel_streams, number, 0))
+        return number;
+    for (size_t i = 0; i < engines->queues.count; i++) {
+        const uint64_t *key = map_key_at(&engines->queues, i);
+        if (key[0] == number && map_find(&engines->kernel_streams, key[1], 0))
+            return (uint32_t)key[1];
+    }
+    return number;
+}
+
+void engines_resolve_queues(struct engines *engines)
+{
+    struct map listed = engines->by_stream;
+    engines->by_stream = MAP_OF(struct engine);
+    for (size_t i = 0; i < listed.count; i++)
+        *(struct engine *)map_insert(&engines->by_stream,
+                                     kfc_stream(engines, (uint32_t)map_key_at(&listed, i)[0]), 0, NULL) =
+            *(const struct engine *)map_value_at(&listed, i);
+    map_free(&listed);
+    for (size_t i = 0; i < engines->owners.count; i++) {
+        uint32_t *owner = map_value_at(&engines->owners, i);
+        *owner = kfc_stream(engines, *owner);
+    }
 }
 
 const struct engine *engine_on_stream(const struct engines *engines, uint32_t stream)
@@ -64,5 +113,7 @@ void engines_free(struct engines *engines)
 {
     map_free(&engines->by_stream);
     map_free(&engines->owners);
+    map_free(&engines->queues);
+    map_free(&engines->kernel_streams);
     free(engines);
 }

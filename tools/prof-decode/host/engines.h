@@ -5,7 +5,7 @@
 #ifndef PROF_DECODE_HOST_ENGINES_H
 #define PROF_DECODE_HOST_ENGINES_H
 
-#include "tools/prof-decode/capture/directory.h"
+#include "tools/prof-decode/capture/task_address.h"
 
 struct engine {
     uint64_t group;
@@ -13,12 +13,21 @@ struct engine {
 };
 
 struct engines {
-    struct map by_stream; /* struct engine, by KFC stream */
-    struct map owners;    /* the KFC stream, by a stream that tasks are put on */
-    uint32_t global_rank; /* the capture's rank in the whole job, or NONE */
+    struct map by_stream;      /* struct engine, by KFC stream */
+    struct map owners;         /* the KFC stream, by a stream that tasks are put on */
+    uint32_t global_rank;      /* the capture's rank in the whole job, or NONE */
+    struct map queues;         /* the keys are a hardware queue and a stream that had it */
+    struct map kernel_streams; /* those on which AI CPU kernels were launched */
 };
 
-struct engines *engines_read(struct directory *host);
+struct engines *engines_read(const struct capture_files *files);
+/* Notes that the host launched an AI CPU kernel on this stream. */
+void engines_note_kernel(struct engines *engines, uint32_t stream);
+/*
+ * With wide ids, the table may give a KFC stream by the number of its hardware queue. Once all kernels are
+ * noted, this corrects those: such a number is no stream of AI CPU kernels, and the queue's stream is one.
+ */
+void engines_resolve_queues(struct engines *engines);
 /* Returns the engine whose kernels run on this stream, or NULL. */
 const struct engine *engine_on_stream(const struct engines *engines, uint32_t stream);
 /* Returns the KFC stream of the engine that puts tasks on this stream, or NONE. */

@@ -1,25 +1,11 @@
-/* What the host says about models, captured graphs and streams as a whole. */
+/* What the host says about models and their logical streams. */
 #ifndef PROF_DECODE_HOST_GRAPHS_H
 #define PROF_DECODE_HOST_GRAPHS_H
 
 #include "common/stream/stream.h"
 #include "tools/prof-decode/host/launch.h"
 
-/* A kernel of a captured graph. */
-struct captured_kernel {
-    struct operator_description op;
-    struct text *attributes;
-    uint32_t model;
-    bool hf32;
-};
-
-struct graphs *graphs_read(const struct capture_files *files, struct task_kinds *task_kinds,
-                           struct tensor_store *tensors);
-/* Returns the description of the captured kernel at that address, or NULL. */
-const struct captured_kernel *captured_kernel(const struct graphs *graphs, struct task_address address);
-/* The model that was being captured on the stream, or NONE. */
-uint32_t captured_model(const struct graphs *graphs, struct task_address address, uint32_t batch,
-                        int64_t time_ns);
+struct graphs *graphs_read(const struct capture_files *files);
 /* Returns the logical stream of which this physical stream is a part, or NONE. */
 uint32_t logical_stream(const struct graphs *graphs, uint32_t stream);
 void graphs_add_model_call(struct graphs *graphs, uint32_t model, uint32_t thread, int64_t begin_ns,

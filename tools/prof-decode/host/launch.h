@@ -31,6 +31,7 @@ struct task_kind {
     struct text *core; /* of a kernel that has no other description; NULL if such a task is no kernel */
     bool computes;     /* inside a node call, such a task runs the operator */
     bool takes_contexts, is_ffts_plus, is_mix, is_simt;
+    bool reports_blocks; /* a long track has its blocks; for other types those bytes are left over */
     bool is_copy, executes_model;
     bool spanning; /* see `spanning` in struct task */
 };

@@ -1,5 +1,6 @@
 #include "tools/prof-decode/host/operators.h"
 
+#include "tools/prof-decode/host/captured_graphs.h"
 #include "tools/prof-decode/host/engines.h"
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
@@ -244,7 +245,7 @@ void add_lone_launch(struct host_reports *reports, struct pending_launch *pendin
     struct task_address address = key_address(launch->key.major);
     address.stream = launch->stream;
     const struct captured_kernel *captured =
-        launch->kind->core ? captured_kernel(reports->graphs, address) : NULL;
+        launch->kind->core ? captured_kernel(reports->captured, address, (int64_t)launch->key.minor) : NULL;
     if (captured || (launch->kind->core && launch->kernel)) {
         describe_bare_kernel(reports, pending, captured);
         if (launch->kind->is_mix && tasks_have_contexts(reports->files)) {

@@ -3,7 +3,10 @@
 
 #include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/host/captured_graphs.h"
+#include "tools/prof-decode/host/engines.h"
 #include "tools/prof-decode/host/queued_tasks.h"
+#include "tools/prof-decode/host/task_kinds.h"
 
 /* compact.task_track. The payload's length tells whether the kernel and the launch sizes are there. */
 enum {
@@ -17,7 +20,7 @@ enum {
 /* compact.task_track_v2 differs in these. Its stream has 32 bits, but device records have room for only 16.
  */
 enum { TRACK_V2_STREAM_AT = 28, TRACK_V2_ID_AT = 32, TRACK_V2_TYPE_AT = 36 };
-enum { LONG_TRACK_LENGTH = 40, NAMELESS_TRACK_LENGTH = 16, DEVICE_KIND_SHIFT = 12, DEVICE_KIND_DPU = 1 };
+enum { LONG_TRACK_LENGTH = 40, NAMELESS_TRACK_LENGTH = 16 };
 
 static const struct layout track_layout = {.size = 64, .recognize = has_host_magic, .checks_suspects = true};
 
@@ -40,10 +43,24 @@ static struct track_detail parse_track(const struct capture_files *files, const 
     return track;
 }
 
-static void add_track(struct sorter *details, const struct track_detail *track)
+static void add_track(struct host_reports *reports, struct sorter *details, const struct track_detail *track)
 {
-    if (track->type != TRACK_MAINTENANCE && track->device >> DEVICE_KIND_SHIFT != DEVICE_KIND_DPU)
-        *(struct track_detail *)sorter_add(details, track->head.key.major, 0, sizeof *track) = *track;
+    uint64_t time = track->head.key.major;
+    if (track->type == TRACK_MAINTENANCE)
+        return;
+    if (track->device >> DEVICE_KIND_SHIFT == DEVICE_KIND_DPU) {
+        struct dpu_kernel *kernel =
+            sorter_add(reports->dpu_kernels, dpu_key(track->device, track->id), time, sizeof *kernel);
+        kernel->name = track->kernel;
+        return;
+    }
+    if (destroys_stream(track))
+        captured_stream_destroyed(reports->captured, (struct task_address){track->device, track->stream, 0},
+                                  (int64_t)time);
+    else if (reports->engines->queues.count &&
+             task_kind(reports->task_kinds, track->type)->core == core_name(reports->task_kinds, CORE_AI_CPU))
+        engines_note_kernel(reports->engines, track->stream);
+    *(struct track_detail *)sorter_add(details, time, 0, sizeof *track) = *track;
 }
 
 static uint64_t identity(const struct capture_files *files, const struct track_detail *track)
@@ -57,15 +74,16 @@ static uint64_t identity(const struct capture_files *files, const struct track_d
  * task_track cancels one v2 track with the same address and type, and only the remaining v2 tracks are
  * added.
  */
-void tracks_read(const struct capture_files *files, struct sorter *details)
+void tracks_read(struct host_reports *reports, struct sorter *details)
 {
+    const struct capture_files *files = reports->files;
     struct sorter *repeats = sorter_new(sizeof(struct track_detail));
     struct map originals = MAP_OF(uint64_t); /* counts the first-version tracks of each v2 task */
     struct host_reader reader = {
         .host = files->host, .name = "compact.task_track_v2", .layout = &compact_layout};
     for (const uint8_t *record; (record = host_record(&reader));) {
         struct track_detail track = parse_track(files, &reader, record, true);
-        add_track(repeats, &track);
+        *(struct track_detail *)sorter_add(repeats, track.head.key.major, 0, 0) = track;
         map_insert(&originals, identity(files, &track), track.type, NULL);
     }
 
@@ -76,7 +94,7 @@ void tracks_read(const struct capture_files *files, struct sorter *details)
             continue;
         }
         struct track_detail track = parse_track(files, &reader, record, false);
-        add_track(details, &track);
+        add_track(reports, details, &track);
         uint64_t *count = map_find(&originals, identity(files, &track), track.type);
         if (count)
             ++*count;
@@ -87,8 +105,9 @@ void tracks_read(const struct capture_files *files, struct sorter *details)
         if (*count)
             --*count;
         else
-            add_track(details, track);
+            add_track(reports, details, track);
     }
     map_free(&originals);
     sorter_free(repeats);
+    engines_resolve_queues(reports->engines);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/host/calls.h"
+#include "tools/prof-decode/host/captured_graphs.h"
 #include "tools/prof-decode/host/collective.h"
 #include "tools/prof-decode/host/engines.h"
 #include "tools/prof-decode/host/graphs.h"
@@ -14,10 +15,12 @@ struct host_reports *host_read_tables(const struct capture_files *files)
     *reports = (struct host_reports){.files = files,
                                      .task_kinds = task_kinds_new(files),
                                      .tensors = tensor_store_new(),
-                                     .engines = engines_read(files->host),
+                                     .engines = engines_read(files),
                                      .launches = sorter_new(0),
+                                     .dpu_kernels = sorter_new(0),
                                      .collectives = sorter_new(sizeof(struct collective))};
-    reports->graphs = graphs_read(files, reports->task_kinds, reports->tensors);
+    reports->graphs = graphs_read(files);
+    reports->captured = captured_graphs_read(files, reports->task_kinds, reports->tensors);
     return reports;
 }
 
@@ -26,9 +29,11 @@ void host_reports_free(struct host_reports *reports)
     task_kinds_free(reports->task_kinds);
     tensor_store_free(reports->tensors);
     graphs_free(reports->graphs);
+    captured_graphs_free(reports->captured);
     engines_free(reports->engines);
     calls_free(reports->calls);
     sorter_free(reports->launches);
+    sorter_free(reports->dpu_kernels);
     sorter_free(reports->collectives);
     free(reports);
 }

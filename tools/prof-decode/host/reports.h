@@ -11,11 +11,13 @@ struct host_reports {
     struct task_kinds *task_kinds;
     struct tensor_store *tensors;
     struct graphs *graphs;
+    struct captured_graphs *captured;
     struct engines *engines;
 
     struct calls *calls;
     struct sorter *launches;    /* struct launch_item, by address and time */
     struct sorter *collectives; /* struct collective, by identity */
+    struct sorter *dpu_kernels; /* struct dpu_kernel of host/queued_tasks.h */
     uint64_t last_task_key;
     bool has_copy_sizes;
     bool launches_lost; /* the task tracks or the calls are damaged */

@@ -18,16 +18,18 @@ static const char *const core_names[CORE_COUNT] = {
 
 enum { NO_CORE = CORE_COUNT };
 
+#define CORE_KERNEL .computes = true, .takes_contexts = true, .reports_blocks = true
+
 /* Any other type is a plain task, or an operator's kernel if its name starts with KERNEL. */
 static const struct {
     const char *name;
     unsigned core;
     struct task_kind traits;
 } special_kinds[] = {
-    {"KERNEL_AICORE", CORE_AI_CORE, {.computes = true, .takes_contexts = true}},
-    {"KERNEL_AIVEC", CORE_AI_VECTOR, {.computes = true, .takes_contexts = true}},
-    {"KERNEL_MIX_AIC", CORE_MIX_AIC, {.computes = true, .takes_contexts = true, .is_mix = true}},
-    {"KERNEL_MIX_AIV", CORE_MIX_AIV, {.computes = true, .takes_contexts = true, .is_mix = true}},
+    {"KERNEL_AICORE", CORE_AI_CORE, {CORE_KERNEL}},
+    {"KERNEL_AIVEC", CORE_AI_VECTOR, {CORE_KERNEL}},
+    {"KERNEL_MIX_AIC", CORE_MIX_AIC, {CORE_KERNEL, .is_mix = true}},
+    {"KERNEL_MIX_AIV", CORE_MIX_AIV, {CORE_KERNEL, .is_mix = true}},
     {"KERNEL_SIMT",
      CORE_AI_VECTOR,
      {.computes = true, .takes_contexts = true, .is_simt = true, .spanning = true}},
