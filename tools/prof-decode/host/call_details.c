@@ -99,6 +99,8 @@ static void read_tensor_file(struct detail_source *source, bool aging)
         detail->name = hashed_name(source->reports->files, u64_at(record, TENSORS_NAME_AT));
         detail->tensors = tensors_add(source->reports->tensors, record + TENSORS_ENTRIES_AT, count);
         detail->is_doubtful = after_gap;
+        int64_t *last_ns = &source->reports->last_tensors_ns[aging];
+        *last_ns = MAX(*last_ns, (int64_t)detail->head.key.major);
         unfinished = may_continue(record, count) ? detail : NULL;
         gaps = raw_gaps(raw);
     }

@@ -69,6 +69,7 @@ static void add_waiting_launches(struct walk *walk, const struct thread *thread,
 static void close_frame(struct walk *walk, struct thread *thread, size_t index)
 {
     struct frame **frames = thread->frames.items;
+    walk->reports->idle_operators += frames[index]->latest_operator && !frames[index]->has_tasks;
     /* An inner call that outlasts its node must still hand its comm tasks over to it. */
     for (size_t inner = thread->frames.count; inner-- > index;)
         if (inner == index ||
@@ -132,7 +133,7 @@ static struct frame *new_frame(struct walk *walk)
     frame->members.count = frame->contexts.count = frame->comm_tasks.count = frame->ranges.count = 0;
     frame->latest_operator = frame->latest_tensors = frame->latest_contexts = 0;
     frame->attributes = NULL;
-    frame->has_collective_info = frame->has_comm_tasks = false;
+    frame->has_collective_info = frame->has_comm_tasks = frame->has_tasks = false;
     return frame;
 }
 
@@ -239,6 +240,8 @@ static void place_launch(struct walk *walk, const struct thread *thread, struct 
     struct frame *node = enclosing(thread, depth, LEVEL_NODE);
     struct frame *communication = enclosing(thread, depth, LEVEL_COMMUNICATION);
     struct frame *owner = NULL;
+    if (node)
+        node->has_tasks = true;
     if (node && communication && depth_of(thread, node) < depth_of(thread, communication))
         owner = communication;
     else if (node && launch->kind->computes && !node->kind->is_step_info &&
@@ -333,6 +336,8 @@ static void take_detail(struct walk *walk, const struct call_detail *detail)
             comm_tasks_take_detail(frame, detail);
         else
             node_take_detail(walk->reports, frame, detail);
+    } else if (detail->kind == DETAIL_OPERATOR) {
+        walk->reports->stray_operators++;
     } else if (detail->kind == DETAIL_COLLECTIVE) {
         /* The collective's node call is lost. It is counted, so that later ones keep their numbers. */
         collective_launched(walk->reports,

@@ -54,7 +54,7 @@ struct frame {
     size_t latest_operator, latest_tensors, latest_contexts;
     struct text *attributes;
     struct collective_info collective;
-    bool has_collective_info, has_comm_tasks, replayed;
+    bool has_tasks, has_collective_info, has_comm_tasks, replayed;
     uint32_t device, rank_count, local_rank, comm_task_model;
 
     /* A communication call. */

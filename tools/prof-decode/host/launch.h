@@ -75,6 +75,7 @@ struct launch_item {
     bool replayed : 1; /* a loaded or captured graph holds it */
     bool captured : 1; /* its description is that of a captured graph */
     bool is_comm_task : 1, master : 1;
+    bool lacks_operator : 1, lacks_tensors : 1, lacks_blocks : 1; /* the host should have reported them */
     bool in_model_call : 1;
 
     /* EXTENT_RARE */

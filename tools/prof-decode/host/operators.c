@@ -89,10 +89,22 @@ static void classify(struct host_reports *reports, struct launch_item *launch)
 static void set_description(struct pending_launch *pending, struct operator_description op)
 {
     if (pending->has_blocks) {
+        pending->launch.lacks_blocks = !pending->launch.op.blocks;
         op.blocks = pending->launch.op.blocks;
         op.mix_blocks = pending->launch.op.mix_blocks;
     }
     pending->launch.op = op;
+}
+
+/*
+ * The operator library and the graph engine report the tensors of their operators, but a program that launches
+ * its own kernels need not. Only the end of the file is judged, since a gap in it is reported anyway.
+ */
+static bool has_lost_tensors(const struct host_reports *reports, const struct frame *node,
+                             const struct operator_detail *detail, const struct launch_item *launch)
+{
+    return reports->last_tensors_ns[detail->head.aging] <= node->begin_ns && detail->core != CORE_COMMUNICATION &&
+           (launch->model != NONE || text_starts_with(detail->name, "aclnn"));
 }
 
 /*
@@ -121,6 +133,7 @@ static bool describe(struct host_reports *reports, const struct frame *node, siz
     set_description(pending, (struct operator_description){
                                  detail->name, detail->type, core_name(reports->task_kinds, detail->core),
                                  tensors, detail->blocks, (uint32_t)detail->blocks * detail->ratio});
+    pending->launch.lacks_tensors = !tensors && has_lost_tensors(reports, node, detail, &pending->launch);
     pending->launch.is_static = detail->head.aging ? ANSWER_NO : ANSWER_YES;
     pending->launch.hf32 = detail->hf32 ? ANSWER_YES : ANSWER_NO;
     pending->launch.attributes = node->attributes;
@@ -136,6 +149,8 @@ static void add_kernel(struct host_reports *reports, const struct frame *node, c
         launch->has_flow = true;
         if (launch->schedules && outer)
             launch->collective = outer->connection;
+    } else {
+        launch->lacks_operator = launch->kind->core || launch->context != NONE;
     }
     launch_add(reports, launch);
 }
@@ -155,6 +170,7 @@ static void add_comm_task_kernel(struct host_reports *reports, const struct fram
         launch->computing = !launch->listed && !text_ends_with(own.name, "AicpuKernel");
         launch->has_flow = true;
     } else {
+        launch->lacks_operator = text_ends_with(own.name, "AivKernel");
         launch->op.name = NULL;
     }
     launch_add(reports, launch);
