@@ -7,9 +7,10 @@
 #include "tools/prof-comm/read_capture.h"
 
 static const char help[] =
-    "usage: prof-comm [--table time|bandwidth|matrix] [--ranks] [--format FORMAT] [STREAM...]\n"
+    "usage: prof-comm [--table time|bandwidth|matrix] [--by step] [--ranks] [--format FORMAT]\n"
+    "                 [STREAM...]\n"
     "       prof-comm --table ranks|links [--format FORMAT] [STREAM...]\n"
-    "       prof-comm -o DIR [--rule LIST] [--type text|db] [--ranks] [STREAM...]\n"
+    "       prof-comm -o DIR [--rule LIST] [--type text|db] [--by step] [--ranks] [STREAM...]\n"
     "       prof-comm --digest [STREAM...]\n"
     "Tell whether collectives spend their time moving data, waiting for another rank, or idle.\n"
     "\n"
@@ -18,6 +19,8 @@ static const char help[] =
     "  --table matrix     the same by pair of ranks\n"
     "  --table ranks      the ranks of a job, the likeliest straggler first\n"
     "  --table links      the links of a job, the slowest for its transport first\n"
+    "  --by step          sum the operators of each of PyTorch's steps; with -o, write\n"
+    "                     torch_npu's two JSON files and analysis.db\n"
     "  --ranks            take several captures: add a rank column, or write DIR/rank_N\n"
     "  --format FORMAT    csv, json, markdown or table; by default table on a terminal, else csv\n"
     "  -o, --output DIR   write communication.json, communication_matrix.json and\n"
@@ -34,14 +37,20 @@ enum {
     OPTION_FORMAT,
     OPTION_RULE,
     OPTION_TYPE,
-    OPTION_DIGEST
+    OPTION_DIGEST,
+    OPTION_BY
 };
 
 static const struct option long_options[] = {
-    {"table", required_argument, NULL, OPTION_TABLE},   {"ranks", no_argument, NULL, OPTION_RANKS},
-    {"format", required_argument, NULL, OPTION_FORMAT}, {"output", required_argument, NULL, 'o'},
-    {"rule", required_argument, NULL, OPTION_RULE},     {"type", required_argument, NULL, OPTION_TYPE},
-    {"digest", no_argument, NULL, OPTION_DIGEST},       CLI_COMMON_OPTIONS,
+    {"table", required_argument, NULL, OPTION_TABLE},
+    {"ranks", no_argument, NULL, OPTION_RANKS},
+    {"format", required_argument, NULL, OPTION_FORMAT},
+    {"output", required_argument, NULL, 'o'},
+    {"rule", required_argument, NULL, OPTION_RULE},
+    {"type", required_argument, NULL, OPTION_TYPE},
+    {"digest", no_argument, NULL, OPTION_DIGEST},
+    {"by", required_argument, NULL, OPTION_BY},
+    CLI_COMMON_OPTIONS,
 };
 
 static const struct cli cli = {"prof-comm", help, "o:", long_options};
@@ -58,7 +67,7 @@ static const char *const table_names[] = {
 struct options {
     unsigned table;
     enum table_format format;
-    bool with_ranks, digest;
+    bool with_ranks, digest, by_step;
     struct file_options files;
 };
 
@@ -95,6 +104,13 @@ static bool type_has_json(const char *type)
     return strcmp(type, "text") == 0;
 }
 
+static bool parse_by(const char *key)
+{
+    if (strcmp(key, "step") != 0)
+        die_usage("--by %s: expected step", key);
+    return true;
+}
+
 static struct options parse_options(int argc, char **argv)
 {
     struct options options = {.format = table_default_format(),
@@ -111,6 +127,8 @@ static struct options parse_options(int argc, char **argv)
             options.with_ranks = options.files.by_rank = true;
         else if (option == OPTION_DIGEST)
             options.digest = true;
+        else if (option == OPTION_BY)
+            options.by_step = parse_by(optarg);
         else if (option == OPTION_RULE)
             parse_rules(optarg, &options.files);
         else if (option == OPTION_TYPE)
@@ -122,6 +140,8 @@ static struct options parse_options(int argc, char **argv)
         die_usage("choose one of a table (--table, --format), files (-o) and --digest");
     if (for_files && !options.files.dir.path)
         die_usage("--rule and --type choose among the files of -o DIR");
+    if (options.by_step && (options.digest || options.table > OP_TABLE_MATRIX))
+        die_usage("--by step goes with the tables time, bandwidth and matrix, or with -o DIR");
     output_dir_check(&options.files.dir);
     return options;
 }
@@ -157,10 +177,14 @@ static void print_table(struct stream_reader *reader, const struct options *opti
     struct job job;
     job_init(&job, options->table == TABLE_RANKS);
     if (options->table <= OP_TABLE_MATRIX) {
-        struct op_table op_table = {table, options->format, options->table, options->with_ranks, NULL};
+        struct op_table op_table = {.table = table,
+                                    .format = options->format,
+                                    .kind = options->table,
+                                    .with_ranks = options->with_ranks,
+                                    .by_step = options->by_step};
         op_table_start(&op_table);
-        read_captures(reader, (struct consumers){.op_table = &op_table}, with_heat_map ? &job : NULL,
-                      options->with_ranks);
+        read_captures(reader, (struct consumers){.op_table = &op_table, .by_step = options->by_step},
+                      with_heat_map ? &job : NULL, options->with_ranks);
     } else {
         read_captures(reader, (struct consumers){0}, &job, true);
         job_warn_of_missing_ranks(&job);
@@ -182,7 +206,8 @@ static void print_table(struct stream_reader *reader, const struct options *opti
 static void write_files(struct stream_reader *reader, const struct options *options)
 {
     struct output_files *files = output_files_new(&options->files);
-    read_captures(reader, (struct consumers){.files = files}, NULL, options->with_ranks);
+    read_captures(reader, (struct consumers){.files = files, .by_step = options->by_step}, NULL,
+                  options->with_ranks);
     output_files_finish(files);
 }
 

@@ -1,6 +1,7 @@
 #include "tools/prof-comm/read_capture.h"
 
 #include "tools/prof-comm/analysis/open_ops.h"
+#include "tools/prof-comm/steps/by_step.h"
 
 /* Each such device has its own sums and, with -o, three open files. MAX_DEVICES of them would pass 100 MB. */
 enum { COMMUNICATING_DEVICE_LIMIT = 64 };
@@ -10,6 +11,7 @@ struct capture_reader {
     const struct consumers *consumers;
     struct open_ops *ops;
     struct digest *digest; /* NULL without consume_digest */
+    struct by_step *steps; /* NULL without by_step */
     struct map totals;     /* device to struct analysis */
     bool has_operators, has_details, is_digest;
 };
@@ -18,7 +20,9 @@ void ignore_unneeded(struct stream_reader *reader, const struct consumers *consu
 {
     for (enum record_type type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++) {
         bool for_digest = type == RECORD_TASK && consumers->consume_digest;
-        if (type != RECORD_COMM_TASK && type != RECORD_SAMPLE && !for_digest)
+        bool for_steps =
+            (type == RECORD_TASK || type == RECORD_COMM_OP) && consumers->by_step && consumers->files;
+        if (type != RECORD_COMM_TASK && type != RECORD_SAMPLE && !for_digest && !for_steps)
             stream_ignore(reader, type);
     }
 }
@@ -28,9 +32,13 @@ static void pass_to_consumers(struct capture_reader *state, struct analysis *ana
     const struct consumers *consumers = state->consumers;
     if (state->digest)
         digest_add(state->digest, analysis);
-    if (analysis->has_details && consumers->op_table)
+    if (!analysis->has_details || (state->steps && analysis->is_total))
+        return;
+    if (state->steps)
+        by_step_add(state->steps, analysis);
+    else if (consumers->op_table)
         op_table_write(consumers->op_table, analysis);
-    if (analysis->has_details && consumers->files)
+    else if (consumers->files)
         output_files_write(consumers->files, analysis);
 }
 
@@ -89,11 +97,13 @@ static void explain_absence(const struct capture_reader *state, const struct cap
 {
     const char *name = capture->directory->length ? capture->directory->bytes : stream_name(state->reader);
     const char *advice = "they are collected from Level1 on (msprof --task-time=l1, or ProfilerLevel.Level1)";
+    /* torch_npu's files have the steps' times even if nothing was communicated. */
+    bool needs_details = !state->consumers->by_step || !state->consumers->files;
     if (state->is_digest && (state->consumers->op_table || state->consumers->files))
         warning("%s: a digest has no operators; it serves --table ranks and --table links", name);
-    else if (!state->has_operators)
+    else if (needs_details && !state->has_operators)
         warning("%s: no collectives ran, so there are no communication details; %s", name, advice);
-    else if (!state->has_details)
+    else if (state->has_operators && !state->has_details)
         warning("%s: the collectives have no communication details; %s", name, advice);
 }
 
@@ -108,12 +118,17 @@ void analyze_capture(struct stream_reader *reader, const struct prologue *prolog
         consumers->op_table->capture = &prologue->capture;
     if (consumers->files)
         output_files_start_capture(consumers->files, prologue);
+    if (consumers->by_step)
+        state.steps = by_step_new(prologue, consumers->op_table, consumers->files);
 
     for (const struct record *record; (record = stream_next(reader));) {
         if (record->type == RECORD_COMM_TASK && !record->timed.early)
             add_comm_task(&state, &record->comm_task);
         else if (record->type == RECORD_TASK && !record->timed.early && state.digest)
             digest_add_task(state.digest, &record->task);
+        else if ((record->type == RECORD_TASK || record->type == RECORD_COMM_OP) && !record->timed.early &&
+                 state.steps)
+            by_step_add_work(state.steps, record);
         else if (record->type == RECORD_SAMPLE)
             add_sample(&state, &record->sample);
     }
@@ -121,6 +136,8 @@ void analyze_capture(struct stream_reader *reader, const struct prologue *prolog
     pass_totals(&state);
     if (state.digest)
         digest_finish(state.digest);
+    if (state.steps)
+        by_step_finish(state.steps);
     explain_absence(&state, &prologue->capture);
     open_ops_free(state.ops);
     map_free(&state.totals);

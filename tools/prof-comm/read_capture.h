@@ -10,6 +10,7 @@
 struct consumers {
     struct op_table *op_table;
     struct output_files *files;
+    bool by_step; /* those two get their rows by PyTorch's steps */
     digest_consumer *consume_digest;
     void *digest_context;
 };

@@ -1,5 +1,6 @@
 #include "tools/prof-comm/analysis/analysis.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 const char *const transport_names[TRANSPORT_COUNT] = {"RDMA", "HCCS", "PCIE", "SDMA", "SIO", "UB", "LOCAL"};
@@ -72,8 +73,8 @@ static bool moves_over_ub(const struct comm_task *record)
 {
     if (record->remote_rank == NONE || record->remote_rank == record->local_rank)
         return false;
-    unsigned name = word_of(record->name), transport = word_of(record->transport);
-    bool is_on_ub = transport == WORD_UB || (transport != WORD_SDMA && word_of(record->link) == WORD_UB);
+    unsigned name = word_of(record->name);
+    bool is_on_ub = word_of(record->transport) == WORD_UB || word_of(record->link) == WORD_UB;
     return name == WORD_UB_MOVE || (name == WORD_MOVE && is_on_ub);
 }
 
@@ -263,7 +264,7 @@ void analysis_add(struct analysis *total, struct analysis *part)
         traffic_add(&total->traffic[i], &part->traffic[i]);
     traffic_sums_rewind(&part->sizes);
     for (const struct traffic_sum *size; (size = traffic_sums_next(&part->sizes));)
-        if (size->transport != TRANSPORT_SDMA) /* as in the vendor's total */
+        if (size->transport != TRANSPORT_SDMA || total->lists_all_sizes)
             traffic_sums_add(&total->sizes, size);
     traffic_sums_rewind(&part->pairs);
     for (const struct traffic_sum *pair; (pair = traffic_sums_next(&part->pairs));)
@@ -309,6 +310,12 @@ double wait_ratio(const struct times *times)
 double synchronization_ratio(const struct times *times)
 {
     return share(times->synchronization_ns, times->synchronization_ns + times->transit_ns);
+}
+
+double round_ratio(double ratio)
+{
+    _Static_assert(RATIO_DECIMALS == 4, "the scale below");
+    return rint(ratio * 1e4) / 1e4;
 }
 
 double large_packet_ratio(const struct traffic *traffic)

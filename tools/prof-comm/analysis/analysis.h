@@ -33,6 +33,7 @@ struct analysis {
     bool is_total;
     bool has_details; /* if false, only the start and the elapse are known */
     bool point_to_point;
+    bool lists_all_sizes; /* of a total; the vendor's leaves out the sizes that only SDMA lists */
     int64_t start_ns;
     struct times times;
     struct traffic traffic[TRANSPORT_COUNT];
@@ -70,6 +71,8 @@ double large_packet_ratio(const struct traffic *traffic);
 
 /* Bandwidths and ratios are given to this many decimals. */
 enum { RATIO_DECIMALS = 4 };
+
+double round_ratio(double ratio);
 
 /* Converts nanoseconds to ms, or bytes to MB. */
 static inline double millions(int64_t value)

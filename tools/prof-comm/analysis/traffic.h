@@ -42,6 +42,14 @@ static inline void add_capped(int64_t *sum, int64_t value)
     *sum = MIN(*sum + value, TIME_LIMIT - 1);
 }
 
+/* The bits of doubles that are not negative sort as their values do. */
+static inline uint64_t sortable(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 void traffic_add(struct traffic *sum, const struct traffic *part);
 /* Returns GB/s, which is bytes per nanosecond, or 0 if no time passed. */
 double traffic_bandwidth(const struct traffic *traffic);

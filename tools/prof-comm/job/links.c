@@ -2,14 +2,6 @@
 
 #include "tools/prof-comm/output/tables.h"
 
-/* The bits of doubles that are not negative sort as their values do. */
-static uint64_t sortable(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 static void add_link(struct sorter *sorter, uint64_t major, uint64_t minor, const struct link *link)
 {
     struct link *added = sorter_add(sorter, major, minor, sizeof *added);

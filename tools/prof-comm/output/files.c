@@ -28,6 +28,11 @@ struct output_files *output_files_new(const struct file_options *options)
     return output;
 }
 
+const struct file_options *output_files_options(const struct output_files *output)
+{
+    return &output->options;
+}
+
 void output_files_start_capture(struct output_files *output, const struct prologue *prologue)
 {
     output->prologue = prologue;
@@ -68,7 +73,7 @@ static bool communicates_alone(const struct prologue *prologue, uint32_t device)
     return prologue->groups.count > 0 || prologue->devices.count <= 1;
 }
 
-static struct out *create_json(const char *folder, const char *name)
+struct out *create_json(const char *folder, const char *name)
 {
     char *path = xasprintf("%s/%s", folder, name);
     struct out *out = out_create(path);
@@ -82,12 +87,27 @@ static struct device_files create_files(const struct file_options *options, cons
     char *path = xasprintf("%s/communication_analyzer.db", folder);
     files.database = database_create(path);
     free(path);
-    files.tables = create_analyzer_tables(files.database, options->communication, options->matrix);
+    files.tables = create_analyzer_tables(files.database, options->communication, options->matrix, false);
     if (options->json && options->communication)
         files.communication = create_json(folder, "communication.json");
     if (options->json && options->matrix)
         files.matrix = create_json(folder, "communication_matrix.json");
     return files;
+}
+
+const char *output_files_folder(struct output_files *output)
+{
+    if (!output->capture_path)
+        output->capture_path = make_capture_directory(output);
+    return output->capture_path;
+}
+
+char *output_files_device_folder(struct output_files *output, uint32_t device, bool is_first)
+{
+    const char *folder = output_files_folder(output);
+    return is_first && communicates_alone(output->prologue, device)
+               ? xstrdup(folder)
+               : make_subdirectory(folder, "device", device);
 }
 
 static struct device_files *files_of(struct output_files *output, uint32_t device)
@@ -96,11 +116,7 @@ static struct device_files *files_of(struct output_files *output, uint32_t devic
     struct device_files *files = map_insert(&output->files, device, 0, &added);
     if (!added)
         return files;
-    if (!output->capture_path)
-        output->capture_path = make_capture_directory(output);
-    char *folder = output->files.count == 1 && communicates_alone(output->prologue, device)
-                       ? xstrdup(output->capture_path)
-                       : make_subdirectory(output->capture_path, "device", device);
+    char *folder = output_files_device_folder(output, device, output->files.count == 1);
     *files = create_files(&output->options, folder);
     free(folder);
     return files;

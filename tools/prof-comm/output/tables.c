@@ -25,8 +25,11 @@ static void start_row(const struct op_table *op_table, const struct analysis *an
     if (op_table->with_ranks)
         table_rank(op_table->table, op_table->capture);
     table_device(op_table->table, analysis->device);
+    if (op_table->by_step)
+        table_optional_text(op_table->table, op_table->step);
     table_text(op_table->table, analysis->name);
-    table_optional_text(op_table->table, analysis->group_text);
+    if (!op_table->by_step)
+        table_optional_text(op_table->table, analysis->group_text);
 }
 
 static void write_time_row(struct op_table *op_table, struct analysis *analysis)
@@ -93,7 +96,7 @@ void op_table_start(const struct op_table *op_table)
 {
     if (op_table->with_ranks)
         table_column(op_table->table, "rank");
-    table_columns(op_table->table, "device,operator,group");
+    table_columns(op_table->table, op_table->by_step ? "device,step,class" : "device,operator,group");
     table_columns(op_table->table, kinds[op_table->kind].headings);
 }
 

@@ -12,7 +12,9 @@ struct op_table {
     enum table_format format;
     enum op_table_kind kind;
     bool with_ranks;
+    bool by_step;
     const struct capture *capture; /* the one being read */
+    const struct text *step;       /* the id for the next rows, if by_step */
 };
 
 /* Adds the columns. */

@@ -98,7 +98,7 @@ static void describe_process(struct trace *trace, const struct process *process)
     out_char(out, '"');
     out_json_inside(out, capture->title);
     if (*process->group->name)
-        out_string(out, process->group->name);
+        out_string(out, process->group->title ? process->group->title : process->group->name);
     else
         out_json_inside(out, capture->application);
     out_string(out, "\"}}");
@@ -107,7 +107,8 @@ static void describe_process(struct trace *trace, const struct process *process)
     if (process->device == NONE)
         out_string(out, "\"CPU\"}}");
     else
-        out_format(out, "\"NPU %" PRIu32 "\"}}", process->device);
+        out_format(out, "\"%s %" PRIu32 "\"}}", process->group->unit ? process->group->unit : "NPU",
+                   process->device);
 
     open_metadata(trace, "process_sort_index", process->pid, 0, "sort_index");
     out_format(out, "%zu}}", capture->position * SORT_INDEX_LIMIT + process->group->sort_index);

@@ -76,7 +76,7 @@ static struct process *new_process(struct trace *trace, const struct track_group
 {
     if (trace->processes.count >= PROCESS_LIMIT)
         die("a capture needs more than %d processes in the trace: check its device numbers", PROCESS_LIMIT);
-    const struct device *clock = prologue_device(trace->prologue, device);
+    const struct device *clock = group->unit ? NULL : prologue_device(trace->prologue, device);
     struct process *process = arena_alloc(&trace->arena, sizeof *process);
     *process =
         (struct process){.trace = trace,
