@@ -12,7 +12,8 @@ VENDOR_PLACES = \
 	$(PROFILER)/bin/msprof=pipelines/msprof \
 	$(ANALYSIS)/msprof/msprof.py=pipelines/vendor-entry/msprof.py \
 	$(ANALYSIS)/interface/get_msprof_info.py=pipelines/vendor-entry/get_msprof_info.py
-SCRIPT_PLACES = $(VENDOR_PLACES) bin/msprof-cluster=pipelines/msprof-cluster
+SCRIPT_PLACES = $(VENDOR_PLACES) bin/msprof-cluster=pipelines/msprof-cluster \
+	$(PROFILER)/bin/msprof-python=pipelines/vendor-entry/msprof-python
 DATA_PLACES = \
 	$(ANALYSIS)/msconfig/reports_sample_config.json=pipelines/vendor-entry/reports_sample_config.json \
 	$(COMPLETIONS)/msprof=pipelines/share/completion.bash \

@@ -2,32 +2,52 @@
 # Collection is the work of the vendor's msprof. A profiled program would inherit a change to any exported
 # variable, so the names of all variables here start with msprof_.
 
-# Succeeds if the arguments name a program or an option that is not ours, and leaves the first in msprof_foreign.
-# If one of our modes is on, such an argument is wrong usage instead, unless it is --application.
+# Succeeds if the arguments are for the vendor's msprof, and leaves the reason in msprof_foreign. As there, a
+# program or a switch that starts a collection outweighs our modes. Without a mode, so does any option not ours.
 asks_for_collection() {
-    msprof_foreign='' msprof_offline=false
+    msprof_foreign='' msprof_collects='' msprof_offline=false msprof_has_python=false
     while [ $# -gt 0 ]; do
-        case $1=${2:-} in
-        --application=*) msprof_foreign=--application && return 0 ;;
-        --export=on* | --parse=on* | --query=on* | --analyze=on*) msprof_offline=true ;;
-        esac
-        case $1 in
-        -h | --help | --version) ;;
-        -- | [!-]* | '') msprof_foreign=${msprof_foreign:-"'$1'"} && break ;;
-        *)
-            if ! option_modes "${1%%=*}"; then
-                msprof_foreign=${msprof_foreign:-${1%%=*}}
-            elif value_follows "$@" && [ $# -gt 1 ]; then
-                shift
-            fi
-            ;;
-        esac
+        case $1 in -- | [!-]* | '') break ;; esac
+        expand_option "$1"
+        msprof_value=${1#*=}
+        if value_follows "$@" && [ $# -gt 1 ]; then
+            shift
+            msprof_value=$1
+        fi
         shift
+        case $msprof_option=$msprof_value in
+        --application=* | --dynamic=on | --sys-devices=* | --host-sys=* | --host-sys-usage=*)
+            msprof_collects=$msprof_option
+            ;;
+        --export=on | --parse=on | --query=on | --analyze=on) msprof_offline=true ;;
+        --python-path=*) msprof_has_python=true ;;
+        esac
+        case $msprof_shared_options$msprof_own_options in
+        *" $msprof_option "*) ;;
+        *) msprof_foreign=${msprof_foreign:-$msprof_option} ;;
+        esac
     done
-    [ -n "$msprof_foreign" ] && ! $msprof_offline
+    if [ $# -gt 0 ] && { ! $msprof_offline || may_be_program "$1"; }; then
+        msprof_collects=${msprof_collects:-"'$1'"}
+    fi
+    ! $msprof_offline || msprof_foreign=
+    msprof_foreign=${msprof_collects:-$msprof_foreign}
+    [ -n "$msprof_foreign" ]
+}
+
+# A directory after --export=on is a capture that lacks its --output.
+may_be_program() {
+    [ -n "$1" ] || return
+    [ -d "$1" ] || return 0
+    case $1 in */*) return 1 ;; esac
+    case $(command -v -- "$1") in /*) ;; *) return 1 ;; esac
 }
 
 hand_to_collector() {
+    # The collector exports with this in place of Python. It comes first, where it cannot become the program's.
+    if ! $msprof_has_python && [ -z "${MSPROF_VENDOR_EXPORT:-}" ]; then
+        set -- "--python-path=$msprof_root/tools/profiler/bin/msprof-python" "$@"
+    fi
     if [ -n "${MSPROF_COLLECTOR:-}" ]; then
         try_collector "$(command -v -- "$MSPROF_COLLECTOR")" "$@"
         say "MSPROF_COLLECTOR: $MSPROF_COLLECTOR is not the vendor's msprof, which collection needs"

@@ -11,11 +11,15 @@ set_up_environment() {
 
 # A path may hold any byte, and a terminal would obey the control bytes.
 replace_control_bytes() {
-    tr '\001-\011\013-\037\177' '[?*]'
+    tr '\001-\011\013-\037\177' '???????????????????????????????'
 }
 
+# An ordinary message starts no process, so it can also say that none can be started.
 say() {
-    printf '%s: %s\n' "$msprof_program" "$1" | replace_control_bytes >&2
+    case $1 in
+    *[[:cntrl:]]*) printf '%s: %s\n' "$msprof_program" "$1" | replace_control_bytes ;;
+    *) printf '%s: %s\n' "$msprof_program" "$1" ;;
+    esac >&2
 }
 
 # complain MESSAGE: says it, and returns 1.
@@ -38,9 +42,53 @@ print_version() {
     version=$("$bin/prof-decode" --version) && echo "$msprof_program ${version#* }"
 }
 
+# Prints how many captures to work on at once. That is the number of cores, unless a control group's CPU quota or a
+# limit on processes allows fewer.
 count_cores() {
+    count_cores_under ''
+}
+
+# count_cores_under ROOT: that is where /proc and /sys are.
+count_cores_under() {
     # nproc obeys these variables, and training jobs set them to 1.
-    OMP_NUM_THREADS='' OMP_THREAD_LIMIT='' nproc || echo 1
+    cores=$(OMP_NUM_THREADS='' OMP_THREAD_LIMIT='' nproc) || cores=1
+    {
+        while read -r _ resource most _; do
+            [ "$resource" != processes ] || limit_by_processes "$most"
+        done <"$1/proc/self/limits"
+        while IFS=: read -r _ controllers group; do
+            case ,$controllers, in
+            ,,) limit_by_group "$1/sys/fs/cgroup" "$group" ;;
+            *,cpu,*) limit_by_group "$1/sys/fs/cgroup/cpu" "$group" ;;
+            *,pids,*) limit_by_group "$1/sys/fs/cgroup/pids" "$group" ;;
+            esac
+        done <"$1/proc/self/cgroup"
+    } 2>/dev/null
+    echo "$cores"
+}
+
+# limit_by_group MOUNT GROUP: the limits of all groups above hold too. A container often sees its own group as
+# MOUNT itself, whatever GROUP says.
+limit_by_group() {
+    group=${2%/}
+    while true; do
+        read -r quota period <"$1$group/cpu.max" && limit_cores "$quota" "$period"
+        read -r quota <"$1$group/cpu.cfs_quota_us" && read -r period <"$1$group/cpu.cfs_period_us" &&
+            limit_cores "$quota" "$period"
+        read -r most <"$1$group/pids.max" && limit_by_processes "$most"
+        case $group in */*) group=${group%/*} ;; *) return 0 ;; esac
+    done
+}
+
+# The work on a capture takes up to 16 processes and threads, and half of the limit is left to other programs.
+limit_by_processes() {
+    limit_cores "$1" 32
+}
+
+# limit_cores AMOUNT AMOUNT_PER_CORE: rounds up. Anything but two positive numbers means no limit.
+limit_cores() {
+    case $1:$2 in *[!0-9:]* | [0:]* | *: | *:0*) return 0 ;; esac
+    [ $((($1 + $2 - 1) / $2)) -ge "$cores" ] || cores=$((($1 + $2 - 1) / $2))
 }
 
 # read_path VALUE: sets path, spelled so that no command takes it for an option.

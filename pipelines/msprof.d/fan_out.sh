@@ -9,6 +9,9 @@
 #
 # Call open_pipes, start_writer for each writer, then feed_writers. `stages` lists what runs, as PID:NAME.
 # The stream is that of `capture`, under the settings strict, model, iteration and iteration_count.
+# If kept_stream names a file, that is read instead. If keep_stream is true, tee also writes $staging/.stream.
+
+kept_stream='' keep_stream=false
 
 # open_pipes COUNT: for at most that many writers.
 open_pipes() {
@@ -57,7 +60,7 @@ record_stage() {
 # Succeeds if all stages did. Sets incomplete if the decoder or prof-iter had to leave something out.
 feed_writers() {
     inlet=$pipe-1
-    [ "$writer_count" -eq 1 ] || with_writer_pipes 2 "$writer_count" start_tee
+    [ "$writer_count:$keep_stream" = 1:false ] || with_writer_pipes 2 "$writer_count" start_tee
     # The shell keeps the write ends of the decoder and the filter open until it has their status. When one
     # fails, the stages after it are thus stopped before they add complaints about a truncated stream.
     if [ -n "$model" ]; then
@@ -68,13 +71,18 @@ feed_writers() {
         record_stage prof-iter
     fi
     command exec 3>"$inlet" || return
-    "$bin/prof-decode" ${strict:+--strict} -- "$capture" >&3 3>&- 4>&- 9>&- &
+    if [ -n "$kept_stream" ]; then
+        cat -- "$kept_stream" >&3 3>&- 4>&- 9>&- &
+    else
+        "$bin/prof-decode" ${strict:+--strict} -- "$capture" >&3 3>&- 4>&- 9>&- &
+    fi
     record_stage prof-decode
     await_stages
 }
 
 start_tee() {
     inlet=$pipe-tee
+    ! $keep_stream || set -- "$@" "$staging/.stream"
     tee -- "$@" <"$inlet" >"$pipe-1" 9>&- &
     record_stage tee
 }

@@ -2,54 +2,82 @@
 # What each mode does with the directory in `capture`: MODE_make leaves the results in `staging`, and
 # MODE_publish puts them in place. The parts of export and analyze can also share one decode; see msprof-cluster.
 
+# shellcheck source=database.sh
+. "$msprof_root/share/msprof/database.sh"
+
 use_default_settings() {
     type=text format=csv reports='' only='' rule='' clear=off strict='' model='' iteration='' iteration_count=1
 }
 
 export_make() {
     export_prepare || return
-    [ "$type" = text ] || $with_database || return 0
+    exports timeline || exports summary || $with_database || $with_sqlite || return 0
     open_staging && open_pipes 3 && export_start_writers && feed_writers
+}
+
+# exports timeline|summary|db
+exports() {
+    [ "$type" = text ] || [ "$1" = db ] || return
+    case ,${only:-$1}, in *,"$1",*) ;; *) return 1 ;; esac
 }
 
 export_prepare() {
     exported=$capture/mindstudio_profiler_output
-    # The database of a selection would pass for that of the whole run, and keep it from being written.
-    with_database=false
-    [ -n "$model$only" ] || keeps_database || with_database=true
-    [ "$type" = db ] || check_destination "$exported"
+    with_database=false with_sqlite=false
+    if exports db; then
+        # The database of a selection would pass for that of the whole run, and keep it from being written.
+        [ -n "$model" ] || keeps_database || with_database=true
+        [ "$clear" = on ] || with_sqlite=true
+        # The summaries are the second half of an export, whose first half has written all databases.
+        if [ "$only:$model:$with_database" = summary,db::false ] && has_intermediates; then with_sqlite=false; fi
+    fi
+    # A stream that was kept is older than the list of sources would say.
+    ! $with_database || kept_stream=
+    ! { exports timeline || exports summary; } || check_destination "$exported"
 }
 
 # Starts up to three.
 export_start_writers() {
-    if $with_database; then
-        start_writer prof-db "$staging/msprof_$stamp.db"
+    case $with_database:$with_sqlite in
+    true:true) start_writer prof-db --sqlite "$staging/parts" "$staging/msprof_$stamp.db" ;;
+    true:false) start_writer prof-db "$staging/msprof_$stamp.db" ;;
+    false:true) start_writer prof-db --sqlite-only "$staging/parts" ;;
+    esac
+    ! exports timeline || start_writer prof-timeline ${reports:+--reports "$reports"} -o "$staging" --stamp "$stamp"
+    if exports summary; then
+        old_column=
+        ! is_for_torch_npu || old_column=--block-dim
+        start_writer prof-summary --format "$format" ${old_column:+"$old_column"} -o "$staging" --stamp "$stamp"
     fi
-    [ "$type" = text ] || return 0
-    [ "$only" = summary ] || start_writer prof-timeline ${reports:+--reports "$reports"} -o "$staging" --stamp "$stamp"
-    [ "$only" = timeline ] || start_writer prof-summary --format "$format" -o "$staging" --stamp "$stamp"
+    ! $with_database || record_sources || return
+    exports timeline || exports summary || return 0
     any_exists "$exported/README.txt" || cat -- "$msprof_root/share/msprof/output-README.txt" >"$staging/README.txt"
 }
 
-keeps_database() {
-    for database in "$capture"/msprof_*.db; do
-        if [ -f "$database" ] && [ -s "$database" ]; then
-            say "$database: exists and is kept; remove it to get a new one"
-            return 0
-        fi
-    done
+# This lists no directory, because the one above may hold thousands of captures.
+is_for_torch_npu() {
+    case $capture in /*) whole_path=$capture ;; *) whole_path=$PWD/$capture ;; esac
+    case $whole_path in *_ascend_pt/*) return 0 ;; esac
+    any_exists "$capture/../FRAMEWORK" "$capture/../profiler_info.json" "$capture/../profiler_metadata.json"
+}
+
+export_publish() {
+    [ -n "$staging" ] || return 0
+    database_is_first=false new_sqlite=
+    publish_export_files && return
+    withdraw_databases
+    rm -f -- "$exported"/*_"$stamp".*
     return 1
 }
 
 # The CSV files go last, because torch_npu takes the first of them to mean that everything else is there.
-export_publish() {
+publish_export_files() {
     if $with_database; then
-        # Another export may have been quicker.
-        { flock 8 2>/dev/null; keeps_database || publish "$capture/." "$staging"/*.db; } 8<"$capture" || return
+        { flock 8 2>/dev/null; publish_database; } 8<"$capture" || return
     fi
-    [ "$type" = db ] || publish "$exported" "$staging"/*.json "$staging"/*.txt "$staging"/*.csv && return
-    rm -f -- "$capture/msprof_$stamp.db" "$exported"/*_"$stamp".*
-    return 1
+    # A stream does not say that something was left out of it, and each step must.
+    $incomplete || publish "$capture/." "$staging/.stream" || return
+    publish_intermediates && publish "$exported" "$staging"/*.json "$staging"/*.txt "$staging"/*.csv
 }
 
 # wait_for_torch_npu PID: that is the process that started msprof.
@@ -68,19 +96,18 @@ parse_make() {
         [ ! -d "$part" ] || check_destination "$part" "$part/sqlite" || return
     done
     open_staging && open_pipes 2 || return
-    start_writer prof-db --parts "$staging"
+    start_writer prof-db --parts "$staging" --sqlite "$staging/parts"
     start_writer prof-summary query >"$staging/query" || return
     feed_writers
 }
 
 parse_publish() {
+    new_sqlite=
+    publish_intermediates || return
     for database in "$staging"/*.db; do
         part=${database##*/}
         part=$capture/${part%.db}
-        [ -d "$part" ] || continue
-        # SQLite would play a journal that a crash has left into the new file.
-        replaced=$part/sqlite/${database##*/}
-        rm -f -- "$replaced-journal" "$replaced-wal" "$replaced-shm" && publish "$part/sqlite" "$database" || return
+        [ ! -d "$part" ] || publish_sqlite "$part" "$database" || return
     done
     # The parse has succeeded even if its reader, such as head, closes the pipe early.
     cat -- "$staging/query" || [ $? -eq 141 ]

@@ -8,15 +8,15 @@ usage: msprof --export=on|--parse=on|--query=on|--analyze=on --output=DIR [OPTIO
 
 Reads Ascend profiler captures. DIR is a PROF_* directory, or lies one or two levels above some.
 
-  --export=on                  write mindstudio_profiler_output/ and msprof_*.db
+  --export=on                  write mindstudio_profiler_output/, msprof_*.db and the sqlite/ directories
     --type=text|db             text(which will also export the database), or the database alone
     --summary-format=csv|json  the format of the summaries
     --reports=FILE             the tracks of the timeline
     --model-id=M               only an iteration of this model; model 4294967295 has the steps
     --iteration-id=N           which iteration
     --iteration-count=K        K iterations, from N on
-    --only=timeline|summary    write just that
-    --clear=on                 then remove the sqlite/ directories
+    --only=LIST                write just some of timeline, summary and db
+    --clear=on                 write no sqlite/ directories, and remove those that exist
   --parse=on                   write host/sqlite/ and device_N/sqlite/, and print the query table
   --query=on                   print the devices, models and iterations
   --analyze=on                 write the analysis of communication to analyze/
@@ -25,59 +25,42 @@ Reads Ascend profiler captures. DIR is a PROF_* directory, or lies one or two le
     --clear=on                 then remove the sqlite/ directories
 
   --strict                     fail on a damaged capture
-  --python-path=PATH           has no effect
+  --jobs=N                     at most N captures at a time (the cores that may be used)
+  --python-path=PATH           for a collection only: the Python that runs the vendor's export
   --help, --version
 
-A program to run, --application and other collection options go to the vendor's msprof.
+Options may be abbreviated. A command with a program to run, --application or another switch that
+starts a collection goes to the vendor's msprof, and the export that follows it is this program's.
 
 example: msprof --export=on --output=./PROF_000001_20260101120000000_ABCDEFGHIJKLMNOP
 END
 }
 
-# option_modes --NAME: sets msprof_modes to the modes that take the option. Fails if it is not ours.
-option_modes() {
-    case $1 in
-    --export | --parse | --query | --analyze | --output | --strict | --python-path)
-        msprof_modes='export parse query analyze'
-        ;;
-    --type | --clear) msprof_modes='export analyze' ;;
-    --summary-format | --reports | --model-id | --iteration-id | --iteration-count | --only) msprof_modes='export' ;;
-    --rule) msprof_modes='analyze' ;;
-    *) return 1 ;;
-    esac
-}
-
-# value_follows ARGUMENT [NEXT]: whether an option of ours is written as two arguments.
-value_follows() {
-    case $1 in
-    *=*) return 1 ;;
-    --strict) [ "${2:-}" = on ] || [ "${2:-}" = off ] ;;
-    esac
-}
-
 read_options() {
-    given='' mode='' output=''
+    given='' mode='' output='' jobs=''
     use_default_settings
     while [ $# -gt 0 ]; do
-        name=${1%%=*}
-        case $1 in
-        -h | --help) print_help; exit ;;
-        --version) print_version; exit ;;
-        -*) option_modes "$name" || wrong_usage "$name is not an option of export, parse, query or analyze" ;;
-        *) wrong_usage "'$1' is not an option; the capture is named by --output" ;;
+        case $1 in -*) ;; *) wrong_usage "'$1' is not an option; the capture is named by --output" ;; esac
+        expand_option "$1"
+        case $?:$msprof_option in
+        1:*) wrong_usage "$msprof_option is not an option of export, parse, query or analyze" ;;
+        2:*) wrong_usage "$msprof_option is the beginning of several options; write more of it" ;;
+        *:--help) print_help; exit ;;
+        *:--version) print_version; exit ;;
         esac
+        name=$msprof_option
         if value_follows "$@"; then
             [ $# -gt 1 ] || wrong_usage "$name needs a value"
             shift
             set_option "$name" "$1"
-        elif [ "$1" = --strict ]; then
-            set_option "$name" on
         else
-            set_option "$name" "${1#*=}"
+            case $1 in *=*) set_option "$name" "${1#*=}" ;; *) set_option "$name" on ;; esac
         fi
-        given="$given $name"
+        was_given "$name" || given="$given $name"
         shift
     done
+    # check_options warns of these.
+    [ "$mode" = export ] || model='' iteration='' reports='' only=''
 }
 
 # set_option --NAME VALUE
@@ -89,13 +72,14 @@ set_option() {
     --reports) read_path "$2" && reports=$path ;;
     --type) require_either "$@" text db && type=$2 ;;
     --summary-format) require_either "$@" csv json && format=$2 ;;
-    --only) require_either "$@" timeline summary && only=$2 ;;
+    --only) require_list "$@" 'timeline, summary or db' && only=$2 ;;
+    --jobs) read_number "$@" 1 && jobs=$number ;;
     --clear) require_either "$@" on off && clear=$2 ;;
     --strict) require_either "$@" on off && strict=${2#off} ;;
     --model-id) read_number "$@" 0 && model=$number ;;
     --iteration-id) read_number "$@" 0 && iteration=$number ;;
     --iteration-count) read_number "$@" 1 && iteration_count=$number ;;
-    --rule) require_rules "$2" && rule=$2 ;;
+    --rule) require_list "$@" 'communication or communication_matrix' && rule=$2 ;;
     esac
 }
 
@@ -124,11 +108,13 @@ read_number() {
     wrong_usage "$1 is a number from $3 to 4294967295, not '$2'"
 }
 
-require_rules() {
-    rules=$1,
-    while [ -n "$rules" ]; do
-        require_either --rule "${rules%%,*}" communication communication_matrix
-        rules=${rules#*,}
+# require_list --NAME VALUE 'CHOICE, CHOICE or CHOICE': commas separate the items of VALUE.
+require_list() {
+    items=$2,
+    while [ -n "$items" ]; do
+        item=${items%%,*} items=${items#*,}
+        case $item in '' | or | *' '*) ;; *) case " $3 " in *" $item "* | *" $item,"*) continue ;; esac ;; esac
+        wrong_usage "$1 is $3, not '$item'"
     done
 }
 
@@ -136,18 +122,30 @@ was_given() {
     case "$given " in *" $1 "*) ;; *) return 1 ;; esac
 }
 
+# check_fit --NAME: refuses what the vendor refuses in this mode, and like it warns of any other idle option.
+check_fit() {
+    case $1 in
+    --export | --parse | --query | --analyze | --output | --strict | --jobs | --python-path) return ;;
+    --type | --clear) modes='export analyze' ;;
+    --summary-format | --reports | --model-id | --iteration-id | --iteration-count | --only) modes='export' ;;
+    --rule) modes='analyze' ;;
+    *) modes= ;;
+    esac
+    case $modes in
+    *"$mode"*) [ "$mode:$type" != export:db ] || [ "$1" = --type ] || wrong_usage "$1 does not go with --type=db" ;;
+    *)
+        case $1 in --rule | --clear) wrong_usage "$1 does not go with --$mode" ;; esac
+        say "$1 does not apply to --$mode, and is ignored"
+        ;;
+    esac
+}
+
 check_options() {
     [ -n "$mode" ] || wrong_usage "give one of --export=on, --parse=on, --query=on and --analyze=on"
     for name in $given; do
-        option_modes "$name"
-        case $msprof_modes in *"$mode"*) ;; *) wrong_usage "$name does not go with --$mode" ;; esac
-        # --type=db takes only the options that go with every mode, which are those of a query.
-        case $mode:$type:$name:$msprof_modes in
-        export:db:--type:* | export:db:*query*) ;;
-        export:db:*) wrong_usage "$name does not go with --type=db" ;;
-        esac
+        check_fit "$name"
     done
-    if [ "${model:+set}" != "${iteration:+set}" ] || { was_given --iteration-count && [ -z "$model" ]; }; then
+    if [ "${model:+set}" != "${iteration:+set}" ] || { [ "$mode:$model" = export: ] && was_given --iteration-count; }; then
         wrong_usage "give both --model-id and --iteration-id (--query=on lists them)"
     fi
     [ -n "$output" ] || wrong_usage "--$mode needs --output=DIR"

@@ -19,7 +19,6 @@ open_staging() {
         second=$((second + 1))
         stamp=$(date -d "@$second" +%Y%m%d%H%M%S) || return
     done
-    staging=$claim
 }
 
 claim_stamp() {
@@ -28,10 +27,12 @@ claim_stamp() {
     case $stale_names in *"/.msprof-$stamp "*) return 1 ;; esac
     if any_exists "$claim" || stamp_is_published; then return 1; fi
     if mkdir -- "$claim" 2>/dev/null && { command exec 9>"$claim/.lock"; } 2>/dev/null; then
+        staging=$claim
         # On a file system without locks this fails, but then no other run can find the directory stale.
         flock 9 2>/dev/null
         # Before the lock was taken, another run could publish under this stamp, or remove the directory.
         [ -e "$claim/.lock" ] && ! stamp_is_published && return
+        staging=
         exec 9>&-
         return 1
     fi
@@ -96,5 +97,14 @@ publish() {
     [ $# -gt 0 ] || return 0
     check_destination "$directory" || return
     [ -d "$directory" ] || mkdir -p -- "$directory" || return
+    for file; do
+        case $file in *.db) remove_journals "$directory/${file##*/}" || return ;; esac
+    done
     mv -f -- "$@" "$directory"
+}
+
+# remove_journals DATABASE: SQLite would play what a crashed viewer has left into a new file of that name.
+remove_journals() {
+    set -- "$1-journal" "$1-wal" "$1-shm"
+    ! any_exists "$@" || rm -f -- "$@"
 }

@@ -2,8 +2,10 @@
 # Makes the results of one capture and publishes them, or leaves nothing behind after a failure or a signal.
 # It needs staging.sh and fan_out.sh.
 
-# owner is the process that the user started. A script may set on_signal to a command of its own.
+# owner is the process that the user started. A script may set on_signal to a command of its own, and
+# scratch to a directory that must go if the shell has to give up.
 capture='' staging='' stages='' last_recorded='' pipe='' pipe_directory='' owner=$$ on_signal=end_by_signal
+scratch=''
 
 # make_and_publish MAKE PUBLISH: runs the two functions for the directory in `capture`. MAKE may open the staging
 # directory and the pipes, which are closed here. Returns 0, 3 if a part of the capture had to be left out, 255
@@ -36,6 +38,20 @@ catch_signals() {
     trap '$on_signal QUIT' QUIT
     trap '$on_signal PIPE' PIPE
     trap '$on_signal TERM' TERM
+    trap tidy_at_exit EXIT
+}
+
+# A shell that cannot fork exits on the spot, with a status of its own: 2 for dash and busybox, 126 or 254 for bash.
+tidy_at_exit() {
+    case $? in 2 | 126 | 254) ;; *) return ;; esac
+    trap '' HUP INT QUIT PIPE TERM
+    stop_stages
+    exec 9>&-
+    say "${capture:+$capture: }the shell gave up; if it could not fork, raise the limit on processes or lower --jobs"
+    set -- ${staging:+"$staging"} ${pipe_directory:+"$pipe_directory"} ${scratch:+"$scratch"}
+    # No process may be to spare, so this one becomes rm. That refuses a name that ends in a dot, and so exits 1.
+    [ $# -eq 0 ] || exec rm -rf -- "$1/." "$@" 2>/dev/null
+    exit 1
 }
 
 abandon_capture() {

@@ -10,8 +10,9 @@
 process_in_parallel() {
     # The workers leave their tables in files, so that these can be printed in the order of the captures.
     case $mode in parse | query) tables=$(mktemp -d) || return ;; esac
+    scratch=$tables jobs=${jobs:-$(count_cores)}
     for_each_capture print_numbered_path |
-        xargs -0 -n 1 -P "$(count_cores)" "$msprof_root/tools/profiler/bin/msprof" \
+        xargs -0 -n 1 -P "$((jobs < capture_count ? jobs : capture_count))" "$msprof_root/tools/profiler/bin/msprof" \
             --worker $$ "$PPID" "$capture_count" "$tables" "$@" --output |
         watch_workers &
     watcher=$!
@@ -21,6 +22,7 @@ process_in_parallel() {
         stop_progress
         for_each_capture print_table || overall=1
         rm -rf -- "$tables"
+        scratch=
     fi
     return "$overall"
 }

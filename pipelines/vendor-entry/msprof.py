@@ -40,9 +40,9 @@ def read_arguments() -> Dict[str, Any]:
     add_command(commands, "analyze", "analyze communication", ["--analyze=on"], ["rule", "type", "clear"])
     export = commands.add_parser("export", help="write the timeline, the summaries or the database")
     kinds = export.add_subparsers(dest="kind", required=True)
-    add_command(kinds, "timeline", "write the timeline", ["--export=on", "--only=timeline"],
+    add_command(kinds, "timeline", "write the timeline", ["--export=on", "--only=timeline,db"],
                 [*SELECTION, "reports"])
-    add_command(kinds, "summary", "write the summaries", ["--export=on", "--only=summary"],
+    add_command(kinds, "summary", "write the summaries", ["--export=on", "--only=summary,db"],
                 [*SELECTION, "summary-format"])
     add_command(kinds, "db", "write the database", ["--export=on", "--type=db"], [])
     return vars(parser.parse_args())

@@ -2,6 +2,7 @@
 # msprof-cluster with its local engine. The other one is tested in tests/slurm.
 . "$(dirname "$0")/../lib/harness.sh"
 . "$ROOT/tests/lib/cluster.sh"
+. "$ROOT/tests/lib/msprof.sh"
 
 set_up() {
     prof-generate --scenario all-reduce --kernels 4 --ranks 3 --slow-rank 2 job
@@ -15,6 +16,8 @@ test_every_capture_is_exported_and_the_slow_rank_named() {
     mv "$(capture_of "./$parent" 1)" "./$parent/rank 0's_ascend_pt"
     run 0 msprof-cluster --output "$parent"
     assert_empty stderr
+    assert_contains stdout 'slow rank: 2, last to arrive at '
+    assert_contains stdout "tables: ./$parent/cluster/ranks.csv"
     mv -- "$parent" job
     assert_equal "$(count_exports job) $(find job -name communication.json | wc -l)" '3 3'
     assert_equal "$(sed -n '2s/,.*//p' job/cluster/ranks.csv)" 2
@@ -46,6 +49,55 @@ test_a_second_run_redoes_only_what_failed() {
     assert_equal "$(count_exports job)" 3
 }
 
+test_a_capture_that_has_grown_is_done_again() {
+    cp -R "$SHARED/job" job
+    late=$(capture_of job 3)
+    cut_short "$late"
+    msprof-cluster --output=job
+    msprof-cluster --output=job
+    assert_equal "$(count_exports job)" 3
+    cp -R "$SHARED/$late" job
+    run 0 msprof-cluster --output=job
+    assert_equal "$(count_exports job)" 4
+    assert_tables job
+    prof-decode "$late" | prof-db direct.db
+    assert_same direct.db "$late"/msprof_*.db
+}
+
+test_a_requeued_task_skips_what_is_done() {
+    cp -R "$SHARED/job" job
+    install_hook "$(capture_of job 2)" 'exit 1'
+    run 3 hooked/bin/msprof-cluster --output=job
+    (cd job && SLURM_ARRAY_TASK_ID=0 msprof-cluster --step=array 1)
+    assert_equal "$(count_exports job)" 3
+}
+
+test_the_array_is_as_small_as_the_site_and_the_user_want() {
+    mkdir bin
+    printf '#!/bin/sh\ncat "%s"\n' "$PWD/config" >bin/scontrol
+    printf '#!/bin/sh\necho "$*" >"%s"\nexit 1\n' "$PWD/submitted" >bin/sbatch
+    chmod +x bin/*
+    cp -R "$SHARED/job" job
+    while IFS='|' read -r size parameters option expected; do
+        printf 'MaxArraySize            = %s\nSchedulerParameters     = %s\n' "$size" "$parameters" >config
+        run 1 env PATH="$PWD/bin:$PATH" msprof-cluster --engine slurm --output=job "$option"
+        assert_equal "$(grep -oE -e '--(array=[^ ]*|step=.*)' submitted | paste -sd ' ' -)" "$expected"
+    done <<'END'
+1001|(null)|--jobs=2|--array=0-2%2 --step=array 3
+2|(null)|--array-tasks=9|--array=0-1 --step=array 2
+1001|defer,max_array_tasks=2,bf_window=9|--time=1|--array=0-1 --step=array 2
+1001|max_array_tasks=50|--array-tasks=2|--array=0-1 --step=array 2
+0|(null)|--time=1|--step=alone
+END
+}
+
+test_a_job_without_collectives_has_no_slow_rank() {
+    mkdir job
+    cp -R "$(capture_of "$SHARED/job" 1)" job
+    run 0 msprof-cluster --output=job
+    assert_contains stdout 'slow rank: none'
+}
+
 test_a_killed_export_is_a_failure() {
     cp -R "$SHARED/job" job
     install_hook "$(capture_of job 1)" 'kill -9 $$'
@@ -65,7 +117,7 @@ test_one_decode_gives_what_msprof_gives() {
     msprof --analyze=on --output=direct
     msprof --export=on --output=direct
     for parent in job direct; do
-        (cd $parent && find PROF_* -type f -exec cksum {} +) | sed -E 's/_[0-9]{14}\././' | sort >$parent.files
+        (cd $parent && find PROF_* -type f -exec cksum {} +) | sed -E 's/[0-9]{14}(\.|$)/S\1/' | sort >$parent.files
     done
     assert_same job.files direct.files
 }
@@ -110,6 +162,7 @@ test_wrong_usage() {
     run 2 msprof-cluster --output
     run 2 msprof-cluster --output=. --engine pbs
     run 2 msprof-cluster --output=. --jobs 0
+    run 2 msprof-cluster --output=. --array-tasks 2
     run 2 msprof-cluster --output=. -- --partition=cpu
     assert_contains stderr '--partition=cpu'
 }

@@ -166,7 +166,7 @@ test_a_signal_ends_every_worker() {
 test_a_killed_worker_is_a_failure() {
     own_job
     replace_program prof-db <<'END'
-case $1 in job/rank3/*) kill -s KILL $PPID ;; esac
+case $* in *job/rank3/*) kill -s KILL $PPID ;; esac
 exec "$real" "$@"
 END
     run 3 msprof --export=on --type=db --output=job
@@ -187,7 +187,7 @@ test_the_next_run_tidies_up_after_sigkill() {
     restore_program prof-decode
     msprof --export=on --output=capture
     kill "$(cat decoder)"
-    assert_equal "$(names capture)" 'device_0 host mindstudio_profiler_output msprof_S.db'
+    assert_equal "$(names capture)" '.sources-S device_0 host mindstudio_profiler_output msprof_S.db'
 }
 
 test_a_run_in_the_middle_of_an_export_spares_it() {
@@ -197,7 +197,7 @@ msprof --analyze=on --output=capture && "$BUILD/bin/msprof" --export=on --output
 END
     run 0 msprof --export=on --output=capture
     assert_contains stderr 'exists and is kept'
-    assert_equal "$(names capture)" 'analyze device_0 host mindstudio_profiler_output msprof_S.db'
+    assert_equal "$(names capture)" '.sources-S analyze device_0 host mindstudio_profiler_output msprof_S.db'
     assert_same "$exported"/op_summary_*.csv
 }
 
@@ -209,7 +209,7 @@ test_exports_at_once_each_get_a_stamp() {
         pids="$pids $!"
     done
     for pid in $pids; do wait "$pid"; done
-    assert_equal "$(names capture)" 'device_0 host mindstudio_profiler_output msprof_S.db'
+    assert_equal "$(names capture)" '.sources-S device_0 host mindstudio_profiler_output msprof_S.db'
     assert_equal "$(cksum "$exported"/op_summary_* | cut -d ' ' -f 1 | uniq -c | awk '{ print $1 }')" 4
 }
 

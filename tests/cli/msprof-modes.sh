@@ -27,9 +27,10 @@ test_export_writes_what_the_filters_write() {
     prof-timeline -o direct "$SHARED/stream"
     prof-summary -o direct "$SHARED/stream"
     assert_exported direct
-    prof-db direct.db "$SHARED/stream"
+    prof-db --sqlite parts direct.db "$SHARED/stream"
     assert_same direct.db capture/msprof_*.db
-    rm -r capture/msprof_*.db "$exported"
+    for part in host device_0; do assert diff -r parts/$part/sqlite capture/$part/sqlite; done
+    rm -r capture/msprof_*.db capture/.sources-* capture/*/sqlite "$exported"
     snapshot capture | assert_file before
 }
 
@@ -64,7 +65,7 @@ test_a_selection_has_no_database() {
 test_type_db_writes_only_the_database() {
     own_capture
     msprof --export=on --type=db --output=capture
-    assert_equal "$(names capture)" 'device_0 host msprof_S.db'
+    assert_equal "$(names capture)" '.sources-S device_0 host msprof_S.db'
 }
 
 test_a_second_export_in_the_same_second_overwrites_nothing() {
@@ -113,7 +114,8 @@ test_query_changes_nothing_and_parse_prints_the_same() {
     snapshot capture | assert_file before
     run 0 msprof --parse=on --output=capture
     assert_same stdout table
-    assert_equal "$(names capture/host/sqlite), $(names capture/device_0/sqlite)" 'host.db, device_0.db'
+    assert_equal "$(names capture/host/sqlite)" 'api_event.db host.db msproftx.db'
+    assert_equal "$(names capture/device_0/sqlite)" 'ai_core_op_summary.db ascend_task.db device_0.db hbm.db'
     assert_equal "$(find capture -name '*.complete')" ''
 }
 
@@ -122,7 +124,7 @@ test_a_second_parse_cures_the_residue_of_a_failed_one() {
     mkdir capture/host/sqlite
     echo torn | tee capture/host/sqlite/host.db >capture/host/sqlite/host.db-journal
     msprof --parse=on --output=capture >/dev/null
-    assert_equal "$(names capture/host/sqlite)" host.db
+    assert_equal "$(names capture/host/sqlite)" 'api_event.db host.db msproftx.db'
     assert_equal "$(sqlite3 capture/host/sqlite/host.db 'SELECT count(*) > 0 FROM CANN_API')" 1
 }
 
@@ -198,7 +200,7 @@ test_paths_are_never_evaluated() {
     assert_empty stderr
     (cd "./$parent/plain" && LC_ALL=C.UTF-8 msprof --analyze=on --output=.)
     msprof --analyze=on --output "link/$parent//"
-    assert_equal "$(names "link/$parent")" 'analyze device_0 host mindstudio_profiler_output msprof_S.db'
+    assert_equal "$(names "link/$parent")" '.sources-S analyze device_0 host mindstudio_profiler_output msprof_S.db'
     assert_same "link/$parent"/mind*/op_summary_* link/plain/mind*/op_summary_*
     assert_same "link/$parent/analyze/communication.json" link/plain/analyze/communication.json
     assert_equal "$(find . -name x)" ''
@@ -212,7 +214,7 @@ exec "$real" "$@"
 END
     mkdir temporary
     TMPDIR=$PWD/temporary msprof --export=on --type=db --output=capture
-    assert_equal "$(names capture), $(names temporary)" 'device_0 host msprof_S.db, '
+    assert_equal "$(names capture), $(names temporary)" '.sources-S device_0 host msprof_S.db, '
 }
 
 test_progress_is_shown_on_a_terminal() {
@@ -224,7 +226,7 @@ exec "$real" "$@"
 END
     script -qefc 'msprof --export=on --type=db --output=capture' screen >/dev/null
     assert_contains screen 'msprof: working for 1 s'
-    assert_equal "$(names capture)" 'device_0 host msprof_S.db'
+    assert_equal "$(names capture)" '.sources-S device_0 host msprof_S.db'
 }
 
 test_an_export_outlasts_the_next_look_of_torch_npu_and_waits_for_nobody_else() {

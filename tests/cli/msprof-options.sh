@@ -1,7 +1,11 @@
 #!/bin/sh
-# msprof's command line: wrong usage, the hand-over to the collector, and completion.
+# msprof's command line: wrong usage, abbreviations, idle options and completion.
 . "$(dirname "$0")/../lib/harness.sh"
 . "$ROOT/tests/lib/msprof.sh"
+
+set_up() {
+    prof-generate sample
+}
 
 test_help_has_the_words_that_torch_npu_looks_for() {
     own_msprof
@@ -40,8 +44,11 @@ test_wrong_usage_exits_255_with_the_reason() {
 --export=on --output=. --clear=1|--clear is on or off
 --export=on --output=. --rule=communication|--rule does not go with --export
 --query=on --output=. --clear=on|--clear does not go with --query
---parse=on --output=. --type=db|--type does not go with --parse
---analyze=on --output=. --summary-format=csv|--summary-format does not go with --analyze
+--parse=on --output=. --rule=communication|--rule does not go with --parse
+--export=on --output=. --model=1|--model is the beginning of several options
+--export=on --output=. --jobs=0|--jobs is a number from 1
+--export=on --output=. --only=timeline,or|--only is timeline, summary or db, not 'or'
+--export=on --output=. -x|-x is not an option
 --analyze=on --output=. --rule=communication,speed|not 'speed'
 --analyze=on --output=. --rule=communication,|not ''
 --export=on --output=. --type=db --clear=on|--clear does not go with --type=db
@@ -65,65 +72,39 @@ test_a_message_passes_no_escape_sequence() {
     assert_contains stderr 'a?[2Jb: no such directory'
 }
 
-# Makes vendor/msprof, which prints its arguments and exits 42, and a PATH without any msprof.
-make_vendor() {
-    own_msprof
-    mkdir vendor plain
-    ln -s "$(command -v readlink)" "$(command -v tr)" plain
-    cat >vendor/msprof <<'END'
-#!/bin/sh
-printf '[%s]' "$@"
-echo " ${mode:-} ${bin:-} $(umask) $LC_ALL"
-exit 42
+test_an_option_that_does_not_apply_draws_a_warning_and_changes_nothing() {
+    own_capture
+    mv capture original
+    while read -r mode option value more; do
+        rm -rf capture direct
+        cp -R original capture
+        cp -R original direct
+        # shellcheck disable=SC2086 # a list of words
+        run 0 msprof "--$mode=on" "$option" "$value" $more --output=capture
+        assert_contains stderr "$option does not apply to --$mode"
+        msprof "--$mode=on" --output=direct | cut -f 2- >expected
+        cut -f 2- stdout | assert_file expected
+        assert_equal "$(results capture | grep -v '\.db$')" "$(results direct | grep -v '\.db$')"
+    done <<'END'
+parse --type db
+parse --model-id 1
+query --iteration-id 2 --model-id=1
+query --reports missing.json
+analyze --model-id 1 --iteration-id=2
+analyze --summary-format json
+export --task-time l1
+export --dynamic off --host-sys-pid=1
 END
-    chmod +x vendor/msprof
 }
 
-# on_path PATH STATUS ARGUMENT...
-on_path() {
-    search=$1 wanted=$2
-    shift 2
-    run "$wanted" env PATH="$search:$PWD/plain" "$tree/bin/msprof" "$@"
-}
-
-test_collection_goes_to_the_next_msprof_on_path() {
-    make_vendor
-    on_path "$tree/bin:$PWD/vendor" 42 --output=. --application='./train --fast'
-    assert_contains stdout '[--output=.][--application=./train --fast]'
-    on_path "$tree/bin:$PWD/vendor" 42 --type=db --sys-devices 0 --sys-period=5
-    assert_contains stdout '[--type=db][--sys-devices][0][--sys-period=5]'
-    on_path "$tree/bin:$PWD/vendor" 42 --output out python3 train.py --export=on --help ''
-    assert_contains stdout '[--output][out][python3][train.py][--export=on][--help][]'
-}
-
-test_the_profiled_program_keeps_its_environment() {
-    make_vendor
-    umask 002
-    export mode=train bin=7 LC_ALL=POSIX
-    on_path "$PWD/vendor" 42 ./train
-    assert_equal "$(cat stdout)" '[./train] train 7 0002 POSIX'
-}
-
-test_collection_never_loops_between_copies() {
-    make_vendor
-    cp -R tree second
-    mkdir shim
-    printf '#!/bin/sh\n"%s" "$@"\n' "$tree/bin/msprof" >shim/msprof
-    chmod +x shim/msprof
-    copies=$tree/bin:$PWD/second/bin:$PWD/shim:$tree/bin
-    on_path "$copies:$PWD/vendor" 42 ./train
-    on_path "$copies" 255 ./train
-    assert_contains stderr "the vendor's msprof is needed"
-}
-
-test_msprof_collector_comes_before_path() {
-    make_vendor
-    export MSPROF_COLLECTOR="$PWD/vendor/msprof"
-    on_path "$tree/bin" 42 ./train
-    for MSPROF_COLLECTOR in "$tree/bin/msprof" "$PWD/missing"; do
-        on_path "$PWD/vendor" 255 ./train
-        assert_contains stderr "$MSPROF_COLLECTOR is not the vendor's msprof"
-    done
+test_options_may_be_abbreviated() {
+    own_capture
+    # --iter is the vendor's --iteration-id, although --iteration-count begins so too.
+    run 0 msprof --exp on --out=capture --model-i=1 --iter 2 --iteration-c=2 --on=summary --su=csv --str --j=1
+    assert_empty stderr
+    assert_equal "$(cut -d , -f 2 "$exported"/step_trace_*.csv | paste -sd , -)" 'Iteration ID,2,3'
+    run 0 msprof --he
+    assert_contains stdout 'usage: msprof'
 }
 
 # completions WORD...

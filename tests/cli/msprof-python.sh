@@ -25,8 +25,8 @@ test_each_command_becomes_one_of_msprof() {
 import -dir d|--parse=on --output=d
 query --collection-dir=d|--query=on --output=d
 export db -dir=d|--export=on --type=db --output=d
-export timeline -dir d -reports r --clear|--export=on --only=timeline --output=d --reports=r --clear=on
-export summary -dir d --format json|--export=on --only=summary --output=d --summary-format=json
+export timeline -dir d -reports r --clear|--export=on --only=timeline,db --output=d --reports=r --clear=on
+export summary -dir d --format json|--export=on --only=summary,db --output=d --summary-format=json
 analyze -dir d -r communication --type db|--analyze=on --output=d --rule=communication --type=db
 END
     entry 2 msprof/msprof.py export -dir d
@@ -37,7 +37,11 @@ test_timeline_and_summary_are_exported_apart() {
     own_capture
     entry 0 msprof/msprof.py export timeline -dir capture
     assert_equal "$(names "$exported")" 'README.txt msprof_S.json msprof_tx_S.json step_trace_S.json'
-    rm -r "$exported"
+    assert_equal "$(count capture/*.db) $(count capture/host/sqlite/api_event.db)" '1 1'
+    rm -r "$exported" capture/*.db capture/*/sqlite
+    entry 0 msprof/msprof.py export summary -dir capture
+    assert_equal "$(count capture/*.db) $(count capture/host/sqlite/api_event.db)" '1 1'
+    rm -r "$exported" capture/*.db
     entry 0 msprof/msprof.py export summary -dir capture --model-id 1 --iteration-id 2 --iteration-count 2
     assert_equal "$(cut -d , -f 2 "$exported"/step_trace_*.csv | paste -sd , -)" 'Iteration ID,2,3'
     assert_equal "$(count "$exported"/*.json) $(count capture/*.db)" '0 0'

@@ -66,3 +66,17 @@ names() {
 count() {
     if [ -e "$1" ]; then echo $#; else echo 0; fi
 }
+
+# cut_short CAPTURE: makes it look as it did halfway through its collection.
+cut_short() {
+    rm "$1"/*/end_info* "$1"/device_*/data/stars_soc*.done
+    for slice in "$1"/device_*/data/stars_soc*; do
+        records=$(($(wc -c <"$slice") / 128))
+        truncate -s $((records * 64)) "$slice"
+    done
+}
+
+# results DIR: the checksums of its files, whose names lose their stamps.
+results() {
+    (cd "$1" && find . -type f -exec cksum {} +) | sed -E 's/[0-9]{14}(\.|$)/S\1/' | sort
+}

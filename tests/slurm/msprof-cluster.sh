@@ -36,6 +36,28 @@ test_both_engines_give_the_same_tables() {
         '5 other a b COMPLETED'
 }
 
+test_one_task_can_take_every_capture() {
+    cp -R "$SHARED/job" job
+    run 0 msprof-cluster --engine slurm --array-tasks 1 --output=job --job-name=alone
+    assert_contains stdout 'tables: ./job/cluster/ranks.csv'
+    assert_tables job
+    assert_equal "$(squeue --noheader --states=all --name=alone --array | wc -l)" 2
+}
+
+test_a_requeued_task_skips_what_it_has_done() {
+    cp -R "$SHARED/job" job
+    install_hook "$(capture_of job 3)" \
+        "[ -e '$PWD/hung' ] || { echo \${SLURM_ARRAY_JOB_ID}_\$SLURM_ARRAY_TASK_ID >'$PWD/hung' && exec sleep 600; }"
+    hooked/bin/msprof-cluster --engine slurm --array-tasks 2 --output=job &
+    await test -s hung
+    scontrol requeue "$(cat hung)"
+    # Slurm would hold it back for two minutes.
+    await scontrol update JobId="$(cat hung)" StartTime=now
+    run 0 wait $!
+    assert_equal "$(grep -c "$(basename "$(capture_of job 1)")" decodes) $(count_exports job)" '1 6'
+    assert_tables job
+}
+
 test_a_killed_array_task_is_recovered() {
     hang_second_capture
     hooked/bin/msprof-cluster --engine slurm --output=job 2>first.log &
