@@ -5,7 +5,6 @@
 #include "tools/prof-db/intermediate/core_metrics.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "common/analysis/core_counters.h"
 #include "common/metrics/metrics.h"
@@ -21,10 +20,12 @@ enum layout {
 static const struct {
     const char *before, *after;
 } layouts[] = {
-    [LAYOUT_TWO_KINDS] = {"task_id INTEGER, stream_id INTEGER, subtask_id INTEGER, batch_id INTEGER, ", ""},
-    [LAYOUT_ONE_KIND] = {"", "task_id INT, stream_id INT, core_type INT, batch_id INT, "},
-    [LAYOUT_TIMED] = {"", "task_id INT, stream_id INT, subtask_id INT, task_type INT, start_time INT, "
-                          "end_time INT, ffts_type INT, core_type INT, batch_id INT, "},
+    [LAYOUT_TWO_KINDS] =
+        {"[task_id] INTEGER, [stream_id] INTEGER, [subtask_id] INTEGER, [batch_id] INTEGER, ", ""},
+    [LAYOUT_ONE_KIND] = {"", "[task_id] INT, [stream_id] INT, [core_type] INT, [batch_id] INT, "},
+    [LAYOUT_TIMED] = {"",
+                      "[task_id] INT, [stream_id] INT, [subtask_id] INT, [task_type] INT, [start_time] INT, "
+                      "[end_time] INT, [ffts_type] INT, [core_type] INT, [batch_id] INT, "},
 };
 
 enum { MOST_OTHER_COLUMNS = 9, METRIC_LIMIT = DB_COLUMN_LIMIT - MOST_OTHER_COLUMNS };
@@ -66,16 +67,6 @@ static const char *name_suffix(const struct prologue *prologue, enum layout layo
     return is_marked ? "_extra" : "";
 }
 
-/* A capture may list one event twice, and a table cannot have two columns of one name. */
-static bool is_repeated(const struct prologue *prologue, size_t index)
-{
-    const struct column *columns = prologue->columns.items;
-    for (size_t i = 0; i < index; i++)
-        if (strcasecmp(columns[i].name->bytes, columns[index].name->bytes) == 0)
-            return true;
-    return false;
-}
-
 /* A name comes from the stream and goes into SQL, so it must be a plain word. */
 static bool is_word(const struct text *name)
 {
@@ -87,6 +78,7 @@ static bool is_word(const struct text *name)
 static struct text *choose_columns(struct core_metrics *metrics, const struct prologue *prologue,
                                    struct arena *arena)
 {
+    const char *after = layouts[metrics->layout].after;
     struct text *list = text_format(arena, "%s", layouts[metrics->layout].before);
     for (size_t i = 0; i < prologue->columns.count; i++) {
         const struct column *column = &prologue->columns.items[i];
@@ -96,20 +88,24 @@ static struct text *choose_columns(struct core_metrics *metrics, const struct pr
             warning("ai_core_metrics: has room for only the first %d metrics", METRIC_LIMIT);
             break;
         }
-        if (!is_word(column->name))
+        if (!is_word(column->name)) {
             warning("ai_core_metrics: \"%.60s\" is no name for a column, and is left out",
                     column->name->bytes);
-        if (!is_word(column->name) || is_repeated(prologue, i))
+            continue;
+        }
+        const char *suffix = name_suffix(prologue, metrics->layout, column->name);
+        const char *name = text_format(arena, "[%.200s%s]", column->name->bytes, suffix)->bytes;
+        /* A capture may list one event twice, and a table cannot have two columns of one name. */
+        if (strcasestr(list->bytes, name) || strcasestr(after, name))
             continue;
         metrics->stored[metrics->count++] = (struct stored_metric){
             .index = i,
             .is_time = column->formula == FORMULA_TIME || column->formula == FORMULA_PIPE_TIME,
             .is_rounded = column->formula == FORMULA_TIME && metrics->layout != LAYOUT_TWO_KINDS,
         };
-        list = text_format(arena, "%s\"%.200s%s\" NUMERIC, ", list->bytes, column->name->bytes,
-                           name_suffix(prologue, metrics->layout, column->name));
+        list = text_format(arena, "%s%s NUMERIC, ", list->bytes, name);
     }
-    list = text_format(arena, "%s%s", list->bytes, layouts[metrics->layout].after);
+    list = text_format(arena, "%s%s", list->bytes, after);
     return text_new(arena, list->bytes, list->length - strlen(", "));
 }
 
@@ -156,7 +152,7 @@ void core_metrics_add(struct core_metrics *metrics, const struct task *task)
         break;
     case LAYOUT_ONE_KIND:
         db_integer(table, 0);
-        db_integer(table, task->batch);
+        db_integer(table, task->device_kind == NONE ? (int64_t)task->batch : -1);
         break;
     case LAYOUT_TIMED:
         db_integer(table, task->context);

@@ -45,7 +45,7 @@ static void open_task_files(struct device_files *files)
 
 static int64_t index_id(const struct task *task)
 {
-    return task->origin.model == NONE ? MISSING : 0;
+    return task->request == NONE ? MISSING : (int64_t)task->request;
 }
 
 static void write_host_type(struct db_table *table, const struct task *task)
@@ -60,7 +60,10 @@ static void write_host_type(struct db_table *table, const struct task *task)
 
 static void write_device_type(struct db_table *table, const struct task *task)
 {
-    db_text_or(table, task->device_type, "UNKNOWN");
+    if (task->device_kind != NONE)
+        db_integer(table, task->device_kind);
+    else
+        db_text_or(table, task->device_type, "UNKNOWN");
 }
 
 /* AscendTask and task_time have the same rows. */
@@ -125,7 +128,7 @@ static void write_operator(struct device_files *files, const struct task *task)
 {
     struct db_table *table = files->operators;
     const struct tensors *inputs = &task->tensors[TENSOR_INPUTS], *outputs = &task->tensors[TENSOR_OUTPUTS];
-    int64_t recorded_ns = task->origin.launch_ns;
+    int64_t recorded_ns = task->recorded_ns ? task->recorded_ns : task->origin.launch_ns;
     db_integer(table, task->origin.model);
     db_integer(table, task->id);
     db_integer(table, task->stream);
@@ -169,12 +172,23 @@ void device_files_add_launch(struct device_files *files, const struct launch *la
         .stream = launch->stream,
         .id = launch->id,
         .batch = launch->batch,
-        .context = NONE,
+        .context = launch->context,
         .origin = launch->origin,
+        .request = launch->request,
         .launched = true,
         .device_type = &empty_text,
+        .device_kind = NONE,
+        .core = launch->core,
+        .op_type = launch->op_type,
+        .state = launch->state,
+        .hf32 = launch->hf32,
+        .blocks = launch->blocks,
+        .mix_blocks = launch->mix_blocks,
+        .tensors = {launch->tensors[TENSOR_INPUTS], launch->tensors[TENSOR_OUTPUTS]},
     };
     write_times(files, &task, MISSING, MISSING);
+    if (launch->is_operator && (!launch->key || key_set_add(&files->described, launch->key)))
+        write_operator(files, &task);
 }
 
 static void write_value(struct db_table *table, const struct sample *sample, const char *name)
