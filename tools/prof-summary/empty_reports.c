@@ -26,7 +26,7 @@ static const struct remedy {
      "collect with torch_npu and profile_memory=True" TORCH_DIRECTORY},
     {",top=host,api_statistic,", "collect with --ascendcl=on or --runtime-api=on"},
     {",op_statistic,", "collect with " LEVEL_1},
-    {",bound,", "collect with --task-time=l1 --ai-core=on --aic-metrics=PipeUtilization"},
+    {",bound,", "collect with " PIPE_SWITCHES},
     {",communication_statistic,", "if the program runs collectives, collect with " LEVEL_1},
     {",step_trace,", "only graphs and step marks have iterations; collect them with " TASKS
                      ", or find steps with prof-iter --auto"},
