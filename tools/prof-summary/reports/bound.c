@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "common/analysis/core_counters.h"
+#include "tools/prof-summary/analysis/ranking.h"
 #include "tools/prof-summary/analysis/workload.h"
 #include "tools/prof-summary/empty_reports.h"
 #include "tools/prof-summary/reports/registry.h"
@@ -24,8 +25,9 @@ enum figure {
     FIGURE_COUNT
 };
 
-/* The numbers of a group's sums. A figure has two: that of the weighted values, and that of the weights. */
-enum { SUM_OF_DURATIONS, SUM_OF_VALUES, SUM_OF_WEIGHTS = SUM_OF_VALUES + FIGURE_COUNT };
+/* A figure has two of a group's sums: that of the weighted values, and that of the weights. */
+enum { SUM_OF_VALUES = 0, SUM_OF_WEIGHTS = FIGURE_COUNT };
+_Static_assert(2 * FIGURE_COUNT <= RANKING_SUMS, "a ranking has room for all sums");
 
 /* The sums are whole numbers, of nanoseconds times so many parts of a figure's unit. */
 enum { PARTS = 1000 };
@@ -48,14 +50,8 @@ struct bound {
     enum grouping grouping;
     struct counter_plan *plan;
     enum figure *pipe_of_column; /* PIPE_COUNT for a column that is no pipe's ratio */
-    struct duration_stats *sums;
+    struct ranking ranking;
     bool has_pipes;
-};
-
-struct ranked_group {
-    struct sort_key key;
-    double figures[FIGURE_COUNT];
-    struct duration_entry entry;
 };
 
 /* A pipe's column is named like aic_mac_ratio, mac_ratio or mac_exe_ratio. */
@@ -80,14 +76,13 @@ static void *begin(const struct report_context *context)
     *bound = (struct bound){.context = context,
                             .grouping = context->key ? grouping_parse(context->key) : BY_NAME,
                             .plan = counter_plan_new(prologue),
-                            .pipe_of_column = xcalloc(prologue->columns.count + 1, sizeof(enum figure)),
-                            .sums = duration_stats_new()};
+                            .pipe_of_column = xcalloc(prologue->columns.count + 1, sizeof(enum figure))};
     for (size_t i = 0; i < prologue->columns.count; i++)
         bound->pipe_of_column[i] = pipe_of(&prologue->columns.items[i]);
     report_columns(context->output, grouping_headings(bound->grouping));
     report_columns(context->output,
-                   "Total Time(us),Share(%),Count,Bound,Cores Used,Cores,Cube(%),Vector(%),Scalar(%),"
-                   "Memory In(%),Memory Out(%),MTE1(%),GB/s,TFLOPS,Cube Peak(%)");
+                   RANKING_TOTAL_COLUMNS ",Bound,Cores Used,Cores,Cube(%),Vector(%),Scalar(%),"
+                                         "Memory In(%),Memory Out(%),MTE1(%),GB/s,TFLOPS,Cube Peak(%)");
     return bound;
 }
 
@@ -144,8 +139,10 @@ static void add(void *state, const struct record *record)
 {
     struct bound *bound = state;
     const struct task *task = &record->task;
-    grouping_add(bound->grouping, bound->sums, task, SUM_OF_DURATIONS);
-    if (!is_ranked_operator(task) || !task->duration_ns)
+    if (!is_ranked_operator(task))
+        return;
+    ranking_add(&bound->ranking, grouping_texts(bound->grouping, task), task->duration_ns);
+    if (!task->duration_ns)
         return;
     double figures[FIGURE_COUNT];
     for (int figure = 0; figure < FIGURE_COUNT; figure++)
@@ -159,37 +156,18 @@ static void add(void *state, const struct record *record)
     for (unsigned figure = 0; figure < FIGURE_COUNT; figure++) {
         double weighted = figures[figure] * PARTS * (double)task->duration_ns;
         if (weighted >= 0 && weighted < (double)TIME_LIMIT) {
-            duration_stats_add(bound->sums, group.first, group.second, SUM_OF_VALUES + figure,
-                               (int64_t)(weighted + 0.5));
-            duration_stats_add(bound->sums, group.first, group.second, SUM_OF_WEIGHTS + figure,
-                               task->duration_ns);
+            ranking_add_to_sum(&bound->ranking, group, SUM_OF_VALUES + figure, (int64_t)(weighted + 0.5));
+            ranking_add_to_sum(&bound->ranking, group, SUM_OF_WEIGHTS + figure, task->duration_ns);
         }
     }
 }
 
-/* Returns the sum of all durations. A figure is unknown unless the runs that have it take half of the time.
- */
-static double rank_groups(struct duration_stats *stats, struct sorter *ranking)
+/* A figure is unknown unless the runs that have it take half of the group's time. */
+static double mean_of(const struct ranked_group *group, int figure)
 {
-    double whole_ns = 0;
-    for (const struct duration_entry *entry = duration_stats_next(stats); entry;) {
-        double total_ns = (double)entry->totals.total_ns, sums[SUM_OF_WEIGHTS + FIGURE_COUNT] = {0};
-        struct arena arena = {0};
-        const struct duration_entry *durations = duration_entry_copy(entry, &arena);
-        while ((entry = duration_stats_next(stats)) && entry->number != SUM_OF_DURATIONS)
-            sums[entry->number] = entry->totals.mean_ns * (double)entry->totals.count;
-        struct ranked_group *group =
-            duration_entry_rank(ranking, (uint64_t)durations->totals.total_ns, sizeof *group, durations);
-        for (int figure = 0; figure < FIGURE_COUNT; figure++) {
-            double weight = sums[SUM_OF_WEIGHTS + figure];
-            group->figures[figure] = weight > 0 && 2 * weight >= total_ns
-                                         ? sums[SUM_OF_VALUES + figure] / weight / PARTS
-                                         : UNKNOWN;
-        }
-        whole_ns += total_ns;
-        arena_free(&arena);
-    }
-    return whole_ns;
+    double weight = group->sums[SUM_OF_WEIGHTS + figure];
+    bool is_known = weight > 0 && 2 * weight >= (double)group->entry.totals.total_ns;
+    return is_known ? group->sums[SUM_OF_VALUES + figure] / weight / PARTS : UNKNOWN;
 }
 
 static const char *limit_of(const double *figures)
@@ -214,14 +192,14 @@ static void add_figure(struct table *table, double value, int decimals)
         table_rounded(table, value, decimals);
 }
 
-static void write_group(const struct bound *bound, const struct ranked_group *group, double whole_ns)
+static void write_group(const struct bound *bound, const struct ranked_group *group)
 {
-    const double *figures = group->figures;
+    double figures[FIGURE_COUNT];
+    for (int figure = 0; figure < FIGURE_COUNT; figure++)
+        figures[figure] = mean_of(group, figure);
     struct table *table = report_row(bound->context->output);
     grouping_cells(bound->grouping, table, &group->entry);
-    table_duration(table, group->entry.totals.total_ns);
-    table_share(table, percent_of((double)group->entry.totals.total_ns, whole_ns));
-    table_u64(table, group->entry.totals.count);
+    ranking_total_cells(&bound->ranking, table, group);
     table_optional_string(table, limit_of(figures));
     add_figure(table, figures[CORES_USED], 1);
     add_figure(table, figures[CORES], 0);
@@ -236,19 +214,16 @@ static void write_group(const struct bound *bound, const struct ranked_group *gr
 static void end(void *state)
 {
     struct bound *bound = state;
-    struct sorter *ranking = sorter_new(0);
-    double whole_ns = rank_groups(bound->sums, ranking);
+    uint64_t rows = 0;
+    for (const struct ranked_group *group;
+         rows < bound->context->row_limit && (group = ranking_next(&bound->ranking)); rows++)
+        write_group(bound, group);
     bool *has_warned = bound->context->totals;
-    if (sorter_count(ranking) && !bound->has_pipes && !*has_warned) {
+    if (rows && !bound->has_pipes && !*has_warned) {
         warning("bound has no pipe ratios: collect with " PIPE_SWITCHES);
         *has_warned = true;
     }
-    for (uint64_t row = 0; row < bound->context->row_limit && sorter_peek(ranking); row++) {
-        write_group(bound, sorter_peek(ranking), whole_ns);
-        sorter_drop(ranking);
-    }
-    sorter_free(ranking);
-    duration_stats_free(bound->sums);
+    ranking_free(&bound->ranking);
     counter_plan_free(bound->plan);
     free(bound->pipe_of_column);
     free(bound);
