@@ -21,7 +21,7 @@ static char *sibling_path(const char *name)
     return path;
 }
 
-struct process process_start(const char *const *arguments, int input)
+struct process process_start(const char *const *arguments, int input, int errors)
 {
     /* A caller that ignores SIGCHLD passes that on, and the exit status would then be lost. */
     (void)signal(SIGCHLD, SIG_DFL);
@@ -34,6 +34,8 @@ struct process process_start(const char *const *arguments, int input)
     if ((errno = posix_spawn_file_actions_init(&actions)) ||
         (input != STDIN_FILENO &&
          (errno = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO))) ||
+        (errors != STDERR_FILENO &&
+         (errno = posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO))) ||
         (errno = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO)) ||
         (errno = posix_spawn(&process.pid, path, &actions, NULL, (char *const *)arguments, environ)))
         die_errno("cannot run %s", path);
@@ -54,8 +56,5 @@ int process_finish(struct process *process)
     if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
         die("%s was killed: %s", process->name, strsignal(WTERMSIG(status)));
     /* SIGPIPE only means that its output was not read to the end. */
-    int code = WIFEXITED(status) && WEXITSTATUS(status) != 128 + SIGPIPE ? WEXITSTATUS(status) : 0;
-    if (code && code != EXIT_PARTIAL)
-        exit(code);
-    return code;
+    return WIFEXITED(status) && WEXITSTATUS(status) != 128 + SIGPIPE ? WEXITSTATUS(status) : 0;
 }

@@ -7,18 +7,15 @@
 struct process {
     const char *name;
     pid_t pid;
-    int output; /* a pipe from its standard output; its messages go to our standard error */
+    int output; /* a pipe from its standard output */
 };
 
 /*
  * `arguments` ends with NULL. The first names a program that is installed beside this one, so that PATH
- * cannot bring in another version. `input` becomes its standard input.
+ * cannot bring in another version. `input` and `errors` become its standard input and error.
  */
-struct process process_start(const char *const *arguments, int input);
-/*
- * Closes the pipe and waits. Returns 0 or EXIT_PARTIAL. If the program failed, it has said why, and this one
- * exits with the same status.
- */
+struct process process_start(const char *const *arguments, int input, int errors);
+/* Closes the pipe, waits, and returns the exit status. */
 int process_finish(struct process *process);
 
 #endif

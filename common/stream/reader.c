@@ -46,8 +46,10 @@ static void close_file(struct stream_reader *reader)
     if (reader->own_fd >= 0)
         close(reader->own_fd);
     reader->own_fd = -1;
-    if (reader->decoder_process.pid && process_finish(&reader->decoder_process) == EXIT_PARTIAL)
-        reader->status = EXIT_PARTIAL;
+    int status = reader->decoder_process.pid ? process_finish(&reader->decoder_process) : 0;
+    if (status && status != EXIT_PARTIAL)
+        exit(status); /* the decoder has said why */
+    reader->status = MAX(reader->status, status);
 }
 
 static _Noreturn void truncated(struct stream_reader *reader)
@@ -81,7 +83,7 @@ static int start_decoder(struct stream_reader *reader)
     arguments[count++] = "--";
     for (; reader->path_count && is_directory(*reader->paths); reader->path_count--)
         arguments[count++] = *reader->paths++;
-    reader->decoder_process = process_start(arguments, STDIN_FILENO);
+    reader->decoder_process = process_start(arguments, STDIN_FILENO, STDERR_FILENO);
     free(arguments);
     return reader->decoder_process.output;
 }

@@ -1,0 +1,172 @@
+#include "tools/prof-report/draw/chart.h"
+
+#include <math.h>
+
+/* The plot's own coordinates run from 0 to SIDE in both directions. */
+enum { SIDE = 10000, INTERVALS = 4, MOST_LABELS = 6 };
+
+static double value_of(const struct row *row, const char *heading)
+{
+    double value = row_number(row, heading);
+    return value > 0 ? value : 0;
+}
+
+struct axis round_axis(const char *title, enum unit unit, double highest)
+{
+    static const double steps[] = {1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10};
+    double least = highest > 0 ? highest / INTERVALS : 1;
+    /* Sizes are shown in powers of 1024. */
+    double scale = unit == UNIT_MEGABYTES ? exp2(10 * floor(log2(least) / 10)) : 1;
+    scale *= pow(10, floor(log10(least / scale)));
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(steps) && steps[i] * scale < least)
+        i++;
+    return (struct axis){title, unit, 0, INTERVALS * steps[i] * scale};
+}
+
+static double stack_of(const struct row *row, struct series_list series)
+{
+    double sum = 0;
+    for (size_t i = 0; i < series.count; i++)
+        sum += value_of(row, series.items[i].heading);
+    return sum;
+}
+
+double highest_stack(struct rows rows, struct series_list series)
+{
+    double highest = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        highest = fmax(highest, stack_of(&rows.items[i], series));
+    return highest;
+}
+
+static struct label label_in(enum unit unit, double value)
+{
+    return unit == UNIT_PERCENT     ? format_label("%.0f%%", value)
+           : value == 0             ? format_label("0")
+           : unit == UNIT_MEGABYTES ? size_label(value * (1 << 20))
+                                    : duration_label(value);
+}
+
+static long position(struct axis axis, double value)
+{
+    return axis.to > axis.from ? lround(fmin(fmax((value - axis.from) / (axis.to - axis.from), 0), 1) * SIDE)
+                               : 0;
+}
+
+static void write_ticks(struct out *out, const char *class, struct axis axis, int intervals)
+{
+    out_format(out, "<div class=%s>", class);
+    for (int i = 0; i <= intervals; i++)
+        out_format(out, "<span>%s</span>",
+                   label_in(axis.unit, axis.from + (axis.to - axis.from) * i / intervals).text);
+    out_string(out, "</div>");
+}
+
+static void write_title(struct out *out, const char *class, const char *title)
+{
+    out_format(out, "<div class=%s>", class);
+    html_text(out, title);
+    out_string(out, "</div>\n");
+}
+
+static void open_svg(struct out *out, const char *description)
+{
+    out_format(out, "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=none role=img aria-label=\"", SIDE, SIDE);
+    html_text(out, description);
+    out_string(out, "\">");
+}
+
+void chart_legend(struct out *out, struct series_list series)
+{
+    out_string(out, "<ul class=legend>");
+    for (size_t i = 0; i < series.count; i++)
+        out_format(out, "<li><i class=%s></i>%s", series.items[i].class, series.items[i].name);
+    out_string(out, "</ul>\n");
+}
+
+void chart_bars(struct out *out, struct rows rows, struct series_list series, row_labeller *label,
+                const char *title)
+{
+    struct axis axis = round_axis(title, UNIT_MICROSECONDS, highest_stack(rows, series));
+    out_string(out, "<div class=bars>\n");
+    for (const struct row *row = rows.items; row != rows.items + rows.count; row++) {
+        write_title(out, "name", label(row).text);
+        open_svg(out, label(row).text);
+        double sum = 0;
+        for (const struct series *part = series.items; part != series.items + series.count; part++) {
+            double value = value_of(row, part->heading);
+            long left = position(axis, sum), right = position(axis, sum += value);
+            if (right > left)
+                out_format(out, "<path class=%s d=\"M%ld 0H%ldV%dH%ldz\"><title>%s: %s</title></path>",
+                           part->class, left, right, SIDE, left, part->name, duration_label(value).text);
+        }
+        out_string(out, "</svg>\n");
+    }
+    write_ticks(out, "x", axis, INTERVALS);
+    write_title(out, "x-title", title);
+    out_string(out, "</div>\n");
+}
+
+static void open_plot(struct out *out, struct axis values, int intervals)
+{
+    out_format(out, "<div class=\"plot%s\">", intervals < INTERVALS ? " low" : "");
+    write_title(out, "y-title", values.title);
+    write_ticks(out, "y", values, intervals);
+    open_svg(out, values.title);
+}
+
+static void write_box(struct out *out, long left, long right, long bottom, long top)
+{
+    if (right > left && top > bottom)
+        out_format(out, "M%ld %ldh%ldv%ldh%ldz", left, SIDE - top, right - left, top - bottom, left - right);
+}
+
+void chart_columns(struct out *out, struct rows rows, struct series_list series, row_labeller *label,
+                   const char *title)
+{
+    struct axis values = round_axis("time", UNIT_MICROSECONDS, highest_stack(rows, series));
+    struct axis places = {.to = (double)rows.count};
+    double margin = rows.count > 100 ? 0 : 0.08;
+    open_plot(out, values, INTERVALS);
+    for (size_t k = 0; k < series.count; k++) {
+        out_format(out, "<path class=%s d=\"", series.items[k].class);
+        for (size_t i = 0; i < rows.count; i++)
+            write_box(out, position(places, (double)i + margin), position(places, (double)i + 1 - margin),
+                      position(values, stack_of(&rows.items[i], (struct series_list){series.items, k})),
+                      position(values, stack_of(&rows.items[i], (struct series_list){series.items, k + 1})));
+        out_string(out, "\"/>\n");
+    }
+    out_string(out, "</svg><div class=\"x placed\">");
+    for (size_t i = 0; i < rows.count; i += (rows.count + MOST_LABELS - 1) / MOST_LABELS) {
+        out_format(out, "<span style=\"left:%.2f%%\">", 100 * ((double)i + 0.5) / (double)rows.count);
+        html_text(out, label(&rows.items[i]).text);
+        out_string(out, "</span>");
+    }
+    out_string(out, "</div>");
+    write_title(out, "x-title", title);
+    out_string(out, "</div>\n");
+}
+
+void chart_over_time(struct out *out, struct rows rows, struct series_list series, struct axis time,
+                     struct axis values)
+{
+    bool stacked = values.unit == UNIT_PERCENT;
+    open_plot(out, values, stacked ? 2 : INTERVALS);
+    for (size_t k = 0; k < series.count; k++) {
+        out_format(out, "<path class=%s d=\"", series.items[k].class);
+        for (const struct row *row = rows.items; row != rows.items + rows.count; row++) {
+            double start = row_number(row, "Offset(us)"), span = value_of(row, "Span(us)");
+            double scale = !stacked ? 1 : span > 0 ? 100 / span : 0;
+            double below = stacked ? stack_of(row, (struct series_list){series.items, k}) : 0;
+            write_box(out, position(time, start), position(time, start + span),
+                      position(values, scale * below),
+                      position(values, scale * (below + value_of(row, series.items[k].heading))));
+        }
+        out_string(out, "\"/>\n");
+    }
+    out_string(out, "</svg>");
+    write_ticks(out, "x", time, INTERVALS);
+    write_title(out, "x-title", time.title);
+    out_string(out, "</div>\n");
+}

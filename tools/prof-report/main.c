@@ -1,0 +1,159 @@
+/* prof-report: one HTML page that shows what the other filters say of a stream. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/base/cli.h"
+#include "common/base/files.h"
+#include "common/base/sqlite.h"
+#include "common/stream/stream.h"
+#include "tools/prof-report/draw/style.h"
+#include "tools/prof-report/sections/job.h"
+#include "tools/prof-report/sections/time.h"
+#include "tools/prof-report/sections/work.h"
+
+static const struct option options[] = {{"output", required_argument, NULL, 'o'}, CLI_COMMON_OPTIONS};
+
+static const struct cli cli = {
+    .name = "prof-report",
+    .help = "usage: prof-report [-o FILE] [STREAM...]\n"
+            "Write one self-contained HTML page on a capture or a job, to attach to a message.\n"
+            "\n"
+            "  -o, --output FILE  write it there instead of to standard output\n"
+            "\n"
+            "example: prof-report -o report.html PROF_000001\n",
+    .short_options = "o:",
+    .long_options = options,
+};
+
+/* What is noticed while the stream is stored. */
+struct survey {
+    size_t capture_count;
+    bool communicates, has_framework;
+    struct label name, details; /* of the first capture */
+    int status;
+};
+
+static void name_capture(struct survey *survey, const struct prologue *prologue)
+{
+    const struct capture *capture = &prologue->capture;
+    const struct text *name =
+        prologue->framework.count ? prologue->framework.items->directory : capture->directory;
+    const struct text *details[] = {capture->chip, capture->host_name, capture->date};
+    survey->name = format_label("%s", name->length ? name->bytes : "A capture");
+    for (size_t i = 0; i < COUNT_OF(details); i++)
+        if (details[i]->length)
+            survey->details = format_label("%s · %s", survey->details.text, details[i]->bytes);
+}
+
+/* Each filter reads the stream anew, so it waits in a file. */
+static struct survey store_stream(struct stream_reader *reader, int fd)
+{
+    struct survey survey = {0};
+    struct stream_writer *writer = stream_create_fd(fd, scratch_name, false);
+    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
+        if (!survey.capture_count++)
+            name_capture(&survey, prologue);
+        survey.has_framework |= prologue->framework.count > 0;
+        stream_write_prologue(writer, prologue);
+        for (const struct record *record; (record = stream_next(reader));) {
+            survey.communicates |= record->type == RECORD_COMM_OP;
+            stream_write(writer, record);
+        }
+    }
+    stream_finish(writer);
+    if (!survey.capture_count)
+        die("%s: the stream holds no capture", stream_name(reader));
+    survey.status = stream_close(reader);
+    return survey;
+}
+
+static void write_head(struct out *out, const struct survey *survey)
+{
+    struct label name = survey->capture_count > 1 ? format_label("%zu captures, the first %s",
+                                                                 survey->capture_count, survey->name.text)
+                                                  : survey->name;
+    out_string(out, "<!DOCTYPE html>\n<html lang=en>\n<meta charset=utf-8>\n"
+                    "<meta name=viewport content=\"width=device-width,initial-scale=1\">\n"
+                    "<meta http-equiv=Content-Security-Policy content=\"default-src 'none';style-src "
+                    "'unsafe-inline'\">\n<title>");
+    html_text(out, name.text);
+    out_string(out, "</title>\n<style>\n");
+    for (const char *const *line = style_lines; *line; line++)
+        out_format(out, "%s\n", *line);
+    out_string(out, "</style>\n<p class=about>");
+    html_text(out, name.text);
+    html_text(out, survey->details.text);
+    out_string(out, "</p>\n");
+    if (survey->status)
+        html_prose(out, "warning",
+                   "A capture or a device could not be decoded, and is missing from this page.");
+}
+
+static void choose_featured(struct page *page, const struct answer *overview, const struct answer *ranks)
+{
+    const struct row *row = ranks ? slow_rank(page, ranks) : NULL;
+    bool is_slow = row && first_rows(&page->filters, overview, row_text(row, "rank"), 1).count;
+    if (!is_slow && !(row = first_rows(&page->filters, overview, NULL, 1).items))
+        return;
+    page->featured = row_text(row, "rank");
+    page->featured_name = text_format(&page->filters.arena, "%s, %s", capture_name(row).text,
+                                      is_slow ? "the likeliest straggler" : "the first capture")
+                              ->bytes;
+}
+
+static void write_page(struct page *page, const struct survey *survey)
+{
+    bool is_job = page->filters.several && survey->communicates;
+    struct answer overview = ask(&page->filters, "prof-summary overview");
+    struct answer ranks = is_job ? ask(&page->filters, "prof-comm --table ranks") : (struct answer){0};
+    if (page->filters.several)
+        choose_featured(page, &overview, is_job ? &ranks : NULL);
+
+    write_head(page->out, survey);
+    write_verdict(page, &overview);
+    if (is_job)
+        write_slow_rank(page, &ranks);
+    if (overview.row_count) {
+        write_breakdown(page, &overview);
+        write_steps(page);
+        write_activity(page);
+        write_operators(page, survey->has_framework);
+        write_idle_time(page, &overview);
+    }
+    write_memory(page);
+    if (is_job) {
+        write_ranks(page, &ranks);
+        write_links(page);
+    }
+    write_health(page);
+    out_string(page->out, "<footer>Written by prof-report " PROF_VERSION
+                          ". DIR stands for the captures.</footer>\n</html>\n");
+}
+
+int main(int argc, char **argv)
+{
+    const char *path = NULL;
+    while (cli_next(&cli, argc, argv) != -1)
+        path = optarg;
+    if (path ? !*path : isatty(STDOUT_FILENO))
+        die_usage(path ? "-o needs the name of a file"
+                       : "standard output is a terminal: give -o FILE, or redirect it");
+
+    struct page page = {.out = out_in_memory(),
+                        .filters = {.stream = open_scratch_file(), .db = sqlite_open_scratch()}};
+    struct survey survey = store_stream(stream_open(argv + optind, argc - optind), page.filters.stream);
+    page.filters.several = survey.capture_count > 1;
+    write_page(&page, &survey);
+
+    /* Only a whole page is written, since half of one would look like all of it. */
+    struct out *out = path ? out_create(path) : out_stdout();
+    out_bytes(out, page.out->buffer, out_size(page.out));
+    out_close(out);
+    publish_staged_files();
+
+    out_close(page.out);
+    sqlite3_close(page.filters.db);
+    close(page.filters.stream);
+    arena_free(&page.filters.arena);
+    return survey.status;
+}

@@ -1,0 +1,90 @@
+#include "tools/prof-report/sections/page.h"
+
+#include <math.h>
+
+enum { LANE_LIMIT = 8 };
+
+void begin_section(struct page *page, const char *title)
+{
+    out_format(page->out, "<h2>%s</h2>\n", title);
+}
+
+void cite(struct page *page, const struct answer *answer)
+{
+    html_prose(page->out, answer->row_count ? "warning" : "about", answer->messages);
+    out_format(page->out, "<p class=source>From <code>prof-decode DIR | %s</code></p>\n", answer->command);
+}
+
+void name_featured(struct page *page)
+{
+    if (!page->featured)
+        return;
+    out_string(page->out, "<p>These are of ");
+    html_text(page->out, page->featured_name);
+    out_string(page->out, ".</p>\n");
+}
+
+struct label capture_name(const struct row *row)
+{
+    if (!isnan(row_number(row, "rank")))
+        return format_label("rank %s", row_text(row, "rank"));
+    const char *folder = row_text(row, "folder");
+    return format_label("%s", *folder && strcmp(folder, "N/A") != 0 ? folder : row_text(row, "rank"));
+}
+
+struct label device_name(const struct row *row)
+{
+    struct label capture = capture_name(row);
+    return format_label("%s%sdevice %s", capture.text, *capture.text ? ", " : "", row_text(row, "Device_id"));
+}
+
+static bool continues_lane(const struct row *row, const char *part)
+{
+    return row_number(row, "Offset(us)") > row_number(row - 1, "Offset(us)") &&
+           strcmp(device_name(row).text, device_name(row - 1).text) == 0 &&
+           strcmp(row_text(row, part), row_text(row - 1, part)) == 0;
+}
+
+static struct axis time_axis(struct rows rows)
+{
+    struct axis time = {"", UNIT_MICROSECONDS, INFINITY, -INFINITY};
+    for (const struct row *row = rows.items; row != rows.items + rows.count; row++) {
+        time.from = fmin(time.from, row_number(row, "Offset(us)"));
+        time.to = fmax(time.to, row_number(row, "Offset(us)") + row_number(row, "Span(us)"));
+    }
+    return time;
+}
+
+void draw_lanes(struct page *page, const struct answer *answer, const char *part, struct series_list series,
+                enum unit unit)
+{
+    /* The limit leaves room for LANE_LIMIT lanes of the most buckets that are asked for. */
+    struct rows rows =
+        select_rows(&page->filters, answer,
+                    "SELECT row FROM answer ORDER BY rank IS NOT ?1, place LIMIT 2000", page->featured);
+    struct rows lanes[LANE_LIMIT];
+    size_t count = 0, shown = 0;
+    for (; shown < rows.count; shown++) {
+        if (!shown || !continues_lane(&rows.items[shown], part)) {
+            if (count == LANE_LIMIT)
+                break;
+            lanes[count++] = (struct rows){&rows.items[shown], 0};
+        }
+        lanes[count - 1].count++;
+    }
+    struct axis time = time_axis((struct rows){rows.items, shown});
+    for (size_t i = 0; i < count; i++) {
+        const char *name = row_text(lanes[i].items, part);
+        struct label title = format_label("%s%s%s: %s", device_name(lanes[i].items).text, *name ? ", " : "",
+                                          name, unit == UNIT_PERCENT ? "share of the time" : "memory");
+        double highest = 0;
+        for (size_t k = 0; k < series.count; k++)
+            highest = fmax(highest, highest_stack(lanes[i], (struct series_list){&series.items[k], 1}));
+        time.title = i + 1 == count ? "time since the collection began" : "";
+        chart_over_time(page->out, lanes[i], series, time,
+                        unit == UNIT_PERCENT ? (struct axis){title.text, unit, 0, 100}
+                                             : round_axis(title.text, unit, highest));
+    }
+    if (shown < answer->row_count)
+        out_format(page->out, "<p class=about>Only %d are drawn.</p>\n", LANE_LIMIT);
+}
