@@ -8,6 +8,7 @@ prof-iter --list
 prof-range --mark backward
 prof-summary top
 prof-timeline
+prof-report
 prof-comm'
 
 set_up() {

@@ -37,7 +37,7 @@ static void name_capture(struct survey *survey, const struct prologue *prologue)
 {
     const struct capture *capture = &prologue->capture;
     const struct text *name =
-        prologue->framework.count ? prologue->framework.items->directory : capture->directory;
+        prologue->frameworks.count ? prologue->frameworks.items->directory : capture->directory;
     const struct text *details[] = {capture->chip, capture->host_name, capture->date};
     survey->name = format_label("%s", name->length ? name->bytes : "A capture");
     for (size_t i = 0; i < COUNT_OF(details); i++)
@@ -53,7 +53,7 @@ static struct survey store_stream(struct stream_reader *reader, int fd)
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
         if (!survey.capture_count++)
             name_capture(&survey, prologue);
-        survey.has_framework |= prologue->framework.count > 0;
+        survey.has_framework |= prologue->frameworks.count > 0;
         stream_write_prologue(writer, prologue);
         for (const struct record *record; (record = stream_next(reader));) {
             survey.communicates |= record->type == RECORD_COMM_OP;
