@@ -16,8 +16,9 @@ struct axis round_axis(const char *title, enum unit unit, double highest)
     static const double steps[] = {1, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10};
     double least = highest > 0 ? highest / INTERVALS : 1;
     /* Sizes are shown in powers of 1024. */
-    double scale = unit == UNIT_MEGABYTES ? exp2(10 * floor(log2(least) / 10)) : 1;
-    scale *= pow(10, floor(log10(least / scale)));
+    if (unit == UNIT_MEGABYTES)
+        return (struct axis){title, unit, 0, INTERVALS * exp2(ceil(log2(least)))};
+    double scale = pow(10, floor(log10(least)));
     size_t i = 0;
     while (i + 1 < COUNT_OF(steps) && steps[i] * scale < least)
         i++;
@@ -152,7 +153,7 @@ void chart_over_time(struct out *out, struct rows rows, struct series_list serie
                      struct axis values)
 {
     bool stacked = values.unit == UNIT_PERCENT;
-    open_plot(out, values, stacked ? 2 : INTERVALS);
+    open_plot(out, values, 2);
     for (size_t k = 0; k < series.count; k++) {
         out_format(out, "<path class=%s d=\"", series.items[k].class);
         for (const struct row *row = rows.items; row != rows.items + rows.count; row++) {
