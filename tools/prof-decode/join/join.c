@@ -6,6 +6,7 @@
 
 #include "tools/prof-decode/host/engines.h"
 #include "tools/prof-decode/join/match_launch.h"
+#include "tools/prof-decode/join/tally.h"
 
 enum { CONTEXT_COUNT = 1 << 16 };
 
@@ -131,6 +132,7 @@ static void send_run(struct join *join, const struct slot *slot, const struct ru
     const struct run_counters *counters = &slot->counters;
     struct run_item *item = reserve_run(join, slot, run);
     run_pack(item, run, &slot->launch, counters->sides);
+    tally_run(join->runs->tally, &slot->launch, &join->slots.items[0].launch, run);
 
     if (slot->launch.schedules) {
         struct engine_kernel *kernel = sorter_add(join->runs->engine_kernels, 0, 0,

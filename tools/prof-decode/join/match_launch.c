@@ -1,5 +1,7 @@
 #include "tools/prof-decode/join/match_launch.h"
 
+#include "tools/prof-decode/join/tally.h"
+
 /* How far the two clocks may disagree, where nothing but time tells two launches apart. */
 static const int64_t CLOCK_SLACK_NS = 1000000;
 
@@ -47,8 +49,12 @@ struct slot *require_slot(struct join *join, uint32_t context)
     return slot;
 }
 
-static void report_never_ran(struct join *join, const struct launch_item *launch)
+/* Reports a launch that never ran, or whose last run is still open. */
+static void report_unfinished(struct join *join, const struct slot *slot)
 {
+    const struct launch_item *launch = &slot->launch;
+    /* A context may not have started although its task has. */
+    const struct slot *started = slot->is_open ? slot : &join->slots.items[0];
     struct task_address address = key_address(join->address);
     int64_t time_ns = (int64_t)launch->key.minor;
     struct record record;
@@ -65,7 +71,11 @@ static void report_never_ran(struct join *join, const struct launch_item *launch
     unrun->origin = (struct origin){
         launch->connection, launch->thread, launch->call_ns, time_ns, launch->model, NONE, NONE};
     unrun->is_operator = launch->is_operator;
+    unrun->run_start_ns = started->is_open ? started->start_ns : 0;
     record_queue_add(join->in.queue, &record);
+    if (started->is_open)
+        return;
+    tally_unrun(join->runs->tally, launch);
     /* A loaded graph need never run, and many other kinds of task leave no trace in the log. */
     if (join->summary && launch->is_operator && !launch->replayed && !record.launch.early)
         join->summary->never_ran++;
@@ -91,8 +101,9 @@ static void drop_launch(struct join *join)
         bool stands_for_comm_tasks = launch->encloses && launch->collective;
         bool expected =
             launch->encloses ? stands_for_comm_tasks : launch->context == NONE || !launch->is_comm_task;
-        if (launch->kind && expected && !slot->runs && !(stands_for_comm_tasks && has_run(join)))
-            report_never_ran(join, launch);
+        if (launch->kind && expected &&
+            (slot->is_open || (!slot->runs && !(stands_for_comm_tasks && has_run(join)))))
+            report_unfinished(join, slot);
         if (slot->is_open && !i && join->summary)
             join->summary->unended++;
     }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/host/graphs.h"
+#include "tools/prof-decode/join/tally.h"
 
 struct task_texts {
     struct text *device_types[TASK_TYPE_COUNT];
@@ -35,6 +36,7 @@ struct runs *runs_new(const struct host_reports *host)
                           .engine_tasks = sorter_new(0),
                           .engine_kernels = sorter_new(0),
                           .texts = task_texts_new(host->files),
+                          .tally = tally_new(host),
                           .causality = causality_new(host)};
     return runs;
 }
@@ -46,6 +48,7 @@ void runs_free(struct runs *runs)
     sorter_free(runs->engine_tasks);
     sorter_free(runs->engine_kernels);
     causality_free(runs->causality);
+    tally_free(runs->tally);
     free(runs);
 }
 

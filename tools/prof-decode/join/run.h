@@ -81,6 +81,7 @@ struct runs {
     struct sorter *engine_tasks; /* the runs that an AI CPU issued, by engine_key and end */
     struct sorter *engine_kernels; /* struct engine_kernel */
     struct task_texts *texts;
+    struct tally *tally;
     struct causality *causality; /* what the runs say about the clocks */
 };
 
