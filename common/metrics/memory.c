@@ -9,7 +9,7 @@
 const struct metric memory_metrics[] = {
     {
         .name = "hbm",
-        VALUES("stack", "direction", "bandwidth(MB/s)"),
+        VALUES("stack", "direction", "bandwidth(MB/s)", "transfers"),
         .process = "HBM",
         TRACKS(COUNTER("HBM {stack}/{Direction}", "{Direction}(MB/s)", "bandwidth")),
         SUMMARIES({

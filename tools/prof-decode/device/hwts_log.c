@@ -6,7 +6,7 @@ enum { TASK_START = 0, TASK_END = 1, STREAM_MASK = 0x7FF, COUNTER_COUNT = 8 };
 /* Both kinds of record begin alike. */
 enum { KIND_AT = 0, TASK_AT = 6 };
 
-enum { LOG_TICK_AT = 8, LOG_STREAM_AT = 16 };
+enum { TASK_KIND_AT = 1, LOG_TICK_AT = 8, LOG_STREAM_AT = 16 };
 static const struct layout log_layout = {.size = 64, .recognize = has_device_magic, .sequence_shift = 4};
 
 enum { CYCLES_AT = 16, COUNTERS_AT = 32, COUNTER_STREAM_AT = 96 };
@@ -26,7 +26,7 @@ static void read_log(struct device_logs *logs, struct directory *device, const c
                            (struct task_event){.kind = kind == TASK_END ? EVENT_END : EVENT_START,
                                                .context = NONE,
                                                .follows_ids = true,
-                                               .type = NO_DEVICE_TYPE,
+                                               .type = record[TASK_KIND_AT],
                                                .gaps = (uint16_t)raw_gaps(reader)});
     }
     raw_close(reader);

@@ -167,7 +167,8 @@ static void end_run(struct join *join, const struct task_event *event)
     take_untimed_counters(join, slot);
     take_late_blocks(join, slot, end_ns);
     slot->runs++;
-    if (slot->device_type != NO_DEVICE_TYPE && !device_type_name(join->runs, slot->device_type))
+    if (join->files->chip->task_types && slot->device_type != NO_DEVICE_TYPE &&
+        !device_type_name(join->runs, slot->device_type))
         return;
     if (join->block_count && slot->launch.is_operator) {
         slot->launch.op.blocks = join->block_count & 0xFFFF;

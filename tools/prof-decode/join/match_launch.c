@@ -70,8 +70,11 @@ static void report_unfinished(struct join *join, const struct slot *slot)
     unrun->batch = launch->batch;
     unrun->origin = (struct origin){
         launch->connection, launch->thread, launch->call_ns, time_ns, launch->model, NONE, NONE};
-    unrun->is_operator = launch->is_operator;
     unrun->run_start_ns = started->is_open ? started->start_ns : 0;
+    unrun->context = launch->context;
+    unrun->key = launch->task_key;
+    unrun->request = launch_request(launch);
+    describe_unrun_operator(join->runs, launch, unrun);
     record_queue_add(join->in.queue, &record);
     if (started->is_open)
         return;

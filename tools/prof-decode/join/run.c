@@ -127,6 +127,20 @@ static void describe_operator(struct runs *runs, const struct launch_item *launc
             task->tensors[i].shapes = runs->texts->no_shape;
 }
 
+void describe_unrun_operator(struct runs *runs, const struct launch_item *launch, struct launch *unrun)
+{
+    struct task task;
+    describe_operator(runs, launch, &task);
+    unrun->is_operator = task.is_operator;
+    unrun->core = task.core;
+    unrun->op_type = task.op_type;
+    unrun->state = task.state;
+    unrun->hf32 = task.hf32;
+    unrun->blocks = task.blocks;
+    unrun->mix_blocks = task.mix_blocks;
+    memcpy(unrun->tensors, task.tensors, sizeof task.tensors);
+}
+
 static void describe_rare_fields(const struct launch_item *launch, struct task *task)
 {
     if (launch->extent == EXTENT_COMMON)
@@ -170,6 +184,10 @@ void run_to_task(struct runs *runs, const struct run_item *item, struct record *
                                    launch->model,
                                    NONE,
                                    NONE};
+    task->request = launch_request(launch);
+    task->recorded_ns = launch->replayed ? task->origin.launch_ns : 0;
+    if (!runs->host->files->chip->task_types && run->device_type != NO_DEVICE_TYPE)
+        task->device_kind = run->device_type;
     task->launched = kind != NULL;
     task->spanning = !kind || kind->spanning;
     task->is_copy = kind && kind->is_copy;

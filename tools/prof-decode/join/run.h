@@ -104,5 +104,7 @@ struct run_item *runs_add_copy(struct runs *runs, const struct run_item *item, s
 void run_to_task(struct runs *runs, const struct run_item *item, struct record *record);
 /* The type of the queue entry or context; NULL if the log has none. */
 struct text *device_type_name(const struct runs *runs, uint8_t device_type);
+/* Fills in the operator of a launch that never ran. */
+void describe_unrun_operator(struct runs *runs, const struct launch_item *launch, struct launch *unrun);
 
 #endif

@@ -61,7 +61,8 @@ static void decode_hbm(struct sampling *sampling)
             raw_reject(sampling->reader);
         else if (next_tick(sampling, &tickers[next.unit][is_write], next.time_ns, &elapsed_ns))
             PUT_SAMPLE(sampling, "hbm", next.time_ns, natural(next.unit), string(is_write ? "write" : "read"),
-                       real(megabytes_per_second((double)next.count * TRANSFER_BYTES, elapsed_ns)));
+                       real(megabytes_per_second((double)next.count * TRANSFER_BYTES, elapsed_ns)),
+                       natural(next.count));
     }
 }
 
