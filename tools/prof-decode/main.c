@@ -4,22 +4,25 @@
 #include "common/base/cli.h"
 #include "common/base/out.h"
 #include "common/sort/sorter.h"
+#include "common/stream/scratch_stream.h"
 #include "tools/prof-decode/capture/find.h"
+#include "tools/prof-decode/clocks/align.h"
 #include "tools/prof-decode/decoder.h"
 
-enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_LIST };
+enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_ALIGN, OPTION_LIST };
 
 /* The sorters share this much memory, and spill the rest to temporary files. */
 enum { SORTING_MEMORY = 60 << 20 };
 
 static const struct cli cli = {
     .name = "prof-decode",
-    .help = "usage: prof-decode [-z] [--strict] DIR...\n"
+    .help = "usage: prof-decode [-z] [--align] [--strict] DIR...\n"
             "       prof-decode --list [-0] DIR...\n"
             "Decode Ascend profiler captures into one record stream on standard output.\n"
             "Each DIR is a PROF_* directory, or up to two levels above several.\n"
             "\n"
             "  -z, --compress  compress the stream with zstd\n"
+            "  --align         put all device times on the host's clock\n"
             "  --strict        fail on a damaged capture, instead of warning\n"
             "  --list          print the captures' paths, and decode nothing\n"
             "  -0, --null      end each path with NUL\n"
@@ -28,6 +31,7 @@ static const struct cli cli = {
     .short_options = "z0",
     .long_options = (const struct option[]){{"compress", no_argument, NULL, 'z'},
                                             {"zstd", no_argument, NULL, 'z'}, /* an alias */
+                                            {"align", no_argument, NULL, OPTION_ALIGN},
                                             {"strict", no_argument, NULL, OPTION_STRICT},
                                             {"list", no_argument, NULL, OPTION_LIST},
                                             {"null", no_argument, NULL, '0'},
@@ -35,7 +39,7 @@ static const struct cli cli = {
 };
 
 struct options {
-    bool compress, strict, list, null;
+    bool compress, align, strict, list, null;
 };
 
 static void list_captures(const name_list *paths, char separator)
@@ -48,6 +52,18 @@ static void list_captures(const name_list *paths, char separator)
     out_close(out);
 }
 
+static enum decode_result decode_aligned(const char *path, struct stream_writer *writer)
+{
+    struct scratch_stream decoded = scratch_stream_new();
+    enum decode_result result = decode_capture(path, decoded.writer);
+    if (result != NOT_DECODED) {
+        const struct prologue *prologue = scratch_stream_read(&decoded);
+        align_capture(prologue, decoded.reader, writer);
+    }
+    scratch_stream_free(&decoded);
+    return result;
+}
+
 /* Returns whether anything was left out. A failure leaves the stream without its end, so readers fail too. */
 static bool decode_captures(const name_list *paths, const struct options *options)
 {
@@ -56,7 +72,8 @@ static bool decode_captures(const name_list *paths, const struct options *option
     bool partial = false;
     sorter_set_budget(SORTING_MEMORY);
     for (size_t i = 0; i < paths->count; i++) {
-        enum decode_result result = decode_capture(paths->items[i], writer);
+        enum decode_result result =
+            (options->align ? decode_aligned : decode_capture)(paths->items[i], writer);
         if (options->strict && result != DECODED)
             die("%s: the capture is damaged, and --strict was given", paths->items[i]);
         any |= result != NOT_DECODED;
@@ -73,6 +90,7 @@ int main(int argc, char **argv)
     struct options options = {0};
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         options.compress |= option == 'z';
+        options.align |= option == OPTION_ALIGN;
         options.strict |= option == OPTION_STRICT;
         options.list |= option == OPTION_LIST;
         options.null |= option == '0';

@@ -1,0 +1,44 @@
+#include "common/stream/scratch_stream.h"
+
+#include <unistd.h>
+
+#include "common/base/files.h"
+#include "common/stream/record_sort.h"
+
+struct scratch_stream scratch_stream_new(void)
+{
+    int fd = open_scratch_file();
+    return (struct scratch_stream){.fd = fd, .writer = stream_create_fd(fd, scratch_name, false)};
+}
+
+const struct prologue *scratch_stream_read(struct scratch_stream *scratch)
+{
+    stream_finish(scratch->writer);
+    scratch->writer = NULL;
+    if (lseek(scratch->fd, 0, SEEK_SET) < 0)
+        die_errno("%s", scratch_name);
+    scratch->reader = stream_open_fd(scratch->fd, scratch_name);
+    return stream_next_capture(scratch->reader);
+}
+
+void scratch_stream_free(struct scratch_stream *scratch)
+{
+    if (scratch->writer)
+        stream_finish(scratch->writer);
+    else
+        stream_close(scratch->reader);
+    close(scratch->fd);
+}
+
+void write_sorted_records(struct sorter *records, struct stream_writer *writer)
+{
+    struct arena arena = {0};
+    for (const void *item; (item = sorter_peek(records)); sorter_drop(records)) {
+        struct record record;
+        sorter_read_record(item, &record, &arena);
+        stream_write(writer, &record);
+        arena_clear(&arena);
+    }
+    arena_free(&arena);
+    sorter_free(records);
+}
