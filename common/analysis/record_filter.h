@@ -4,6 +4,7 @@
  *
  * - a collective is kept or dropped whole;
  * - a kept allocation keeps its release, or it would look like a leak;
+ * - on request, what PyTorch's task queue does is kept with the enqueue that asked for it;
  * - a level, such as the frequency, is restated at both ends of the part;
  * - samples that describe no span of time all pass.
  */
@@ -17,7 +18,14 @@ struct filter_rule {
     bool (*keeps)(void *context, const struct record *record);
     void *context;
     int64_t start_ns, end_ns; /* of the part as a whole */
+    bool follows_queue;       /* a dequeue, and the calls inside it, are judged by their enqueue */
 };
+
+/*
+ * When the program asked for a task or collective: its operator's enqueue, or else its call, or for a graph
+ * the launch of the replay. Returns 0 for work that the host did not report, and for anything but work.
+ */
+int64_t asked_time(const struct record *record);
 
 struct record_filter;
 

@@ -3,6 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/stream/record_sort.h"
+
 struct sorter *catalog_new(void)
 {
     struct sorter *catalog = sorter_new(sizeof(struct catalog_entry));
@@ -26,19 +28,62 @@ struct text *model_name(const struct prologue *prologue, uint32_t model)
     return found ? found->name : &empty_text;
 }
 
-void catalog_add(struct sorter *catalog, const struct prologue *prologue, const struct iteration *iteration)
+void catalog_add(struct sorter *catalog, const struct catalog_entry *entry)
 {
-    if (iteration->model != NONE && !find_model(prologue, iteration->model))
-        return;
+    struct sort_key key = {(uint64_t)entry->model << 32 | entry->device, entry->number};
+    struct catalog_entry *added = sorter_add(catalog, key.major, key.minor, sizeof *added);
 
-    uint64_t model_and_device = (uint64_t)iteration->model << 32 | iteration->device;
-    struct catalog_entry *entry = sorter_add(catalog, model_and_device, iteration->number, sizeof *entry);
-    entry->model = iteration->model;
-    entry->device = iteration->device;
-    entry->number = iteration->number;
-    entry->start_ns = iteration->start_ns;
-    entry->duration_ns = iteration->duration_ns;
-    entry->previous_end_ns = iteration->previous_end_ns;
+    *added = *entry;
+    added->key = key;
+}
+
+/* The host begins its work for an iteration when the one before has ended. */
+static void add_iteration(struct sorter *catalog, const struct iteration *iteration)
+{
+    catalog_add(catalog, &(struct catalog_entry){
+                             .kind = ITERATION_MARKED,
+                             .model = iteration->model,
+                             .device = iteration->device,
+                             .number = iteration->number,
+                             .start_ns = iteration->start_ns,
+                             .duration_ns = iteration->duration_ns,
+                             .host_start_ns = iteration->previous_end_ns,
+                             .host_end_ns = MIN(iteration->start_ns + iteration->duration_ns, TIME_LIMIT - 1),
+                         });
+}
+
+static void add_profiler_step(struct sorter *catalog, const struct profiler_step *step)
+{
+    catalog_add(catalog, &(struct catalog_entry){
+                             .kind = STEP_OF_PROFILER,
+                             .model = NONE,
+                             .device = NONE,
+                             .number = step->number,
+                             .start_ns = step->start_ns,
+                             .duration_ns = step->duration_ns,
+                             .host_start_ns = step->start_ns,
+                             .host_end_ns = MIN(step->start_ns + step->duration_ns, TIME_LIMIT - 1),
+                         });
+}
+
+const struct record *catalog_read(struct sorter *catalog, const struct prologue *prologue,
+                                  struct stream_reader *reader, struct sorter *records)
+{
+    const struct record *record;
+    bool has_steps = false;
+
+    while ((record = stream_next(reader)) && record->type == RECORD_ITERATION) {
+        const struct iteration *iteration = &record->iteration;
+        has_steps |= iteration->model == NONE;
+        if (iteration->model == NONE || find_model(prologue, iteration->model))
+            add_iteration(catalog, iteration);
+        if (records)
+            sorter_add_record(records, 0, 0, record);
+    }
+    for (size_t i = 0; !has_steps && i < prologue->profiler_steps.count; i++)
+        if (prologue->profiler_steps.items[i].number != NONE)
+            add_profiler_step(catalog, &prologue->profiler_steps.items[i]);
+    return record;
 }
 
 static void PRINTF_LIKE(2) append(struct failure *failure, const char *format, ...)
@@ -71,7 +116,7 @@ static void describe_model(const struct catalog_entry *entry, const struct prolo
                            struct failure *failure)
 {
     append(failure, "; model %u", entry->model);
-    if (prologue->devices.count > 1)
+    if (prologue->devices.count > 1 && entry->device != NONE)
         append(failure, " on device %u", entry->device);
     append(failure, entry->model == NONE ? " has steps " : " has iterations ");
 }
@@ -83,7 +128,8 @@ void catalog_describe(struct sorter *catalog, const struct prologue *prologue, s
     uint64_t model_and_device = 0;
 
     if (sorter_count(catalog) == 0) {
-        append(failure, "; the capture has no steps, and no iterations of a model with operators");
+        append(failure, "; the capture has no steps, and no iterations of a model with operators; --auto or "
+                        "--every may find steps");
         return;
     }
     sorter_rewind(catalog);
@@ -101,9 +147,11 @@ void catalog_describe(struct sorter *catalog, const struct prologue *prologue, s
     }
 }
 
-void catalog_add_columns(struct table *table)
+void catalog_add_columns(struct table *table, bool counts_kernels)
 {
     table_columns(table, "Device_id,Model ID,Model Name,Iteration ID,Start(us),Duration(us),rank");
+    if (counts_kernels)
+        table_column(table, "Kernels");
 }
 
 void catalog_add_rows(struct sorter *catalog, const struct prologue *prologue, struct table *table)
@@ -112,11 +160,16 @@ void catalog_add_rows(struct sorter *catalog, const struct prologue *prologue, s
     for (const struct catalog_entry *entry; (entry = sorter_peek(catalog)); sorter_drop(catalog)) {
         table_device(table, entry->device);
         table_u64(table, entry->model);
-        table_optional_text(table, model_name(prologue, entry->model));
+        if (entry->kind == STEP_OF_PROFILER)
+            table_string(table, "ProfilerStep");
+        else
+            table_optional_text(table, model_name(prologue, entry->model));
         table_u64(table, entry->number);
         table_time(table, entry->start_ns);
         table_duration(table, entry->duration_ns);
         table_rank(table, &prologue->capture);
+        if (entry->kind == STEP_FOUND)
+            table_u64(table, entry->kernels);
         table_end_row(table);
     }
 }

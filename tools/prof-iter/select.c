@@ -8,24 +8,26 @@
 /* From the start of the first selected iteration to the end of the last. */
 struct bounds {
     int64_t start_ns, end_ns;
-    int64_t previous_end_ns; /* the host begins its work for an iteration when the one before has ended */
+    int64_t host_start_ns, host_end_ns;
 };
 
 struct selector {
     const struct request *request;
     const struct prologue *prologue;
     struct sorter *catalog;
+    enum entry_kind kind;
     struct map by_device; /* struct bounds of the devices that have the iterations */
     struct bounds overall;
 };
 
-static const struct bounds no_bounds = {.start_ns = TIME_LIMIT - 1, .previous_end_ns = TIME_LIMIT - 1};
+static const struct bounds no_bounds = {.start_ns = TIME_LIMIT - 1, .host_start_ns = TIME_LIMIT - 1};
 
 static void widen(struct bounds *bounds, const struct bounds *part)
 {
     bounds->start_ns = MIN(bounds->start_ns, part->start_ns);
     bounds->end_ns = MAX(bounds->end_ns, part->end_ns);
-    bounds->previous_end_ns = MIN(bounds->previous_end_ns, part->previous_end_ns);
+    bounds->host_start_ns = MIN(bounds->host_start_ns, part->host_start_ns);
+    bounds->host_end_ns = MAX(bounds->host_end_ns, part->host_end_ns);
 }
 
 static bool is_requested(const struct request *request, uint32_t model, uint32_t number)
@@ -44,7 +46,8 @@ static bool find_bounds(const struct request *request, struct sorter *catalog, s
          entry = sorter_peek(catalog)) {
         if (is_requested(request, entry->model, entry->number)) {
             int64_t end_ns = MIN(entry->start_ns + entry->duration_ns, TIME_LIMIT - 1);
-            widen(bounds, &(struct bounds){entry->start_ns, end_ns, entry->previous_end_ns});
+            widen(bounds,
+                  &(struct bounds){entry->start_ns, end_ns, entry->host_start_ns, entry->host_end_ns});
             has_first |= entry->number == request->first;
             has_last |= entry->number == request->last;
         }
@@ -60,15 +63,33 @@ static size_t choose_devices(struct selector *selector)
 
     for (const struct catalog_entry *entry; (entry = sorter_peek(selector->catalog));) {
         uint32_t model = entry->model, device = entry->device;
+        enum entry_kind kind = entry->kind;
         struct bounds bounds;
         if (find_bounds(selector->request, selector->catalog, &bounds)) {
             *(struct bounds *)map_insert(&selector->by_device, device, 0, NULL) = bounds;
             widen(&selector->overall, &bounds);
+            selector->kind = kind;
         } else if (model == selector->request->model) {
             lacking++;
         }
     }
     return lacking;
+}
+
+/* A ProfilerStep is on the host, and names no device. Its work may run on any, and after it has ended. */
+static void extend_to_devices(struct selector *selector)
+{
+    const struct prologue *prologue = selector->prologue;
+
+    for (size_t i = 0; i < prologue->profiler_steps.count; i++) {
+        const struct profiler_step *step = &prologue->profiler_steps.items[i];
+        if (is_requested(selector->request, NONE, step->number))
+            selector->overall.end_ns = MAX(selector->overall.end_ns, step->device_end_ns);
+    }
+    map_free(&selector->by_device);
+    for (size_t i = 0; i < prologue->devices.count; i++)
+        *(struct bounds *)map_insert(&selector->by_device, prologue->devices.items[i].id, 0, NULL) =
+            selector->overall;
 }
 
 static void explain_omission(const struct selector *selector, struct failure *why)
@@ -101,13 +122,39 @@ static bool overlaps(const struct timed *timed, const struct bounds *bounds)
            (timed->start_ns < bounds->end_ns && timed->start_ns + timed->duration_ns > bounds->start_ns);
 }
 
-static bool keeps_work(const struct selector *selector, const struct timed *timed,
-                       const struct origin *origin)
+static bool keeps_work(const struct selector *selector, const struct record *record,
+                       const struct origin *origin, const struct owner *owner)
 {
+    const struct timed *timed = &record->timed;
     const struct bounds *bounds = map_find(&selector->by_device, timed->device, 0);
     uint32_t model = selector->request->model;
 
-    return bounds && is_inside(timed, bounds) && (model == NONE || origin->model == model);
+    if (!bounds)
+        return false;
+    if (selector->kind == ITERATION_MARKED)
+        return is_inside(timed, bounds) && (model == NONE || origin->model == model);
+    if (selector->kind == STEP_FOUND)
+        return is_requested(selector->request, NONE, origin->step);
+    /* The owner of a graph's task is the operator that captured it, not the one that replays it. */
+    if (owner->profiler_step != NONE && origin->model == NONE)
+        return is_requested(selector->request, NONE, owner->profiler_step);
+    int64_t asked_ns = asked_time(record);
+    return asked_ns ? asked_ns >= bounds->host_start_ns && asked_ns <= bounds->host_end_ns
+                    : starts_inside(timed, bounds);
+}
+
+static bool is_host_time(const struct selector *selector, int64_t start_ns, int64_t duration_ns)
+{
+    return start_ns <= selector->overall.host_end_ns &&
+           start_ns + duration_ns >= selector->overall.host_start_ns;
+}
+
+/* Neighbouring steps may touch, so a record that knows its step is judged by that. */
+static bool keeps_on_host(const struct selector *selector, const struct timed *timed, uint32_t profiler_step)
+{
+    if (selector->kind == STEP_OF_PROFILER && profiler_step != NONE)
+        return is_requested(selector->request, NONE, profiler_step);
+    return is_host_time(selector, timed->start_ns, timed->duration_ns);
 }
 
 static bool keeps_measurement(const struct selector *selector, const struct record *record)
@@ -131,16 +178,29 @@ static bool keeps(void *context, const struct record *record)
 
     switch (record->type) {
     case RECORD_TASK:
-        return keeps_work(selector, timed, &record->task.origin);
+        return keeps_work(selector, record, &record->task.origin, &record->task.owner);
     case RECORD_COMM_OP:
-        return keeps_work(selector, timed, &record->comm_op.origin);
+        return keeps_work(selector, record, &record->comm_op.origin, &record->comm_op.owner);
     case RECORD_DEVICE_MARK:
     case RECORD_SAMPLE:
         return keeps_measurement(selector, record);
+    case RECORD_TORCH_OP:
+        return keeps_on_host(selector, timed, record->torch_op.profiler_step);
+    case RECORD_ENQUEUE:
+        return keeps_on_host(selector, timed, record->enqueue.profiler_step);
     default:
-        return timed->start_ns <= selector->overall.end_ns &&
-               timed->start_ns + timed->duration_ns >= selector->overall.previous_end_ns;
+        return keeps_on_host(selector, timed, NONE);
     }
+}
+
+static bool keeps_description(const struct selector *selector, const struct record *record)
+{
+    const struct profiler_step *step = &record->profiler_step;
+
+    if (record->type != RECORD_PROFILER_STEP)
+        return record->type != RECORD_SELECTION;
+    return selector->kind == STEP_OF_PROFILER ? is_requested(selector->request, NONE, step->number)
+                                              : is_host_time(selector, step->start_ns, step->duration_ns);
 }
 
 static void write_description(const struct selector *selector, struct stream_writer *writer)
@@ -149,7 +209,7 @@ static void write_description(const struct selector *selector, struct stream_wri
     struct record record;
 
     for (size_t i = 0; prologue_record(selector->prologue, i, &record); i++)
-        if (record.type != RECORD_SELECTION)
+        if (keeps_description(selector, &record))
             stream_write(writer, &record);
     for (size_t i = 0; i < selector->by_device.count; i++) {
         const struct bounds *bounds = map_value_at(&selector->by_device, i);
@@ -167,16 +227,17 @@ static void write_description(const struct selector *selector, struct stream_wri
     }
 }
 
-static void write_iterations(const struct selector *selector, struct sorter *requested,
+static void write_iterations(const struct selector *selector, struct sorter *iterations,
                              struct stream_writer *writer)
 {
     struct arena arena = {0};
     struct record record;
 
-    for (const void *item; (item = sorter_peek(requested)); sorter_drop(requested)) {
+    for (const void *item; (item = sorter_peek(iterations)); sorter_drop(iterations)) {
         arena_clear(&arena);
         sorter_read_record(item, &record, &arena);
-        if (map_find(&selector->by_device, record.iteration.device, 0))
+        if (is_requested(selector->request, record.iteration.model, record.iteration.number) &&
+            map_find(&selector->by_device, record.iteration.device, 0))
             stream_write(writer, &record);
     }
     arena_free(&arena);
@@ -185,7 +246,8 @@ static void write_iterations(const struct selector *selector, struct sorter *req
 static void write_timed(struct selector *selector, const struct record *first, struct stream_reader *reader,
                         struct stream_writer *writer)
 {
-    struct filter_rule rule = {keeps, selector, selector->overall.start_ns, selector->overall.end_ns};
+    struct filter_rule rule = {keeps, selector, selector->overall.start_ns, selector->overall.end_ns,
+                               .follows_queue = selector->kind != ITERATION_MARKED};
     struct record_filter *filter = record_filter_new(&rule, writer);
 
     for (const struct record *record = first; record; record = stream_next(reader))
@@ -193,20 +255,19 @@ static void write_timed(struct selector *selector, const struct record *first, s
     record_filter_finish(filter);
 }
 
-void select_iterations(const struct request *request, const struct prologue *prologue,
+void select_iterations(const struct request *request, struct sorter *found, const struct prologue *prologue,
                        struct stream_reader *reader, struct stream_writer *writer,
                        struct omissions *omissions)
 {
-    struct selector selector = {request, prologue, catalog_new(), MAP_OF(struct bounds), no_bounds};
     /* The iterations wait here, because the selections that are computed from them are written first. */
-    struct sorter *requested = sorter_new(0);
-    const struct record *record;
+    struct sorter *iterations = sorter_new(0), *marked = catalog_new();
+    const struct record *record = catalog_read(marked, prologue, reader, iterations);
+    struct selector selector = {.request = request,
+                                .prologue = prologue,
+                                .catalog = found ? found : marked,
+                                .by_device = MAP_OF(struct bounds),
+                                .overall = no_bounds};
 
-    while ((record = stream_next(reader)) && record->type == RECORD_ITERATION) {
-        catalog_add(selector.catalog, prologue, &record->iteration);
-        if (is_requested(request, record->iteration.model, record->iteration.number))
-            sorter_add_record(requested, 0, 0, record);
-    }
     if (choose_devices(&selector) > 0 || selector.by_device.count == 0) {
         struct failure why;
         explain_omission(&selector, &why);
@@ -214,11 +275,13 @@ void select_iterations(const struct request *request, const struct prologue *pro
     }
     if (selector.by_device.count > 0) {
         omissions->anything_kept = true;
+        if (selector.kind == STEP_OF_PROFILER)
+            extend_to_devices(&selector);
         write_description(&selector, writer);
-        write_iterations(&selector, requested, writer);
+        write_iterations(&selector, iterations, writer);
         write_timed(&selector, record, reader, writer);
     }
-    sorter_free(requested);
-    sorter_free(selector.catalog);
+    sorter_free(iterations);
+    sorter_free(marked);
     map_free(&selector.by_device);
 }
