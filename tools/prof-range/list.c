@@ -15,21 +15,31 @@ struct mark_group {
 };
 
 /* Messages can be too many for a hash table, so equal ones are grouped by sorting. */
-static void add_mark(struct sorter *by_name, const struct mark *mark)
+static void add_mark(struct sorter *by_name, const struct timed *mark, const struct text *message,
+                     const struct text *domain, bool has_length)
 {
-    const struct text *message = mark->message, *domain = mark->domain;
     size_t size = sizeof(struct mark_group) + message->length + 1 + domain->length + 1;
     struct mark_group *group = sorter_add(by_name, hash_bytes(message->bytes, message->length),
-                                          hash_bytes(domain->bytes, domain->length) + is_range(mark), size);
+                                          hash_bytes(domain->bytes, domain->length) + has_length, size);
 
     group->count = 1;
     group->start_ns = mark->start_ns;
     group->end_ns = MIN(mark->start_ns + mark->duration_ns, FOREVER);
     group->total_ns = mark->duration_ns;
     group->size = (uint32_t)size;
-    group->is_range = is_range(mark);
+    group->is_range = has_length;
     memcpy(group->names, message->bytes, message->length + 1);
     memcpy(group->names + message->length + 1, domain->bytes, domain->length + 1);
+}
+
+static void add_record(struct sorter *by_name, const struct record *record)
+{
+    const struct mark *mark = &record->mark;
+
+    if (record->type == RECORD_MARK && !mark->early)
+        add_mark(by_name, &record->timed, mark->message, mark->domain, is_range(mark));
+    else if (record->type == RECORD_TORCH_OP && is_user_range(&record->torch_op))
+        add_mark(by_name, &record->timed, record->torch_op.name, &empty_text, true);
 }
 
 /* Consumes the groups of one name, the earliest first. */
@@ -88,14 +98,13 @@ void list_marks(struct stream_reader *reader, struct table *table)
 {
     table_columns(table, "Kind,Name,Domain,Count,From(us),To(us),Total Time(us),rank");
     for (enum record_type type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++)
-        if (type != RECORD_MARK)
+        if (type != RECORD_MARK && type != RECORD_TORCH_OP)
             stream_ignore(reader, type);
 
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
         struct sorter *by_name = sorter_new(0), *by_start = sorter_new(0);
         for (const struct record *record; (record = stream_next(reader));)
-            if (!record->mark.early)
-                add_mark(by_name, &record->mark);
+            add_record(by_name, record);
         while (sorter_peek(by_name))
             merge_name(by_name, by_start);
 

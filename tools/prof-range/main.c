@@ -25,6 +25,7 @@ static const struct option options[] = {
     {"mark", required_argument, NULL, OPTION_MARK},
     {"time", required_argument, NULL, OPTION_TIME},
     {"compress", no_argument, NULL, 'z'},
+    {"zstd", no_argument, NULL, 'z'}, /* an alias */
     {"list", no_argument, NULL, OPTION_LIST},
     {"format", required_argument, NULL, OPTION_FORMAT},
     CLI_COMMON_OPTIONS,
@@ -38,14 +39,14 @@ static const struct cli cli = {
             "\n"
             "  --control FILE              what prof_start and prof_stop wrote to FILE\n"
             "  --start NAME [--stop NAME]  from one mstx mark or API call to another\n"
-            "  --mark NAME[@DOMAIN][/N]    an mstx range, or its Nth occurrence\n"
+            "  --mark NAME[@DOMAIN][/N]    an mstx or record_function range, or its Nth occurrence\n"
             "  --time [FROM]..[TO]         offsets from the capture's start, such as 1.5s..1700ms\n"
             "\n"
             "--time keeps the device work that overlaps it; the others keep what was launched in them.\n"
             "\n"
             "  -z, --compress              compress the stream with zstd\n"
             "  --list                      print the ranges and marks on offer, or the given windows\n"
-            "  --format FORMAT             csv, json or table; the default is table on a terminal, else csv\n"
+            "  --format FORMAT             csv, json, table or markdown; table on a terminal, else csv\n"
             "\n"
             "example: prof-decode PROF_* | prof-range --mark forward/2 | prof-summary top\n",
     .short_options = "z",
@@ -153,7 +154,7 @@ int main(int argc, char **argv)
     struct window_source *source = new_source(&arguments);
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     int status = arguments.list ? list(source, reader, format) : filter(source, reader, arguments.compress);
-    stream_close(reader);
+    int input_status = stream_close(reader);
     window_source_free(source);
-    return status;
+    return status ? status : input_status;
 }

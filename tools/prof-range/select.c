@@ -1,16 +1,14 @@
 #include "tools/prof-range/select.h"
 
-#include <unistd.h>
-
 #include "common/analysis/record_filter.h"
-#include "common/base/files.h"
 #include "common/metrics/metrics.h"
-#include "common/sort/sorter.h"
+#include "common/stream/scratch_stream.h"
 
 struct kept_time {
     struct spans *windows;
     /* For each window on the host, from the start to the end of the work launched in it. NULL for --time. */
     struct spans *work;
+    bool precedes_queue; /* as in struct window_source */
 };
 
 /* Sorted by the time of the launch. */
@@ -35,16 +33,15 @@ static bool overlaps(struct spans *spans, const struct record *record)
 }
 
 /* Returns 0 for work that the host did not report, and for anything but work. */
-static int64_t launch_time(const struct record *record)
+static int64_t launch_time(const struct record *record, bool precedes_queue)
 {
-    switch (record->type) {
-    case RECORD_TASK:
-        return record->task.origin.launch_ns;
-    case RECORD_COMM_OP:
-        return record->comm_op.origin.launch_ns;
-    default:
+    const struct owner *owner = record->type == RECORD_TASK ? &record->task.owner : &record->comm_op.owner;
+
+    if (record->type != RECORD_TASK && record->type != RECORD_COMM_OP)
         return 0;
-    }
+    if (precedes_queue && owner->asked_ns)
+        return asked_time(record);
+    return record->type == RECORD_TASK ? record->task.origin.launch_ns : record->comm_op.origin.launch_ns;
 }
 
 static bool keeps_by_overlap(void *context, const struct record *record)
@@ -55,7 +52,7 @@ static bool keeps_by_overlap(void *context, const struct record *record)
 static bool keeps_by_launch(void *context, const struct record *record)
 {
     const struct kept_time *kept = context;
-    int64_t launch_ns = launch_time(record);
+    int64_t launch_ns = launch_time(record, kept->precedes_queue);
     struct span span = span_of(record);
 
     switch (record->type) {
@@ -77,6 +74,24 @@ static bool keeps_by_launch(void *context, const struct record *record)
     }
 }
 
+static bool keeps_step(const struct kept_time *kept, const struct profiler_step *step)
+{
+    return spans_overlap(kept->windows, step->start_ns, step->start_ns + step->duration_ns) ||
+           (!kept->precedes_queue && step->device_start_ns &&
+            spans_overlap(kept->work ? kept->work : kept->windows, step->device_start_ns,
+                          step->device_end_ns));
+}
+
+static void write_description(const struct kept_time *kept, const struct prologue *prologue,
+                              struct stream_writer *writer)
+{
+    struct record record;
+
+    for (size_t i = 0; prologue_record(prologue, i, &record); i++)
+        if (record.type != RECORD_PROFILER_STEP || keeps_step(kept, &record.profiler_step))
+            stream_write(writer, &record);
+}
+
 static void write_kept(struct kept_time *kept, const struct prologue *prologue, struct stream_reader *reader,
                        struct stream_writer *writer)
 {
@@ -86,10 +101,11 @@ static void write_kept(struct kept_time *kept, const struct prologue *prologue, 
         .context = kept,
         .start_ns = MIN(windows.start_ns, work.start_ns),
         .end_ns = MAX(windows.end_ns, work.end_ns),
+        .follows_queue = kept->precedes_queue,
     };
     struct record_filter *filter = record_filter_new(&rule, writer);
 
-    stream_write_prologue(writer, prologue);
+    write_description(kept, prologue, writer);
     for (const struct record *record; (record = stream_next(reader));) {
         if (record->type != RECORD_ITERATION)
             record_filter_add(filter, record);
@@ -99,24 +115,30 @@ static void write_kept(struct kept_time *kept, const struct prologue *prologue, 
     record_filter_finish(filter);
 }
 
-/* The first pass: copies the capture to the scratch file, lets the source observe it, and collects the
- * launches. */
-static void copy_to_scratch(struct window_source *source, const struct prologue *prologue,
-                            struct stream_reader *reader, int scratch_fd, struct sorter *launches)
+static void add_launch(struct sorter *launches, const struct record *record, bool precedes_queue)
 {
-    struct stream_writer *writer = stream_create_fd(scratch_fd, "temporary file", false);
+    int64_t launch_ns = launch_time(record, precedes_queue);
 
-    stream_write_prologue(writer, prologue);
+    if (launch_ns)
+        ((struct launched *)sorter_add(launches, (uint64_t)launch_ns, 0, sizeof(struct launched)))->run =
+            span_of(record);
+}
+
+/*
+ * The first pass copies the capture, lets the source observe it, and collects the launches. Which time of a
+ * launch counts is known only afterwards, so with PyTorch both are collected, indexed by precedes_queue.
+ */
+static void copy_capture(struct window_source *source, const struct prologue *prologue,
+                         struct stream_reader *reader, struct stream_writer *copy, struct sorter *launches[2])
+{
+    stream_write_prologue(copy, prologue);
     for (const struct record *record; (record = stream_next(reader));) {
         window_source_observe(source, record);
-        if (launch_time(record)) {
-            struct launched *launched =
-                sorter_add(launches, (uint64_t)launch_time(record), 0, sizeof *launched);
-            launched->run = span_of(record);
-        }
-        stream_write(writer, record);
+        add_launch(launches[false], record, false);
+        if (prologue->frameworks.count)
+            add_launch(launches[true], record, true);
+        stream_write(copy, record);
     }
-    stream_finish(writer);
 }
 
 static struct spans *find_work(struct spans *windows, struct sorter *launches)
@@ -139,16 +161,6 @@ static struct spans *find_work(struct spans *windows, struct sorter *launches)
     return work;
 }
 
-static void write_from_scratch(struct kept_time *kept, int scratch_fd, struct stream_writer *writer)
-{
-    if (lseek(scratch_fd, 0, SEEK_SET) < 0)
-        die_errno("temporary file");
-
-    struct stream_reader *reader = stream_open_fd(scratch_fd, "temporary file");
-    write_kept(kept, stream_next_capture(reader), reader, writer);
-    stream_close(reader);
-}
-
 /*
  * This takes two passes, since a record can come before the window that selects it: a call may enclose the
  * window, iterations lead the stream, and clock drift can put a task before its own launch.
@@ -157,19 +169,22 @@ static void select_by_launch(struct window_source *source, const struct prologue
                              struct stream_reader *reader, struct stream_writer *writer,
                              struct omissions *omissions)
 {
-    struct sorter *launches = sorter_new(sizeof(struct launched));
-    int scratch_fd = open_scratch_file();
+    struct sorter *launches[] = {sorter_new(sizeof(struct launched)), sorter_new(sizeof(struct launched))};
+    struct scratch_stream copy = scratch_stream_new();
 
-    copy_to_scratch(source, prologue, reader, scratch_fd, launches);
+    copy_capture(source, prologue, reader, copy.writer, launches);
     struct kept_time kept = {.windows = window_source_finish_capture(source, &prologue->capture, omissions)};
     if (kept.windows) {
-        kept.work = find_work(kept.windows, launches);
-        write_from_scratch(&kept, scratch_fd, writer);
+        kept.precedes_queue = source->precedes_queue && prologue->frameworks.count;
+        kept.work = find_work(kept.windows, launches[kept.precedes_queue]);
+        prologue = scratch_stream_read(&copy);
+        write_kept(&kept, prologue, copy.reader, writer);
     }
     spans_free(kept.windows);
     spans_free(kept.work);
-    sorter_free(launches);
-    close(scratch_fd);
+    sorter_free(launches[false]);
+    sorter_free(launches[true]);
+    scratch_stream_free(&copy);
 }
 
 void select_windows(struct window_source *source, const struct prologue *prologue,

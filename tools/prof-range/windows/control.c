@@ -150,7 +150,10 @@ struct window_source *control_source(const char *path)
     struct control_source *control = xmalloc(sizeof *control);
 
     *control = (struct control_source){
-        .source = {.selects_by_launch = true, .finish_capture = finish_capture, .release = release},
+        .source = {.selects_by_launch = true,
+                   .precedes_queue = true,
+                   .finish_capture = finish_capture,
+                   .release = release},
         .path = path,
         .commands = sorter_new(sizeof(struct command)),
     };

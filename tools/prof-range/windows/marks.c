@@ -19,6 +19,14 @@ static bool names_mark(const char *name, size_t length, const struct mark *mark)
            (*name == '@' && length - 1 == domain->length && memcmp(name + 1, domain->bytes, length - 1) == 0);
 }
 
+/* Takes a mark, or an operator of PyTorch, which a record_function range is too. */
+static bool names_range(const char *name, size_t length, const struct record *record)
+{
+    if (record->type == RECORD_MARK)
+        return names_mark(name, length, &record->mark);
+    return length == record->torch_op.name->length && memcmp(name, record->torch_op.name->bytes, length) == 0;
+}
+
 /* What has matched --mark in this capture so far. */
 struct matches {
     struct spans *ranges; /* of the whole argument as a name */
@@ -32,38 +40,47 @@ struct mark_source {
     struct window_source source;
     const char *name;
     size_t length, length_before_number;
-    uint64_t number; /* 0 without one */
-    struct matches seen;
+    uint64_t number;                 /* 0 without one */
+    struct matches marks, operators; /* operators count only if no marked range has the name */
 };
 
 static void observe_mark(struct window_source *source, const struct record *record)
 {
     struct mark_source *search = (struct mark_source *)source;
-    struct matches *seen = &search->seen;
-    const struct mark *mark = &record->mark;
+    bool is_mark = record->type == RECORD_MARK;
+    struct matches *seen = is_mark ? &search->marks : &search->operators;
 
-    if (record->type != RECORD_MARK)
+    if (record->type == RECORD_API)
         return;
-    bool whole = names_mark(search->name, search->length, mark);
-    bool numbered = search->number && names_mark(search->name, search->length_before_number, mark);
-    if (!is_range(mark)) {
+    bool whole = names_range(search->name, search->length, record);
+    bool numbered = search->number && names_range(search->name, search->length_before_number, record);
+    if (is_mark && !is_range(&record->mark)) {
         seen->names_an_instant |= whole || numbered;
         return;
     }
+    struct span span = {record->timed.start_ns, record->timed.start_ns + record->timed.duration_ns};
     if (whole)
-        spans_add(seen->ranges, mark->start_ns, mark->start_ns + mark->duration_ns);
+        spans_add(seen->ranges, span.start_ns, span.end_ns);
     if (numbered && ++seen->occurrences == search->number)
-        seen->nth = (struct span){mark->start_ns, mark->start_ns + mark->duration_ns};
+        seen->nth = span;
+}
+
+static bool has_matched(const struct matches *seen)
+{
+    return !spans_are_empty(seen->ranges) || seen->occurrences > 0;
 }
 
 static struct spans *finish_mark(struct window_source *source, const struct capture *capture,
                                  struct failure *why)
 {
     struct mark_source *search = (struct mark_source *)source;
-    struct matches seen = search->seen;
 
     (void)capture;
-    search->seen = (struct matches){.ranges = spans_new()};
+    source->precedes_queue = !has_matched(&search->marks) && has_matched(&search->operators);
+    struct matches seen = source->precedes_queue ? search->operators : search->marks;
+    spans_free(source->precedes_queue ? search->marks.ranges : search->operators.ranges);
+    search->marks = (struct matches){.ranges = spans_new()};
+    search->operators = (struct matches){.ranges = spans_new()};
     if (spans_are_empty(seen.ranges) && search->number && seen.occurrences >= search->number)
         spans_add(seen.ranges, seen.nth.start_ns, seen.nth.end_ns);
     if (!spans_are_empty(seen.ranges))
@@ -81,7 +98,10 @@ static struct spans *finish_mark(struct window_source *source, const struct capt
 
 static void release_mark(struct window_source *source)
 {
-    spans_free(((struct mark_source *)source)->seen.ranges);
+    struct mark_source *search = (struct mark_source *)source;
+
+    spans_free(search->marks.ranges);
+    spans_free(search->operators.ranges);
 }
 
 struct window_source *mark_source(const char *name)
@@ -96,7 +116,8 @@ struct window_source *mark_source(const char *name)
                    .release = release_mark},
         .name = name,
         .length = strlen(name),
-        .seen.ranges = spans_new(),
+        .marks.ranges = spans_new(),
+        .operators.ranges = spans_new(),
     };
     if (slash && !slash[1 + strspn(slash + 1, "0123456789")]) {
         search->length_before_number = (size_t)(slash - name);
@@ -109,14 +130,15 @@ struct start_stop_source {
     struct window_source source;
     const char *start, *stop;
     bool saw_start, saw_stop;
+    bool saw_runtime; /* a mark or a call has one of the names, and not only a record_function range */
     struct toggle toggle;
     struct spans *windows;
 };
 
 static bool names_record(const char *name, const struct record *record)
 {
-    return record->type == RECORD_MARK ? names_mark(name, strlen(name), &record->mark)
-                                       : text_is(record->api.name, name);
+    return record->type == RECORD_API ? text_is(record->api.name, name)
+                                      : names_range(name, strlen(name), record);
 }
 
 /* A window includes the records that open and close it. A record that has both names closes an open window,
@@ -128,6 +150,11 @@ static void observe_start_stop(struct window_source *source, const struct record
     bool starts = names_record(search->start, record),
          stops = search->stop && names_record(search->stop, record);
 
+    /* An operator such as aclnnAdd has the name of the call that it makes, and must not count a second time.
+     */
+    if (record->type == RECORD_TORCH_OP && !is_user_range(&record->torch_op))
+        return;
+    search->saw_runtime |= (starts || stops) && record->type != RECORD_TORCH_OP;
     search->saw_start |= starts;
     search->saw_stop |= stops;
     if (stops && search->toggle.started)
@@ -145,7 +172,8 @@ static struct spans *finish_start_stop(struct window_source *source, const struc
 
     (void)capture;
     toggle_stop(&search->toggle, FOREVER, windows);
-    search->saw_start = search->saw_stop = false;
+    source->precedes_queue = !search->saw_runtime;
+    search->saw_start = search->saw_stop = search->saw_runtime = false;
     search->windows = spans_new();
     if (!unseen)
         return windows;

@@ -11,7 +11,7 @@ struct time_source {
 static const struct unit {
     const char *name;
     int64_t ns;
-} units[] = {{"ns", 1},         {"us", 1000},         {"ms", 1000000},
+} units[] = {{"ns", 1},         {"us", 1000},         {"µs", 1000},        {"ms", 1000000},
              {"s", 1000000000}, {"min", 60000000000}, {"h", 3600000000000}};
 
 /* Returns 0 if there is no such unit. */
@@ -44,19 +44,27 @@ static bool scale_decimal(const char *text, const char *end, int64_t unit_ns, in
     return end - text > (point ? 1 : 0);
 }
 
+/* Tables put a space before the unit, and pad their cells, so spaces may stand around number and unit. */
 static int64_t parse_offset(const char *text, const char *end)
 {
-    const char *unit = text;
     int64_t ns = 0;
 
+    while (text < end && isblank((unsigned char)*text))
+        text++;
+    while (text < end && isblank((unsigned char)end[-1]))
+        end--;
     if (text == end)
         return -1;
     if (end - text == 1 && *text == '0')
         return 0;
-    while (unit < end && (isdigit((unsigned char)*unit) || *unit == '.'))
+    const char *number_end = text;
+    while (number_end < end && (isdigit((unsigned char)*number_end) || *number_end == '.'))
+        number_end++;
+    const char *unit = number_end;
+    while (unit < end && isblank((unsigned char)*unit))
         unit++;
     int64_t unit_ns = unit_named(unit, (size_t)(end - unit));
-    if (!unit_ns || !scale_decimal(text, unit, unit_ns, &ns))
+    if (!unit_ns || !scale_decimal(text, number_end, unit_ns, &ns))
         die_usage(
             "--time: '%.*s' is no offset; give a number and ns, us, ms, s, min or h, as in 1.5s..1700ms",
             (int)(end - text), text);

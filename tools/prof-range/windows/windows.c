@@ -4,8 +4,10 @@
 
 void window_source_observe(struct window_source *source, const struct record *record)
 {
-    if (source->observe && (record->type == RECORD_API || record->type == RECORD_MARK) &&
-        !record->timed.early)
+    bool has_name =
+        record->type == RECORD_API || record->type == RECORD_MARK || record->type == RECORD_TORCH_OP;
+
+    if (source->observe && has_name && !record->timed.early)
         source->observe(source, record);
 }
 
@@ -46,4 +48,9 @@ void window_source_free(struct window_source *source)
 bool is_range(const struct mark *mark)
 {
     return mark->event == MARK_PUSH_POP || mark->event == MARK_START_END;
+}
+
+bool is_user_range(const struct torch_op *op)
+{
+    return op->scope == SCOPE_USER_RANGE || op->is_step;
 }

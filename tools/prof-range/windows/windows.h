@@ -8,7 +8,13 @@
 /* Each kind of source has this as the first member of its own structure. */
 struct window_source {
     bool selects_by_launch; /* device work is kept if it was launched in a window, wherever it ran */
-    /* Sees each host call and annotation of a capture. NULL if the windows do not depend on them. */
+    /*
+     * The windows are moments in PyTorch's program. Work then counts as launched when its operator asked for
+     * it, not when the task queue got to it. It may change with each finish_capture.
+     */
+    bool precedes_queue;
+    /* Sees each host call, annotation and operator of a capture. NULL if the windows do not depend on them.
+     */
     void (*observe)(struct window_source *source, const struct record *record);
     /*
      * Returns the capture's windows, unsealed and for the caller to free, or NULL with the reason. The source
@@ -20,7 +26,8 @@ struct window_source {
     void (*release)(struct window_source *source);
 };
 
-/* Passes host calls and marks on to `observe`, except early ones, which the exports do not show either. */
+/* Passes calls, marks and operators on to `observe`, except early ones, which the exports do not show either.
+ */
 void window_source_observe(struct window_source *source, const struct record *record);
 /* Returns the sealed windows of the capture just observed. If there are none, adds an omission and returns
  * NULL. */
@@ -29,5 +36,7 @@ struct spans *window_source_finish_capture(struct window_source *source, const s
 void window_source_free(struct window_source *source);
 
 bool is_range(const struct mark *mark);
+/* Whether it is a record_function range or a ProfilerStep. */
+bool is_user_range(const struct torch_op *op);
 
 #endif
