@@ -4,8 +4,9 @@
 
 #include "common/base/text.h"
 
-/* Remembers the lists that it has converted, since most recur. Start with all zero. */
+/* Remembers the lists that it has converted, since most recur. Start with all zero but `as_json`. */
 struct torch_lists {
+    bool as_json; /* CR and LF are written as JSON's escapes */
     struct arena arena;
     struct text_cache_owner owner;
 };

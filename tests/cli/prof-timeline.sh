@@ -368,7 +368,7 @@ pytorch() {
  "owner_id":1,"owner_ns":1000,"owner_pid":100,"owner_thread":100,"is_kernel":true}
 {"type":"task","start_ns":3500,"duration_ns":10,"device":0,"name":"replay","stream":3,"owner_id":1,"owner_ns":1000}
 {"type":"torch_op","start_ns":4000,"duration_ns":900,"name":"AddBackward","pid":100,"thread":105,"sequence":9,
- "forward_thread":1,"has_flow":true}
+ "forward_thread":1,"has_flow":true,"has_stack":true,"stack":"\"é\";b"}
 {"type":"enqueue","start_ns":4500,"duration_ns":100,"pid":100,"thread":105,"correlation":10}
 {"type":"comm_op","start_ns":5000,"duration_ns":10,"device":0,"name":"allReduce","group_name":"g",
  "owner_id":2,"owner_ns":4000,"owner_pid":100,"owner_thread":105,"is_kernel":true}
@@ -385,7 +385,7 @@ test_the_python_tracks_and_their_arrows() {
 [100,100,"cpu_op","aten::\"add",1,2,{"Sequence number":9,"Fwd thread id":0,"Input Dims":"2,3;\r\n","Call stack":"","Module Hierarchy":"a;b"}]
 [100,100,"enqueue","Enqueue@Add",1.5,0.1,{"correlation_id":9}]
 [100,101,"dequeue","Dequeue@Add",2,0.9,{"correlation_id":9}]
-[100,105,"cpu_op","AddBackward",4,0.9,{"Sequence number":9,"Fwd thread id":1}]
+[100,105,"cpu_op","AddBackward",4,0.9,{"Sequence number":9,"Fwd thread id":1,"Call stack":"\"é\";\r\nb"}]
 [100,105,"enqueue","Enqueue",4.5,0.1,{"correlation_id":10}]
 [102432,100,"GC","GC",6,0.07,{}]
 EOF

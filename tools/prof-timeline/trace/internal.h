@@ -15,6 +15,9 @@ struct trace_capture {
     const struct text *title; /* stands before the names of its processes */
 };
 
+/* Events alternate between a few threads, so each process remembers some, by the remainder of their ids. */
+enum { RECENT_THREADS = 13 };
+
 struct process {
     struct trace *trace;
     const struct trace_capture *capture;
@@ -22,7 +25,7 @@ struct process {
     uint32_t device, pid;
     const struct device *clock; /* NULL unless its times are to be put on the host's clock */
     size_t last_file;           /* the number, from 1, of the last file that has it */
-    struct thread *last_thread;
+    struct thread *last_thread, *recent_threads[RECENT_THREADS];
 };
 
 struct thread {

@@ -32,8 +32,11 @@ static void forget_threads(struct trace *trace)
 {
     map_free(&trace->threads);
     arena_clear(&trace->thread_arena);
-    for (size_t i = 0; i < trace->processes.count; i++)
-        (*(struct process **)map_value_at(&trace->processes, i))->last_thread = NULL;
+    for (size_t i = 0; i < trace->processes.count; i++) {
+        struct process *process = *(struct process **)map_value_at(&trace->processes, i);
+        process->last_thread = NULL;
+        memset(process->recent_threads, 0, sizeof process->recent_threads);
+    }
 }
 
 static const struct text *keep_name(struct trace *trace, const struct text *name)
@@ -154,8 +157,12 @@ static struct thread *add_thread(struct process *process, uint32_t tid)
 
 struct thread *find_thread(struct process *process, uint32_t tid)
 {
-    struct thread **known = map_find(&process->trace->threads, process->pid, tid);
-    return process->last_thread = known ? *known : add_thread(process, tid);
+    struct thread **recent = &process->recent_threads[tid % RECENT_THREADS];
+    if (!*recent || (*recent)->tid != tid) {
+        struct thread **known = map_find(&process->trace->threads, process->pid, tid);
+        *recent = known ? *known : add_thread(process, tid);
+    }
+    return process->last_thread = *recent;
 }
 
 void process_name_thread(struct process *process, uint32_t tid, const char *format, ...)
@@ -171,6 +178,12 @@ void process_name_thread(struct process *process, uint32_t tid, const char *form
     thread->name = text_new(&process->trace->thread_arena, name, strlen(name));
     trace_make_room(process->trace, thread->name->length);
     trace_describe_thread(process->trace, thread);
+}
+
+void process_number_thread(struct process *process, uint32_t tid, const char *word)
+{
+    if (!thread_of(process, tid)->name)
+        process_name_thread(process, tid, "%s %" PRIu32, word, tid);
 }
 
 void process_sort_thread(struct process *process, uint32_t tid, uint64_t sort_index)

@@ -51,6 +51,8 @@ uint32_t vendor_pid(uint32_t pid, const struct track_group *group, uint32_t devi
 
 /* Only the first call for a thread has an effect. Counters need none. */
 void process_name_thread(struct process *process, uint32_t tid, const char *format, ...) PRINTF_LIKE(3);
+/* Names the thread by a word and its id, as in "Stream 7". It is quicker, for use before every event. */
+void process_number_thread(struct process *process, uint32_t tid, const char *word);
 /* Gives a named thread of an unsorted group its place. Only the first call for a thread has an effect. */
 void process_sort_thread(struct process *process, uint32_t tid, uint64_t sort_index);
 

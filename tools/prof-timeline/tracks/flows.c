@@ -24,11 +24,15 @@ void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum 
     struct out *out = event->out;
     uint64_t id = event->relative ? small_flow_id(kind, number)
                                   : (number << spellings[kind].shift) + spellings[kind].offset;
+    char digits[NUMBER_TEXT_LIMIT] = "";
+    size_t digit_count = (size_t)(put_u64(digits, id) - digits);
     char *to = stpcpy(out_reserve(out, OUT_RESERVE_LIMIT), spellings[kind].name);
-    out->cursor = put_u64(to, id);
+    out->cursor = (char *)memcpy(to, digits, sizeof digits) + digit_count;
     event_place(event, (char)phase, time_ns);
     to = stpcpy(out_reserve(out, OUT_RESERVE_LIMIT), spellings[kind].after_time);
-    to = event->relative ? put_u64(to, id) : put_literal(put_u64(put_literal(to, "\""), id), "\"");
+    to = event->relative ? to : put_literal(to, "\"");
+    to = (char *)memcpy(to, digits, sizeof digits) + digit_count;
+    to = event->relative ? to : put_literal(to, "\"");
     out->cursor = phase == FLOW_FINISH ? put_literal(to, ",\"bp\":\"e\"") : to;
     event_end(event);
 }

@@ -1,6 +1,5 @@
 #include "tools/prof-timeline/tracks/launches.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /*
@@ -78,7 +77,7 @@ void draw_call(struct launches *launches, const struct api *call)
     struct process *process = calls_process(launches);
     if (!process)
         return;
-    process_name_thread(process, call->thread, "Thread %" PRIu32, call->thread);
+    process_number_thread(process, call->thread, "Thread");
     struct event *event = event_begin(process, call->thread, call->name->length + call->item->length);
     event->out->cursor = put_level_prefix(out_reserve(event->out, OUT_RESERVE_LIMIT), call->level);
     out_json_inside(event->out, call->name);
@@ -135,7 +134,7 @@ void draw_task(struct launches *launches, const struct task *task, bool has_copy
     if (!process || task->has_contexts)
         return;
     uint32_t tid = task->logical_stream == NONE ? task->stream : task->logical_stream;
-    process_name_thread(process, tid, "Stream %" PRIu32, tid);
+    process_number_thread(process, tid, "Stream");
     struct event *event = event_slice(process, tid, task->name, task->start_ns, task->duration_ns);
     event_unsigned(event, "Model Id", task->origin.model);
     event_text_or(event, "Task Type", shown_type(task), "N/A");

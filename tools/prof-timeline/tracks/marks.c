@@ -1,7 +1,5 @@
 #include "tools/prof-timeline/tracks/marks.h"
 
-#include <inttypes.h>
-
 #include "tools/prof-timeline/tracks/flows.h"
 
 void draw_host_mark(struct trace *trace, const struct mark *mark, uint64_t number)
@@ -9,7 +7,7 @@ void draw_host_mark(struct trace *trace, const struct mark *mark, uint64_t numbe
     struct process *process = trace_group_process(trace, GROUP_ANNOTATIONS, NONE);
     if (!process)
         return;
-    process_name_thread(process, mark->thread, "Thread %" PRIu32, mark->thread);
+    process_number_thread(process, mark->thread, "Thread");
     struct event *event =
         event_slice(process, mark->thread, mark->message, mark->start_ns, mark->duration_ns);
     if (mark->is_stamp) {
@@ -31,7 +29,7 @@ void draw_device_mark(struct trace *trace, const struct mark *mark, uint64_t num
     struct process *process = trace_group_process(trace, GROUP_DEVICE_MARKS, mark->device);
     if (!process)
         return;
-    process_name_thread(process, mark->stream, "Stream %" PRIu32, mark->stream);
+    process_number_thread(process, mark->stream, "Stream");
     struct event *event = event_begin(process, mark->stream, mark->message->length);
     if (mark->message->length == 0 && mark->host_start_ns == 0)
         out_string(event->out, "N/A");

@@ -1,7 +1,5 @@
 #include "tools/prof-timeline/tracks/python.h"
 
-#include <inttypes.h>
-
 /* A process has a queue for each device. Threads beyond this many are sorted like any other. */
 enum { QUEUE_THREAD_LIMIT = 4096 };
 
@@ -15,7 +13,7 @@ static struct process *name_thread(struct python *python, uint32_t pid, uint32_t
         python->pid = pid;
     }
     python->largest_thread = MAX(python->largest_thread, thread);
-    process_name_thread(python->process, thread, "Thread %" PRIu32, thread);
+    process_number_thread(python->process, thread, "Thread");
     return python->process;
 }
 
@@ -45,10 +43,25 @@ void python_end_capture(struct python *python)
     }
     map_free(&python->queue_threads);
     torch_lists_free(&python->lists);
+    torch_lists_free(&python->escaped_lists);
     numbering_end_capture(&python->correlations);
     numbering_end_capture(&python->sequences);
     python->process = NULL;
     python->largest_thread = 0;
+}
+
+/* Most lists need no escape but for their line ends, so they are converted once, to their final form. */
+EVENT_INLINE void event_list(struct event *event, struct python *python, const char *key, struct text *list)
+{
+    if (!list->json_plain || list->length > TEXT_LIMIT / 8) {
+        event_text(event, key, torch_list_lines(&python->lists, list));
+        return;
+    }
+    python->escaped_lists.as_json = true;
+    const struct text *escaped = torch_list_lines(&python->escaped_lists, list);
+    event->out->cursor = put_literal(event_key(event, key), "\"");
+    out_bytes(event->out, escaped->bytes, escaped->length);
+    out_char(event->out, '"');
 }
 
 void draw_torch_op(struct python *python, const struct torch_op *op)
@@ -64,11 +77,11 @@ void draw_torch_op(struct python *python, const struct torch_op *op)
     event_integer(event, "Sequence number", op->sequence);
     event_unsigned(event, "Fwd thread id", op->forward_thread);
     if (op->has_input_shapes)
-        event_text(event, "Input Dims", torch_list_lines(&python->lists, op->input_shapes));
+        event_list(event, python, "Input Dims", op->input_shapes);
     if (op->has_input_types)
-        event_text(event, "Input type", torch_list_lines(&python->lists, op->input_types));
+        event_list(event, python, "Input type", op->input_types);
     if (op->has_stack)
-        event_text(event, "Call stack", torch_list_lines(&python->lists, op->stack));
+        event_list(event, python, "Call stack", op->stack);
     if (op->has_hierarchy)
         event_text(event, "Module Hierarchy", op->hierarchy);
     if (op->has_flops)

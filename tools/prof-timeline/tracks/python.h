@@ -12,7 +12,7 @@ struct python {
     uint64_t kernels; /* that have an arrow from their owner */
 
     /* The current capture. */
-    struct torch_lists lists;
+    struct torch_lists lists, escaped_lists;
     struct process *process; /* that of the last event */
     uint32_t pid;            /* of that event's record */
     uint32_t largest_thread;
