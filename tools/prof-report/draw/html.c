@@ -132,6 +132,19 @@ static bool survey_column(struct rows rows, struct table_column *column)
     return has_number || has_text;
 }
 
+static void write_table(struct out *out, struct rows rows, const struct table_column *columns, size_t count)
+{
+    out_string(out, "<div class=scroll><table>\n<tr>");
+    for (size_t i = 0; i < count; i++)
+        write_heading(out, &columns[i]);
+    for (size_t k = 0; k < rows.count; k++) {
+        out_string(out, "\n<tr>");
+        for (size_t i = 0; i < count; i++)
+            write_cell(out, &columns[i], &rows.items[k]);
+    }
+    out_string(out, "\n</table></div>\n");
+}
+
 void html_table(struct out *out, struct rows rows, const char *headings)
 {
     ARRAY(struct table_column) columns = {0};
@@ -141,15 +154,9 @@ void html_table(struct out *out, struct rows rows, const char *headings)
         if (survey_column(rows, &column))
             *ARRAY_PUSH(columns) = column;
     }
-    out_string(out, "<div class=scroll><table>\n<tr>");
-    for (size_t i = 0; i < columns.count; i++)
-        write_heading(out, &columns.items[i]);
-    for (size_t k = 0; k < rows.count; k++) {
-        out_string(out, "\n<tr>");
-        for (size_t i = 0; i < columns.count; i++)
-            write_cell(out, &columns.items[i], &rows.items[k]);
-    }
-    out_string(out, "\n</table></div>\n");
+    /* A table with nothing but names says nothing. */
+    if (columns.count > 1)
+        write_table(out, rows, columns.items, columns.count);
     free(columns.items);
     free(copy);
 }

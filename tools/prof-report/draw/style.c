@@ -17,7 +17,7 @@ const char *const style_lines[] = {
     "code{padding:1px 4px;border-radius:4px;background:var(--well);font:.88em ui-monospace,monospace}",
     ".about,.source,.x,.y,.x-title,.y-title,footer{color:var(--dim);font-size:13px}",
     "footer{margin-top:36px}",
-    ".warning{padding:6px 10px;border-left:3px solid var(--host);background:var(--well)}",
+    ".warning{padding:6px 10px;border-left:3px solid var(--host);background:var(--well);font-size:13.5px}",
     ".scroll{margin:10px 0;overflow-x:auto}",
     "table{width:100%;border-collapse:collapse;font-size:13.5px;font-variant-numeric:tabular-nums}",
     "th,td{padding:4px 12px 4px 0;border-bottom:1px solid var(--line);text-align:left;overflow-wrap:normal}",

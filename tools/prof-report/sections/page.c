@@ -11,7 +11,13 @@ void begin_section(struct page *page, const char *title)
 
 void cite(struct page *page, const struct answer *answer)
 {
-    html_prose(page->out, answer->row_count ? "warning" : "about", answer->messages);
+    static const char empty[] = " has no rows: ";
+    const char *remedy = answer->row_count ? NULL : strstr(answer->messages, empty);
+    if (remedy)
+        html_prose(page->out, "about",
+                   text_format(&page->filters.arena, "Nothing to show: %s", remedy + strlen(empty))->bytes);
+    else
+        html_prose(page->out, "warning", answer->messages);
     out_format(page->out, "<p class=source>From <code>prof-decode DIR | %s</code></p>\n", answer->command);
 }
 
