@@ -262,7 +262,7 @@ test_junk_input_leaves_no_directory() {
 
 test_list_names_each_report_once() {
     prof-summary --list --format csv | sed '1d; s/,.*//' >reports
-    assert_equal "$(head -n 4 reports | tr '\n' ' ')" 'overview top gaps activity '
+    assert_equal "$(head -n 4 reports | tr '\n' ' ')" 'overview top gaps bound '
     assert_equal "$(sort reports | uniq -d)" ''
 }
 
