@@ -231,13 +231,14 @@ static void prepare_reports(struct summary *summary, const struct options *optio
 static void summarize_capture(struct summary *summary, struct stream_reader *reader,
                               const struct prologue *prologue)
 {
+    const char *operand = strcmp(stream_name(reader), "standard input") == 0 ? NULL : stream_name(reader);
     for (size_t i = 0; i < summary->reports.count; i++) {
         struct active_report *active = &summary->reports.items[i];
         active->is_idle = active->torch_file && !torch_file_is_wanted(active->torch_file, prologue);
         if (active->is_idle)
             continue;
         active->context.prologue = prologue;
-        report_output_begin_capture(active->context.output, &prologue->capture);
+        report_output_begin_capture(active->context.output, &prologue->capture, operand);
         if (active->report.columns)
             report_columns(active->context.output, active->report.columns);
         active->state =

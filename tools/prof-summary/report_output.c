@@ -17,7 +17,9 @@ struct report_output {
     uint64_t rows;       /* of this table */
     unsigned slice;
     bool has_rows;
-    char *label; /* of the capture, once report_text has needed it */
+    struct arena arena; /* holds the next two */
+    const char *folder; /* tells apart a capture without a rank, in a last column; NULL for none */
+    const char *label;  /* of the capture, once report_text has needed it */
 };
 
 struct report_output *report_output_new(const struct destination *destination, const char *name,
@@ -56,14 +58,20 @@ void report_columns(struct report_output *output, const char *headings)
     } while (*headings++);
 }
 
-void report_output_begin_capture(struct report_output *output, const struct capture *capture)
+void report_output_begin_capture(struct report_output *output, const struct capture *capture,
+                                 const char *operand)
 {
     output->capture = capture;
-    free(output->label);
     output->label = NULL;
     forget_headings(output);
-    if (output->destination->with_ranks)
-        report_column(output, "rank");
+    arena_clear(&output->arena);
+    output->folder = NULL;
+    if (!output->destination->with_ranks)
+        return;
+    report_column(output, "rank");
+    const char *folder = capture->folder->length ? capture->folder->bytes : operand;
+    if (capture->rank == NONE && folder)
+        output->folder = text_new(&output->arena, folder, strlen(folder))->bytes;
 }
 
 /* The caller frees the path. */
@@ -103,6 +111,9 @@ static void set_columns(struct report_output *output)
     table_forget_columns(output->table);
     for (size_t i = 0; i < output->headings.count; i++)
         table_column(output->table, output->headings.items[i]);
+    if (output->folder)
+        table_column(output->table, "folder");
+    table_set_last_cell(output->table, output->folder);
 }
 
 /* The first file turns out to be a slice only when it is full. */
@@ -139,9 +150,14 @@ struct table *report_row(struct report_output *output)
 struct out *report_text(struct report_output *output, const char **label)
 {
     const struct capture *capture = output->capture;
-    if (output->destination->with_ranks && !output->label)
-        output->label =
-            capture->rank == NONE ? xstrdup(capture->directory->bytes) : xasprintf("rank %u", capture->rank);
+    if (output->destination->with_ranks && !output->label) {
+        const char *folder = output->folder ? output->folder : "";
+        const struct text *text = capture->rank != NONE
+                                      ? text_format(&output->arena, "rank %u", capture->rank)
+                                      : text_format(&output->arena, "%s%s%s", folder, *folder ? "/" : "",
+                                                    capture->directory->bytes);
+        output->label = text->bytes;
+    }
     *label = output->label;
     if (!output->out)
         output->out = out_stdout();
@@ -170,7 +186,7 @@ void report_output_finish(struct report_output *output, void (*conclude)(const v
         out_close(output->out);
     forget_headings(output);
     free(output->headings.items);
-    free(output->label);
+    arena_free(&output->arena);
     free(output->name);
     free(output);
 }

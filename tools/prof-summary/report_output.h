@@ -31,8 +31,12 @@ struct destination {
 /* `name` is that of the files, and is copied. The destination must outlive the output. */
 struct report_output *report_output_new(const struct destination *destination, const char *name,
                                         bool columns_grow);
-/* Forgets the columns: each capture names its own. The capture must stay valid until its last row. */
-void report_output_begin_capture(struct report_output *output, const struct capture *capture);
+/*
+ * Forgets the columns: each capture names its own. The capture must stay valid until its last row. `operand`
+ * names what it was read from, or is NULL.
+ */
+void report_output_begin_capture(struct report_output *output, const struct capture *capture,
+                                 const char *operand);
 bool report_output_is_empty(const struct report_output *output);
 /*
  * Completes the output and frees it. Its files appear only with publish_staged_files. `conclude` may be NULL;

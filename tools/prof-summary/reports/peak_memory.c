@@ -90,8 +90,9 @@ static void add(void *state, const struct record *record)
     add_block(report->torch_blocks, &head, block->name->bytes);
 }
 
-static void file_block(struct peak_memory *report, struct block head, const char *name)
+static void file_block(struct peak_memory *report, const struct block *block, const char *name)
 {
+    struct block head = *block;
     int64_t peak_ns = peak_of(report, head.key.major)->time_ns;
     head.bytes = MAX(0, MIN(head.bytes, TIME_LIMIT));
     if (head.start_ns == peak_ns ||
@@ -154,14 +155,14 @@ static void end(void *state)
     struct peak_memory *report = state;
     for (const struct allocation *pair; (pair = allocations_next(&report->allocations));)
         file_block(report,
-                   (struct block){{pool_of(pair->device, ALLOCATOR_GE), 0},
-                                  pair->time_ns,
-                                  pair->released ? pair->time_ns + pair->held_ns : 0,
-                                  pair->bytes},
+                   &(struct block){{pool_of(pair->device, ALLOCATOR_GE), 0},
+                                   pair->time_ns,
+                                   pair->released ? pair->time_ns + pair->held_ns : 0,
+                                   pair->bytes},
                    pair->name);
     for (const struct block *block; (block = sorter_peek(report->torch_blocks));
          sorter_drop(report->torch_blocks))
-        file_block(report, *block, block->name);
+        file_block(report, block, block->name);
     for (const struct block *first; (first = sorter_peek(report->held));)
         write_section(report, first->key);
     allocations_free(&report->allocations);
