@@ -220,8 +220,8 @@ test_several_captures_need_ranks() {
     assert_contains stderr '--ranks'
     assert_equal "$(ls -A out)" ''
     prints --ranks op_statistic one two <<'EOF'
-3,0,a,AI_CORE,1,1.000,1.000,1.000,1.000,100.000
-PROF_a,0,a,AI_CORE,1,2.000,2.000,2.000,2.000,100.000
+3,0,a,AI_CORE,1,1.000,1.000,1.000,1.000,100.000,N/A
+PROF_a,0,a,AI_CORE,1,2.000,2.000,2.000,2.000,100.000,two
 EOF
     assert_contains stdout 'rank,Device_id,OP Type'
 }

@@ -186,13 +186,11 @@ static void plan_report(struct summary *summary, const struct options *options, 
         die_usage("--slice needs -o DIR");
     if (options->rows && !report.default_rows)
         die_usage("%s does not take -n", name);
-    if (options->format && report.is_text)
-        die_usage("%s is no table, and does not take --format", name);
     enum table_format usual = report.is_tabbed ? TABLE_TABBED : table_default_format();
     summary->destination = (struct destination){
         .format = options->format ? table_parse_format(options->format) : usual,
         .slice_rows = UINT64_MAX,
-        .is_text = report.is_text,
+        .is_text = report.is_text && !options->format,
         .with_ranks = options->ranks,
     };
     *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};

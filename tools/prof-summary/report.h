@@ -31,7 +31,7 @@ struct report {
     bool columns_grow;     /* it adds columns after a capture's first row */
     bool has_timeline;     /* a timeline has the name NAME.json, so this is NAME_summary.json */
     bool is_tabbed;        /* its format is TABLE_TABBED, unless another is asked for */
-    bool is_text;          /* it prints lines through report_text, and no table */
+    bool is_text;          /* without --format it prints lines, through report_text */
     unsigned default_rows; /* without -n; 0 if it does not take -n */
     const char *keys;      /* the values of --by that it serves, separated by commas */
     bool is_variant;       /* it shares another report's name, and only its keys select it */

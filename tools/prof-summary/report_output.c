@@ -150,6 +150,8 @@ struct table *report_row(struct report_output *output)
 struct out *report_text(struct report_output *output, const char **label)
 {
     const struct capture *capture = output->capture;
+    if (!output->destination->is_text)
+        return NULL;
     if (output->destination->with_ranks && !output->label) {
         const char *folder = output->folder ? output->folder : "";
         const struct text *text = capture->rank != NONE

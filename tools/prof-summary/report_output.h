@@ -15,7 +15,10 @@ void report_column(struct report_output *output, const char *heading);
 void report_columns(struct report_output *output, const char *headings);
 /* Starts a row, with the rank if that was asked for. Add the cells, then call table_end_row. */
 struct table *report_row(struct report_output *output);
-/* Starts a line of a report that is no table. With --ranks, *label names the capture; else it is NULL. */
+/*
+ * Starts a line of a report that is no table, or returns NULL if a table was asked for. With --ranks, *label
+ * names the capture; else it is NULL.
+ */
 struct out *report_text(struct report_output *output, const char **label);
 
 /* The rest is for main.c. */

@@ -195,6 +195,25 @@ static void add_owning_frames(void *state, const void *question, struct stack st
     stacks->line.count = 0;
 }
 
+static void write_stack(struct stacks *stacks, const char *folded, int64_t ns)
+{
+    const char *label;
+    struct out *out = report_text(stacks->output, &label);
+    if (!out) {
+        struct table *table = report_row(stacks->output);
+        table_duration(table, ns);
+        table_string(table, folded);
+        table_end_row(table);
+        return;
+    }
+    if (label && *label) {
+        append_frame(stacks, label, strlen(label));
+        out_bytes(out, stacks->line.items, stacks->line.count);
+        stacks->line.count = 0;
+    }
+    out_format(out, "%s %lld\n", folded, (long long)ns);
+}
+
 static void end(void *state)
 {
     struct stacks *stacks = state;
@@ -202,17 +221,8 @@ static void end(void *state)
                        (struct call_stacks_listener){.answer = add_launching_frames, .context = stacks});
     call_stacks_finish(stacks->owners,
                        (struct call_stacks_listener){.answer = add_owning_frames, .context = stacks});
-    for (const struct duration_entry *entry; (entry = duration_stats_next(stacks->sums));) {
-        const char *label;
-        struct out *out = report_text(stacks->output, &label);
-        if (label) {
-            append_frame(stacks, label, strlen(label));
-            append(stacks, "", 1);
-            out_string(out, stacks->line.items);
-            stacks->line.count = 0;
-        }
-        out_format(out, "%s %lld\n", duration_entry_text(entry, 0), (long long)entry->totals.total_ns);
-    }
+    for (const struct duration_entry *entry; (entry = duration_stats_next(stacks->sums));)
+        write_stack(stacks, duration_entry_text(entry, 0), entry->totals.total_ns);
     duration_stats_free(stacks->sums);
     free(stacks->line.items);
     arena_free(&stacks->scratch);
@@ -222,6 +232,7 @@ static void end(void *state)
 DEFINE_REPORT(stacks) = {
     .name = "stacks",
     .about = "operator time under the marks, frames and calls that launched it, for flame graphs",
+    .columns = "Total Time(us),Stack",
     .reads = READS(RECORD_TASK) | READS(RECORD_API) | READS(RECORD_MARK) | READS(RECORD_PYTHON_CALL),
     .reads_early = true,
     .on_request = true,
