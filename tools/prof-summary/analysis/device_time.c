@@ -7,10 +7,10 @@
 #include "tools/prof-summary/report.h"
 
 /*
- * How long a task may take to start before it is said to wait. On real devices nearly all start within 30 us
- * of their launch, or within 3 us of the task that they were queued behind.
+ * How long a task may take to start before it is said to wait. On real devices nearly all start within 40 us
+ * of their launch, or within 16 us of the task that they were queued behind.
  */
-enum { LAUNCH_ALLOWANCE_NS = 100000, HANDOVER_ALLOWANCE_NS = 5000 };
+enum { LAUNCH_ALLOWANCE_NS = 100000, HANDOVER_ALLOWANCE_NS = 20000 };
 
 /* More streams than this are not real, so their waits are forgotten. */
 enum { WAIT_LIMIT = 1 << 17 };
