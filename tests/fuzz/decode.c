@@ -21,7 +21,7 @@ static void decode(const char *capture)
 {
     int stream = memory_file(NULL, 0);
     struct stream_writer *writer = stream_create_fd(stream, "stream", false);
-    decode_capture(capture, writer);
+    decode_capture(capture, NULL, writer);
     stream_finish(writer);
     if (!is_valid_stream(stream))
         abort();

@@ -2,6 +2,7 @@
 #include "tools/prof-decode/decoder.h"
 
 #include "common/base/worker.h"
+#include "tools/prof-decode/capture/find.h"
 #include "tools/prof-decode/collectives/aicpu_assign.h"
 #include "tools/prof-decode/device/devices.h"
 #include "tools/prof-decode/host/annotations.h"
@@ -87,21 +88,90 @@ static void results_free(struct results *results)
     host_reports_free(results->host);
 }
 
-enum decode_result decode_capture(const char *path, struct stream_writer *writer)
+static enum decode_result worse(enum decode_result a, enum decode_result b)
+{
+    return MAX(a, b);
+}
+
+/* `framework` may be NULL. A second thread reads its files while the capture is decoded. */
+static enum decode_result decode_files(const struct capture_files *files, struct framework_data *framework,
+                                       const char *folder, struct stream_writer *writer)
+{
+    struct worker *worker = framework ? worker_new() : NULL;
+    if (framework)
+        worker_add(worker, framework_read, framework);
+    struct results results = run_stages(files);
+    struct prologue prologue = describe_capture(&results);
+    if (folder && prologue.capture.rank == NONE)
+        prologue.capture.folder = text_intern_string(files->texts, folder);
+    bool damaged = report_losses(&results, &prologue);
+    if (framework) {
+        worker_free(worker);
+        framework_take_capture(framework, results.runs, results.collectives.executions, results.queue.sorted);
+        framework_join(framework);
+        damaged |= framework_describe(framework, &prologue);
+    }
+    write_capture(&results, framework, &prologue, writer);
+
+    prologue_free(&prologue);
+    results_free(&results);
+    return files->lacks_devices ? DECODED_IN_PART : damaged ? DECODED_WITH_DAMAGE : DECODED;
+}
+
+/* `torch_path` is the directory of PyTorch's profiler that goes with the capture, or NULL. */
+static enum decode_result decode_one(const char *path, const char *torch_path, const char *folder,
+                                     struct stream_writer *writer)
 {
     struct capture_files *files = capture_open(path);
     if (!files)
         return NOT_DECODED;
-    struct results results = run_stages(files);
-    struct prologue prologue = describe_capture(&results);
-    bool damaged = report_losses(&results, &prologue);
-    write_capture(&results, &prologue, writer);
-
-    enum decode_result result = files->lacks_devices ? DECODED_IN_PART
-                                : damaged            ? DECODED_WITH_DAMAGE
-                                                     : DECODED;
-    prologue_free(&prologue);
-    results_free(&results);
+    struct framework_data *framework = torch_path ? framework_open(torch_path, files) : NULL;
+    enum decode_result result = decode_files(files, framework, folder, writer);
+    if (torch_path && !framework)
+        result = worse(result, DECODED_IN_PART);
+    framework_free(framework);
     capture_close(files);
     return result;
+}
+
+static enum decode_result decode_framework_alone(const char *path, const char *folder,
+                                                 struct stream_writer *writer)
+{
+    struct framework_data *framework = framework_open(path, NULL);
+    if (!framework)
+        return NOT_DECODED;
+    framework_read(framework);
+    framework_join(framework);
+    struct prologue prologue = {0};
+    bool damaged = framework_describe(framework, &prologue);
+    if (folder && prologue.capture.rank == NONE)
+        prologue.capture.folder = text_new(&framework->files.description, folder, strlen(folder));
+    write_framework_alone(framework, &prologue, writer);
+    prologue_free(&prologue);
+    framework_free(framework);
+    return damaged ? DECODED_WITH_DAMAGE : DECODED;
+}
+
+/* The framework goes with the first capture that can be decoded. The profiler never leaves a second one. */
+static enum decode_result decode_torch_directory(const char *path, const char *folder,
+                                                 struct stream_writer *writer)
+{
+    name_list captures = {0};
+    struct failure none; /* only the CPU was profiled */
+    find_captures(path, &captures, &none);
+    enum decode_result result = DECODED;
+    bool any = false;
+    for (size_t i = 0; i < captures.count; i++) {
+        enum decode_result one = decode_one(captures.items[i], any ? NULL : path, folder, writer);
+        any |= one != NOT_DECODED;
+        result = worse(result, MIN(one, DECODED_IN_PART));
+    }
+    name_list_free(&captures);
+    return any ? result : worse(result, decode_framework_alone(path, folder, writer));
+}
+
+enum decode_result decode_capture(const char *path, const char *folder, struct stream_writer *writer)
+{
+    return is_torch_directory(path) ? decode_torch_directory(path, folder, writer)
+                                    : decode_one(path, NULL, folder, writer);
 }

@@ -12,7 +12,10 @@
 
 enum decode_result { DECODED, DECODED_WITH_DAMAGE, DECODED_IN_PART, NOT_DECODED };
 
-/* Writes one capture's segment, and warns of all that is wrong with it. */
-enum decode_result decode_capture(const char *path, struct stream_writer *writer);
+/*
+ * Writes the segment of one capture, or of one directory of PyTorch's profiler, and warns of all that is
+ * wrong with it. `folder`, unless it is NULL, names a capture that has no rank.
+ */
+enum decode_result decode_capture(const char *path, const char *folder, struct stream_writer *writer);
 
 #endif

@@ -52,10 +52,10 @@ static void list_captures(const name_list *paths, char separator)
     out_close(out);
 }
 
-static enum decode_result decode_aligned(const char *path, struct stream_writer *writer)
+static enum decode_result decode_aligned(const char *path, const char *folder, struct stream_writer *writer)
 {
     struct scratch_stream decoded = scratch_stream_new();
-    enum decode_result result = decode_capture(path, decoded.writer);
+    enum decode_result result = decode_capture(path, folder, decoded.writer);
     if (result != NOT_DECODED) {
         const struct prologue *prologue = scratch_stream_read(&decoded);
         align_capture(prologue, decoded.reader, writer);
@@ -73,7 +73,7 @@ static bool decode_captures(const name_list *paths, const struct options *option
     sorter_set_budget(SORTING_MEMORY);
     for (size_t i = 0; i < paths->count; i++) {
         enum decode_result result =
-            (options->align ? decode_aligned : decode_capture)(paths->items[i], writer);
+            (options->align ? decode_aligned : decode_capture)(paths->items[i], NULL, writer);
         if (options->strict && result != DECODED)
             die("%s: the capture is damaged, and --strict was given", paths->items[i]);
         any |= result != NOT_DECODED;
@@ -104,7 +104,7 @@ int main(int argc, char **argv)
     bool partial = false;
     for (int i = optind; i < argc; i++) {
         struct failure failure;
-        if (!find_captures(argv[i], &paths, &failure)) {
+        if (!(options.list ? find_captures : find_profiles)(argv[i], &paths, &failure)) {
             warning("%s", failure.reason);
             partial = true;
         }

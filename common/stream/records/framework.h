@@ -108,7 +108,7 @@ struct torch_op { TORCH_OP_FIELDS(torch_op) };
     FIELD(r, U32, thread) \
     FIELD(r, U64, correlation) \
     FIELD(r, BOOL, paired)                 /* the other half was recorded too */ \
-    FIELD(r, OPTIONAL, profiler_step)      /* of the operator around the enqueue, for a dequeue too */
+    FIELD(r, OPTIONAL, profiler_step)      /* the number of the step in which the enqueue began */
 
 struct queue_call { QUEUE_CALL_FIELDS(queue_call) };
 

@@ -3,12 +3,14 @@
 #include "common/stream/record_sort.h"
 #include "tools/prof-decode/collectives/records.h"
 #include "tools/prof-decode/device/iterations.h"
+#include "tools/prof-decode/framework/records.h"
 #include "tools/prof-decode/host/calls.h"
 
 struct output {
     const struct results *results;
     struct stream_writer *writer;
     struct comm_names *comm_names;
+    struct framework_feed *framework; /* or NULL */
     uint64_t connection;
     struct map replays; /* the launch time of the latest execution, by device and model */
     struct arena scratch;
@@ -43,6 +45,8 @@ static void write_execution(struct output *output, const void *item)
     struct record record;
     execution_to_record(output->comm_names, execution, &record);
     complete_origin(output, &record.timed, &record.comm_op.origin, execution->collective.replayed);
+    if (output->framework)
+        framework_own_execution(output->framework, &record.comm_op.owner);
     stream_write(output->writer, &record);
 }
 
@@ -61,6 +65,8 @@ static void write_run(struct output *output, const void *stored)
     }
     run_to_task(output->results->runs, item, &record);
     record.task.comm_op = comm_op;
+    if (output->framework)
+        framework_own_run(output->framework, &record.task.owner);
     complete_origin(output, &record.timed, &record.task.origin, launch->replayed);
     if (launch->kind && launch->kind->executes_model)
         *(int64_t *)map_insert(&output->replays, record.task.device, launch->model, NULL) =
@@ -82,12 +88,13 @@ struct feed {
     const struct sort_key *next;
 };
 
-void write_capture(const struct results *results, const struct prologue *prologue,
-                   struct stream_writer *writer)
+void write_capture(const struct results *results, struct framework_data *framework,
+                   const struct prologue *prologue, struct stream_writer *writer)
 {
     struct output output = {.results = results,
                             .writer = writer,
                             .comm_names = comm_names_new(results->files),
+                            .framework = framework ? framework_feed_new(framework) : NULL,
                             .replays = MAP_OF(int64_t)};
     stream_write_prologue(writer, prologue);
     iterations_write(results->logs->iterations, writer);
@@ -105,6 +112,8 @@ void write_capture(const struct results *results, const struct prologue *prologu
         for (struct feed *feed = feeds; feed != feeds + COUNT_OF(feeds); feed++)
             if (feed->next && (!first || feed->next->major < first->next->major))
                 first = feed;
+        if (framework)
+            framework_write_until(output.framework, first ? (int64_t)first->next->major : TIME_LIMIT, writer);
         if (!first)
             break;
         first->write(&output, first->next);
@@ -112,6 +121,16 @@ void write_capture(const struct results *results, const struct prologue *prologu
         first->next = sorter_peek(first->items);
     }
     comm_names_free(output.comm_names);
+    framework_feed_free(output.framework);
     map_free(&output.replays);
     arena_free(&output.scratch);
+}
+
+void write_framework_alone(struct framework_data *framework, const struct prologue *prologue,
+                           struct stream_writer *writer)
+{
+    struct framework_feed *feed = framework_feed_new(framework);
+    stream_write_prologue(writer, prologue);
+    framework_write_until(feed, TIME_LIMIT, writer);
+    framework_feed_free(feed);
 }

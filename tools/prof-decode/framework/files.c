@@ -1,0 +1,307 @@
+#include "tools/prof-decode/framework/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "common/base/files.h"
+#include "common/base/sqlite.h"
+#include "tools/prof-decode/capture/raw_reader.h"
+
+enum { NANOSECOND_MHZ = 1000 };
+
+static const char raw_folder[] = "FRAMEWORK/";
+/* About 52 days. No record lies so far from the collection's start or end. */
+static const int64_t PLAUSIBLE_NS = INT64_C(1) << 52;
+
+static struct raw_file *add_file(struct framework_files *files, const char *folder, const char *name)
+{
+    struct raw_file *file = *ARRAY_PUSH(files->raw) = xmalloc(sizeof *file);
+    *file = (struct raw_file){.name = xasprintf("%s%s", folder, name)};
+    char *path = xasprintf("%s/%s", files->path, file->name);
+    struct stat status;
+    if (stat(path, &status) == 0)
+        file->bytes = (uint64_t)status.st_size;
+    free(path);
+    return file;
+}
+
+/* Stands for a file or folder that cannot be used, to give to raw_damage. */
+static struct raw_file *unusable(struct framework_files *files, const char *name)
+{
+    struct raw_file *file = add_file(files, "", name);
+    file->decoded = true;
+    return file;
+}
+
+static int is_raw_file(const struct dirent *entry)
+{
+    return strncmp(entry->d_name, "torch.", strlen("torch.")) == 0;
+}
+
+static void list_raw_files(struct framework_files *files)
+{
+    struct dirent **entries;
+    char *path = xasprintf("%s/%s", files->path, raw_folder);
+    int count = scandir(path, &entries, is_raw_file, versionsort);
+    if (count < 0 && errno != ENOENT) {
+        const char *why = strerror(errno);
+        raw_damage(unusable(files, "FRAMEWORK"), "%s", why);
+    }
+    for (int i = 0; i < count; i++) {
+        add_file(files, raw_folder, entries[i]->d_name);
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free(entries);
+    free(path);
+}
+
+struct raw_file *framework_file(const struct framework_files *files, const char *name)
+{
+    for (size_t i = 0; i < files->raw.count; i++) {
+        const char *path = files->raw.items[i]->name;
+        if (strncmp(path, raw_folder, strlen(raw_folder)) == 0 &&
+            strcmp(path + strlen(raw_folder), name) == 0)
+            return files->raw.items[i];
+    }
+    return NULL;
+}
+
+static struct text *keep(struct framework_files *files, const char *string)
+{
+    return text_new(&files->description, string, strlen(string));
+}
+
+/* profiler_info.json, or profiler_info_RANK.json. */
+static int is_info_file(const struct dirent *entry)
+{
+    static const char stem[] = "profiler_info";
+    if (strncmp(entry->d_name, stem, strlen(stem)) != 0)
+        return false;
+    const char *rest = entry->d_name + strlen(stem);
+    return strcmp(*rest == '_' ? rest + 1 + strspn(rest + 1, "0123456789") : rest, ".json") == 0;
+}
+
+static char *info_name(const char *directory)
+{
+    struct dirent **entries;
+    int count = scandir(directory, &entries, is_info_file, versionsort);
+    char *name = xstrdup(count > 0 ? entries[count - 1]->d_name : "profiler_info.json");
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    if (count >= 0)
+        free(entries);
+    return name;
+}
+
+/* Returns the file's text, for the caller to free, if it is a JSON object. */
+static char *load_object(const char *path, struct json *json, struct failure *failure)
+{
+    size_t size;
+    if (json_load(json, path, TEXT_LIMIT, failure) != JSON_OK)
+        return NULL;
+    if (json->values.items[0].type == JSON_OBJECT)
+        return read_text_file(path, TEXT_LIMIT, &size, failure);
+    fail(failure, "not a JSON object");
+    return NULL;
+}
+
+static void read_notes(struct framework_files *files)
+{
+    static const char name[] = "profiler_metadata.json";
+    char *path = xasprintf("%s/%s", files->path, name);
+    struct stat status;
+    struct json json = {0};
+    struct failure failure;
+    char *text = NULL;
+    if (stat(path, &status) == 0 && !(text = load_object(path, &json, &failure)))
+        raw_damage(unusable(files, name), "%s, so the program's metadata is lost", failure.reason);
+    if (text) {
+        sqlite3 *db = sqlite_open_scratch();
+        sqlite3_stmt *members = sqlite_prepare(
+            db, "SELECT key, iif(type IN ('true', 'false'), type, json_quote(value)) FROM json_each(?)");
+        sqlite_check(db, sqlite3_bind_text(members, 1, text, -1, SQLITE_STATIC));
+        while (sqlite_next_row(members))
+            *ARRAY_PUSH(files->notes) = (struct framework_note){
+                keep(files, sqlite_column_string(members, 0)), keep(files, sqlite_column_string(members, 1))};
+        sqlite3_finalize(members);
+        sqlite3_close(db);
+    }
+    json_free(&json);
+    free(text);
+    free(path);
+}
+
+/* A double would lose the low digits of a time. */
+static bool read_count(const struct json *info, const char *key, uint64_t limit, uint64_t *count)
+{
+    const char *text = json_text(info, key);
+    char *end;
+    *count = strtoull(text, &end, 10);
+    return *text >= '0' && *text <= '9' && !*end && *count < limit;
+}
+
+static bool is_on(const struct json *info, const char *key)
+{
+    return strcmp(json_text(info, key), "true") == 0;
+}
+
+static void read_settings(struct framework_files *files, const struct json *info)
+{
+    struct framework *settings = &files->settings;
+    uint64_t rank;
+    if (read_count(info, "rank_id", NONE, &rank))
+        settings->rank = (uint32_t)rank;
+    for (uint32_t level = 0; profiler_level_names[level]; level++)
+        if (strcmp(json_text(info, "config.experimental_config._profiler_level"),
+                   profiler_level_names[level]) == 0)
+            settings->level = level;
+    settings->l2_cache = is_on(info, "config.experimental_config._l2_cache");
+    settings->sys_io = is_on(info, "config.experimental_config._sys_io");
+    settings->sys_interconnection = is_on(info, "config.experimental_config._sys_interconnection");
+    settings->version = keep(files, json_text(info, "torch_npu_version"));
+}
+
+/* The capture's own clock is preferred, so that launches can be compared with the queue to the nanosecond. */
+static bool find_clock(struct framework_files *files, const struct json *info, const struct directory *host)
+{
+    bool counts = is_on(info, "start_info.syscnt_enable");
+    uint64_t wall_ns;
+    uint64_t monotonic_ns;
+    int64_t boot_ns;
+    if (host) {
+        files->known_ns = host->start_ns;
+        boot_ns = host->clocks[CLOCK_HOST].unix_ns;
+        files->clock = host->clocks[CLOCK_STAMP];
+        if (!files->settings.info->length || (counts && *json_text(&host->info, "CPU[0].Frequency")))
+            return true;
+    } else if (read_count(info, "end_info.collectionTimeEnd", TIME_LIMIT, &wall_ns) &&
+               read_count(info, "end_info.MonotonicTimeEnd", TIME_LIMIT, &monotonic_ns)) {
+        files->known_ns = (int64_t)wall_ns;
+        boot_ns = (int64_t)wall_ns - (int64_t)monotonic_ns;
+    } else {
+        return false;
+    }
+    files->clock = make_clock(0, boot_ns, NANOSECOND_MHZ);
+    if (!counts)
+        return true;
+    uint64_t reading;
+    double mhz = json_number(info, "start_info.freq", 0);
+    if (mhz < 0.001 || mhz > 1e6 || !read_count(info, "start_info.start_cnt", UINT64_MAX, &reading) ||
+        !read_count(info, "start_info.start_monotonic", TIME_LIMIT, &monotonic_ns))
+        return false;
+    files->clock = make_clock(reading, boot_ns + (int64_t)monotonic_ns, mhz);
+    return true;
+}
+
+static bool read_info(struct framework_files *files, const struct capture_files *capture)
+{
+    char *name = info_name(files->path);
+    char *path = xasprintf("%s/%s", files->path, name);
+    struct json info;
+    struct failure failure = {"it lacks the readings of the clocks"};
+    char *text = load_object(path, &info, &failure);
+    if (text) {
+        files->settings.info = keep(files, text);
+        read_settings(files, &info);
+    } else if (capture) {
+        files->settings.level =
+            capture->level == NONE ? PROFILER_LEVEL_0 : MIN(capture->level, PROFILER_LEVEL_2);
+        raw_damage(unusable(files, name), "%s, so the level and the clock are taken from the capture",
+                   failure.reason);
+    }
+    bool usable = find_clock(files, &info, capture ? main_directory(capture) : NULL);
+    if (!usable)
+        warning("%s: %s, so the times in FRAMEWORK cannot be worked out", path, failure.reason);
+    json_free(&info);
+    free(text);
+    free(path);
+    free(name);
+    return usable;
+}
+
+bool framework_files_open(struct framework_files *files, const char *path,
+                          const struct capture_files *capture)
+{
+    struct record blank;
+    record_init(&blank, RECORD_FRAMEWORK);
+    *files = (struct framework_files){
+        .path = path,
+        .settings = blank.framework,
+        .only_device = capture && capture->devices.count == 1 ? capture->devices.items[0].device : NONE,
+        .texts = text_store_new(),
+        .first_ns = TIME_LIMIT};
+    char *real = realpath(path, NULL);
+    files->settings.directory = keep(files, real ? strrchr(real, '/') + 1 : path);
+    free(real);
+    list_raw_files(files);
+    read_notes(files);
+    files->settings.has_capture = capture != NULL;
+    files->settings.has_queue = framework_file(files, "torch.op_mark") != NULL;
+    return read_info(files, capture);
+}
+
+bool framework_time(struct framework_files *files, uint64_t stamp, int64_t *time_ns)
+{
+    *time_ns = clock_time(&files->clock, stamp);
+    if (!stamp || llabs(*time_ns - files->known_ns) > PLAUSIBLE_NS)
+        return false;
+    files->first_ns = MIN(files->first_ns, *time_ns);
+    files->last_ns = MAX(files->last_ns, *time_ns);
+    return true;
+}
+
+bool framework_thread(struct framework_files *files, uint64_t pid, uint64_t thread)
+{
+    if (pid > UINT32_MAX || thread > UINT32_MAX)
+        return false;
+    if (!files->pid)
+        files->pid = (uint32_t)pid;
+    return true;
+}
+
+bool framework_files_describe(struct framework_files *files, struct prologue *to)
+{
+    *ARRAY_PUSH(to->frameworks) = files->settings;
+    for (size_t i = 0; i < files->notes.count; i++)
+        *ARRAY_PUSH(to->framework_notes) = files->notes.items[i];
+    /* Only torch_npu's memory timeline has a use for the parameters, so nothing is lost without them. */
+    const struct raw_file *parameters = framework_file(files, "torch.param_tensor_info");
+    bool damaged = false;
+    for (size_t i = 0; i < files->raw.count; i++) {
+        const struct raw_file *file = files->raw.items[i];
+        struct record record;
+        record_init(&record, RECORD_SOURCE);
+        record.source.file = keep(files, file->name);
+        record.source.bytes = file->bytes;
+        record.source.records = file->records;
+        record.source.lost_records = file->lost_records;
+        record.source.skipped_bytes = file->skipped_bytes;
+        record.source.decoded = file->decoded;
+        record.source.unused = file == parameters;
+        record.source.damage = keep(files, file->damage ? file->damage : "");
+        prologue_add(to, &record);
+        if (file->damage)
+            warning("%s/%s: %s", files->path, file->name, file->damage);
+        else if (!file->decoded && file != parameters)
+            warning("%s/%s: not decoded: its %" PRIu64 " bytes are in no output", files->path, file->name,
+                    file->bytes);
+        damaged |= file->damage != NULL;
+    }
+    return damaged;
+}
+
+void framework_files_close(struct framework_files *files)
+{
+    for (size_t i = 0; i < files->raw.count; i++) {
+        raw_file_free(files->raw.items[i]);
+        free(files->raw.items[i]);
+    }
+    free(files->raw.items);
+    free(files->notes.items);
+    text_store_free(files->texts);
+    arena_free(&files->description);
+}

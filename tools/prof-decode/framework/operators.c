@@ -1,0 +1,84 @@
+#include "tools/prof-decode/framework/operators.h"
+
+#include "tools/prof-decode/framework/items.h"
+
+/* torch.op_range. Until release 6.0.rc2 there was no scope, and the async flag stood in its place. */
+enum {
+    START_AT = 0,
+    END_AT = 8,
+    SEQUENCE_AT = 16,
+    PID_AT = 24,
+    THREAD_AT = 32,
+    FORWARD_THREAD_AT = 48,
+    SCOPE_AT = 56,
+    ASYNC_AT = 57,
+    SIZE_WITHOUT_SCOPE = 57,
+    SIZE = 58
+};
+
+/* The tags of the texts, in the order of enum operator_text. The name's tag tells the first two apart. */
+static const uint8_t current_tags[OP_TEXT_COUNT] = {2, 3, 4, 8, 9, 10};
+static const uint8_t tags_until_rc3[OP_TEXT_COUNT] = {3, 4, 5, 8, 9, 0};
+static const uint8_t tags_without_scope[OP_TEXT_COUNT] = {3, 4, 5, 6, 7, 0};
+
+enum { ORDINAL_BITS = 16 };
+
+struct operator_reader {
+    struct framework_files *files;
+    struct operators result;
+};
+
+static size_t fixed_size(const uint8_t *bytes, size_t size)
+{
+    return size < SIZE || bytes[ASYNC_AT] == tags_without_scope[OP_NAME] ? SIZE_WITHOUT_SCOPE : SIZE;
+}
+
+/* The longer is outer. Of two as long, the outer one ended later, and so was written later. */
+static uint64_t nesting_key(int64_t duration_ns, uint64_t ordinal)
+{
+    uint64_t length = MIN((uint64_t)duration_ns, UINT64_MAX >> ORDINAL_BITS);
+    return ~(length << ORDINAL_BITS | (ordinal & ((1 << ORDINAL_BITS) - 1)));
+}
+
+static bool take_operator(void *context, const struct item *item)
+{
+    struct operator_reader *reader = context;
+    struct framework_files *files = reader->files;
+    const uint8_t *raw = item->bytes;
+    int64_t start_ns;
+    int64_t end_ns;
+    if (!framework_thread(files, u64_at(raw, PID_AT), u64_at(raw, THREAD_AT)) ||
+        !framework_time(files, u64_at(raw, START_AT), &start_ns) ||
+        !framework_time(files, u64_at(raw, END_AT), &end_ns) || end_ns < start_ns)
+        return false;
+    bool has_scope = fixed_size(raw, item->size) == SIZE;
+    const uint8_t *tags = !has_scope                                   ? tags_without_scope
+                          : item->first_tag == tags_until_rc3[OP_NAME] ? tags_until_rc3
+                                                                       : current_tags;
+    struct sorter *sorted = reader->result.sorted;
+    struct raw_operator *op =
+        sorter_add(sorted, (uint64_t)start_ns, nesting_key(end_ns - start_ns, sorter_count(sorted)), 0);
+    *op = (struct raw_operator){.key = op->key,
+                                .end_ns = end_ns,
+                                .sequence = (int64_t)u64_at(raw, SEQUENCE_AT),
+                                .forward_thread = u64_at(raw, FORWARD_THREAD_AT),
+                                .pid = u32_at(raw, PID_AT),
+                                .thread = u32_at(raw, THREAD_AT),
+                                .scope = has_scope ? raw[SCOPE_AT] : NONE,
+                                .is_async = raw[has_scope ? ASYNC_AT : SCOPE_AT] != 0};
+    for (unsigned i = 0; i < OP_TEXT_COUNT; i++) {
+        op->texts[i] = item_text(files, item, tags[i]);
+        op->recorded |= (uint8_t)(item_has(item, tags[i]) << i);
+    }
+    reader->result.make_marks |= text_starts_with(text_store_get(files->texts, op->texts[OP_NAME]), "mstx_");
+    text_store_settle(files->texts);
+    return true;
+}
+
+struct operators operators_read(struct framework_files *files)
+{
+    static const struct item_form form = {"torch.op_range", 1, SIZE_WITHOUT_SCOPE, fixed_size, take_operator};
+    struct operator_reader reader = {files, {.sorted = sorter_new(sizeof(struct raw_operator))}};
+    items_read(files, &form, &reader);
+    return reader.result;
+}

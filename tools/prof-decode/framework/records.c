@@ -1,0 +1,215 @@
+#include "tools/prof-decode/framework/records.h"
+
+#include <stdlib.h>
+
+#include "tools/prof-decode/framework/backward.h"
+#include "tools/prof-decode/framework/task_queue.h"
+
+/* One kind of item. The major key is the start. */
+struct supply {
+    struct sorter *items;
+    void (*make)(struct framework_data *framework, const void *item, struct record *record);
+    const struct sort_key *next;
+};
+
+enum { SUPPLY_COUNT = 6 };
+
+struct framework_feed {
+    struct framework_data *framework;
+    struct supply supplies[SUPPLY_COUNT];
+    struct supply *first;
+    uint64_t runs, executions;
+};
+
+static struct text *text_of(struct framework_data *framework, text_ref ref)
+{
+    return text_store_get(framework->files.texts, ref);
+}
+
+static void add_recorded_texts(struct framework_data *framework, const struct raw_operator *raw,
+                               struct torch_op *op)
+{
+    op->name = text_of(framework, raw->texts[OP_NAME]);
+    op->input_types = text_of(framework, raw->texts[OP_TYPES]);
+    op->input_shapes = text_of(framework, raw->texts[OP_SHAPES]);
+    op->stack = text_of(framework, raw->texts[OP_STACK]);
+    op->hierarchy = text_of(framework, raw->texts[OP_HIERARCHY]);
+    op->flops = text_of(framework, raw->texts[OP_FLOPS]);
+    op->has_input_types = raw->recorded >> OP_TYPES & 1;
+    op->has_input_shapes = raw->recorded >> OP_SHAPES & 1;
+    op->has_stack = raw->recorded >> OP_STACK & 1;
+    op->has_hierarchy = raw->recorded >> OP_HIERARCHY & 1;
+    op->has_flops = raw->recorded >> OP_FLOPS & 1;
+}
+
+static void make_operator(struct framework_data *framework, const void *item, struct record *record)
+{
+    const struct placed_operator *placed = item;
+    const struct raw_operator *raw = &placed->raw;
+    record_init(record, RECORD_TORCH_OP);
+    struct torch_op *op = &record->torch_op;
+    op->start_ns = operator_start(raw);
+    op->duration_ns = raw->end_ns - op->start_ns;
+    op->pid = raw->pid;
+    op->thread = raw->thread;
+    op->id = raw->key.minor;
+    op->parent = placed->parent;
+    op->sequence = raw->sequence;
+    op->forward_thread = raw->forward_thread;
+    op->scope = raw->scope;
+    op->is_async = raw->is_async;
+    op->is_step = placed->is_step;
+    op->self_ns = op->duration_ns - placed->children_ns;
+    op->device_self_ns = placed->self.all_ns;
+    op->device_total_ns = placed->total.all_ns;
+    op->ai_core_self_ns = placed->self.ai_core_ns;
+    op->ai_core_total_ns = placed->total.ai_core_ns;
+    op->launches = (struct numbers){(const int64_t *)(placed + 1), placed->launch_count};
+    op->marks = (struct numbers){op->launches.values + placed->launch_count, placed->mark_count};
+    op->profiler_step = placed->step_number;
+    op->callers = text_of(framework, placed->callers);
+    op->modules = text_of(framework, placed->modules);
+    add_recorded_texts(framework, raw, op);
+    for (const struct sort_key *role;
+         (role = sorter_peek(framework->backward_roles)) && role->major == op->id;
+         sorter_drop(framework->backward_roles))
+        *(role->minor == ROLE_FLOW ? &op->has_flow : &op->is_linked) = true;
+}
+
+static void make_queue_call(struct framework_data *framework, const void *stored, struct record *record)
+{
+    const struct queue_item *item = stored;
+    record_init(record, item->is_dequeue ? RECORD_DEQUEUE : RECORD_ENQUEUE);
+    struct queue_call *call = item->is_dequeue ? &record->dequeue : &record->enqueue;
+    call->start_ns = item->start_ns;
+    call->duration_ns = item->end_ns - item->start_ns;
+    call->name = text_of(framework, item->name);
+    call->pid = item->pid;
+    call->thread = item->thread;
+    call->correlation = item->correlation;
+    call->paired = item->paired;
+    const struct step_span *span = step_span_at(&framework->host_steps, item->enqueue_ns, END_INCLUDED);
+    call->profiler_step = span ? span->step->number : NONE;
+}
+
+static void make_python_call(struct framework_data *framework, const void *item, struct record *record)
+{
+    const struct python_frame *frame = item;
+    record_init(record, RECORD_PYTHON_CALL);
+    struct python_call *call = &record->python_call;
+    call->start_ns = (int64_t)frame->key.major;
+    call->duration_ns = frame->end_ns - call->start_ns;
+    call->name = text_of(framework, frame->name);
+    call->pid = frame->pid;
+    call->thread = frame->thread;
+    call->id = frame->key.minor;
+    call->parent = frame->parent;
+    call->module = frame->module;
+}
+
+static void make_collection(struct framework_data *framework, const void *item, struct record *record)
+{
+    (void)framework;
+    const struct garbage_collection *collection = item;
+    record_init(record, RECORD_PYTHON_GC);
+    record->python_gc.start_ns = (int64_t)collection->key.major;
+    record->python_gc.duration_ns = (int64_t)(collection->key.minor - collection->key.major);
+    record->python_gc.pid = collection->pid;
+}
+
+static void make_memory_change(struct framework_data *framework, const void *item, struct record *record)
+{
+    (void)framework;
+    record->type = RECORD_TORCH_MEMORY;
+    record->torch_memory = ((const struct memory_item *)item)->change;
+}
+
+static void make_block(struct framework_data *framework, const void *stored, struct record *record)
+{
+    const struct block_item *item = stored;
+    record->type = RECORD_TORCH_BLOCK;
+    record->torch_block = item->block;
+    const struct block_name *name = sorter_peek(framework->tree.block_names);
+    if (name && name->key.minor == item->key.minor) {
+        record->torch_block.name = text_of(framework, name->name);
+        record->torch_block.profiler_step = name->step_number;
+        sorter_drop(framework->tree.block_names);
+    }
+}
+
+/* On a tie the earlier supply goes first. */
+static void find_first(struct framework_feed *feed)
+{
+    feed->first = NULL;
+    for (struct supply *supply = feed->supplies; supply != feed->supplies + SUPPLY_COUNT; supply++)
+        if (supply->next && (!feed->first || supply->next->major < feed->first->next->major))
+            feed->first = supply;
+}
+
+struct framework_feed *framework_feed_new(struct framework_data *framework)
+{
+    struct framework_feed *feed = xmalloc(sizeof *feed);
+    *feed = (struct framework_feed){.framework = framework,
+                                    .supplies = {{framework->python.frames, make_python_call, NULL},
+                                                 {framework->tree.operators, make_operator, NULL},
+                                                 {framework->task_queue, make_queue_call, NULL},
+                                                 {framework->python.collections, make_collection, NULL},
+                                                 {framework->allocations.changes, make_memory_change, NULL},
+                                                 {framework->allocations.blocks, make_block, NULL}}};
+    for (size_t i = 0; i < SUPPLY_COUNT; i++)
+        feed->supplies[i].next = sorter_peek(feed->supplies[i].items);
+    find_first(feed);
+    return feed;
+}
+
+void framework_write_until(struct framework_feed *feed, int64_t time_ns, struct stream_writer *writer)
+{
+    for (struct supply *supply; (supply = feed->first) && (int64_t)supply->next->major <= time_ns;
+         find_first(feed)) {
+        struct record record;
+        text_store_settle(feed->framework->files.texts);
+        supply->make(feed->framework, supply->next, &record);
+        stream_write(writer, &record);
+        sorter_drop(supply->items);
+        supply->next = sorter_peek(supply->items);
+    }
+}
+
+static void take_owner(struct framework_data *framework, struct sorter *owners, uint64_t place,
+                       struct owner *owner)
+{
+    const struct owner_item *item = sorter_peek(owners);
+    if (!item || item->key.major != place)
+        return;
+    text_store_settle(framework->files.texts);
+    *owner = (struct owner){.id = item->id,
+                            .name = text_of(framework, item->name),
+                            .start_ns = item->start_ns,
+                            .pid = item->pid,
+                            .thread = item->thread,
+                            .asked_ns = item->asked_ns,
+                            .is_kernel = item->is_kernel,
+                            .in_backward = item->in_backward,
+                            .profiler_step = item->step_number,
+                            .torch_op = text_of(framework, item->torch_op),
+                            .callers = text_of(framework, item->callers),
+                            .module = text_of(framework, item->modules.last),
+                            .modules = text_of(framework, item->modules.all),
+                            .stack = text_of(framework, item->stack)};
+    sorter_drop(owners);
+}
+
+void framework_own_run(struct framework_feed *feed, struct owner *owner)
+{
+    take_owner(feed->framework, feed->framework->tree.run_owners, feed->runs++, owner);
+}
+
+void framework_own_execution(struct framework_feed *feed, struct owner *owner)
+{
+    take_owner(feed->framework, feed->framework->tree.execution_owners, feed->executions++, owner);
+}
+
+void framework_feed_free(struct framework_feed *feed)
+{
+    free(feed);
+}

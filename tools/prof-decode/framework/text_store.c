@@ -1,0 +1,115 @@
+#include "tools/prof-decode/framework/text_store.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "common/base/files.h"
+
+enum { POOL_LIMIT = 6 << 20, LIST_LIMIT = 4096, LIST_CACHE_LIMIT = 1 << 14 };
+
+/* A number with this bit holds an offset in the file and, in its low bits, a length. Others index `pooled`.
+ */
+#define IN_FILE (UINT64_C(1) << 63)
+enum { LENGTH_BITS = 21 };
+_Static_assert(TEXT_LIMIT < 1 << LENGTH_BITS, "the length of a text must fit its number");
+
+struct text_store {
+    struct arena pool, scratch;
+    ARRAY(struct text *) pooled;
+    struct map by_content; /* text_ref, by hash and length */
+    struct map lists;      /* text_ref, by list and item */
+    int fd;                /* or -1 */
+    uint64_t file_size;
+};
+
+struct text_store *text_store_new(void)
+{
+    struct text_store *store = xmalloc(sizeof *store);
+    *store = (struct text_store){.by_content = MAP_OF(text_ref), .lists = MAP_OF(text_ref), .fd = -1};
+    *ARRAY_PUSH(store->pooled) = &empty_text;
+    return store;
+}
+
+static text_ref add_to_file(struct text_store *store, const struct text *text)
+{
+    if (store->fd < 0)
+        store->fd = open_scratch_file();
+    write_all(store->fd, text->bytes, text->length, scratch_name);
+    text_ref ref = IN_FILE | store->file_size << LENGTH_BITS | text->length;
+    store->file_size += text->length;
+    return ref;
+}
+
+text_ref text_store_add(struct text_store *store, const char *bytes, size_t length)
+{
+    if (!length)
+        return 0;
+    uint64_t hash = hash_bytes(bytes, length);
+    const text_ref *known = map_find(&store->by_content, hash, length);
+    if (known && memcmp(store->pooled.items[*known]->bytes, bytes, length) == 0)
+        return *known;
+
+    struct arena arena = {0};
+    const struct text *text = text_new(&arena, bytes, length);
+    bool whole = text->length == length && memcmp(text->bytes, bytes, length) == 0;
+    if (!whole && length <= TEXT_LIMIT)
+        text = text_new(&arena, "N/A", strlen("N/A"));
+    text_ref ref = store->pooled.count;
+    if (store->pool.total > POOL_LIMIT) {
+        ref = add_to_file(store, text);
+    } else {
+        *ARRAY_PUSH(store->pooled) = text_new(&store->pool, text->bytes, text->length);
+        if (whole)
+            *(text_ref *)map_insert(&store->by_content, hash, length, NULL) = ref;
+    }
+    arena_free(&arena);
+    return ref;
+}
+
+text_ref text_store_append(struct text_store *store, text_ref list, text_ref item)
+{
+    if (!list || !item)
+        return list | item;
+    const text_ref *known = map_find(&store->lists, list, item);
+    if (known)
+        return *known;
+    const struct text *head = text_store_get(store, list);
+    text_ref joined = list;
+    if (head->length < LIST_LIMIT) {
+        char *both = xasprintf("%s;%s", head->bytes, text_store_get(store, item)->bytes);
+        joined = text_store_add(store, both, strlen(both));
+        free(both);
+    }
+    if (store->lists.count == LIST_CACHE_LIMIT)
+        map_free(&store->lists);
+    *(text_ref *)map_insert(&store->lists, list, item, NULL) = joined;
+    return joined;
+}
+
+struct text *text_store_get(struct text_store *store, text_ref ref)
+{
+    if (!(ref & IN_FILE))
+        return store->pooled.items[ref];
+    size_t length = ref & ((1 << LENGTH_BITS) - 1);
+    char *bytes = arena_alloc(&store->scratch, length);
+    read_all_at(store->fd, bytes, length, (off_t)((ref & ~IN_FILE) >> LENGTH_BITS), scratch_name);
+    return text_new(&store->scratch, bytes, length);
+}
+
+void text_store_settle(struct text_store *store)
+{
+    if (store->scratch.total)
+        arena_clear(&store->scratch);
+}
+
+void text_store_free(struct text_store *store)
+{
+    if (store->fd >= 0)
+        close(store->fd);
+    arena_free(&store->pool);
+    arena_free(&store->scratch);
+    free(store->pooled.items);
+    map_free(&store->by_content);
+    map_free(&store->lists);
+    free(store);
+}

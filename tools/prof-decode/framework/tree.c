@@ -1,0 +1,430 @@
+/*
+ * One sweep through time. The operators that are open form a list for each thread, innermost first, and one
+ * heap by their end. An operator is finished once it has ended and all its children are finished, which may
+ * be later if they run on another thread or outlast it.
+ */
+#include "tools/prof-decode/framework/tree.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/framework/backward.h"
+#include "tools/prof-decode/framework/questions.h"
+
+enum {
+    OPEN_LIMIT = 1 << 14,          /* operators at one time; no sound file comes near it */
+    LIST_LIMIT = 1 << 17,          /* the launches, or the marks, that the record of one operator lists */
+    FORWARD_MODULE_COUNT = 1 << 16 /* how many sequence numbers back a backward node finds its module */
+};
+
+/* What the name of an operator says about it. */
+enum trait {
+    TRAITS_KNOWN = 1,
+    IS_STEP = 2,
+    IS_EVALUATION = 4,  /* the autograd engine runs a backward node */
+    IS_ALLOCATOR = 8,   /* it only allocates for the operator around it */
+    IS_ATEN = 16,       /* aten or npu */
+    IS_DISPATCHED = 32, /* any operator of the dispatcher, such as c10d::allreduce_ */
+    IS_MSTX = 64
+};
+
+struct node {
+    struct placed_operator op;
+    struct node *parent;
+    struct node *outer,
+        *inner;   /* among the open operators of its thread; `outer` also links the spare nodes */
+    size_t holds; /* one while it is open, and one for each unfinished child */
+    unsigned traits;
+    size_t step; /* its index, or NO_STEP */
+    bool in_backward;
+    text_ref path;                                /* its callers and itself; 0 until a child needs it */
+    text_ref allocating, aten, dispatched, stack; /* the nearest of each kind, from itself outwards */
+    struct module_path modules;
+    ARRAY(int64_t) launches, marks;
+};
+
+struct thread_state {
+    struct node *innermost;
+    struct module_path modules;
+};
+
+struct forward_module {
+    int64_t sequence;
+    struct module_path modules;
+};
+
+struct sweep {
+    struct framework_files *files;
+    struct tree result;
+    struct steps *steps;
+    struct map threads; /* struct thread_state */
+    ARRAY(struct node *) heap;
+    struct node *spare;
+    struct forward_module *forward_modules;
+    struct text_cache_owner traits_owner;
+    uint32_t stepping_thread;
+    uint64_t last_id, unnested, unlisted;
+    size_t unfinished;
+};
+
+static unsigned traits_of(struct sweep *sweep, text_ref ref)
+{
+    if (!ref) /* all threads share the empty text */
+        return 0;
+    struct text *name = text_store_get(sweep->files->texts, ref);
+    uint64_t *traits = &text_cache(name, &sweep->traits_owner)->number;
+    if (!*traits) {
+        bool is_aten = text_starts_with(name, "aten") || text_starts_with(name, "npu");
+        bool is_autograd = strstr(name->bytes, "autograd::") != NULL;
+        *traits = TRAITS_KNOWN | (strstr(name->bytes, "ProfilerStep#") ? IS_STEP : 0) |
+                  (text_starts_with(name, "autograd::engine::evaluate_function") ? IS_EVALUATION : 0) |
+                  (text_is(name, "empty_tensor") || text_is(name, "malloc_workspace") ? IS_ALLOCATOR : 0) |
+                  (is_aten ? IS_ATEN : 0) |
+                  (is_aten || (!is_autograd && strstr(name->bytes, "::")) ? IS_DISPATCHED : 0) |
+                  (text_starts_with(name, "mstx_") ? IS_MSTX : 0);
+    }
+    return (unsigned)*traits;
+}
+
+static void add_time(int64_t *sum_ns, int64_t duration_ns)
+{
+    *sum_ns = MIN(*sum_ns + duration_ns, TIME_LIMIT - 1);
+}
+
+static void add_device_time(struct device_time *sum, struct device_time time)
+{
+    add_time(&sum->all_ns, time.all_ns);
+    add_time(&sum->ai_core_ns, time.ai_core_ns);
+}
+
+static void store_operator(struct sweep *sweep, struct node *node)
+{
+    size_t launches_size = node->launches.count * sizeof(int64_t);
+    size_t marks_size = node->marks.count * sizeof(int64_t);
+    node->op.launch_count = (uint32_t)node->launches.count;
+    node->op.mark_count = (uint32_t)node->marks.count;
+    struct placed_operator *stored =
+        sorter_add(sweep->result.operators, node->op.raw.key.major, node->op.raw.key.minor,
+                   sizeof *stored + launches_size + marks_size);
+    *stored = node->op;
+    if (launches_size)
+        memcpy(stored + 1, node->launches.items, launches_size);
+    if (marks_size)
+        memcpy((char *)(stored + 1) + launches_size, node->marks.items, marks_size);
+    free(node->launches.items);
+    free(node->marks.items);
+}
+
+static void release(struct sweep *sweep, struct node *node)
+{
+    for (; node && !--node->holds; node = node->parent) {
+        add_device_time(&node->op.total, node->op.self);
+        if (node->parent)
+            add_device_time(&node->parent->op.total, node->op.total);
+        store_operator(sweep, node);
+        node->outer = sweep->spare;
+        sweep->spare = node;
+        sweep->unfinished--;
+    }
+}
+
+static int64_t end_of(const struct node *node)
+{
+    return node->op.raw.end_ns;
+}
+
+static void heap_add(struct sweep *sweep, struct node *node)
+{
+    ARRAY_RESERVE(sweep->heap, sweep->heap.count + 1);
+    struct node **heap = sweep->heap.items;
+    size_t place = sweep->heap.count++;
+    for (; place && end_of(heap[(place - 1) / 2]) > end_of(node); place = (place - 1) / 2)
+        heap[place] = heap[(place - 1) / 2];
+    heap[place] = node;
+}
+
+static struct node *heap_take(struct sweep *sweep)
+{
+    struct node **heap = sweep->heap.items;
+    struct node *first = heap[0];
+    struct node *last = heap[--sweep->heap.count];
+    size_t place = 0;
+    for (size_t child; (child = 2 * place + 1) < sweep->heap.count; place = child) {
+        child += child + 1 < sweep->heap.count && end_of(heap[child + 1]) < end_of(heap[child]);
+        if (end_of(heap[child]) >= end_of(last))
+            break;
+        heap[place] = heap[child];
+    }
+    heap[place] = last;
+    return first;
+}
+
+static void forget_if_idle(struct sweep *sweep, const struct thread_state *state, uint32_t thread)
+{
+    if (!state->innermost && !state->modules.all)
+        map_remove(&sweep->threads, thread, 0);
+}
+
+static void close_before(struct sweep *sweep, int64_t time_ns)
+{
+    while (sweep->heap.count && end_of(sweep->heap.items[0]) < time_ns) {
+        struct node *node = heap_take(sweep);
+        if (node->outer)
+            node->outer->inner = node->inner;
+        if (node->inner) {
+            node->inner->outer = node->outer;
+        } else {
+            struct thread_state *state = map_insert(&sweep->threads, node->op.raw.thread, 0, NULL);
+            state->innermost = node->outer;
+            forget_if_idle(sweep, state, node->op.raw.thread);
+        }
+        release(sweep, node);
+    }
+}
+
+/* The innermost open operator of the thread that lasts until at least that time. */
+static struct node *open_until(const struct sweep *sweep, uint32_t thread, int64_t time_ns)
+{
+    const struct thread_state *state = map_find(&sweep->threads, thread, 0);
+    struct node *node = state ? state->innermost : NULL;
+    while (node && end_of(node) < time_ns)
+        node = node->outer;
+    return node;
+}
+
+/*
+ * An operator that starts in the tick in which another ends follows it. The autograd engine has threads of
+ * its own, and works for whoever waits in backward(): the main thread, or else the one that makes the steps.
+ */
+static struct node *find_parent(const struct sweep *sweep, const struct raw_operator *op, unsigned traits)
+{
+    struct node *parent = open_until(sweep, op->thread, MIN(operator_start(op) + 1, op->end_ns));
+    if (!parent && traits & IS_EVALUATION)
+        parent = open_until(sweep, op->pid, op->end_ns);
+    if (!parent && traits & IS_EVALUATION)
+        parent = open_until(sweep, sweep->stepping_thread, op->end_ns);
+    return parent;
+}
+
+static void inherit(struct sweep *sweep, struct node *node, struct node *parent)
+{
+    const struct raw_operator *op = &node->op.raw;
+    if (!parent->path && !parent->op.is_step)
+        parent->path =
+            text_store_append(sweep->files->texts, parent->op.callers, parent->op.raw.texts[OP_NAME]);
+    parent->holds++;
+    add_time(&parent->op.children_ns, op->end_ns - operator_start(op));
+    node->parent = parent;
+    node->op.parent = parent->op.raw.key.minor;
+    node->op.callers = parent->path;
+    node->op.step_number = parent->op.step_number;
+    node->step = parent->step;
+    node->in_backward = parent->in_backward;
+    node->modules = parent->modules;
+    node->allocating = parent->allocating;
+    node->aten = parent->aten;
+    node->stack = parent->stack;
+    if (!(node->traits & IS_EVALUATION))
+        node->dispatched = parent->dispatched;
+}
+
+/* No module is running during the backward pass, so a backward node takes the one of its forward operator. */
+static void find_modules(struct sweep *sweep, struct node *node, struct module_path running)
+{
+    const struct raw_operator *op = &node->op.raw;
+    if (running.all)
+        node->modules = running;
+    if (op->sequence >= 0 && sweep->forward_modules) {
+        struct forward_module *forward = &sweep->forward_modules[op->sequence % FORWARD_MODULE_COUNT];
+        if (!op->forward_thread && !node->in_backward)
+            *forward = (struct forward_module){op->sequence, node->modules};
+        else if (op->forward_thread && !running.all && forward->sequence == op->sequence)
+            node->modules = forward->modules;
+    }
+    node->op.modules = node->modules.all;
+}
+
+static void describe_node(struct sweep *sweep, struct node *node)
+{
+    const struct raw_operator *op = &node->op.raw;
+    text_ref name = op->texts[OP_NAME];
+    if (!node->parent && node->traits & IS_STEP) {
+        node->op.is_step = true;
+        node->step = steps_add(sweep->steps, op, &node->op.step_number);
+        sweep->stepping_thread = op->thread;
+    }
+    node->in_backward |= node->traits & IS_EVALUATION || op->forward_thread;
+    if (!(node->traits & IS_ALLOCATOR))
+        node->allocating = name;
+    if (node->traits & IS_ATEN)
+        node->aten = name;
+    if (node->traits & IS_DISPATCHED)
+        node->dispatched = name;
+    if (op->texts[OP_STACK])
+        node->stack = op->texts[OP_STACK];
+}
+
+static void open_operator(struct sweep *sweep, const struct raw_operator *op)
+{
+    struct node *node = sweep->spare ? sweep->spare : xcalloc(1, sizeof *node);
+    sweep->spare = node->outer;
+    *node = (struct node){.op = {.raw = *op, .step_number = NONE},
+                          .holds = 1,
+                          .traits = traits_of(sweep, op->texts[OP_NAME]),
+                          .step = NO_STEP};
+    node->op.raw.key.minor = ++sweep->last_id;
+    struct node *parent = find_parent(sweep, op, node->traits);
+    if (parent)
+        inherit(sweep, node, parent);
+    describe_node(sweep, node);
+    backward_note(sweep->result.sequences, op, sweep->last_id);
+    if (++sweep->unfinished > OPEN_LIMIT) {
+        sweep->unnested++;
+        release(sweep, node);
+        return;
+    }
+    struct thread_state *state = map_insert(&sweep->threads, op->thread, 0, NULL);
+    find_modules(sweep, node, state->modules);
+    node->outer = state->innermost;
+    if (node->outer)
+        node->outer->inner = node;
+    state->innermost = node;
+    heap_add(sweep, node);
+}
+
+static void own_work(struct sweep *sweep, struct node *node, const struct question *question)
+{
+    const struct raw_operator *op = &node->op.raw;
+    struct sorter *owners =
+        question->asker == ASKER_RUN ? sweep->result.run_owners : sweep->result.execution_owners;
+    struct owner_item *owner = sorter_add(owners, question->number, 0, 0);
+    *owner = (struct owner_item){.key = owner->key,
+                                 .id = op->key.minor,
+                                 .start_ns = operator_start(op),
+                                 .asked_ns = (int64_t)question->key.major,
+                                 .name = op->texts[OP_NAME],
+                                 .torch_op = node->dispatched ? node->dispatched : op->texts[OP_NAME],
+                                 .callers = node->op.callers,
+                                 .stack = node->stack,
+                                 .modules = node->modules,
+                                 .pid = op->pid,
+                                 .thread = op->thread,
+                                 .step_number = node->op.step_number,
+                                 .is_kernel = question->is_kernel,
+                                 .in_backward = node->in_backward};
+    if (!question->is_kernel)
+        return;
+    int64_t duration_ns = question->end_ns - question->start_ns;
+    add_device_time(&node->op.self,
+                    (struct device_time){duration_ns, question->on_ai_core ? duration_ns : 0});
+    steps_add_kernel(sweep->steps, node->step, question->start_ns, question->end_ns);
+}
+
+static void name_block(struct sweep *sweep, const struct node *node, const struct question *question)
+{
+    struct block_name *name =
+        sorter_add(sweep->result.block_names, (uint64_t)question->start_ns, question->number, 0);
+    name->name = question->through_queue ? node->aten : node->allocating;
+    name->step_number = node->op.step_number;
+}
+
+static void answer(struct sweep *sweep, const struct question *question)
+{
+    struct node *node = open_until(sweep, question->thread, 0);
+    if (!node)
+        return;
+    switch ((enum asker)question->asker) {
+    case ASKER_NODE_CALL:
+        if (question->counts && node->launches.count < LIST_LIMIT)
+            *ARRAY_PUSH(node->launches) = (int64_t)question->number;
+        else if (question->counts)
+            sweep->unlisted++;
+        break;
+    case ASKER_MARK:
+        while (node && !(node->traits & IS_MSTX))
+            node = node->outer;
+        if (node && node->marks.count < LIST_LIMIT)
+            *ARRAY_PUSH(node->marks) = (int64_t)question->number;
+        break;
+    case ASKER_ALLOCATION:
+        name_block(sweep, node, question);
+        break;
+    case ASKER_EXECUTION:
+    case ASKER_RUN:
+        own_work(sweep, node, question);
+        break;
+    }
+}
+
+static void follow_modules(struct sweep *sweep, struct sorter *changes, uint64_t time_ns)
+{
+    for (const struct module_change *change; (change = sorter_peek(changes)) && change->key.major <= time_ns;
+         sorter_drop(changes)) {
+        struct thread_state *state = map_insert(&sweep->threads, change->thread, 0, NULL);
+        state->modules = change->path;
+        forget_if_idle(sweep, state, change->thread);
+    }
+}
+
+static void finish_sweep(struct sweep *sweep)
+{
+    close_before(sweep, TIME_LIMIT);
+    struct raw_file *file = framework_file(sweep->files, "torch.op_range");
+    if (sweep->unnested)
+        raw_damage(file, "more than %d operators are open at once, so %" PRIu64 " of them own nothing",
+                   OPEN_LIMIT, sweep->unnested);
+    if (sweep->unlisted)
+        raw_damage(file, "an operator has more than %d launches, so %" PRIu64 " are not in its list",
+                   LIST_LIMIT, sweep->unlisted);
+    for (struct node *node; (node = sweep->spare); free(node))
+        sweep->spare = node->outer;
+    free(sweep->heap.items);
+    free(sweep->forward_modules);
+    map_free(&sweep->threads);
+}
+
+struct tree tree_build(struct framework_files *files, struct sorter *operators, struct sorter *module_changes,
+                       struct sorter *questions, struct steps *steps)
+{
+    struct sweep sweep = {.files = files,
+                          .result = {.operators = sorter_new(0),
+                                     .sequences = backward_new(),
+                                     .run_owners = sorter_new(sizeof(struct owner_item)),
+                                     .execution_owners = sorter_new(sizeof(struct owner_item)),
+                                     .block_names = sorter_new(sizeof(struct block_name))},
+                          .steps = steps,
+                          .threads = MAP_OF(struct thread_state)};
+    if (sorter_count(module_changes))
+        sweep.forward_modules = xcalloc(FORWARD_MODULE_COUNT, sizeof *sweep.forward_modules);
+    const struct raw_operator *op = sorter_peek(operators);
+    const struct question *question = sorter_peek(questions);
+    files->settings.first_operator_ns = op ? operator_start(op) : 0;
+    while (op || question) {
+        if (op && (!question || op->key.major <= question->key.major)) {
+            close_before(&sweep, operator_start(op));
+            if (sweep.forward_modules)
+                follow_modules(&sweep, module_changes, op->key.major);
+            open_operator(&sweep, op);
+            text_store_settle(files->texts);
+            sorter_drop(operators);
+            op = sorter_peek(operators);
+        } else {
+            close_before(&sweep, (int64_t)question->key.major);
+            answer(&sweep, question);
+            sorter_drop(questions);
+            question = sorter_peek(questions);
+        }
+    }
+    finish_sweep(&sweep);
+    return sweep.result;
+}
+
+void tree_free(struct tree *tree)
+{
+    sorter_free(tree->operators);
+    sorter_free(tree->sequences);
+    sorter_free(tree->run_owners);
+    sorter_free(tree->execution_owners);
+    sorter_free(tree->block_names);
+}
