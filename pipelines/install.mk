@@ -12,11 +12,12 @@ VENDOR_PLACES = \
 	$(PROFILER)/bin/msprof=pipelines/msprof \
 	$(ANALYSIS)/msprof/msprof.py=pipelines/vendor-entry/msprof.py \
 	$(ANALYSIS)/interface/get_msprof_info.py=pipelines/vendor-entry/get_msprof_info.py
-SCRIPT_PLACES = $(VENDOR_PLACES) bin/msprof-cluster=pipelines/msprof-cluster \
+SCRIPT_PLACES = $(VENDOR_PLACES) bin/msprof-cluster=pipelines/msprof-cluster bin/msprof-torch=pipelines/msprof-torch \
 	$(PROFILER)/bin/msprof-python=pipelines/vendor-entry/msprof-python
 DATA_PLACES = \
 	$(ANALYSIS)/msconfig/reports_sample_config.json=pipelines/vendor-entry/reports_sample_config.json \
 	$(COMPLETIONS)/msprof=pipelines/share/completion.bash \
+	$(foreach f,$(wildcard pipelines/torch-hook/*.py),share/msprof/torch-hook/$(notdir $(f))=$(f)) \
 	$(foreach f,$(wildcard man/*.[1-9]),share/man/man$(subst .,,$(suffix $(f)))/$(notdir $(f))=$(f)) \
 	$(foreach f,$(wildcard pipelines/msprof.d/*) pipelines/share/output-README.txt,share/msprof/$(notdir $(f))=$(f))
 
@@ -39,8 +40,8 @@ $(BUILD)/bin/msprof: | $(BUILD)/$(PROFILER)/bin/msprof
 DESTINATION = $(DESTDIR)$(PREFIX)
 EXECUTABLES = $(addprefix bin/,$(TOOLS)) $(call places_in,$(SCRIPT_PLACES))
 DATA_FILES = $(call places_in,$(DATA_PLACES))
-LINKS = bin/msprof $(addprefix $(COMPLETIONS)/,$(TOOLS) msprof-cluster)
-OWN_DIRECTORIES = share/msprof $(addprefix $(ANALYSIS)/,msprof interface msconfig) $(ANALYSIS) \
+LINKS = bin/msprof $(addprefix $(COMPLETIONS)/,$(TOOLS) msprof-cluster msprof-torch)
+OWN_DIRECTORIES = share/msprof/torch-hook share/msprof $(addprefix $(ANALYSIS)/,msprof interface msconfig) $(ANALYSIS) \
 	$(PROFILER)/profiler_tool $(PROFILER)/bin $(PROFILER) tools
 ARCHIVE = msprof-$(VERSION)
 
@@ -66,6 +67,7 @@ install: all
 	@$(if $(findstring tools,$(PREFIX)),echo 'make: warning: torch_npu cannot use a PREFIX that contains "tools"' >&2)
 
 uninstall:
+	@rm -rf "$(DESTINATION)/share/msprof/torch-hook/__pycache__"
 	@for place in $(LINKS) $(EXECUTABLES) $(DATA_FILES); do rm -f "$(DESTINATION)/$$place" || exit; done
 	@for place in $(OWN_DIRECTORIES); do rmdir "$(DESTINATION)/$$place" 2>/dev/null || true; done
 

@@ -1,0 +1,69 @@
+# shellcheck shell=sh
+# What msprof-torch does with the directory of PyTorch's profiler in `capture`. torch_make leaves the results in
+# `staging`, and torch_publish puts them in place. torch_type is text, db, or empty for the recorded export type.
+
+# is_torch_directory PATH: by prof-decode's rule.
+is_torch_directory() {
+    [ ! -d "$1/FRAMEWORK" ] || return 0
+    any_exists "$1"/PROF_*/ || return
+    case $(CDPATH='' cd -P -- "$1" 2>/dev/null && pwd) in *_ascend_pt) ;; *) return 1 ;; esac
+}
+
+# The value is a list, or in older releases a string. It ends before the next key, which begins with "_".
+recorded_export_type() {
+    types=$(cat -- "$capture"/profiler_info*.json 2>/dev/null)
+    case $types in *'"_export_type"'*) types=${types#*\"_export_type\"} ;; *) types= ;; esac
+    types=${types%%[]\}_]*}
+    case $types in *'"text"'*) echo text ;; *'"db"'*) echo db ;; *) echo text ;; esac
+}
+
+torch_make() {
+    torch_output=$capture/ASCEND_PROFILER_OUTPUT
+    check_destination "$torch_output" && open_staging && open_pipes 4 || return
+    start_writer prof-db --torch -o "$staging"
+    if [ "${torch_type:-$(recorded_export_type)}" = db ]; then
+        start_writer prof-comm --by step --type db -o "$staging"
+    else
+        start_writer prof-comm --by step -o "$staging"
+        start_writer prof-summary --torch -o "$staging"
+        { start_writer prof-timeline --torch; } >"$staging/trace_view.json" || return
+    fi
+    feed_writers
+}
+
+# An earlier run may have written files that this one does not. The user's own files stay.
+remove_outdated_products() {
+    for name in trace_view.json communication.json communication_matrix.json analysis.db \
+        kernel_details.csv operator_details.csv step_trace_time.csv operator_memory.csv memory_record.csv \
+        task_time.csv npu_module_mem.csv op_statistic.csv api_statistic.csv data_preprocess.csv \
+        l2_cache.csv soc_pmu.csv nic.csv roce.csv pcie.csv hccs.csv; do
+        set -- "$@" "$torch_output/$name"
+    done
+    for product in "$torch_output"/ascend_pytorch_profiler.db "$torch_output"/ascend_pytorch_profiler_[0-9]*.db "$@"; do
+        if [ -f "$product" ] && [ ! -e "$staging/${product##*/}" ]; then rm -f -- "$product" || return; fi
+    done
+}
+
+# While analyse.done is there, all files are of one run.
+torch_publish() {
+    for staged in "$staging"/*; do
+        [ -d "$staged" ] || [ ! -d "$torch_output/${staged##*/}" ] ||
+            complain "$torch_output/${staged##*/}: is a directory; remove it" || return
+    done
+    true >"$staging/.done" && rm -f -- "$torch_output/analyse.done" && remove_outdated_products &&
+        publish "$torch_output" "$staging"/* || return
+    for staged in "$staging"/device_*/; do
+        staged=${staged%/}
+        publish "$torch_output/${staged##*/}" "$staged"/* || return
+    done
+    mv -f -- "$staging/.done" "$torch_output/analyse.done"
+}
+
+# torch_process PATH: returns the status of make_and_publish.
+torch_process() {
+    capture=$1 model=''
+    make_and_publish torch_make torch_publish
+    outcome=$?
+    [ "$outcome" -eq 0 ] || [ "$outcome" -eq 3 ] || say "$capture: the analysis failed"
+    return "$outcome"
+}
