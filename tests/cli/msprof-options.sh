@@ -123,6 +123,22 @@ test_completion_offers_options_and_their_values() {
     assert_equal "$(completions prof-summary op_su)" op_summary
     assert_equal "$(completions prof-generate --slow)" --slow-rank
     assert_equal "$(completions prof-generate --scenario all-r)" all-reduce
+    assert_equal "$(completions prof-summary --format mark)" markdown
+    assert_equal "$(completions prof-summary --format csv overv)" overview
+    assert_equal "$(completions prof-summary top --by k)" kernel
+    assert_equal "$(completions prof-comm --table r)" ranks
+    # Neither a number nor a stream is a report.
+    assert_equal "$(completions prof-summary -n '')$(completions prof-summary top to)" ''
+}
+
+test_completion_covers_every_program_and_report() {
+    # shellcheck disable=SC2016 # for bash
+    bash -c '. "$0"; complete -p' "$BUILD/share/bash-completion/completions/msprof" | sed 's/.* //' >covered
+    for program in "$BUILD"/bin/*prof*; do
+        case $program in *.elf) continue ;; esac
+        assert grep -qx "${program##*/}" covered
+    done
+    assert_equal "$(completions prof-summary '')" "$(prof-summary --list | sed '1d; s/ .*//' | paste -sd ' ' -)"
 }
 
 run_cases "$@"
