@@ -51,8 +51,6 @@ test_a_requeued_task_skips_what_it_has_done() {
     hooked/bin/msprof-cluster --engine slurm --array-tasks 2 --output=job &
     await test -s hung
     scontrol requeue "$(cat hung)"
-    # Slurm would hold it back for two minutes.
-    await scontrol update JobId="$(cat hung)" StartTime=now
     run 0 wait $!
     assert_equal "$(grep -c "$(basename "$(capture_of job 1)")" decodes) $(count_exports job)" '1 6'
     assert_tables job
