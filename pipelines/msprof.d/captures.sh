@@ -20,6 +20,8 @@ list_captures() {
     while case $output in ?*/) true ;; *) false ;; esac do
         output=${output%/}
     done
+    capture_list=$output capture_count=1
+    [ ! -f "$output/host/info.json" ] || return 0
     # Without the dot, the shell would also strip a newline that is part of the last name.
     capture_list=$("$bin/prof-decode" --list -- "$output" && echo .) || return
     capture_list=${capture_list%?.}
@@ -30,8 +32,6 @@ list_captures() {
 # for_each_capture COMMAND: runs it with each path, and with the path's number in `index`, until it fails.
 for_each_capture() {
     # A name may hold a newline. Only a line that begins as --output does starts the next path.
-    newline='
-'
     visited='' index=0 beginning=${output%%"$newline"*}
     [ "$beginning" != "$output" ] || beginning=${output%/}/
     while IFS= read -r line; do

@@ -95,7 +95,7 @@ publish_intermediates() {
         check_destination "$part" "$part/sqlite" || continue
         if [ -e "$part/data/all_file.complete" ] && { [ -L "$part/data" ] || [ ! -w "$part/data" ]; }; then
             say "$part/sqlite: is not written, because data/all_file.complete would mislead the vendor's parser"
-        elif ! any_exists "$part/sqlite" "$part/data/all_file.complete" && mv -- "$staged" "$part" 2>/dev/null; then
+        elif [ ! -e "$part/data/all_file.complete" ] && publish_as_new "$staged" "$part"; then
             new_sqlite="$new_sqlite $part_name"
         else
             publish_sqlite "$part" "$staged"/*.db || return

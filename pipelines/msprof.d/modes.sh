@@ -43,15 +43,14 @@ export_start_writers() {
     true:false) start_writer prof-db "$staging/msprof_$stamp.db" ;;
     false:true) start_writer prof-db --sqlite-only "$staging/parts" ;;
     esac
-    ! exports timeline || start_writer prof-timeline ${reports:+--reports "$reports"} -o "$staging" --stamp "$stamp"
+    texts=$staging/${exported##*/}
+    ! exports timeline || start_writer prof-timeline ${reports:+--reports "$reports"} -o "$texts" --stamp "$stamp"
     if exports summary; then
         old_column=
         ! is_for_torch_npu || old_column=--block-dim
-        start_writer prof-summary --format "$format" ${old_column:+"$old_column"} -o "$staging" --stamp "$stamp"
+        start_writer prof-summary --format "$format" ${old_column:+"$old_column"} -o "$texts" --stamp "$stamp"
     fi
-    ! $with_database || record_sources || return
-    exports timeline || exports summary || return 0
-    any_exists "$exported/README.txt" || cat -- "$msprof_root/share/msprof/output-README.txt" >"$staging/README.txt"
+    ! $with_database || record_sources
 }
 
 # This lists no directory, because the one above may hold thousands of captures.
@@ -70,14 +69,25 @@ export_publish() {
     return 1
 }
 
-# The CSV files go last, because torch_npu takes the first of them to mean that everything else is there.
 publish_export_files() {
     if $with_database; then
         { flock 8 2>/dev/null; publish_database; } 8<"$capture" || return
     fi
     # A stream does not say that something was left out of it, and each step must.
     $incomplete || publish "$capture/." "$staging/.stream" || return
-    publish_intermediates && publish "$exported" "$staging"/*.json "$staging"/*.txt "$staging"/*.csv
+    publish_intermediates || return
+    ! { exports timeline || exports summary; } || publish_texts
+}
+
+# No CSV file appears before the others, because torch_npu takes the first to mean that everything else is there.
+publish_texts() {
+    [ -d "$texts" ] || mkdir -- "$texts" || return
+    if ! any_exists "$exported/README.txt"; then
+        readme=
+        while IFS= read -r line; do readme=$readme$line$newline; done <"$msprof_root/share/msprof/output-README.txt"
+        printf %s "$readme" >"$texts/README.txt" || return
+    fi
+    publish_as_new "$texts" "$capture/." || publish "$exported" "$texts"/*.json "$texts"/*.txt "$texts"/*.csv
 }
 
 # wait_for_torch_npu PID: that is the process that started msprof.

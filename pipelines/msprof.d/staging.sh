@@ -103,6 +103,11 @@ publish() {
     mv -f -- "$@" "$directory"
 }
 
+# publish_as_new DIR PARENT: renames a whole directory into PARENT. Fails in silence if that has one of its name.
+publish_as_new() {
+    ! any_exists "$2/${1##*/}" && mv -- "$1" "$2" 2>/dev/null
+}
+
 # remove_journals DATABASE: SQLite would play what a crashed viewer has left into a new file of that name.
 remove_journals() {
     set -- "$1-journal" "$1-wal" "$1-shm"

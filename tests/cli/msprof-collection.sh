@@ -90,7 +90,7 @@ END
 
 test_the_collector_gets_our_python_unless_the_user_says_otherwise() {
     make_vendor
-    ours="[--python-path=$(readlink -f tree)/tools/profiler/bin/msprof-python]"
+    ours="[--python-path=$tree/tools/profiler/bin/msprof-python]"
     on_path "$PWD/vendor" 42 ./train --python-path=its-own
     assert_contains stdout "${ours}[./train][--python-path=its-own] "
     for option in --python-path=/opt/python '--python-path /opt/python' --py=/opt/python; do

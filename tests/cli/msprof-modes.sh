@@ -87,6 +87,7 @@ END
 
 test_csv_files_are_published_last() {
     own_capture
+    mkdir "$exported"
     replace_program mv <<'END'
 printf '%s\n' "$@" >>moved
 exec "$real" "$@"
