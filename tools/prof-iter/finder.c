@@ -166,6 +166,7 @@ static struct sorter *find_starts(struct sorter *events, const struct rule *rule
     struct sorter *starts = sorter_new(sizeof(struct event));
     struct event recent[OPENING_LIMIT]; /* a ring */
     size_t length = MAX(opening->length, 1);
+    int64_t opening_end_ns = 0;
 
     sorter_rewind(events);
     for (size_t seen = 0; next_symbol(events, rule, &recent[seen % length]);) {
@@ -173,8 +174,12 @@ static struct sorter *find_starts(struct sorter *events, const struct rule *rule
         for (size_t i = 0; opens && i < opening->length; i++)
             opens = recent[(seen + i) % length].symbol == opening->symbols[i];
         const struct event *first = &recent[seen % length];
-        if (opens)
+        if (!opens)
+            continue;
+        /* One call may run kernels of one name side by side, and they are one step. */
+        if (rule->source != BY_KERNEL_NAME || (int64_t)first->key.minor >= opening_end_ns)
             *(struct event *)sorter_add(starts, first->key.major, first->key.minor, sizeof *first) = *first;
+        opening_end_ns = MAX(opening_end_ns, first->end_ns);
     }
     return starts;
 }
