@@ -1,58 +1,59 @@
-/* prof-diff: ranks operators by how their total time changed between two streams. */
+/* prof-diff: ranks operators by how their time changed between two streams, and judges the change. */
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/analysis/operator_groups.h"
 #include "common/base/cli.h"
-#include "common/stream/stream.h"
+#include "tools/prof-diff/comparison.h"
 
-enum { OPTION_BY = OPTION_FIRST_FREE, OPTION_EACH, OPTION_FAIL_ABOVE, OPTION_FORMAT };
+enum {
+    OPTION_BY = OPTION_FIRST_FREE,
+    OPTION_EACH,
+    OPTION_FAIL_ABOVE,
+    OPTION_FORMAT,
+    OPTION_PER_RUN,
+    OPTION_SPAN,
+    OPTION_TOTALS
+};
 
 static const struct cli cli = {
     .name = "prof-diff",
-    .help =
-        "usage: prof-diff [--by KEY] [-n ROWS] [--format FORMAT] [--fail-above PERCENT [--each]] OLD NEW\n"
-        "Rank operators by the change in their total time between two record streams.\n"
-        "One of them may be -, the standard input.\n"
-        "\n"
-        "  --by KEY              group operators by name (the default), type or shape\n"
-        "  -n, --rows ROWS       print only the greatest changes\n"
-        "  --format FORMAT       csv, json or table; the default is table on a terminal, else csv\n"
-        "  --fail-above PERCENT  exit 1 if the time of all operators together grew by more\n"
-        "  --each                ... or that of any one that is in both streams\n"
-        "\n"
-        "example: prof-decode PROF_000002 | prof-diff --fail-above 5 baseline.prof -\n",
+    .help = "usage: prof-diff [--by KEY] [--per-run] [-n ROWS | --totals] [--format FORMAT]\n"
+            "                 [--fail-above PERCENT [--each] [--span]] OLD NEW\n"
+            "Rank operators by the change in their total time between two record streams.\n"
+            "One of them may be -, the standard input.\n"
+            "\n"
+            "  --by KEY              group operators by name (the default), type, shape or kernel\n"
+            "  --per-run             compare each operator's mean time, for captures of different length\n"
+            "  -n, --rows ROWS       print only the greatest changes\n"
+            "  --totals              print only the totals and the span\n"
+            "  --format FORMAT       csv, json, table or markdown; table on a terminal, else csv\n"
+            "  --fail-above PERCENT  exit 1 if NEW was cut short, or the time of all operators grew by more\n"
+            "  --each                ... or that of any one that is in both streams\n"
+            "  --span                ... or the time from the first kernel to the last\n"
+            "\n"
+            "example: prof-decode PROF_000002 | prof-diff --fail-above 5 --span baseline.prof -\n",
     .short_options = "n:",
     .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
                                             {"each", no_argument, NULL, OPTION_EACH},
                                             {"fail-above", required_argument, NULL, OPTION_FAIL_ABOVE},
                                             {"format", required_argument, NULL, OPTION_FORMAT},
+                                            {"per-run", no_argument, NULL, OPTION_PER_RUN},
                                             {"rows", required_argument, NULL, 'n'},
+                                            {"span", no_argument, NULL, OPTION_SPAN},
+                                            {"totals", no_argument, NULL, OPTION_TOTALS},
                                             CLI_COMMON_OPTIONS},
 };
+
+/* However wide the limit on time, a run may lack no more than this percentage of its kernels. */
+static const double TOLERATED_SHORTFALL = 10;
 
 struct options {
     enum grouping grouping;
     enum table_format format;
     uint64_t rows; /* 0 for all */
     double limit;  /* in percent; infinite without --fail-above */
-    bool each;
-};
-
-/* The side is the number in a duration_stats key, so an operator's old and new totals come out together. */
-enum side { OLD, NEW, SIDES };
-
-struct change {
-    struct sort_key key;
-    uint64_t counts[SIDES];
-    int64_t totals_ns[SIDES];
-    struct duration_entry entry; /* for its texts */
-};
-
-struct comparison {
-    struct sorter *changes; /* the greatest first */
-    uint64_t counts[SIDES];
-    double totals_ns[SIDES];
+    bool each, span, per_run, totals;
 };
 
 static double parse_percent(const char *argument)
@@ -74,6 +75,12 @@ static struct options read_options(int argc, char **argv)
             options.grouping = grouping_parse(optarg);
         else if (option == OPTION_EACH)
             options.each = true;
+        else if (option == OPTION_PER_RUN)
+            options.per_run = true;
+        else if (option == OPTION_SPAN)
+            options.span = true;
+        else if (option == OPTION_TOTALS)
+            options.totals = true;
         else if (option == OPTION_FAIL_ABOVE)
             options.limit = parse_percent(optarg);
         else
@@ -83,58 +90,9 @@ static struct options read_options(int argc, char **argv)
         die_usage("name two streams, the old and the new");
     if (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0)
         die_usage("only one stream can be the standard input");
-    if (options.each && isinf(options.limit))
-        die_usage("--each needs --fail-above");
+    if ((options.each || options.span) && isinf(options.limit))
+        die_usage("%s needs --fail-above", options.each ? "--each" : "--span");
     return options;
-}
-
-static void read_side(struct duration_stats *stats, enum grouping grouping, char *path, enum side side)
-{
-    struct stream_reader *reader = stream_open(&path, 1);
-    for (int type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++)
-        if (type != RECORD_TASK)
-            stream_ignore(reader, (enum record_type)type);
-    for (bool first = true; stream_next_capture(reader); first = false) {
-        if (!first)
-            die("%s: holds more than one capture; decode and compare one rank at a time",
-                stream_name(reader));
-        for (const struct record *record; (record = stream_next(reader));)
-            grouping_add(grouping, stats, &record->task, side);
-    }
-    stream_close(reader);
-}
-
-static struct comparison compare(struct duration_stats *stats)
-{
-    struct comparison comparison = {.changes = sorter_new(0)};
-    struct arena arena = {0};
-    for (const struct duration_entry *entry = duration_stats_next(stats); entry; arena_clear(&arena)) {
-        const struct duration_entry *name = duration_entry_copy(entry, &arena);
-        struct totals sides[SIDES] = {0};
-        for (; entry && duration_entry_same_texts(entry, name); entry = duration_stats_next(stats))
-            sides[entry->number] = entry->totals;
-        uint64_t size = (uint64_t)llabs(sides[NEW].total_ns - sides[OLD].total_ns);
-        struct change *change = duration_entry_rank(comparison.changes, size, sizeof *change, name);
-        for (int side = OLD; side < SIDES; side++) {
-            change->counts[side] = sides[side].count;
-            change->totals_ns[side] = sides[side].total_ns;
-            comparison.counts[side] += sides[side].count;
-            comparison.totals_ns[side] += (double)sides[side].total_ns;
-        }
-    }
-    arena_free(&arena);
-    return comparison;
-}
-
-/* Returns the growth in percent, which is infinite if only the old time is zero. */
-static double growth(double old_ns, double new_ns)
-{
-    return old_ns > 0 ? 100 * (new_ns - old_ns) / old_ns : new_ns > 0 ? INFINITY : 0;
-}
-
-static double growth_of(const struct change *change)
-{
-    return growth((double)change->totals_ns[OLD], (double)change->totals_ns[NEW]);
 }
 
 static const char *status_of(const struct change *change)
@@ -143,72 +101,167 @@ static const char *status_of(const struct change *change)
         return "new";
     if (!change->counts[NEW])
         return "vanished";
-    if (change->totals_ns[NEW] == change->totals_ns[OLD])
+    if (change->compared_ns[NEW] == change->compared_ns[OLD])
         return "same";
-    return change->totals_ns[NEW] > change->totals_ns[OLD] ? "slower" : "faster";
+    return change->compared_ns[NEW] > change->compared_ns[OLD] ? "slower" : "faster";
 }
 
-static void write_change(struct table *table, enum grouping grouping, const struct change *change)
+static void add_duration(struct table *table, double ns)
 {
-    grouping_cells(grouping, table, &change->entry);
-    table_string(table, status_of(change));
-    table_duration(table, change->totals_ns[NEW] - change->totals_ns[OLD]);
-    if (change->totals_ns[OLD])
-        table_fixed(table, growth_of(change), 2);
+    table_duration(table, llround(MAX(-(double)TIME_LIMIT, MIN(ns, (double)TIME_LIMIT))));
+}
+
+/* Adds the cells Change(us) and Change(%). */
+static void add_difference(struct table *table, const double times_ns[SIDES])
+{
+    add_duration(table, times_ns[NEW] - times_ns[OLD]);
+    if (times_ns[OLD] > 0)
+        table_fixed(table, growth(times_ns), 2);
     else
         table_missing(table);
+}
+
+static void write_change(struct table *table, const struct options *options, const struct change *change)
+{
+    grouping_cells(options->grouping, table, &change->entry);
+    table_string(table, status_of(change));
+    add_difference(table, change->compared_ns);
     for (int side = OLD; side < SIDES; side++)
         table_duration(table, change->totals_ns[side]);
     for (int side = OLD; side < SIDES; side++)
         table_u64(table, change->counts[side]);
+    for (int side = OLD; options->per_run && side < SIDES; side++) {
+        if (change->counts[side])
+            add_duration(table, change->compared_ns[side]);
+        else
+            table_missing(table);
+    }
     table_end_row(table);
 }
 
-/* Prints the table. Returns how many operators of both streams grew by more than the limit. */
-static uint64_t write_changes(struct sorter *changes, const struct options *options)
+static void write_changes(struct out *out, struct sorter *changes, const struct options *options)
 {
-    struct out *out = out_stdout();
     struct table *table = table_new(out, options->format);
     table_columns(table, grouping_headings(options->grouping));
     table_columns(table, "Status,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count");
-    uint64_t rows = 0, grown = 0;
-    for (const struct change *change; (change = sorter_peek(changes)); sorter_drop(changes)) {
-        if (!options->rows || rows++ < options->rows)
-            write_change(table, options->grouping, change);
-        grown += change->counts[OLD] && growth_of(change) > options->limit;
+    if (options->per_run)
+        table_columns(table, "Old Mean(us),New Mean(us)");
+    uint64_t rows = 0;
+    for (const struct change *change;
+         (change = sorter_peek(changes)) && (!options->rows || rows++ < options->rows); sorter_drop(changes))
+        write_change(table, options, change);
+    table_finish(table);
+}
+
+static void write_totals(struct out *out, const struct comparison *comparison, const struct options *options)
+{
+    const char *const names[] = {"operator time", "span"};
+    const double *const times_ns[] = {comparison->totals_ns, comparison->spans_ns};
+    struct table *table = table_new(out, options->format);
+    table_columns(table, options->per_run ? "Total At Old Counts" : "Total");
+    table_columns(table, "Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        table_string(table, names[i]);
+        add_difference(table, times_ns[i]);
+        for (int side = OLD; side < SIDES; side++)
+            add_duration(table, times_ns[i][side]);
+        for (int side = OLD; side < SIDES; side++)
+            table_u64(table, comparison->counts[side]);
+        table_end_row(table);
     }
     table_finish(table);
+}
+
+/* CSV and JSON hold one table, so there the totals go to standard error. */
+static void write_comparison(const struct comparison *comparison, const struct options *options)
+{
+    struct out *out = out_stdout();
+    bool shows_totals = options->totals || table_is_readable(options->format);
+    if (!options->totals)
+        write_changes(out, comparison->changes, options);
+    if (!options->totals && shows_totals)
+        out_char(out, '\n');
+    if (shows_totals)
+        write_totals(out, comparison, options);
     out_close(out);
+
+    const double *totals_ns = comparison->totals_ns, *spans_ns = comparison->spans_ns;
+    if (!shows_totals && totals_ns[OLD] > 0)
+        warning("total operator time %.3f us -> %.3f us (%+.2f%%); span %.3f us -> %.3f us (%+.2f%%)%s",
+                totals_ns[OLD] / 1000, totals_ns[NEW] / 1000, growth(totals_ns), spans_ns[OLD] / 1000,
+                spans_ns[NEW] / 1000, growth(spans_ns), options->per_run ? "; scaled to the old length" : "");
+}
+
+static void warn_of_unequal_work(const struct comparison *comparison, const struct options *options)
+{
+    uint64_t differing = comparison->fewer + comparison->more;
+    if (differing || comparison->counts[OLD] != comparison->counts[NEW])
+        warning("the counts differ: %" PRIu64 " kernels ran in the old stream and %" PRIu64
+                " in the new, and %" PRIu64 " of the %" PRIu64 " operators in both ran more or less often%s",
+                comparison->counts[OLD], comparison->counts[NEW], differing, comparison->shared,
+                options->per_run ? "" : "; --per-run compares their means");
+    for (int side = OLD; side < SIDES; side++)
+        if (comparison->unfinished[side])
+            warning("the %s capture was never finished, so its program may have died",
+                    side == OLD ? "old" : "new");
+}
+
+/* Fusing or removing operators changes the counts of a few. A run that stops early lowers those of most. */
+static bool is_cut_short(const struct comparison *comparison, double limit)
+{
+    double counts[SIDES] = {(double)comparison->counts[OLD], (double)comparison->counts[NEW]};
+    return growth(counts) < -MIN(limit, TOLERATED_SHORTFALL) &&
+           (comparison->is_beginning || 2 * comparison->fewer > comparison->shared);
+}
+
+/* Returns how many operators of both streams grew by more than the limit. */
+static uint64_t count_grown(struct sorter *changes, double limit)
+{
+    uint64_t grown = 0;
+    sorter_rewind(changes);
+    for (const struct change *change; (change = sorter_peek(changes)); sorter_drop(changes))
+        grown += change->counts[OLD] && growth(change->compared_ns) > limit;
     return grown;
 }
 
-static bool passes(const struct comparison *comparison, uint64_t grown, const struct options *options)
+static bool grew(const char *what, const double times_ns[SIDES], double limit)
 {
-    double old_ns = comparison->totals_ns[OLD], new_ns = comparison->totals_ns[NEW];
+    if (growth(times_ns) <= limit)
+        return false;
+    warning("regression: %s grew by %.2f%%, from %.3f us to %.3f us; the limit is %g%%", what,
+            growth(times_ns), times_ns[OLD] / 1000, times_ns[NEW] / 1000, limit);
+    return true;
+}
+
+static bool passes(const struct comparison *comparison, const struct options *options)
+{
     /* A collection that went wrong must not pass for a speed-up. */
-    if (!comparison->counts[OLD] || !comparison->counts[NEW])
+    if (!comparison->counts[OLD] || !comparison->counts[NEW]) {
         warning("the %s stream has no operators, so there is nothing to judge",
                 comparison->counts[OLD] ? "new" : "old");
-    else if (growth(old_ns, new_ns) > options->limit)
-        warning("regression: operator time grew by %.2f%%, from %.3f us to %.3f us; the limit is %g%%",
-                growth(old_ns, new_ns), old_ns / 1000, new_ns / 1000, options->limit);
-    else if (options->each && grown)
-        warning("regression: the time of %llu of the operators grew by more than %g%%",
-                (unsigned long long)grown, options->limit);
-    else
-        return true;
-    return false;
+        return false;
+    }
+    if (!options->per_run && is_cut_short(comparison, options->limit)) {
+        warning("the new run seems cut short, so its totals prove nothing; give --per-run if it is meant to "
+                "be shorter");
+        return false;
+    }
+    bool failed = grew("operator time", comparison->totals_ns, options->limit);
+    failed |= options->span && grew("the span", comparison->spans_ns, options->limit);
+    uint64_t grown = options->each ? count_grown(comparison->changes, options->limit) : 0;
+    if (grown)
+        warning("regression: the time of %" PRIu64 " of the operators grew by more than %g%%", grown,
+                options->limit);
+    return !failed && !grown;
 }
 
 int main(int argc, char **argv)
 {
     struct options options = read_options(argc, argv);
-    struct duration_stats *stats = duration_stats_new();
-    read_side(stats, options.grouping, argv[optind], OLD);
-    read_side(stats, options.grouping, argv[optind + 1], NEW);
-    struct comparison comparison = compare(stats);
-    duration_stats_free(stats);
-    uint64_t grown = write_changes(comparison.changes, &options);
+    struct comparison comparison = compare_streams(argv + optind, options.grouping, options.per_run);
+    write_comparison(&comparison, &options);
+    warn_of_unequal_work(&comparison, &options);
+    bool passed = isinf(options.limit) || passes(&comparison, &options);
     sorter_free(comparison.changes);
-    return isinf(options.limit) || passes(&comparison, grown, &options) ? EXIT_SUCCESS : EXIT_FAILURE;
+    return passed ? comparison.status : EXIT_FAILURE;
 }
