@@ -1,4 +1,5 @@
 /* prof-decode: raw captures to the record stream. */
+#include <libgen.h>
 #include <stdlib.h>
 
 #include "common/base/cli.h"
@@ -72,8 +73,12 @@ static bool decode_captures(const name_list *paths, const struct options *option
     bool partial = false;
     sorter_set_budget(SORTING_MEMORY);
     for (size_t i = 0; i < paths->count; i++) {
+        /* The bytes of a single capture do not depend on where it lies. */
+        char *path = xstrdup(paths->items[i]);
+        const char *folder = paths->count > 1 ? dirname(path) : NULL;
         enum decode_result result =
-            (options->align ? decode_aligned : decode_capture)(paths->items[i], NULL, writer);
+            (options->align ? decode_aligned : decode_capture)(paths->items[i], folder, writer);
+        free(path);
         if (options->strict && result != DECODED)
             die("%s: the capture is damaged, and --strict was given", paths->items[i]);
         any |= result != NOT_DECODED;
