@@ -118,7 +118,7 @@ test_collectives_that_may_not_match_draw_a_warning() {
     done <<EOF
 short rank 2 has fewer collectives of group 7 than rank 1
 renamed rank 0 and rank 2 have different collectives under one number
-rerun rank 0 has fewer collectives of group 7 than rank 2
+rerun rank 2 has more runs of a graph's collective
 aged rank 2 lost records of its launches
 EOF
     { waits 2 1 10 10 && printf '%s\n' 'op hcom_allGather__007_-1_1' '0 0 1 wait'; } | capture 2 >begun_before

@@ -14,6 +14,7 @@ struct timeline {
     struct trace *mark_trace,
         *step_trace;                 /* they repeat parts of `trace`; NULL on standard output, or for torch */
     const struct prologue *prologue; /* of the current capture */
+    const struct process *overlap_process; /* that of the last interval */
     struct python python;
     struct launches launches;
     struct collectives collectives;
@@ -27,14 +28,17 @@ static const char *const overlap_names[OVERLAP_KIND_COUNT] = {
     [OVERLAP_FREE] = "Free",
 };
 
-static void draw_overlap(void *trace, const struct overlap_interval *interval)
+static void draw_overlap(void *context, const struct overlap_interval *interval)
 {
-    struct process *process = trace_group_process(trace, GROUP_OVERLAP, interval->device);
+    struct timeline *timeline = context;
+    struct process *process = trace_group_process(timeline->trace, GROUP_OVERLAP, interval->device);
     if (!process)
         return;
     /* All lanes are named, because an empty one shows that no such time occurred. */
     for (uint32_t kind = 0; kind < OVERLAP_KIND_COUNT; kind++)
-        process_name_thread(process, kind, "%s", overlap_names[kind]);
+        if (process != timeline->overlap_process || kind == interval->kind)
+            process_name_thread(process, kind, "%s", overlap_names[kind]);
+    timeline->overlap_process = process;
     struct event *event = event_begin(process, interval->kind, 0);
     out_string(event->out, overlap_names[interval->kind]);
     event_span(event, interval->start_ns, interval->end_ns - interval->start_ns);
@@ -115,10 +119,12 @@ static void draw_records(struct timeline *timeline, struct stream_reader *reader
     for (; record && record->type == RECORD_ITERATION; record = stream_next(reader))
         sorter_add_record(iterations, (uint64_t)record->iteration.start_ns, 0, record);
 
-    struct overlap overlap = {.emit = draw_overlap, .context = timeline->trace};
+    bool has_iterations = sorter_count(iterations) > 0;
+    struct overlap overlap = {.emit = draw_overlap, .context = timeline};
     struct samples *samples = samples_begin(timeline->trace);
     for (; record; record = stream_next(reader)) {
-        draw_iterations_until(timeline, iterations, record->timed.start_ns);
+        if (has_iterations)
+            draw_iterations_until(timeline, iterations, record->timed.start_ns);
         overlap_add(&overlap, record);
         if (record->type == RECORD_SAMPLE)
             samples_add(samples, &record->sample);

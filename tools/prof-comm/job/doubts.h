@@ -7,14 +7,19 @@
 /* Start with all zero. */
 struct doubts {
     struct arrival previous;
-    bool has_previous;
-    uint64_t clashes;     /* collectives that have another name on another member */
-    uint32_t clashing[2]; /* the members of the first such */
+    int64_t previous_members; /* 0 before the first collective */
+    int64_t most_members;     /* in any run of the previous collective's number */
+
+    /* The first sign of each kind. */
+    bool has_clash; /* two members have different names for one number and run */
+    uint32_t clashing[2];
+    bool has_surplus; /* a member ran a graph's collective more often than another */
+    uint32_t surplus_member;
 };
 
-/* Takes the first arrival of each collective, in the order of their keys. */
-void doubts_add(struct doubts *doubts, const struct arrival *arrival);
+/* Takes the first arrival of each collective, in the order of their keys, and how many members arrived. */
+void doubts_add(struct doubts *doubts, const struct arrival *arrival, int64_t members);
 /* Gives one warning, for the most telling sign, or none. */
-void doubts_report(const struct doubts *doubts, const struct job *job);
+void doubts_report(struct doubts *doubts, const struct job *job);
 
 #endif

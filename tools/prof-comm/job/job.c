@@ -9,7 +9,7 @@ enum { MEMBER_LIMIT = 1 << 16, MEMBERSHIP_LIMIT = 1 << 19, NAMES_LIMIT = 16 << 2
 
 struct membership {
     uint32_t instance, member;
-    int64_t numbers[SERIES_COUNT], runs; /* the highest of each; numbers count from 1 here */
+    int64_t numbers[SERIES_COUNT]; /* one more than the highest of each */
 };
 
 void job_init(struct job *job, bool keep_arrivals)
@@ -138,7 +138,6 @@ static void add_arrival(struct job *job, const struct digest_record *record, str
 {
     unsigned series = series_of(record->name);
     membership->numbers[series] = MAX(membership->numbers[series], record->number + 1);
-    membership->runs = MAX(membership->runs, record->run);
     /* With the number in the major key, each capture's arrivals come nearly sorted. */
     uint64_t major =
         ((uint64_t)membership->instance * SERIES_COUNT + series) << 40 ^ (uint64_t)record->number;
@@ -176,7 +175,7 @@ void job_end_capture(struct job *job)
     for (size_t i = 0; i < job->memberships.count; i++) {
         const struct membership *membership = map_value_at(&job->memberships, i);
         struct group_instance *instance = &job->instances.items[membership->instance];
-        struct reach reach = {(uint64_t)membership->runs, membership->member};
+        struct reach reach = {0, membership->member};
         for (size_t series = 0; series < SERIES_COUNT; series++)
             reach.count += (uint64_t)membership->numbers[series];
         if (reach.count < instance->least.count)

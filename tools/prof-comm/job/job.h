@@ -14,7 +14,7 @@ struct member {
     int64_t wait_ns, transit_ns, compute_ns;
 };
 
-/* How far a member's count of a group's collectives got. Only the comparison of two has a meaning. */
+/* How far a member's count of a group's collectives got. */
 struct reach {
     uint64_t count;
     uint32_t member;

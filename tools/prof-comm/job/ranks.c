@@ -41,11 +41,12 @@ static bool came_later(const struct arrival *a, const struct arrival *b)
  * The member that arrives last waits least, and it is charged with what the others wait beyond that. If no
  * member shows a wait, as inside a vector kernel, the whole durations are compared instead.
  */
-static void score_collective(struct sorter *arrivals, struct rank_score *scores)
+static void score_collective(struct sorter *arrivals, struct rank_score *scores, struct doubts *doubts)
 {
-    struct arrival last = *(const struct arrival *)sorter_peek(arrivals);
+    const struct arrival first = *(const struct arrival *)sorter_peek(arrivals);
+    struct arrival last = first;
     struct spread waits = {last.wait_ns, 0}, durations = {last.elapse_ns, 0};
-    uint32_t first_member = last.member, previous_member = last.member;
+    uint32_t previous_member = first.member;
     int64_t count = 1;
     const struct arrival *arrival;
     for (; (arrival = sorter_peek(arrivals)) && same_collective(arrival, &last); sorter_drop(arrivals)) {
@@ -58,7 +59,8 @@ static void score_collective(struct sorter *arrivals, struct rank_score *scores)
         if (came_later(arrival, &last))
             last = *arrival;
     }
-    scores[first_member].compared += count > 1;
+    doubts_add(doubts, &first, count);
+    scores[first.member].compared += count > 1;
     int64_t caused_ns = waits.least_ns || waits.excess_ns ? waits.excess_ns : durations.excess_ns;
     scores[last.member].arrived_last += caused_ns > 0;
     add_capped(&scores[last.member].caused_wait_ns, caused_ns);
@@ -111,10 +113,8 @@ void write_ranks(struct table *table, struct job *job)
     for (size_t i = 0; i < count; i++)
         scores[i].member = &job->members.items[i];
     struct doubts doubts = {0};
-    for (const struct arrival *first; (first = sorter_peek(job->arrivals));) {
-        doubts_add(&doubts, first);
-        score_collective(job->arrivals, scores);
-    }
+    while (sorter_peek(job->arrivals))
+        score_collective(job->arrivals, scores, &doubts);
     doubts_report(&doubts, job);
     qsort(scores, count, sizeof *scores, by_caused_wait);
     for (size_t i = 0; i < count; i++)
