@@ -71,7 +71,8 @@ as_stranger() {
 
 need_stranger() {
     stranger=$((3000000 + $$ % 1000000))
-    export TMPDIR="$PWD"
+    # The directories above are closed to the stranger.
+    export TMPDIR=.
     chmod go+x .. .
     chown -hR $stranger . 2>/dev/null || skip 'needs root'
     as_stranger 100 msprof --version >/dev/null 2>&1 || skip 'another user cannot run the programs'
