@@ -189,4 +189,51 @@ test_a_decoded_capture_gives_back_its_raw_stamps_and_agrees_with_the_main_tables
     done
 }
 
+# decode SCENARIO [OPTION...]: writes `out` for a generated capture, whose device is 0.
+decode() {
+    rm -rf job out
+    prof-generate job --scenario "$@"
+    prof-db --sqlite-only out job
+}
+
+test_decoded_tasks_have_the_request_of_their_model() {
+    decode training
+    assert_rows "SELECT DISTINCT model_id, index_id FROM AscendTask WHERE host_task_type = 'KERNEL_AICORE' ORDER BY 1;
+        SELECT group_concat(index_id) FROM AscendTask WHERE host_task_type = 'MODEL_EXECUTE';
+        SELECT host_task_type FROM AscendTask WHERE device_task_type = 'Notify Wait' LIMIT 1" \
+        out/device_0/sqlite/ascend_task.db <<'EOF'
+1|0
+4294967295|-1
+1,2,3,4
+FFTS_PLUS
+EOF
+    # A sample covers a millisecond, and a transfer 32 bytes.
+    echo '1|1' | assert_rows 'SELECT count(*) > 8, max(abs(counts * 32e3 / 1048576 - bandwidth)) < 1e-6
+        FROM HBMOriginalData a JOIN HBMbwData b ON a.rowid = b.rowid WHERE bandwidth' out/device_0/sqlite/hbm.db
+}
+
+# The graph's two kernels are the first two raw records, whose third word is the stamp.
+test_a_replayed_operator_has_the_stamp_of_its_own_record() {
+    decode replay
+    cat job/PROF_*/host/data/*.task_track.slice_0 | od -An -v -td8 -w64 | awk 'NR <= 2 { print $3 }' >expected
+    assert_equal "$(wc -l <expected)" 2
+    assert_rows 'SELECT timestamp FROM ge_summary' out/device_0/sqlite/ai_core_op_summary.db <expected
+}
+
+test_decoded_operators_that_never_ran_are_described() {
+    decode stuck
+    echo '2|2' | assert_rows "SELECT count(*), sum(op_type != 'N/A' AND block_num > 0 AND tensor_num > 0)
+        FROM ge_summary JOIN task_time USING (stream_id, task_id, batch_id) WHERE start_time = -1" \
+        out/device_0/sqlite/ai_core_op_summary.db
+}
+
+test_the_log_of_platform_4_gives_numbers_for_types() {
+    decode eager --platform 4
+    assert_rows "SELECT DISTINCT host_task_type, quote(device_task_type) FROM AscendTask
+        WHERE host_task_type GLOB 'KERNEL_*' ORDER BY 1" out/device_0/sqlite/ascend_task.db <<'EOF'
+KERNEL_AICORE|'0'
+KERNEL_AICPU|'1'
+EOF
+}
+
 run_cases "$@"

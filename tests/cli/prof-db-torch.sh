@@ -3,9 +3,9 @@
 . "$(dirname "$0")/../lib/harness.sh"
 . "$(dirname "$0")/../lib/db.sh"
 
-# torch_stream [MEMBERS]: like stream, with a framework record that has those members.
+# torch_stream [MEMBERS [CAPTURE_MEMBERS]]: like stream, with a framework record that has those members.
 torch_stream() {
-    { jq -nc "{type: \"framework\", has_capture: true} + {${1:-}}" && cat; } | stream
+    { jq -nc "{type: \"framework\", has_capture: true} + {${1:-}}" && cat; } | stream "${2:-}"
 }
 
 test_the_description_gains_the_rank_the_notes_and_the_steps() {
