@@ -19,7 +19,7 @@ DATA_PLACES = \
 	$(COMPLETIONS)/msprof=pipelines/share/completion.bash \
 	$(foreach f,$(wildcard pipelines/torch-hook/*.py),share/msprof/torch-hook/$(notdir $(f))=$(f)) \
 	$(foreach f,$(wildcard man/*.[1-9]),share/man/man$(subst .,,$(suffix $(f)))/$(notdir $(f))=$(f)) \
-	$(foreach f,$(wildcard pipelines/msprof.d/*) pipelines/share/output-README.txt,share/msprof/$(notdir $(f))=$(f))
+	$(foreach f,$(wildcard pipelines/msprof.d/*),share/msprof/$(notdir $(f))=$(f))
 
 places_in = $(foreach pair,$(1),$(firstword $(subst =, ,$(pair))))
 

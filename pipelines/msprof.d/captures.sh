@@ -32,6 +32,8 @@ list_captures() {
 # for_each_capture COMMAND: runs it with each path, and with the path's number in `index`, until it fails.
 for_each_capture() {
     # A name may hold a newline. Only a line that begins as --output does starts the next path.
+    newline='
+'
     visited='' index=0 beginning=${output%%"$newline"*}
     [ "$beginning" != "$output" ] || beginning=${output%/}/
     while IFS= read -r line; do

@@ -2,10 +2,8 @@
 # Helpers for all scripts. A script first sets msprof_root to the top of the installation, msprof_program to its
 # own name, and msprof_usage_status to its exit status for wrong usage.
 
-# Sets bin and newline, and the locale and umask that all results are made with.
+# Sets bin, and the locale and umask that all results are made with.
 set_up_environment() {
-    newline='
-'
     bin=$msprof_root/bin
     export LC_ALL=C
     umask g-w,o-rwx

@@ -4,6 +4,8 @@
 
 # shellcheck source=database.sh
 . "$msprof_root/share/msprof/database.sh"
+# shellcheck source=output_readme.sh
+. "$msprof_root/share/msprof/output_readme.sh"
 
 use_default_settings() {
     type=text format=csv reports='' only='' rule='' clear=off strict='' model='' iteration='' iteration_count=1
@@ -82,11 +84,7 @@ publish_export_files() {
 # No CSV file appears before the others, because torch_npu takes the first to mean that everything else is there.
 publish_texts() {
     [ -d "$texts" ] || mkdir -- "$texts" || return
-    if ! any_exists "$exported/README.txt"; then
-        readme=
-        while IFS= read -r line; do readme=$readme$line$newline; done <"$msprof_root/share/msprof/output-README.txt"
-        printf %s "$readme" >"$texts/README.txt" || return
-    fi
+    any_exists "$exported/README.txt" || print_output_readme >"$texts/README.txt" || return
     publish_as_new "$texts" "$capture/." || publish "$exported" "$texts"/*.json "$texts"/*.txt "$texts"/*.csv
 }
 
