@@ -42,7 +42,7 @@ test_every_listed_scenario_runs() {
     assert_contains scenarios training
     while read -r name _; do
         run 0 prof-generate --scenario "$name" "$name"
-        assert test -d "$name"/PROF_*/host/data
+        assert test -d "$(find "$name" -path '*/PROF_*/host/data')"
     done <scenarios
 }
 

@@ -36,11 +36,15 @@ struct platform {
     struct metrics cube_metrics, vector_metrics;
 };
 
+/* The last release of torch_npu that had each layout, newest first. */
+enum torch_release { TORCH_CURRENT, TORCH_7_0_0, TORCH_6_0_RC3, TORCH_6_0_RC2, TORCH_6_0_RC1, TORCH_5_0_0 };
+
 struct options {
     const struct platform *platform;
     uint64_t seed, size, slice_size;
     uint32_t ranks, slow_rank, level;
     struct metrics metrics; /* without a group, the platform's own */
+    enum torch_release torch_release;
     bool expanded, v2_records;
     FILE *truth; /* or NULL */
 };

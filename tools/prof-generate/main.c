@@ -8,6 +8,7 @@
 #include "tools/prof-generate/host.h"
 #include "tools/prof-generate/metadata.h"
 #include "tools/prof-generate/scenarios.h"
+#include "tools/prof-generate/torch_files.h"
 
 enum {
     OPTION_SCENARIO = OPTION_FIRST_FREE,
@@ -23,6 +24,7 @@ enum {
     OPTION_EXPANDED,
     OPTION_V2,
     OPTION_SLICE_SIZE,
+    OPTION_TORCH_RELEASE,
     OPTION_TRUTH
 };
 
@@ -40,6 +42,7 @@ static const struct option long_options[] = {
     {"expanded", no_argument, NULL, OPTION_EXPANDED},
     {"v2", no_argument, NULL, OPTION_V2},
     {"slice-size", required_argument, NULL, OPTION_SLICE_SIZE},
+    {"torch-release", required_argument, NULL, OPTION_TORCH_RELEASE},
     {"truth", required_argument, NULL, OPTION_TRUTH},
     CLI_COMMON_OPTIONS,
 };
@@ -63,6 +66,7 @@ static const struct cli cli = {
             "  --expanded          15-bit stream ids\n"
             "  --v2                repeat the records of captured graphs in their newer version\n"
             "  --slice-size BYTES  where raw files are cut (2097152)\n"
+            "  --torch-release R   the layouts of an older torch_npu, such as 6.0.rc2\n"
             "  --truth FILE        list what happened as JSON Lines, in ns from the capture's start\n"
             "\n"
             "example: prof-generate sample && prof-decode sample | prof-summary top\n",
@@ -129,6 +133,9 @@ static void set_option(struct options *options, int option)
     case OPTION_EXPANDED:
         options->expanded = true;
         break;
+    case OPTION_TORCH_RELEASE:
+        options->torch_release = torch_release_find(optarg);
+        break;
     case OPTION_V2:
         options->v2_records = true;
         break;
@@ -166,7 +173,10 @@ static void generate(const struct options *options, const struct scenario *scena
                               .rank = rank,
                               .random = options->seed << 20 | rank,
                               .device_count = scenario->devices};
-    capture_begin(&capture, parent);
+    bool is_torch = !strncmp(scenario->name, "torch", strlen("torch"));
+    char *torch_path = is_torch ? torch_directory_make(parent, rank) : NULL;
+    capture_begin(&capture, torch_path ? torch_path : parent);
+    free(torch_path);
     if (options->expanded) {
         uint8_t record[COMPACT_SIZE] = {[HEAD_SIZE] = 1};
         capture.unaging = true;

@@ -56,6 +56,16 @@ const struct platform *platform_find(uint64_t number)
     return NULL;
 }
 
+int64_t monotonic_time(int64_t time)
+{
+    return ORIGIN_MONOTONIC + time;
+}
+
+int64_t unix_time(int64_t time)
+{
+    return ORIGIN_UNIX_US * US + time;
+}
+
 uint64_t host_stamp(int64_t time)
 {
     return (uint64_t)(ORIGIN_HOST_COUNT + time / HOST_NS_PER_COUNT);

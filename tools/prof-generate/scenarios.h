@@ -11,7 +11,10 @@ struct scenario {
     uint32_t devices;
 };
 
-/* The first scenario is the default. An entry without a name ends the table. */
+/*
+ * The first scenario is the default. An entry without a name ends the table. One whose name begins with
+ * "torch" gets its capture inside a directory of PyTorch's profiler.
+ */
 extern const struct scenario scenarios[];
 
 #endif

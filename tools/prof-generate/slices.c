@@ -12,7 +12,7 @@ struct raw_file {
     uint64_t slice_limit, slice_count, slice_size, records;
 };
 
-static FILE *create(const char *path)
+FILE *create_file(const char *path)
 {
     FILE *file = fopen(path, "wb");
     if (!file)
@@ -20,7 +20,7 @@ static FILE *create(const char *path)
     return file;
 }
 
-static void close_checked(FILE *file, const char *path)
+void close_checked(FILE *file, const char *path)
 {
     bool failed = ferror(file);
     if (fclose(file) || failed)
@@ -33,7 +33,7 @@ static void close_as_done(FILE *file, const char *path, const char *more_lines)
     close_checked(file, path);
 
     char *done_path = xasprintf("%s.done", path);
-    FILE *done = create(done_path);
+    FILE *done = create_file(done_path);
     fprintf(done, "filesize:%ld\n%s", size, more_lines);
     close_checked(done, done_path);
     free(done_path);
@@ -42,7 +42,7 @@ static void close_as_done(FILE *file, const char *path, const char *more_lines)
 void write_text(const struct capture *capture, const char *name, const char *format, ...)
 {
     char *path = xasprintf("%s/%s", capture->path, name);
-    FILE *file = create(path);
+    FILE *file = create_file(path);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(file, format, arguments);
@@ -82,7 +82,7 @@ void raw_append(struct raw_file *file, const void *bytes, size_t size)
     for (size_t done = 0, part; done < size; done += part) {
         if (!file->slice) {
             file->path = xasprintf("%s.slice_%llu", file->base, (unsigned long long)file->slice_count++);
-            file->slice = create(file->path);
+            file->slice = create_file(file->path);
         }
         part = file->device == NONE ? size : MIN(size - done, file->slice_limit - file->slice_size);
         if (fwrite((const char *)bytes + done, 1, part, file->slice) != part)

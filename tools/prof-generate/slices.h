@@ -4,6 +4,9 @@
 
 #include "tools/prof-generate/capture.h"
 
+FILE *create_file(const char *path);
+/* Dies if any write to the file has failed. */
+void close_checked(FILE *file, const char *path);
 /* Writes a whole file below the capture, and its .done file. */
 void write_text(const struct capture *capture, const char *name, const char *format, ...) PRINTF_LIKE(3);
 /* `stem` must outlive the capture. `prefix` is "aging." or "unaging." on the host, and "" on a device. */
