@@ -138,10 +138,47 @@ const struct directory *main_directory(const struct capture_files *files)
     return files->has_host ? files->host : &files->devices.items[0];
 }
 
+/* Finds or adds the stand-in with that path, which it takes over. */
+static struct raw_file *stand_in(const struct capture_files *files, char *path)
+{
+    for (size_t i = 0; i < files->missing->count; i++) {
+        if (strcmp(files->missing->items[i]->name, path) == 0) {
+            free(path);
+            return files->missing->items[i];
+        }
+    }
+    struct raw_file *file = *ARRAY_PUSH(*files->missing) = xmalloc(sizeof *file);
+    *file = (struct raw_file){.name = path, .decoded = true};
+    return file;
+}
+
 struct raw_file *missing_file(const struct capture_files *files, const struct directory *directory,
                               const char *name)
 {
-    struct raw_file *file = *ARRAY_PUSH(*files->missing) = xmalloc(sizeof *file);
-    *file = (struct raw_file){.name = xasprintf("%s/%s", directory->name, name), .decoded = true};
+    return stand_in(files, xasprintf("%s/%s", directory->name, name));
+}
+
+struct raw_file *metadata_file(const struct capture_files *files, const struct directory *directory,
+                               const char *name)
+{
+    if (directory->device == NONE)
+        return missing_file(files, directory, name);
+    return stand_in(files, xasprintf("%s/%s.%u", directory->name, name, directory->device));
+}
+
+struct raw_file *absent_raw_file(const struct capture_files *files, const struct directory *directory,
+                                 const char *name)
+{
+    struct raw_file *file = stand_in(files, xasprintf("%s/data/%s", directory->name, name));
+    if (!file->damage)
+        raw_damage(file, "missing");
+    return file;
+}
+
+struct raw_file *absent_directory(const struct capture_files *files, const char *name)
+{
+    struct raw_file *file = stand_in(files, xstrdup(name));
+    if (!file->damage)
+        raw_damage(file, "the directory is missing%s", files->lacks_devices ? " or unusable" : "");
     return file;
 }

@@ -39,5 +39,12 @@ const struct directory *main_directory(const struct capture_files *files);
 /* Returns a stand-in for a missing file, to give to raw_damage. `name` is relative to the directory. */
 struct raw_file *missing_file(const struct capture_files *files, const struct directory *directory,
                               const char *name);
+/* Likewise for a file of metadata, whose name on a device ends in the device's number. */
+struct raw_file *metadata_file(const struct capture_files *files, const struct directory *directory,
+                               const char *name);
+/* Likewise, but the damage of these two begins by saying that they are missing. */
+struct raw_file *absent_raw_file(const struct capture_files *files, const struct directory *directory,
+                                 const char *name);
+struct raw_file *absent_directory(const struct capture_files *files, const char *name);
 
 #endif

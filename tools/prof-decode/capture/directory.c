@@ -60,13 +60,35 @@ static bool log_value(const char *log, const char *key, uint64_t limit, uint64_t
     return found && parse_count(found + strlen(key), limit, value);
 }
 
-static bool load_clock_pair(const struct directory *directory, const char *name, struct clock_pair *pair,
+/*
+ * A cut number would still parse, so this removes a last line that may be cut, and returns whether the end of
+ * the file is lost. An editor may drop the last newline; the .done file tells if that is all.
+ */
+static bool drop_cut_line(char *log, size_t size, int64_t written_size)
+{
+    size_t length = strlen(log);
+    bool has_newline = length && log[length - 1] == '\n';
+    bool is_short = (int64_t)length + !has_newline < written_size;
+    if (length == size && !is_short)
+        return false;
+    if (has_newline || written_size != (int64_t)length + 1) {
+        char *newline = strrchr(log, '\n');
+        *(newline ? newline : log) = '\0';
+    }
+    return true;
+}
+
+static bool load_clock_pair(struct directory *directory, const char *name, struct clock_pair *pair,
                             struct failure *failure)
 {
     struct failure cause = {"it has no valid clock_monotonic_raw and cntvct"};
     size_t size;
     char *path = metadata_path(directory, name, true);
     char *log = read_text_file(path, METADATA_LIMIT, &size, &cause);
+    if (log && drop_cut_line(log, size, closed_size(path))) {
+        directory->cut_clock_file = name;
+        fail(&cause, "its end is cut off or zeroed, so times cannot be worked out");
+    }
     bool loaded = log && log_value(log, "clock_monotonic_raw:", TIME_LIMIT / 2, &pair->monotonic_ns) &&
                   log_value(log, "cntvct:", UINT64_MAX, &pair->counter);
     if (loaded && !log_value(log, "cntvct_diff:", UINT32_MAX, &pair->counter_delay))

@@ -68,12 +68,15 @@ struct directory {
     char *date;
     bool unfinished;              /* there is no usable end_info */
     bool lacks_sample_json;       /* there is no usable sample.json */
+    const char *cut_clock_file;   /* the name of one that has lost a line that is not vital, or NULL */
     ARRAY(struct raw_file) files; /* by stem */
 };
 
 /* Reads the metadata and lists the raw files. After a failure too, free it with directory_free. */
 bool directory_load(struct directory *directory, const char *capture_path, const char *name,
                     struct failure *failure);
+/* The size that the .done file of this path gives, or -1. */
+int64_t closed_size(const char *path);
 /* Fills `files`, for directory_load. */
 bool directory_list_files(struct directory *directory, struct failure *failure);
 /* Returns the raw file with that stem, or NULL. */

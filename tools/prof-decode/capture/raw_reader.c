@@ -16,6 +16,8 @@ struct raw_reader {
     unsigned next_sequence;
     bool in_sync; /* the bytes at hand directly follow a record, or begin the file */
     bool suspect;
+    uint64_t zeroed_record; /* the number of the latest record that ended a slice, */
+    size_t zeros_from;      /* and where the zeros at its end begin */
     uint64_t records, rejected, dropped, skipped_bytes;
 };
 
@@ -193,6 +195,25 @@ static bool has_damaged_header(struct raw_reader *reader, size_t size)
     return sequence_of(reader, record + size) != (sequence_of(reader, record) + 1) % NO_SEQUENCE;
 }
 
+/*
+ * No damage follows the last record of a slice, so zeros that begin inside it show only in its values.
+ * Returns whether they reach a field that every record of the file has.
+ */
+static bool is_zeroed_last_record(struct raw_reader *reader, size_t size)
+{
+    const uint8_t *record = reader->bytes.next;
+    if (record[size - 1] || !slice_reader_ends_slice(&reader->bytes, size))
+        return false;
+    while (size && !record[size - 1])
+        size--;
+    bool is_zeroed = reader->layout.recognize == has_host_magic
+                         ? size <= HOST_HEAD_TIME_AT
+                         : reader->layout.recognize == has_device_magic && size <= DEVICE_HEAD_SIZE;
+    reader->zeroed_record = is_zeroed ? 0 : reader->records + 1;
+    reader->zeros_from = size;
+    return is_zeroed;
+}
+
 static const uint8_t *find_record(struct raw_reader *reader)
 {
     const struct layout *layout = &reader->layout;
@@ -206,7 +227,7 @@ static const uint8_t *find_record(struct raw_reader *reader)
         size_t bad = !size                       ? (layout->recognize ? 1 : layout->size)
                      : is_boundary(reader, size) ? 0
                                                  : judge_record_before_damage(reader, size);
-        if (!bad && has_damaged_header(reader, size))
+        if (!bad && (has_damaged_header(reader, size) || is_zeroed_last_record(reader, size)))
             bad = size;
         if (!bad)
             return take(reader, size);
@@ -273,6 +294,11 @@ void raw_reject(struct raw_reader *reader)
 bool raw_suspect(const struct raw_reader *reader)
 {
     return reader->suspect;
+}
+
+bool raw_is_zeroed_from(const struct raw_reader *reader, size_t offset)
+{
+    return reader->zeroed_record == reader->records && reader->zeros_from <= offset;
 }
 
 bool raw_is_cut_short(const struct raw_reader *reader)

@@ -45,7 +45,7 @@ enum {
 };
 
 /* The head of a device record that has a magic number. The first word holds its type and sequence number. */
-enum { DEVICE_HEAD_WORD_AT = 0, DEVICE_HEAD_MAGIC_AT = 2 };
+enum { DEVICE_HEAD_WORD_AT = 0, DEVICE_HEAD_MAGIC_AT = 2, DEVICE_HEAD_SIZE = 8 };
 
 /* How a raw file is cut into records. */
 struct layout {
@@ -85,6 +85,11 @@ char *raw_line(struct raw_reader *reader);
 void raw_reject(struct raw_reader *reader);
 /* Whether damage directly follows the latest record. */
 bool raw_suspect(const struct raw_reader *reader);
+/*
+ * Whether the latest record ends a slice, and is all zeros from this offset on. A crash leaves such zeros, so
+ * a reader that knows a field that cannot be 0 asks about it.
+ */
+bool raw_is_zeroed_from(const struct raw_reader *reader, size_t offset);
 /* Whether the last slice is shorter than its .done file says. */
 bool raw_is_cut_short(const struct raw_reader *reader);
 /* How many times data has gone missing so far. A change between two records means a gap between them. */

@@ -13,6 +13,9 @@ enum { READ_SIZE = 64 << 10 };
 void slice_reader_open(struct slice_reader *reader, struct raw_file *file, bool is_text)
 {
     *reader = (struct slice_reader){.file = file, .is_text = is_text, .fd = -1};
+    /* The collector makes a file only when it has something to write. check_size judges the other cases. */
+    if (file && !file->bytes && !file->slices.items[0].closed_size && !file->damage)
+        raw_damage(file, "empty");
     ARRAY_RESERVE(reader->buffer, 1);
     reader->next = reader->end = reader->buffer.items;
 }
@@ -64,7 +67,8 @@ bool slice_reader_next_span(struct slice_reader *reader)
     reader->next = reader->end;
     reader->slice = index;
     reader->follows_gap = index || slices[index].number;
-    reader->size = 0;
+    reader->size = reader->span_read = reader->passed_size = 0;
+    reader->passed_slice = index;
     bool whole;
     do {
         whole = check_size(reader, &slices[index]);
@@ -100,6 +104,7 @@ static void read_some(struct slice_reader *reader)
         reader->slice_left = 0;
     } else {
         reader->end += got;
+        reader->span_read += (uint64_t)got;
         reader->slice_left -= (uint64_t)got;
     }
     if (!reader->slice_left) {
@@ -120,6 +125,14 @@ size_t slice_reader_fill(struct slice_reader *reader, size_t wanted)
     while ((size_t)(reader->end - reader->next) < wanted && reader->slice < reader->slice_end)
         read_some(reader);
     return (size_t)(reader->end - reader->next);
+}
+
+bool slice_reader_ends_slice(struct slice_reader *reader, size_t size)
+{
+    uint64_t offset = reader->span_read - (uint64_t)(reader->end - reader->next) + size;
+    while (reader->passed_size < offset && reader->passed_slice < reader->slice_end)
+        reader->passed_size += reader->file->slices.items[reader->passed_slice++].size;
+    return reader->passed_size == offset;
 }
 
 void slice_reader_close(struct slice_reader *reader)

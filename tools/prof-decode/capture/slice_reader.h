@@ -15,7 +15,9 @@ struct slice_reader {
     bool closed; /* its last slice is known to be whole */
 
     size_t slice, slice_end;
-    uint64_t slice_left;
+    uint64_t slice_left, span_read;
+    size_t passed_slice; /* the span's slices before it have `passed_size` bytes */
+    uint64_t passed_size;
     int fd;
     ARRAY(uint8_t) buffer;
 };
@@ -29,6 +31,8 @@ bool slice_reader_next_span(struct slice_reader *reader);
  * end of the span.
  */
 size_t slice_reader_fill(struct slice_reader *reader, size_t wanted);
+/* Whether a slice ends after the next `size` bytes. */
+bool slice_reader_ends_slice(struct slice_reader *reader, size_t size);
 void slice_reader_close(struct slice_reader *reader);
 
 #endif

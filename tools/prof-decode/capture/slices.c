@@ -43,20 +43,20 @@ static size_t split_name(const char *name, uint32_t device, uint64_t *number)
     return ends_with(name, length, suffix) ? length - strlen(suffix) : length;
 }
 
-static int64_t closed_size(const char *slice_path)
+int64_t closed_size(const char *path)
 {
     static const char key[] = "filesize:";
     struct failure ignored;
     size_t size;
-    char *path = xasprintf("%s.done", slice_path);
-    char *text = read_text_file(path, DONE_FILE_LIMIT, &size, &ignored);
+    char *done_path = xasprintf("%s.done", path);
+    char *text = read_text_file(done_path, DONE_FILE_LIMIT, &size, &ignored);
     const char *found = text ? strstr(text, key) : NULL;
     char *end = NULL;
     int64_t bytes = found ? strtoll(found + strlen(key), &end, 10) : -1;
     if (found && end == found + strlen(key))
         bytes = -1;
     free(text);
-    free(path);
+    free(done_path);
     return MAX(bytes, -1);
 }
 

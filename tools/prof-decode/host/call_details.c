@@ -28,6 +28,8 @@ enum { COPY_BYTES_AT = 24, COPY_BYTES_PER_TASK_AT = 32, COPY_DIRECTION_AT = 40 }
 
 static bool read_copy(struct detail_source *source, const uint8_t *record)
 {
+    if (raw_is_zeroed_from(source->reader.raw, COPY_BYTES_PER_TASK_AT))
+        return false;
     struct copy_detail *detail = ADD_DETAIL(source, record, DETAIL_COPY, struct copy_detail);
     detail->bytes = u64_at(record, COPY_BYTES_AT);
     detail->bytes_per_task = u64_at(record, COPY_BYTES_PER_TASK_AT);
@@ -46,8 +48,18 @@ enum {
     OPERATOR_HF32_AT = 48
 };
 
+static bool has_zeroed_end(const struct detail_source *source, const uint8_t *record)
+{
+    uint32_t core = u32_at(record, OPERATOR_CORE_AT);
+    bool needs_blocks =
+        core == CORE_AI_CORE || core == CORE_AI_VECTOR || core == CORE_MIX_AIC || core == CORE_MIX_AIV;
+    return raw_is_zeroed_from(source->reader.raw, needs_blocks ? OPERATOR_BLOCKS_AT : OPERATOR_TYPE_AT);
+}
+
 static bool read_operator(struct detail_source *source, const uint8_t *record)
 {
+    if (has_zeroed_end(source, record))
+        return false;
     if (raw_suspect(source->reader.raw) &&
         !(hash_is_known(source->reports->files, u64_at(record, OPERATOR_TYPE_AT)) &&
           u16_at(record, OPERATOR_BLOCKS_AT) && u32_at(record, OPERATOR_HF32_AT) <= 1))
@@ -73,6 +85,17 @@ static bool may_continue(const uint8_t *record, uint32_t count)
                               TENSOR_DIRECTION_AT) != TENSOR_OUTPUTS;
 }
 
+/* Zeros would make the last tensor a scalar in the format NCHW, which has four dimensions. */
+static bool is_malformed_list(const struct raw_reader *raw, const uint8_t *record)
+{
+    uint32_t count = u32_at(record, TENSORS_COUNT_AT);
+    if (!count)
+        return raw_is_zeroed_from(raw, TENSORS_COUNT_AT);
+    return count > TENSORS_PER_RECORD ||
+           raw_is_zeroed_from(raw, TENSORS_ENTRIES_AT + (size_t)(count - 1) * TENSOR_ENTRY_SIZE +
+                                       TENSOR_FORMAT_AT);
+}
+
 /*
  * A list of tensors may take several records. A list that may have lost one is marked as doubtful,
  * because the rest would misdescribe the operator.
@@ -85,7 +108,7 @@ static void read_tensor_file(struct detail_source *source, bool aging)
     struct tensor_detail *unfinished = NULL; /* the sorter's latest item */
     for (unsigned gaps = 0;;) {
         const uint8_t *record = raw_record(raw);
-        if (record && u32_at(record, TENSORS_COUNT_AT) > TENSORS_PER_RECORD) {
+        if (record && is_malformed_list(raw, record)) {
             raw_reject(raw);
             continue;
         }
@@ -145,6 +168,8 @@ static bool read_contexts(struct detail_source *source, const uint8_t *record)
 
 static bool read_collective(struct detail_source *source, const uint8_t *record)
 {
+    if (raw_is_zeroed_from(source->reader.raw, HOST_HEAD_SIZE))
+        return false;
     ADD_DETAIL(source, record, DETAIL_COLLECTIVE, struct collective_detail)->info =
         parse_collective_info(source->reports->files, record);
     return true;
@@ -175,6 +200,8 @@ enum {
 
 static bool read_comm_task(struct detail_source *source, const uint8_t *record)
 {
+    if (raw_is_zeroed_from(source->reader.raw, HCCL_INFO_RANK_COUNT_AT))
+        return false;
     struct comm_task_detail *detail = ADD_DETAIL(source, record, DETAIL_COMM_TASK, struct comm_task_detail);
     detail->group = u64_at(record, HCCL_INFO_GROUP_AT);
     detail->rank_count = u32_at(record, HCCL_INFO_RANK_COUNT_AT);

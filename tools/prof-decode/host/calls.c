@@ -122,6 +122,10 @@ struct calls *calls_read(const struct capture_files *files)
         uint64_t begin = u64_at(record, BEGIN_AT);
         uint64_t end = u64_at(record, END_AT);
         bool valid = !raw_suspect(reader.raw) || looks_whole(calls, record);
+        /* The item of a launch is the name of its operator. */
+        if (!u64_at(record, ITEM_AT) && raw_is_zeroed_from(reader.raw, ITEM_AT) &&
+            u16_at(record, LEVEL_AT) == LEVEL_NODE)
+            valid = valid && !text_is(type_name(files, LEVEL_NODE, u32_at(record, TYPE_AT)), "launch");
         if (valid && end == UINT64_MAX)
             valid = add_event(calls, &open_events, record);
         else if (valid && begin)
