@@ -1,62 +1,15 @@
 /* health: what a capture is, what it lost, and how to collect what it lacks. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
+#include "common/analysis/kernel_types.h"
 #include "common/base/terminal_text.h"
-#include "tools/prof-summary/reports/registry.h"
+#include "tools/prof-summary/reports/health_advice.h"
 
 /* How many kinds of unmatched launch or task are named. */
 enum { KINDS_NAMED = 10 };
-
-/* A capture has a feature if any of its records shows it. */
-enum feature {
-    HAS_ANYTHING,
-    HAS_CALL,
-    HAS_TASK,
-    HAS_KERNEL_NAME,
-    HAS_OPERATOR,
-    HAS_TYPE,
-    HAS_SHAPES,
-    HAS_CONTEXT,
-    HAS_COUNTERS,
-    HAS_COLLECTIVE,
-    HAS_TRANSFER,
-    HAS_MARK,
-    HAS_DEVICE_MARK,
-    HAS_MEMORY,
-    HAS_ITERATION,
-    HAS_PASSES,
-    FEATURE_COUNT
-};
-
-#define LEVEL_1 "collect with --task-time=l1 (torch_npu: ProfilerLevel.Level1)"
-
-/* Advice is given where a capture has the one feature and lacks the other. */
-static const struct advice {
-    enum feature has, lacks;
-    const char *what, *state, *remedy;
-} advices[] = {
-    {HAS_ANYTHING, HAS_CALL, "api_statistic", "no rows", "collect with --ascendcl=on or --runtime-api=on"},
-    {HAS_ANYTHING, HAS_TASK, "task_time", "no rows", "collect with --task-time=l0 or --task-time=l1"},
-    {HAS_TASK, HAS_OPERATOR, "op_summary", "no operators", LEVEL_1},
-    {HAS_OPERATOR, HAS_TYPE, "op_summary: OP Type, OP State, Task Type", "all N/A",
-     LEVEL_1 ", which op_statistic needs too"},
-    {HAS_OPERATOR, HAS_SHAPES, "op_summary: HF32, Shapes, Data Types, Formats", "all N/A", LEVEL_1},
-    {HAS_OPERATOR, HAS_COUNTERS, "op_summary: core counters", "all N/A",
-     "collect with --ai-core=on --aic-mode=task-based, and choose them with --aic-metrics"},
-    {HAS_OPERATOR, HAS_CONTEXT, "op_summary: Context ID", "all N/A",
-     "no switch: only mixed kernels and FFTS+ sub-tasks have one"},
-    {HAS_TASK, HAS_KERNEL_NAME, "task_time: kernel_name", "all N/A",
-     "no switch: older runtimes do not report the names of kernels"},
-    {HAS_COLLECTIVE, HAS_TRANSFER, "collectives: transfers and waits", "all N/A", LEVEL_1},
-    {HAS_ITERATION, HAS_PASSES, "step_trace: FP Start, BP End", "all N/A",
-     "no switch: only a training graph marks its passes"},
-    {HAS_ANYTHING, HAS_MARK, "msprof_tx", "no rows",
-     "call mstx in the program, and collect with --msproftx=on"},
-    {HAS_MARK, HAS_DEVICE_MARK, "msprof_tx: Device Start_time, Device End_time", "all N/A",
-     "no switch: pass a stream to the mstx calls"},
-    {HAS_ANYTHING, HAS_MEMORY, "memory_record, operator_memory", "no rows", "collect with --task-memory=on"},
-};
 
 struct unmatched {
     uint64_t count;
@@ -66,9 +19,9 @@ struct unmatched {
 struct health {
     const struct prologue *prologue;
     struct report_output *output;
-    bool features[FEATURE_COUNT];
-    uint64_t counts[RECORD_TYPE_COUNT], early;
-    struct unmatched launches, tasks;
+    feature_set features;
+    uint64_t counts[RECORD_TYPE_COUNT], early, unlaunched_kernels;
+    struct unmatched launches, hung, tasks;
 };
 
 static void *begin(const struct report_context *context)
@@ -76,7 +29,7 @@ static void *begin(const struct report_context *context)
     struct health *health = xmalloc(sizeof *health);
     *health = (struct health){.prologue = context->prologue,
                               .output = context->output,
-                              .features[HAS_ANYTHING] = true,
+                              .hung.kinds = duration_stats_new(),
                               .launches.kinds = duration_stats_new(),
                               .tasks.kinds = duration_stats_new()};
     return health;
@@ -88,44 +41,25 @@ static void add_unmatched(struct unmatched *unmatched, struct text *name)
     duration_stats_add(unmatched->kinds, name, &empty_text, 0, 0);
 }
 
-static void add_task(struct health *health, const struct task *task)
-{
-    bool *features = health->features;
-    features[HAS_TASK] = true;
-    features[HAS_KERNEL_NAME] |= task->kernel->length > 0;
-    if (task->listed) {
-        features[HAS_OPERATOR] = true;
-        features[HAS_TYPE] |= task->op_type->length > 0;
-        features[HAS_SHAPES] |= task->tensors[TENSOR_INPUTS].types->length > 0;
-        features[HAS_SHAPES] |= task->tensors[TENSOR_OUTPUTS].types->length > 0;
-        features[HAS_CONTEXT] |= task->context != NONE;
-        features[HAS_COUNTERS] |= task->has_counters;
-    }
-    if (!task->launched && !task->has_contexts)
-        add_unmatched(&health->tasks, task->name);
-}
-
 static void add(void *state, const struct record *record)
 {
-    static const enum feature feature_of_type[RECORD_TYPE_COUNT] = {
-        [RECORD_API] = HAS_CALL,  [RECORD_COMM_OP] = HAS_COLLECTIVE,      [RECORD_MEMORY] = HAS_MEMORY,
-        [RECORD_MARK] = HAS_MARK, [RECORD_DEVICE_MARK] = HAS_DEVICE_MARK, [RECORD_ITERATION] = HAS_ITERATION};
     struct health *health = state;
-    if (record->type != RECORD_ITERATION && record->timed.early) {
+    health->features |= features_of_record(record);
+    /* A graph may have been launched long before the run that hangs. */
+    bool hung = record->type == RECORD_LAUNCH && record->launch.run_start_ns;
+    if (record->type != RECORD_ITERATION && record->timed.early && !hung) {
         health->early++;
         return;
     }
     health->counts[record->type]++;
-    health->features[feature_of_type[record->type]] = true;
-    if (record->type == RECORD_TASK)
-        add_task(health, &record->task);
-    else if (record->type == RECORD_LAUNCH)
-        add_unmatched(&health->launches,
+    const struct task *task = &record->task;
+    if (record->type == RECORD_LAUNCH) {
+        add_unmatched(hung ? &health->hung : &health->launches,
                       record->launch.name->length ? record->launch.name : record->launch.type);
-    else if (record->type == RECORD_COMM_TASK)
-        health->features[HAS_TRANSFER] |= record->comm_task.name->length > 0;
-    else if (record->type == RECORD_ITERATION)
-        health->features[HAS_PASSES] |= record->iteration.forward_ns || record->iteration.backward_ns;
+    } else if (record->type == RECORD_TASK && !task->launched && !task->has_contexts) {
+        add_unmatched(&health->tasks, task->name);
+        health->unlaunched_kernels += task->has_counters || is_kernel_device_type(task->device_type->bytes);
+    }
 }
 
 static struct table *begin_row(const struct health *health, const char *topic, const char *item)
@@ -201,13 +135,49 @@ static void write_windows(const struct health *health)
                                              : "");
 }
 
+static void write_clock(const struct health *health, const struct device *device)
+{
+    const char *name = device->directory->bytes;
+    char value[64], note[256];
+    if (!device->clock_launches) {
+        write_words(health, "clock offset", name, "", "no launch bounds it");
+        return;
+    }
+    bool agrees = !device->clock_offset_ns && device->clock_drift_ppm == 0;
+    (void)snprintf(value, sizeof value, "%.3f us", (double)device->clock_offset_ns / 1000);
+    write_words(
+        health, "clock offset", name, value,
+        agrees ? "the device's times fit the host's calls"
+        : device->clock_aligned
+            ? "added to the device's times by --align"
+            : "the least that makes the device's times fit the host's calls; prof-decode --align adds it");
+    if (device->clock_drift_ppm != 0) {
+        (void)snprintf(value, sizeof value, "%.3f ppm", device->clock_drift_ppm);
+        write_words(health, "clock drift", name, value,
+                    "the offset changes by this much from the window's start");
+    }
+    (void)snprintf(value, sizeof value, "%.3f us", (double)device->clock_uncertainty_ns / 1000);
+    (void)snprintf(note, sizeof note,
+                   "the width of the offsets that fit; launches: %" PRIu64 ", synchronizations: %" PRIu64,
+                   (uint64_t)device->clock_launches, (uint64_t)device->clock_waits);
+    write_words(health, "clock uncertainty", name, device->clock_waits ? value : "",
+                device->clock_waits ? note : "no synchronization bounds the offset from above");
+    if (device->clock_conflict_ns) {
+        (void)snprintf(value, sizeof value, "%.3f us", (double)device->clock_conflict_ns / 1000);
+        write_words(health, "clock conflict", name, value,
+                    "no offset fits all: a synchronization still returns this much too early");
+    }
+}
+
 static void write_source(const struct health *health, const struct source *source)
 {
     const char *file = source->file->bytes;
-    if (source->decoded)
-        write_count(health, "records read", file, source->records, "");
-    else
+    if (source->unused)
+        write_count(health, "not needed", file, source->bytes, "bytes that no output uses");
+    else if (!source->decoded)
         write_count(health, "not decoded", file, source->bytes, "bytes that are in no output");
+    else if (source->bytes || source->records || !source->damage->length)
+        write_count(health, "records read", file, source->records, "");
     if (source->lost_records)
         write_count(health, "records lost", file, source->lost_records, "at least");
     if (source->skipped_bytes)
@@ -224,7 +194,7 @@ static void write_sources(const struct health *health)
         write_source(health, source);
         lost += source->lost_records;
         damaged += source->damage->length > 0;
-        undecoded += !source->decoded;
+        undecoded += !source->decoded && !source->unused;
     }
     write_count(health, "total", "records lost", lost, "");
     write_count(health, "total", "files damaged", damaged, "");
@@ -239,7 +209,13 @@ static void write_totals(const struct health *health)
     write_count(health, "total", "launches that never ran", health->launches.count,
                 health->launches.count ? "the device logged no run of them" : "");
     write_count(health, "total", "tasks without a launch", health->tasks.count,
-                health->tasks.count ? "the host did not report them; usual for the profiler's own" : "");
+                health->unlaunched_kernels
+                    ? "the host did not report them, so op_summary lacks the kernels among them"
+                : health->tasks.count ? "the host did not report them; usual for the profiler's own, and for "
+                                        "those that an AI CPU issues"
+                                      : "");
+    write_count(health, "total", "launches that never ended", health->hung.count,
+                health->hung.count ? "they started, and then hung or failed, or the log ends too soon" : "");
 }
 
 /* Frees `kinds`. */
@@ -261,18 +237,29 @@ static void write_commonest(const struct health *health, const char *topic, stru
     duration_stats_free(kinds);
 }
 
+static void write_advice(const struct health *health)
+{
+    struct advice advice;
+    for (size_t position = 0; next_advice(health->prologue, health->features, &position, &advice);) {
+        char *note = xasprintf(advice.is_lost ? "see the damage of %s" : "%s", advice.remedy);
+        write_words(health, advice.is_lost ? "lost" : "not collected", advice.what, advice.state, note);
+        free(note);
+    }
+}
+
 static void end(void *state)
 {
     struct health *health = state;
     write_capture(health);
     write_windows(health);
+    for (size_t i = 0; i < health->prologue->devices.count; i++)
+        write_clock(health, &health->prologue->devices.items[i]);
     write_sources(health);
     write_totals(health);
+    write_commonest(health, "never ended", health->hung.kinds);
     write_commonest(health, "never ran", health->launches.kinds);
     write_commonest(health, "no launch", health->tasks.kinds);
-    for (const struct advice *advice = advices; advice < advices + COUNT_OF(advices); advice++)
-        if (health->features[advice->has] && !health->features[advice->lacks])
-            write_words(health, "not collected", advice->what, advice->state, advice->remedy);
+    write_advice(health);
     free(health);
 }
 
