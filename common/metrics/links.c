@@ -193,6 +193,22 @@ const struct metric link_metrics[] = {
         }),
     },
     {
+        .name = "ub",
+        VALUES("port", "rx(MB/s)", "tx(MB/s)"),
+        .process = "Ub",
+        TRACKS({.name = "UB Port{port:3}", SERIES(SHOW("bandwidth_rx(MB/s)", "rx"), SHOW("bandwidth_tx(MB/s)", "tx"))}),
+        SUMMARIES({
+            .name = "ub", .about = "bandwidth of the UB ports, over time",
+            .columns = "Device_id,PortId,TimeStamp,UBRxPortBandWidth(MB/s),UBTxPortBandWidth(MB/s)",
+            .select = "SELECT device, port, instant(start_ns), rx, tx FROM all_samples ORDER BY device, n",
+        }),
+        TABLES({
+            .name = "UB",
+            .columns = "deviceId NUMERIC, portId NUMERIC, timestampNs NUMERIC, rxUdmaBind NUMERIC, txUdmaBind NUMERIC",
+            .select = "SELECT device, port, start_ns, rx, tx FROM samples",
+        }),
+    },
+    {
         .name = "ccu_channel",
         VALUES("channel", "max(MB/s)", "min(MB/s)", "mean(MB/s)"),
         SUMMARIES({

@@ -4,7 +4,7 @@
  *
  * A value is declared with its unit, "read(MB/s)", and referred to without it, "read". Any value may be
  * absent from a sample. In a template, "{read}" stands for the value, and "{Mode}" for the value `mode`,
- * capitalized.
+ * capitalized. "{port:3}" fills a number up to three digits with zeros.
  */
 #ifndef COMMON_METRICS_METRICS_H
 #define COMMON_METRICS_METRICS_H
@@ -73,7 +73,9 @@ struct metric {
      */
     bool open_ended;
     enum metric_timing timing;
+    bool ignores_window; /* its samples are never early */
     const char *process; /* prof-timeline's group of tracks, which has the --reports switch */
+    const char *unit;    /* if set, this value picks the process in place of the sample's device */
     const struct metric_track *tracks;
     const struct metric_query *summaries, *tables;
 };

@@ -10,8 +10,8 @@
 #define TABBED_MICROS(ns) "printf('%.3f\t', ifnull(" ns ", 0) / 1e3)"
 
 /* A JSON array of names and values in turn, which leaves out those that are absent. */
-#define CCU_ARG(name, value) " || ifnull(',\"" name "\",' || nullif(json_quote(" value "), 'null'), '')"
-#define CCU_ARGS(more) "'[\"Physic Stream Id\",' || json_quote(stream)" CCU_ARG("Task Id", "task") more " || ']'"
+#define JSON_ARG(name, value) " || ifnull(',\"" name "\",' || nullif(json_quote(" value "), 'null'), '')"
+#define CCU_ARGS(more) "'[\"Physic Stream Id\",' || json_quote(stream)" JSON_ARG("Task Id", "task") more " || ']'"
 /* A mission's id must not collide with an id in the TASK table. */
 #define CCU_TABLE(event_name, more_args) \
     TABLES({ \
@@ -22,6 +22,26 @@
                   "  start_ns + duration_ns, " CCU_ARGS(more_args) " FROM samples", \
     })
 #define CCU_SLICE(event_name) .name = (event_name), .slice = true, .thread_name = "Communication"
+
+/* The tasks of DPUs have ids of their own too. A kernel and its comm task share one. */
+#define DPU_TABLE(more_args) \
+    TABLES({ \
+        .name = "DPU_TASK", \
+        .columns = "dpuDeviceId INTEGER, globalTid NUMERIC, startNs NUMERIC, endNs NUMERIC, globalTaskId NUMERIC, " \
+                   "streamId NUMERIC, taskId NUMERIC, opName NUMERIC, args NUMERIC", \
+        .select = "SELECT dpu, thread, start_ns, start_ns + duration_ns, (1 << 60) | (dpu << 48) | (stream << 32) | task," \
+                  "  stream, task, ifnull(name, 'N/A'), '[\"Thread Id\",' || json_quote(thread)" \
+                  JSON_ARG("Physic Stream Id", "stream") JSON_ARG("Task Id", "task") more_args " || ']' FROM samples", \
+    })
+#define DPU_SLICE .name = "{name}", .slice = true, .thread = "{stream}", .thread_name = "Stream {stream}"
+/* The args of a DPU's comm task, before and after its bandwidth. */
+#define DPU_COMM_HEAD(ARG) \
+    ARG("OP Type", "reduce_op") ARG("AI CPU Device Id", "npu") ARG("AI CPU Task Id", "aicpu_task") \
+    ARG("Group Name", "communicator") ARG("Plane Id", "plane") ARG("Notify Id", "notify_id") \
+    ARG("Duration Estimated(us)", "estimate") ARG("Rank Size", "rank_size") ARG("Src Rank", "local_rank") \
+    ARG("Dst Rank", "remote_rank") ARG("Transport Type", "transport") ARG("Size(Byte)", "size")
+#define DPU_COMM_TAIL(ARG) ARG("Data Type", "data_type") ARG("Link Type", "link") ARG("Rdma Type", "rdma_type")
+#define AND_SHOW(name, value) , SHOW(name, value)
 
 const struct metric per_task_metrics[] = {
     {
@@ -155,9 +175,9 @@ const struct metric per_task_metrics[] = {
                        SHOW("Reduce Op Type", "reduce_op"), SHOW("Input Data Type", "input_type"),
                        SHOW("Output Data Type", "output_type"))}),
         CCU_TABLE("LoopGroup",
-                  CCU_ARG("Instruction ID", "instruction") CCU_ARG("Die Id", "die") CCU_ARG("Data Size", "size")
-                  CCU_ARG("Bandwidth (B/s)", "bandwidth") CCU_ARG("Reduce Op Type", "reduce_op")
-                  CCU_ARG("Input Data Type", "input_type") CCU_ARG("Output Data Type", "output_type")),
+                  JSON_ARG("Instruction ID", "instruction") JSON_ARG("Die Id", "die") JSON_ARG("Data Size", "size")
+                  JSON_ARG("Bandwidth (B/s)", "bandwidth") JSON_ARG("Reduce Op Type", "reduce_op")
+                  JSON_ARG("Input Data Type", "input_type") JSON_ARG("Output Data Type", "output_type")),
     },
     {
         .name = "ccu_wait",
@@ -169,10 +189,38 @@ const struct metric per_task_metrics[] = {
                        SHOW("Die Id", "die"), SHOW("Mask", "mask"), SHOW("Maximum Delay Channel", "slowest_channel"),
                        SHOW("Maximum Channel Delay", "channel_delay"))}),
         CCU_TABLE("Wait",
-                  CCU_ARG("Notify Instruction ID", "instruction") CCU_ARG("Notify Rank ID", "rank")
-                  CCU_ARG("Die Id", "die") CCU_ARG("Mask", "mask")
-                  CCU_ARG("Maximum Delay Channel", "slowest_channel")
-                  CCU_ARG("Maximum Channel Delay", "channel_delay")),
+                  JSON_ARG("Notify Instruction ID", "instruction") JSON_ARG("Notify Rank ID", "rank")
+                  JSON_ARG("Die Id", "die") JSON_ARG("Mask", "mask")
+                  JSON_ARG("Maximum Delay Channel", "slowest_channel")
+                  JSON_ARG("Maximum Channel Delay", "channel_delay")),
+    },
+    {
+        .name = "fused_part",
+        VALUES("task", "accelerator", "task_type", "engine", "mission", "die"),
+        .timing = TIMING_WORK,
+        .ignores_window = true,
+        .process = "Fusion Task",
+        TRACKS({.name = "Fusion {engine}", .slice = true, .thread_name = "Fusion Task",
+                SERIES(SHOW("Task Id", "task"), SHOW("Acc Id", "accelerator"), SHOW("Task Type", "task_type"),
+                       SHOW("Fusion Task Type", "engine"), SHOW("Mission Id", "mission"), SHOW("Ccu Die Id", "die"))}),
+    },
+    {
+        .name = "dpu_task",
+        VALUES("dpu", "thread", "stream", "task", "name", "task_type"),
+        .process = "DPU", .unit = "dpu",
+        TRACKS({DPU_SLICE, SERIES(SHOW("Thread Id", "thread"), TASK_SERIES, SHOW("Task Type", "task_type"))}),
+        DPU_TABLE(JSON_ARG("Task Type", "task_type")),
+    },
+    {
+        .name = "dpu_comm_task",
+        VALUES("dpu", "thread", "stream", "task", "name", "reduce_op", "npu", "aicpu_task", "communicator", "plane",
+               "notify_id", "estimate(us)", "rank_size", "local_rank", "remote_rank", "transport", "size(B)",
+               "bandwidth(B/s)", "data_type", "link", "rdma_type"),
+        .process = "DPU", .unit = "dpu",
+        TRACKS({DPU_SLICE,
+                SERIES(SHOW("Thread Id", "thread"), TASK_SERIES DPU_COMM_HEAD(AND_SHOW),
+                       {.name = "Bandwidth(GB/s)", .value = "bandwidth", .scale = 1e-9} DPU_COMM_TAIL(AND_SHOW))}),
+        DPU_TABLE(DPU_COMM_HEAD(JSON_ARG) JSON_ARG("Bandwidth(B/s)", "bandwidth") DPU_COMM_TAIL(JSON_ARG)),
     },
     {0},
 };

@@ -24,6 +24,10 @@ const struct hccl_name hccl_transport_types[] = {
 const struct hccl_name hccl_rdma_types[] = {
     {0, "RDMA_SEND_NOTIFY"}, {1, "RDMA_SEND_PAYLOAD"}, SPECIAL_VALUES,
 };
+
+const struct hccl_name hccl_reduce_ops[] = {
+    {0, "SUM"}, {1, "MUL"}, {2, "MAX"}, {3, "MIN"}, SPECIAL_VALUES,
+};
 /* clang-format on */
 
 const char *hccl_name_of(const struct hccl_name *names, uint32_t number)

@@ -13,7 +13,8 @@ struct hccl_name {
 };
 
 /* Each ends with a NULL name. */
-extern const struct hccl_name hccl_data_types[], hccl_link_types[], hccl_transport_types[], hccl_rdma_types[];
+extern const struct hccl_name hccl_data_types[], hccl_link_types[], hccl_transport_types[], hccl_rdma_types[],
+    hccl_reduce_ops[];
 
 /* NULL for a number without a name. */
 const char *hccl_name_of(const struct hccl_name *names, uint32_t number);

@@ -147,9 +147,12 @@ test_a_compute_turn_is_two_slices_on_its_stream() {
         '[["WaitCompute 5",9,"1767225600250200.000",4,9,70],["Compute 5",9,"1767225600250204.000",9,9,70]]'
 }
 
-test_a_record_of_an_unknown_type_changes_nothing() {
+test_a_record_of_an_unknown_type_is_named_and_changes_nothing() {
     additional_record 6000 14 "$(ticks 900)" "24:8:$(ticks 100 101 103 106 110 115 121 128)" >records
-    decode_records <records
+    cp -R "$SHARED/capture" capture
+    on_device aicpu.data <records
+    decode --strict capture
+    assert_contains stderr 'aicpu.data: not decoded: 1 record of unknown type (first 14)'
     grep '"type":"sample"' dump >with
     decode "$SHARED/capture"
     grep '"type":"sample"' dump >without

@@ -66,7 +66,7 @@ static struct results run_stages(const struct capture_files *files)
     annotations_read(files, logs->annotation_points, &queue);
     operator_memory_read(files, &queue);
     read_tasks(host, logs);
-    samplers_read(samplers);
+    samplers_read(samplers, host, logs);
 
     struct runs *runs =
         join_tasks((struct join_inputs){host, logs, frequencies, samplers_lookups(samplers), &queue});

@@ -11,6 +11,7 @@ enum { DAMAGE_MESSAGES_SHOWN = 6, NO_SEQUENCE = 16 };
 
 struct raw_reader {
     struct slice_reader bytes;
+    bool has_terminators;
     struct layout layout;
     unsigned gaps;
     unsigned next_sequence;
@@ -258,12 +259,21 @@ static char *finish_line(struct raw_reader *reader, size_t length, size_t size)
     return strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? line + 3 : line;
 }
 
+void raw_expect_terminators(struct raw_reader *reader)
+{
+    reader->has_terminators = true;
+}
+
 char *raw_line(struct raw_reader *reader)
 {
     struct slice_reader *bytes = &reader->bytes;
     bool overlong = false;
     for (size_t searched = 0;;) {
         size_t available = slice_reader_fill(bytes, searched + 1);
+        if (reader->has_terminators && available && !searched && *bytes->next == '\0') {
+            bytes->next++;
+            continue;
+        }
         const uint8_t *newline = memchr(bytes->next + searched, '\n', available - searched);
         size_t length = newline ? (size_t)(newline - bytes->next) : available;
         size_t size = length + (newline != NULL);

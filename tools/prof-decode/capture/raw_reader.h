@@ -81,6 +81,8 @@ struct raw_reader *raw_open(struct raw_file *file, const struct layout *layout);
 const uint8_t *raw_record(struct raw_reader *reader);
 /* The next line without its line end, or NULL. The caller may change it; it is valid until the next call. */
 char *raw_line(struct raw_reader *reader);
+/* Says that a NUL follows each line end, which in other text is damage. */
+void raw_expect_terminators(struct raw_reader *reader);
 /* Counts the latest line or record as malformed, for the warning about the file. */
 void raw_reject(struct raw_reader *reader);
 /* Whether damage directly follows the latest record. */

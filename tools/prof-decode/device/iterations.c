@@ -1,7 +1,10 @@
 #include "tools/prof-decode/device/iterations.h"
 #include "common/stream/record_sort.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
+
+#include "tools/prof-decode/capture/raw_reader.h"
 
 enum {
     TAG_MODEL_START = 0,
@@ -41,6 +44,7 @@ struct iterations {
     struct sorter *endings, *spans;
     struct sorter *records;
     struct map current; /* struct span, by device and model */
+    struct map loops;   /* the series of the models that have a loop */
     int64_t last_ns;
 };
 
@@ -53,6 +57,7 @@ struct iterations *iterations_new(void)
                                       sorter_new(sizeof(struct span)),
                                       sorter_new(0),
                                       MAP_OF(struct span),
+                                      {0},
                                       0};
     sorter_retain(iterations->endings);
     return iterations;
@@ -64,6 +69,8 @@ void iteration_mark(struct iterations *iterations, const struct scheduler_mark *
     uint64_t series = (uint64_t)mark->address.device << 32 | (of_step ? (uint32_t)mark->index : mark->model);
     struct sorter *marks = of_step ? iterations->step_marks : iterations->model_marks;
     ((struct mark_item *)sorter_add(marks, series, (uint64_t)mark->time_ns, 0))->mark = *mark;
+    if (mark->tag == TAG_LOOP_END)
+        map_insert(&iterations->loops, series, 0, NULL);
     iterations->last_ns = MAX(iterations->last_ns, mark->time_ns);
 }
 
@@ -95,7 +102,18 @@ static void add_iteration(struct iterations *iterations, const struct iteration 
                       &(struct record){RECORD_ITERATION, .iteration = *iteration});
 }
 
-static void cut_step(struct iterations *iterations, uint64_t series)
+/* The file that gets the warning about a device's lost marks. */
+static struct raw_file *file_of_marks(const struct capture_files *files, uint32_t id)
+{
+    struct directory *device = capture_device(files, id);
+    struct raw_file *file = directory_file(device, "ts_track.data");
+    if (!file)
+        file = directory_file(device, "DATA_PREPROCESS.AICPU_MODEL");
+    return file ? file : directory_file(device, "aicpu.data");
+}
+
+/* Returns false if the step has not exactly two marks. */
+static bool cut_step(struct iterations *iterations, uint64_t series)
 {
     struct scheduler_mark mark = {0};
     int64_t start_ns = 0;
@@ -109,6 +127,29 @@ static void cut_step(struct iterations *iterations, uint64_t series)
                                                       .device = mark.address.device,
                                                       .model = NONE,
                                                       .number = (uint32_t)series});
+    return count == 2;
+}
+
+/* The collection may begin or end inside a step, so only a broken one between two whole ones is a loss. */
+static void cut_steps(struct iterations *iterations, const struct capture_files *files, uint32_t device)
+{
+    uint64_t broken = 0, lost = 0;
+    uint32_t first_broken = 0;
+    bool has_whole = false;
+    for (const struct sort_key *key;
+         (key = sorter_peek(iterations->step_marks)) && key->major >> 32 == device;) {
+        uint64_t series = key->major;
+        if (cut_step(iterations, series)) {
+            has_whole = true;
+            lost = broken;
+        } else if (has_whole && !broken++) {
+            first_broken = (uint32_t)series;
+        }
+    }
+    if (lost)
+        raw_damage(file_of_marks(files, device),
+                   "left out %" PRIu64 " step%s without one start and one end mark (first step %" PRIu32 ")",
+                   lost, plural(lost), first_broken);
 }
 
 /* All-reduces or GetNext calls. An even tag starts one, and the odd tag after it ends it. */
@@ -154,8 +195,15 @@ struct passes {
 
 struct model_state {
     enum { IDLE, STARTED, LOOPING } phase;
-    uint32_t count;
+    uint32_t count; /* of the iterations that have ended or are lost */
     int64_t start_ns;
+
+    /* The index of the marks at a model's start and end counts its executions, and so shows a loss. */
+    bool has_loop, has_index;
+    bool has_ended; /* the execution with that index has had its end mark */
+    uint64_t index;
+    uint32_t lost, first_lost;
+
     struct passes passes;
     struct passes overlapping; /* the next round of a loop may begin before this one has ended */
     struct pairs reduces, get_nexts;
@@ -194,16 +242,59 @@ static void follow_pass(struct model_state *state, const struct scheduler_mark *
         (state->overlapping.forward_ns ? &state->overlapping : &state->passes)->backward_ns = mark->time_ns;
 }
 
+/* With a loop, an execution has any number of iterations, so `count` is then only a least number. */
+static void lose_iterations(struct model_state *state, uint32_t count, bool is_exact)
+{
+    if (count && !state->lost)
+        state->first_lost = state->count + 1;
+    state->lost += count;
+    state->count += is_exact ? count : 0;
+}
+
+/* Takes the index of a start or an end. If it is a new one, all that is missing before that mark is lost. */
+static void follow_index(struct model_state *state, const struct scheduler_mark *mark)
+{
+    enum { STEP_LIMIT = 1 << 24 }; /* a longer step is no count of executions */
+    bool is_end = mark->tag == TAG_MODEL_END;
+    if (state->has_index && mark->index != state->index) {
+        uint64_t step = mark->index - state->index;
+        uint32_t lost = (state->phase == STARTED) + (step < STEP_LIMIT ? (uint32_t)step - 1 : 0);
+        /* The rounds of a loop have marks of their own, and are followed without the model's. */
+        if (state->phase != LOOPING || !is_end) {
+            lose_iterations(state, lost + is_end, !state->has_loop);
+            clear_pairs(&state->get_nexts, !lost);
+            state->phase = IDLE;
+        }
+    }
+    state->has_index |= !is_end;
+    state->has_ended = is_end;
+    state->index = mark->index;
+}
+
+static void end_round(struct iterations *iterations, struct model_state *state,
+                      const struct scheduler_mark *mark)
+{
+    if (state->has_ended) { /* the next execution's start is lost, and with it that of this round */
+        lose_iterations(state, 1, true);
+        clear_pairs(&state->get_nexts, true);
+    } else {
+        close_iteration(iterations, state, mark);
+    }
+    open_iteration(state, mark->time_ns, state->overlapping);
+    state->phase = LOOPING;
+    state->has_ended = false;
+}
+
 static void follow_mark(struct iterations *iterations, struct model_state *state,
                         const struct scheduler_mark *mark)
 {
+    if (mark->tag == TAG_MODEL_START || mark->tag == TAG_MODEL_END)
+        follow_index(state, mark);
     if (mark->tag == TAG_MODEL_START && state->phase != STARTED) {
         open_iteration(state, mark->time_ns, (struct passes){0});
         state->phase = STARTED;
     } else if (mark->tag == TAG_LOOP_END && state->phase != IDLE) {
-        close_iteration(iterations, state, mark);
-        open_iteration(state, mark->time_ns, state->overlapping);
-        state->phase = LOOPING;
+        end_round(iterations, state, mark);
     } else if (mark->tag == TAG_MODEL_END && state->phase == STARTED) {
         if (state->overlapping.backward_ns)
             state->passes = state->overlapping;
@@ -218,11 +309,17 @@ static void follow_mark(struct iterations *iterations, struct model_state *state
     }
 }
 
-static void cut_model(struct iterations *iterations, uint64_t series)
+static void cut_model(struct iterations *iterations, const struct capture_files *files, uint64_t series)
 {
-    struct model_state state = {0};
+    struct model_state state = {.has_loop = map_find(&iterations->loops, series, 0) != NULL};
     for (struct scheduler_mark mark = {0}; take_mark(iterations->model_marks, series, &mark);)
         follow_mark(iterations, &state, &mark);
+    if (state.lost)
+        raw_damage(file_of_marks(files, (uint32_t)(series >> 32)),
+                   "left out %s%" PRIu32 " iteration%s of model %" PRIu32
+                   " whose marks are lost (first iteration %" PRIu32 ")",
+                   state.has_loop ? "at least " : "", state.lost, plural(state.lost), (uint32_t)series,
+                   state.first_lost);
     free(state.reduces.times.items);
     free(state.reduces.names.items);
     free(state.get_nexts.times.items);
@@ -273,12 +370,12 @@ static void find_earlier_ends(struct iterations *iterations, enum sweep sweep)
     iterations->records = resorted;
 }
 
-int64_t iterations_build(struct iterations *iterations)
+int64_t iterations_build(struct iterations *iterations, const struct capture_files *files)
 {
     for (const struct sort_key *key; (key = sorter_peek(iterations->model_marks));)
-        cut_model(iterations, key->major);
+        cut_model(iterations, files, key->major);
     for (const struct sort_key *key; (key = sorter_peek(iterations->step_marks));)
-        cut_step(iterations, key->major);
+        cut_steps(iterations, files, (uint32_t)(key->major >> 32));
     find_earlier_ends(iterations, BEFORE_START);
     find_earlier_ends(iterations, BEFORE_FORWARD);
     return iterations->last_ns;
@@ -322,5 +419,6 @@ void iterations_free(struct iterations *iterations)
     sorter_free(iterations->spans);
     sorter_free(iterations->records);
     map_free(&iterations->current);
+    map_free(&iterations->loops);
     free(iterations);
 }

@@ -14,8 +14,8 @@ struct scheduler_mark {
 
 struct iterations *iterations_new(void);
 void iteration_mark(struct iterations *iterations, const struct scheduler_mark *mark);
-/* Call it after the last mark. Returns the time of the latest mark, or 0. */
-int64_t iterations_build(struct iterations *iterations);
+/* Call it after the last mark. It reports lost marks as damage. Returns the time of the latest mark, or 0. */
+int64_t iterations_build(struct iterations *iterations, const struct capture_files *files);
 void iterations_write(struct iterations *iterations, struct stream_writer *writer);
 /* Sets the iteration and the step in which device work starts. Call it in order of time. */
 void iterations_place(struct iterations *iterations, const struct timed *work, struct origin *origin);

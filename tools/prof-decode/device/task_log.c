@@ -15,6 +15,7 @@ struct device_logs *device_logs_new(const struct capture_files *files)
                                  .annotation_points = sorter_new(0),
                                  .events = sorter_new(sizeof(struct task_event)),
                                  .counter_records = sorter_new(0),
+                                 .fused_parts = sorter_new(sizeof(struct fused_event)),
                                  .devices = xcalloc(files->devices.count, sizeof *logs->devices),
                                  .last_starts = MAP_OF(struct last_start)};
     flips_init(&logs->flips);
@@ -83,6 +84,7 @@ void device_logs_free(struct device_logs *logs)
     iterations_free(logs->iterations);
     sorter_free(logs->annotation_points);
     sorter_free(logs->events);
+    sorter_free(logs->fused_parts);
     sorter_free(logs->counter_records);
     flips_free(&logs->flips);
     map_free(&logs->last_starts);

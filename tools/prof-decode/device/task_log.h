@@ -45,6 +45,15 @@ struct counter_record {
     uint64_t values[];
 };
 
+/* The start or end of a part of a fused task. The keys are the address, with the part's word for a stream,
+ * and the time. */
+struct fused_event {
+    struct sort_key key;
+    uint16_t accelerator, gaps;
+    uint8_t type; /* of the queue entry */
+    bool is_end;
+};
+
 /* What is known of one device's logs as a whole. */
 struct device_summary {
     struct raw_file *log, *counter_file; /* NULL if there is none */
@@ -57,6 +66,7 @@ struct device_logs {
     struct iterations *iterations;
     struct sorter *annotation_points; /* see device/ts_track.h */
     struct sorter *events, *counter_records;
+    struct sorter *fused_parts; /* struct fused_event */
     struct flips flips;
     struct device_summary *devices; /* parallel to files->devices */
     struct map last_starts;

@@ -3,10 +3,17 @@
 
 #include "tools/prof-decode/device/stars_log.h"
 
-enum { TASK_START = 0x00, TASK_END = 0x01, BLOCK_COUNTERS = 0x29, TASK_COUNTERS = 0x2A };
+enum {
+    TASK_START = 0x00,
+    TASK_END = 0x01,
+    PART_START = 0x16,
+    PART_END = 0x17,
+    BLOCK_COUNTERS = 0x29,
+    TASK_COUNTERS = 0x2A
+};
 enum { MAIN_CORE = 1, MIXED = 2, OVERFLOWED = 4, COUNTER_COUNT = 10 };
 
-enum { TASK_AT = 4, LOG_TICK_AT = 8 };
+enum { TASK_AT = 4, LOG_TICK_AT = 8, PART_WORD_AT = 16, PART_ACCELERATOR_AT = 18 };
 static const struct layout log_layout = STARS_LAYOUT(32);
 
 /* A counter record has its task id at TASK_AT too. */
@@ -21,6 +28,22 @@ enum {
 };
 static const struct layout counter_layout = STARS_LAYOUT(128);
 
+/* A task's parts may overlap. The word of a part, which holds its engine and its mission, tells them apart.
+ */
+static void add_part_event(struct device_logs *logs, const struct directory *device, const uint8_t *record,
+                           unsigned gaps)
+{
+    enum { PART_WORD_MASK = 0x1FF };
+    uint64_t word = u16_at(record, PART_WORD_AT) & PART_WORD_MASK;
+    int64_t time_ns = tick_time(device, u64_at(record, LOG_TICK_AT));
+    struct sort_key key = {(uint64_t)device->device << 48 | word << 32 | u32_at(record, TASK_AT),
+                           (uint64_t)time_ns};
+    *(struct fused_event *)sorter_add(logs->fused_parts, key.major, key.minor, 0) =
+        (struct fused_event){key, u16_at(record, PART_ACCELERATOR_AT), (uint16_t)gaps,
+                             stars_queue_type(record), stars_function(record) == PART_END};
+    logs->last_ns = MAX(logs->last_ns, time_ns);
+}
+
 static void read_log(struct device_logs *logs, struct directory *device)
 {
     struct raw_reader *reader = open_task_log(logs, device, "stars_soc.data", &log_layout);
@@ -34,6 +57,8 @@ static void read_log(struct device_logs *logs, struct directory *device)
                                                .context = NONE,
                                                .type = stars_queue_type(record),
                                                .gaps = (uint16_t)raw_gaps(reader)});
+        else if (function == PART_START || function == PART_END)
+            add_part_event(logs, device, record, raw_gaps(reader));
     }
     raw_close(reader);
 }

@@ -1,5 +1,6 @@
 /* What the AI CPUs report about their operators, their data queues and the turns of fused collectives. */
 #include "tools/prof-decode/samplers/aicpu.h"
+#include "tools/prof-decode/device/devices.h"
 #include "tools/prof-decode/samplers/internal.h"
 
 enum {
@@ -23,14 +24,6 @@ static uint64_t between(const uint8_t *record, size_t start_offset, size_t end_o
     return increase(u64_at(record, start_offset), u64_at(record, end_offset));
 }
 
-/* The ids are a u16 stream and a u16 task. */
-static struct task_address address_at(const struct samplers *samplers, const struct directory *device,
-                                      const uint8_t *record, size_t offset)
-{
-    return unscramble_ids(samplers->files, device->device, u16_at(record, offset),
-                          u16_at(record, offset + sizeof(uint16_t)));
-}
-
 struct operator_run {
     const struct directory *device;
     struct task_address address;
@@ -48,32 +41,33 @@ static void put_operator(void *context, const struct task *task, const void *pay
              real((double)run->total_ticks / run->device->tick_mhz));
 }
 
-/* An operator record tells of one run of a kernel on an AI CPU. */
+/* An operator record tells of one run of a kernel on an AI CPU. The later offsets count from its times. */
+enum { OPERATOR_IDS_AT = 24, OPERATOR_TIMES_AT = 32 };
 enum {
-    OPERATOR_IDS_AT = 24,
-    OPERATOR_START_TICK_AT = 40,
-    OPERATOR_COMPUTE_US_AT = 48,
-    OPERATOR_COPY_START_US_AT = 56,
-    OPERATOR_COPY_END_US_AT = 64,
-    OPERATOR_END_TICK_AT = 80,
-    OPERATOR_SUBMITTED_TICK_AT = 96,
-    OPERATOR_FINISHED_TICK_AT = 120,
-    OPERATOR_DISPATCH_US_AT = 132
+    OPERATOR_START_TICK_AT = 8,
+    OPERATOR_COMPUTE_US_AT = 16,
+    OPERATOR_COPY_START_US_AT = 24,
+    OPERATOR_COPY_END_US_AT = 32,
+    OPERATOR_END_TICK_AT = 48,
+    OPERATOR_SUBMITTED_TICK_AT = 64,
+    OPERATOR_FINISHED_TICK_AT = 88,
+    OPERATOR_DISPATCH_US_AT = 100
 };
 
-static void read_operator(struct samplers *samplers, const struct directory *device, const uint8_t *record)
+void sample_aicpu_operator(struct samplers *samplers, const struct directory *device,
+                           struct task_address address, const uint8_t *times)
 {
-    if (!u64_at(record, OPERATOR_START_TICK_AT) || !u64_at(record, OPERATOR_END_TICK_AT))
+    if (!u64_at(times, OPERATOR_START_TICK_AT) || !u64_at(times, OPERATOR_END_TICK_AT))
         return;
     struct operator_run run = {
         .device = device,
-        .address = address_at(samplers, device, record, OPERATOR_IDS_AT),
-        .start_ns = time_at(device, record, OPERATOR_START_TICK_AT),
-        .end_ns = time_at(device, record, OPERATOR_END_TICK_AT),
-        .compute_us = between(record, OPERATOR_COMPUTE_US_AT, OPERATOR_COPY_START_US_AT),
-        .copy_us = between(record, OPERATOR_COPY_START_US_AT, OPERATOR_COPY_END_US_AT),
-        .dispatch_us = u32_at(record, OPERATOR_DISPATCH_US_AT),
-        .total_ticks = between(record, OPERATOR_SUBMITTED_TICK_AT, OPERATOR_FINISHED_TICK_AT),
+        .address = address,
+        .start_ns = time_at(device, times, OPERATOR_START_TICK_AT),
+        .end_ns = time_at(device, times, OPERATOR_END_TICK_AT),
+        .compute_us = between(times, OPERATOR_COMPUTE_US_AT, OPERATOR_COPY_START_US_AT),
+        .copy_us = between(times, OPERATOR_COPY_START_US_AT, OPERATOR_COPY_END_US_AT),
+        .dispatch_us = u32_at(times, OPERATOR_DISPATCH_US_AT),
+        .total_ticks = between(times, OPERATOR_SUBMITTED_TICK_AT, OPERATOR_FINISHED_TICK_AT),
     };
     struct task_lookup **operators = &samplers->aicpu_operators;
     if (!*operators)
@@ -81,22 +75,26 @@ static void read_operator(struct samplers *samplers, const struct directory *dev
     task_lookup_add(*operators, run.address, run.end_ns, &run);
 }
 
-/* A queue record tells of an action on a queue of input data. Its texts may fill their fields. */
-enum {
-    QUEUE_ACTION_AT = 24,
-    QUEUE_SOURCE_AT = 40,
-    QUEUE_LENGTH_AT = 112,
-    QUEUE_ACTION_SIZE = 16,
-    QUEUE_SOURCE_SIZE = 64
-};
+/* With wide ids the writer is not known to fill both fields with one id, so they are taken as they stand. */
+static struct task_address operator_address(const struct capture_files *files, const struct directory *device,
+                                            const uint8_t *record)
+{
+    return aicpu_address(files, device->device, u16_at(record, OPERATOR_IDS_AT),
+                         u16_at(record, OPERATOR_IDS_AT + sizeof(uint16_t)));
+}
 
-static void read_queue_event(struct samplers *samplers, const struct directory *device, const uint8_t *record)
+/* A queue record tells of an action on a queue of input data. Its texts may fill their fields. */
+enum { QUEUE_EVENT_AT = 24 };
+enum { QUEUE_ACTION_SIZE = 16, QUEUE_SOURCE_AT = 16, QUEUE_SOURCE_SIZE = 64, QUEUE_LENGTH_AT = 88 };
+
+void sample_queue_event(struct samplers *samplers, const struct directory *device, int64_t time_ns,
+                        const uint8_t *event)
 {
     char action[QUEUE_ACTION_SIZE + 1] = "", source[QUEUE_SOURCE_SIZE + 1] = "";
-    memcpy(action, record + QUEUE_ACTION_AT, sizeof action - 1);
-    memcpy(source, record + QUEUE_SOURCE_AT, sizeof source - 1);
-    PUT_SPAN(samplers, device, "dp", time_at(device, record, AICPU_TICK_AT), 0, string(action),
-             string(source), natural(u64_at(record, QUEUE_LENGTH_AT)));
+    memcpy(action, event, sizeof action - 1);
+    memcpy(source, event + QUEUE_SOURCE_AT, sizeof source - 1);
+    PUT_SPAN(samplers, device, "dp", time_ns, 0, string(action), string(source),
+             natural(u64_at(event, QUEUE_LENGTH_AT)));
 }
 
 /* A wait record tells how long the GetNext operator waited for input data. */
@@ -152,7 +150,7 @@ static void read_turn(struct samplers *samplers, const struct directory *device,
     size_t at = TURN_TICKS_AT;
     for (size_t i = 0; i == 0 || phases[i - 1]; i++, at += sizeof(uint64_t))
         turn.times_ns[i] = u64_at(record, at) ? time_at(device, record, at) : 0;
-    turn.address = address_at(samplers, device, record, at + TURN_IDS_AT);
+    turn.address = aicpu_pair_address(samplers->files, device->device, record + at + TURN_IDS_AT);
     turn.number = record[at + TURN_NUMBER_AT];
 
     struct task_lookup **turns = &samplers->turns;
@@ -165,10 +163,11 @@ void sample_aicpu_record(struct samplers *samplers, struct directory *device, co
 {
     switch (u32_at(record, AICPU_TYPE_AT)) {
     case AICPU_OPERATOR:
-        read_operator(samplers, device, record);
+        sample_aicpu_operator(samplers, device, operator_address(samplers->files, device, record),
+                              record + OPERATOR_TIMES_AT);
         break;
     case AICPU_QUEUE:
-        read_queue_event(samplers, device, record);
+        sample_queue_event(samplers, device, time_at(device, record, AICPU_TICK_AT), record + QUEUE_EVENT_AT);
         break;
     case AICPU_QUEUE_WAIT:
         read_queue_wait(samplers, device, record);

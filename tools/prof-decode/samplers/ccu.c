@@ -254,21 +254,8 @@ const struct sampler ccu_samplers[] = {
 };
 /* clang-format on */
 
-static struct value present_if(bool condition, struct value value)
-{
-    return condition ? value : ABSENT;
-}
-
-/* A number without a name is spelled in decimal. */
-static struct value enum_name(struct samplers *samplers, const struct hccl_name *names, uint8_t number)
-{
-    const char *name = hccl_name_of(names, number);
-    return string(name ? name : text_format(&samplers->scratch, "%u", number)->bytes);
-}
-
 static void put_loop(struct samplers *samplers, const struct mission *loop, const struct description *about)
 {
-    static const struct hccl_name reductions[] = {{0, "SUM"}, {1, "MUL"}, {2, "MAX"}, {3, "MIN"}, {0, NULL}};
     int64_t start_ns = tick_time(loop->device, loop->start_tick),
             end_ns = tick_time(loop->device, loop->end_tick);
     bool reduces = about->known && about->reduction != NO_REDUCTION;
@@ -277,7 +264,7 @@ static void put_loop(struct samplers *samplers, const struct mission *loop, cons
              present_if(about->known, natural(about->die)), present_if(about->known, natural(about->bytes)),
              present_if(about->known && end_ns > start_ns,
                         real(per_second((double)about->bytes, end_ns - start_ns))),
-             present_if(reduces, enum_name(samplers, reductions, about->reduction)),
+             present_if(reduces, enum_name(samplers, hccl_reduce_ops, about->reduction)),
              present_if(reduces, enum_name(samplers, hccl_data_types, about->input_type)),
              present_if(reduces, enum_name(samplers, hccl_data_types, about->output_type)));
 }

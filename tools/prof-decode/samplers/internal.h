@@ -53,7 +53,7 @@ struct sampler {
 /* Each table ends with a row whose file is NULL. */
 extern const struct sampler memory_samplers[], soc_samplers[], link_samplers[], core_samplers[],
     task_counter_samplers[], host_samplers[], system_call_samplers[], proc_samplers[], processor_samplers[],
-    model_samplers[], ccu_samplers[];
+    model_samplers[], ccu_samplers[], old_aicpu_samplers[];
 
 /* Runs each sampler on the files that it applies to. */
 void run_samplers(struct samplers *samplers, const struct sampler *family);

@@ -87,7 +87,19 @@ static void decode_netdev(struct sampling *sampling)
     }
 }
 
+/* A record of ub.data has one port's rates. The port's totals follow them, and are in no output. */
+enum { UB_PORT_AT = 4, UB_TIME_AT = 8, UB_RECEIVED_AT = 16, UB_SENT_AT = 24, UB_SIZE = 128 };
+
+static void decode_ub(struct sampling *sampling)
+{
+    int64_t time_ns;
+    for (const uint8_t *record; (record = timed_record(sampling, UB_TIME_AT, &time_ns));)
+        PUT_SAMPLE(sampling, "ub", time_ns, natural(u16_at(record, UB_PORT_AT)),
+                   natural(u64_at(record, UB_RECEIVED_AT)), natural(u64_at(record, UB_SENT_AT)));
+}
+
 const struct sampler link_samplers[] = {
+    {.file = "ub.data", .record_size = UB_SIZE, .clock = CLOCK_SINCE_SYNC, .decode = decode_ub},
     {.file = "pcie.data", .record_size = PCIE_SIZE, .clock = CLOCK_DEVICE, .decode = decode_pcie},
     {.file = "hccs.data", .clock = CLOCK_DEVICE, .decode = decode_hccs},
     {.file = "nic.data", .clock = CLOCK_DEVICE, .decode = decode_port, .detail = "nic"},

@@ -4,6 +4,8 @@
 
 #include "common/metrics/metrics.h"
 #include "tools/prof-decode/samplers/ccu.h"
+#include "tools/prof-decode/samplers/dpu.h"
+#include "tools/prof-decode/samplers/fused_parts.h"
 #include "tools/prof-decode/samplers/internal.h"
 #include "tools/prof-decode/samplers/task_counters.h"
 
@@ -68,6 +70,7 @@ void run_samplers(struct samplers *samplers, const struct sampler *family)
 struct metric_names {
     struct text *metric, **values;
     size_t value_count;
+    bool ignores_window;
 };
 
 struct samplers *samplers_new(const struct capture_files *files, const struct graphs *graphs,
@@ -88,14 +91,16 @@ struct task_lookups *samplers_lookups(struct samplers *samplers)
     return &samplers->lookups;
 }
 
-void samplers_read(struct samplers *samplers)
+void samplers_read(struct samplers *samplers, struct host_reports *host, struct device_logs *logs)
 {
     static const struct sampler *const families[] = {
         memory_samplers,       soc_samplers,   link_samplers,        core_samplers,
         task_counter_samplers, host_samplers,  system_call_samplers, proc_samplers,
-        processor_samplers,    model_samplers, ccu_samplers};
+        processor_samplers,    model_samplers, ccu_samplers,         old_aicpu_samplers};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         run_samplers(samplers, families[i]);
+    sample_dpu_tasks(samplers, host->dpu_kernels);
+    sample_fused_parts(samplers, logs->fused_parts);
 }
 
 void samplers_finish(struct samplers *samplers)
@@ -116,6 +121,7 @@ static const struct metric_names *names_of(struct samplers *samplers, const char
     assert(metric);
     while (metric->values[names->value_count])
         names->value_count++;
+    names->ignores_window = metric->ignores_window;
     names->metric = text_intern_string(samplers->files->texts, name);
     names->values = arena_alloc(&samplers->files->texts->arena, names->value_count * sizeof(struct text *));
     for (size_t i = 0; i < names->value_count; i++)
@@ -151,11 +157,17 @@ void put_values(struct samplers *samplers, const struct directory *directory, co
     record.sample.start_ns = start_ns;
     record.sample.duration_ns = MAX(end_ns - start_ns, 0);
     record.sample.device = directory->device;
-    record.sample.early = start_ns < directory->start_ns;
+    record.sample.early = start_ns < directory->start_ns && !names->ignores_window;
     record.sample.metric = names->metric;
     record.sample.values = (struct cells){cells, cell_count};
     record_queue_add(samplers->queue, &record);
     arena_clear(&samplers->scratch);
+}
+
+struct value enum_name(struct samplers *samplers, const struct hccl_name *names, uint8_t number)
+{
+    const char *name = hccl_name_of(names, number);
+    return string(name ? name : text_format(&samplers->scratch, "%u", number)->bytes);
 }
 
 bool accept_time(const struct sampling *sampling, int64_t time_ns)

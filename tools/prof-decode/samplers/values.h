@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "common/stream/hccl_names.h"
 #include "tools/prof-decode/samplers/samplers.h"
 
 enum { SAMPLE_VALUE_LIMIT = 64 };
@@ -41,6 +42,14 @@ static inline struct value string(const char *bytes)
 {
     return bytes ? (struct value){.kind = VALUE_STRING, .string = bytes} : ABSENT;
 }
+
+static inline struct value present_if(bool condition, struct value value)
+{
+    return condition ? value : ABSENT;
+}
+
+/* A number without a name is spelled in decimal. The value lasts until the next sample is made. */
+struct value enum_name(struct samplers *samplers, const struct hccl_name *names, uint8_t number);
 
 /* `metric` must outlive the samplers, as a literal does. An end before the start gives a duration of 0. */
 void put_values(struct samplers *samplers, const struct directory *directory, const char *metric,

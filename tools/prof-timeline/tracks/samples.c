@@ -5,7 +5,7 @@
 
 #include "common/metrics/metrics.h"
 
-enum { ARGUMENT_LIMIT = 16, TEMPLATE_NAME_LIMIT = 32, MOMENT_MEMORY_LIMIT = 1 << 20 };
+enum { ARGUMENT_LIMIT = 20, TEMPLATE_NAME_LIMIT = 32, MOMENT_MEMORY_LIMIT = 1 << 20 };
 
 struct argument {
     const char *key;
@@ -62,15 +62,27 @@ static void append_value(struct samples *samples, const struct cell *cell)
         append(samples, digits, (size_t)(put_real(digits, cell->real) - digits));
 }
 
+/* Appends the zeros that fill a number up to so many digits. */
+static void append_zeros(struct samples *samples, double number, int digits)
+{
+    for (int limit = 10; --digits > 0; limit *= 10)
+        if (number < limit)
+            append(samples, "0", 1);
+}
+
 /* `name` is what stands between a template's braces. */
 static void append_placeholder(struct samples *samples, const struct sample *sample, const char *name,
                                size_t length)
 {
     char lower[TEMPLATE_NAME_LIMIT] = "";
-    memcpy(lower, name, MIN(length, sizeof lower - 1));
+    size_t name_length = strcspn(name, ":}");
+    memcpy(lower, name, MIN(name_length, sizeof lower - 1));
     lower[0] = (char)tolower((unsigned char)name[0]);
     size_t start = samples->buffer.count;
-    append_value(samples, sample_value(sample, lower));
+    const struct cell *cell = sample_value(sample, lower);
+    if (cell && name_length < length)
+        append_zeros(samples, cell_number(cell), name[name_length + 1] - '0');
+    append_value(samples, cell);
     if (lower[0] != name[0] && samples->buffer.count > start)
         samples->buffer.items[start] = (char)toupper((unsigned char)samples->buffer.items[start]);
 }
@@ -210,11 +222,19 @@ static void add_to_track(struct samples *samples, const struct metric_track *tra
     draw_point(&point, sample->start_ns, sample->duration_ns);
 }
 
+static uint32_t unit_of(const struct metric *metric, const struct sample *sample)
+{
+    const struct cell *cell = metric->unit ? sample_value(sample, metric->unit) : NULL;
+    int64_t unit;
+    return cell && cell_is_whole(cell, &unit) ? (uint32_t)unit : sample->device;
+}
+
 void samples_add(struct samples *samples, const struct sample *sample)
 {
     const struct metric *metric = sample->early ? NULL : metric_find(sample->metric->bytes);
-    struct process *process =
-        metric && metric->process ? trace_process(samples->trace, metric->process, sample->device) : NULL;
+    struct process *process = metric && metric->process
+                                  ? trace_process(samples->trace, metric->process, unit_of(metric, sample))
+                                  : NULL;
     if (!process)
         return;
     if (sample->start_ns != samples->time_ns || sample->device != samples->device ||
