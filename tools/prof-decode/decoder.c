@@ -49,7 +49,7 @@ static void read_tasks(struct host_reports *host, struct device_logs *logs)
     worker_add(worker, read_task_logs, logs);
     struct sorter *details = call_details_read(host);
     worker_await(worker, 1);
-    launches_build(host, details, &logs->flips);
+    launches_build(host, details);
     worker_free(worker);
 }
 

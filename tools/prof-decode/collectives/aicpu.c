@@ -3,20 +3,16 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/capture/dictionary.h"
+#include "tools/prof-decode/device/devices.h"
+#include "tools/prof-decode/host/batches.h"
 
 enum { AICPU_OPERATOR = 10, AICPU_WRAP = 11, AICPU_BOUND = 12, AICPU_TASKS = 13 };
 
 enum { OPERATOR_RANK_COUNT_AT = 50, OPERATOR_STREAM_AT = 54, OPERATOR_TASK_AT = 56 };
-enum { WRAP_STREAM_AT = 24, WRAP_TASK_AT = 26 };
+enum { WRAP_IDS_AT = 24, WRAP_NUMBER_AT = 28 };
 
 /* An AICPU_BOUND record names the first or the last task that a kernel issued. */
-enum {
-    BOUND_KERNEL_STREAM_AT = 24,
-    BOUND_KERNEL_TASK_AT = 26,
-    BOUND_STREAM_AT = 28,
-    BOUND_TASK_AT = 30,
-    BOUND_IS_LAST_AT = 32
-};
+enum { BOUND_KERNEL_IDS_AT = 24, BOUND_IDS_AT = 28, BOUND_IS_LAST_AT = 32 };
 
 /* The body of an AICPU_TASKS record is an array of these entries. An unused one has no group. */
 enum {
@@ -41,15 +37,18 @@ enum {
 #define OWN_IDENTITY (UINT64_C(1) << 62)
 
 struct wraps {
-    uint32_t count;
+    uint16_t count;  /* from the first that was reported */
+    uint16_t number; /* of the latest, as the AI CPU counts them */
     int64_t latest_ns;
 };
 
 struct kfc *kfc_new(struct host_reports *host)
 {
     struct kfc *kfc = xmalloc(sizeof *kfc);
-    *kfc = (struct kfc){
-        .host = host, .wraps = MAP_OF(struct wraps), .events = sorter_new(sizeof(struct kfc_event))};
+    *kfc = (struct kfc){.host = host,
+                        .wraps = MAP_OF(struct wraps),
+                        .events = sorter_new(sizeof(struct kfc_event)),
+                        .unplaced = sorter_new(sizeof(struct kfc_event))};
     return kfc;
 }
 
@@ -60,12 +59,18 @@ static struct task_address address_at(const struct kfc *kfc, const struct direct
                          u32_at(record, task_offset));
 }
 
+/* With wide ids a record names a kernel by its id alone, so it waits for the join to tell the stream. */
 static struct kfc_event *add_event(struct kfc *kfc, struct task_address kernel, int64_t time_ns,
                                    enum kfc_event_kind kind)
 {
-    struct sort_key key = {engine_key(kernel.device, kernel.stream), (uint64_t)time_ns};
-    struct kfc_event *event = sorter_add(kfc->events, key.major, key.minor, 0);
-    *event = (struct kfc_event){.key = key, .kind = kind};
+    bool waits = has_wide_ids(kfc->host->files);
+    struct sort_key key = {waits ? address_key(kfc->host->files, kernel)
+                                 : engine_key(kernel.device, kernel.stream),
+                           (uint64_t)time_ns};
+    struct kfc_event *event = sorter_add(waits ? kfc->unplaced : kfc->events, key.major, key.minor, 0);
+    *event = (struct kfc_event){.key = key, .kind = kind, .kernel_stream = kernel.stream};
+    if (kind == KFC_OPERATOR && !waits)
+        map_insert(&kfc->described, key.major, 0, NULL);
     return event;
 }
 
@@ -75,10 +80,11 @@ static void add_comm_task(struct kfc *kfc, const struct directory *device, const
     struct task_address address = address_at(kfc, device, entry, TASK_STREAM_AT, TASK_ID_AT);
     int64_t issue_ns = tick_time(device, u64_at(entry, TASK_TICK_AT));
     const struct wraps *wraps = map_find(&kfc->wraps, address.device, address.stream);
+    uint16_t count = (uint16_t)(wraps ? wraps->count - (issue_ns < wraps->latest_ns) : 0);
     struct launch_item launch = {
         .key = {address_key(kfc->host->files, address), (uint64_t)issue_ns},
         .model = NONE,
-        .batch = wraps ? wraps->count - (issue_ns < wraps->latest_ns) : 0,
+        .batch = issued_batch(kfc->host->batches, address, count, issue_ns),
         .context = NONE,
         .stream = (uint16_t)address.stream,
         .is_comm_task = true,
@@ -103,26 +109,33 @@ static void add_operator(struct kfc *kfc, const struct directory *device, const 
     struct collective_info info = parse_collective_info(kfc->host->files, record);
     add_event(kfc, kernel, time_ns, KFC_OPERATOR)->collective =
         (struct collective){.info = info, .rank_count = u32_at(record, OPERATOR_RANK_COUNT_AT)};
-    map_insert(&kfc->described, engine_key(kernel.device, kernel.stream), 0, NULL);
+}
+
+static void follow_wrap(struct kfc *kfc, const struct directory *device, const uint8_t *record,
+                        int64_t time_ns)
+{
+    struct task_address address = aicpu_pair_address(kfc->host->files, device->device, record + WRAP_IDS_AT);
+    struct wraps *wraps = map_insert(&kfc->wraps, address.device, address.stream, NULL);
+    uint16_t number = u16_at(record, WRAP_NUMBER_AT);
+    int step = wraps->count ? MAX(number - wraps->number, 1) : 1;
+    *wraps = (struct wraps){(uint16_t)(wraps->count + step), number, time_ns};
 }
 
 bool kfc_take_record(struct kfc *kfc, const struct directory *device, const uint8_t *record)
 {
     int64_t time_ns = tick_time(device, u64_at(record, HOST_HEAD_TIME_AT));
-    struct wraps *wraps;
+    const struct capture_files *files = kfc->host->files;
     switch (u32_at(record, HOST_HEAD_TYPE_AT)) {
     case AICPU_OPERATOR:
         add_operator(kfc, device, record, time_ns);
         return true;
     case AICPU_WRAP:
-        wraps = map_insert(&kfc->wraps, device->device,
-                           address_at(kfc, device, record, WRAP_STREAM_AT, WRAP_TASK_AT).stream, NULL);
-        *wraps = (struct wraps){wraps->count + task_ids_wrap(kfc->host->files), time_ns};
+        follow_wrap(kfc, device, record, time_ns);
         return true;
     case AICPU_BOUND:
-        add_event(kfc, address_at(kfc, device, record, BOUND_KERNEL_STREAM_AT, BOUND_KERNEL_TASK_AT), time_ns,
+        add_event(kfc, aicpu_pair_address(files, device->device, record + BOUND_KERNEL_IDS_AT), time_ns,
                   u16_at(record, BOUND_IS_LAST_AT) ? KFC_LAST_TASK : KFC_FIRST_TASK)
-            ->task = address_at(kfc, device, record, BOUND_STREAM_AT, BOUND_TASK_AT);
+            ->task = aicpu_pair_address(files, device->device, record + BOUND_IDS_AT);
         return true;
     case AICPU_TASKS:
         for (const uint8_t *entry = record + HOST_HEAD_SIZE; entry < record + additional_layout.size;
@@ -141,7 +154,7 @@ void kfc_kernel_ran(struct kfc *kfc, const struct run_item *item, uint64_t numbe
     const struct engine *engine = engine_on_stream(kfc->host->engines, launch->stream);
     if (!engine || text_is(launch->op.name, "hcomAicpuInit"))
         return;
-    struct task_address address = {run_device(item), launch->stream, 0};
+    struct task_address address = {run_device(item), launch->stream, key_address(launch->key.major).task};
     struct kfc_event *event = add_event(kfc, address, item->run.start_ns, KFC_KERNEL);
     event->enclosing = launch->extent == EXTENT_COMMON ? 0 : launch->collective;
     event->number = number;
@@ -163,10 +176,29 @@ void kfc_kernel_ran(struct kfc *kfc, const struct run_item *item, uint64_t numbe
     event->collective.info.group = engine->group;
 }
 
+void kfc_place_reports(struct kfc *kfc)
+{
+    uint64_t kernel = UINT64_MAX, engine = 0;
+    for (const struct kfc_event *next; (next = sorter_peek(kfc->unplaced)); sorter_drop(kfc->unplaced)) {
+        struct kfc_event event = *next;
+        if (event.kind == KFC_KERNEL) {
+            kernel = event.key.major;
+            engine = engine_key(key_address(kernel).device, event.kernel_stream);
+        }
+        if (event.key.major != kernel)
+            continue;
+        if (event.kind == KFC_OPERATOR)
+            map_insert(&kfc->described, engine, 0, NULL);
+        event.key.major = engine;
+        *(struct kfc_event *)sorter_add(kfc->events, event.key.major, event.key.minor, 0) = event;
+    }
+}
+
 void kfc_free(struct kfc *kfc)
 {
     map_free(&kfc->wraps);
     map_free(&kfc->described);
     sorter_free(kfc->events);
+    sorter_free(kfc->unplaced);
     free(kfc);
 }

@@ -12,6 +12,7 @@ enum kfc_event_kind { KFC_KERNEL, KFC_OPERATOR, KFC_FIRST_TASK, KFC_LAST_TASK };
 struct kfc_event {
     struct sort_key key;
     enum kfc_event_kind kind;
+    uint32_t kernel_stream;
     struct task_address task; /* the first or last one */
     /* For a kernel, the collective it forms without a host call. For an operator, its info and size. */
     struct collective collective;
@@ -24,6 +25,7 @@ struct kfc {
     struct map wraps;          /* by device and stream */
     struct map described;      /* the engine_keys whose kernels report their operator, and so are not MC2 */
     struct sorter *events;
+    struct sorter *unplaced; /* with wide ids, the events by their kernel's address and the time */
 };
 
 struct kfc *kfc_new(struct host_reports *host);
@@ -31,6 +33,8 @@ struct kfc *kfc_new(struct host_reports *host);
 bool kfc_take_record(struct kfc *kfc, const struct directory *device, const uint8_t *record);
 /* Records the `number`-th run of a kernel that may have issued tasks. */
 void kfc_kernel_ran(struct kfc *kfc, const struct run_item *item, uint64_t number);
+/* Completes `events`, once every kernel has been recorded. */
+void kfc_place_reports(struct kfc *kfc);
 void kfc_free(struct kfc *kfc);
 
 #endif

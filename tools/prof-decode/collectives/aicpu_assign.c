@@ -228,6 +228,7 @@ void kfc_assign_tasks(struct kfc *kfc, struct runs *runs)
     for (const struct engine_kernel *kernel; (kernel = sorter_peek(runs->engine_kernels));
          sorter_drop(runs->engine_kernels))
         kfc_kernel_ran(kfc, &kernel->item, kernel->number);
+    kfc_place_reports(kfc);
 
     struct queue queue = {
         .kfc = kfc, .runs = runs, .surveying = true, .side_streams = MAP_OF(struct side_stream)};

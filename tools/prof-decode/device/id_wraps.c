@@ -3,17 +3,25 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef ARRAY(struct flip) flip_list;
+/* A flip may be reported a few tasks after its wrap. */
+static const int64_t LATE_FLIP_LIMIT_NS = 50000000;
+/* No stream uses up its ids faster than this. */
+static const int64_t SHORTEST_BATCH_NS = 1000000;
 
 void flips_init(struct flips *flips)
 {
-    *flips = (struct flips){MAP_OF(flip_list), MAP_OF(flip_list)};
+    flips->streams = MAP_OF(flip_list);
+}
+
+static flip_list *list_of(struct flips *flips, struct task_address address)
+{
+    return map_insert(&flips->streams, address.device, address.stream, NULL);
 }
 
 static size_t count_before(const flip_list *list, int64_t time_ns)
 {
     size_t low = 0;
-    for (size_t high = list ? list->count : 0; low < high;) {
+    for (size_t high = list->count; low < high;) {
         size_t middle = low + (high - low) / 2;
         if (list->items[middle].time_ns < time_ns)
             low = middle + 1;
@@ -23,80 +31,71 @@ static size_t count_before(const flip_list *list, int64_t time_ns)
     return low;
 }
 
-static void insert(struct map *lists, struct task_address address, struct flip flip)
+static void insert(flip_list *list, struct flip flip)
 {
-    flip_list *list = map_insert(lists, address.device, address.stream, NULL);
-    size_t place = count_before(list, flip.time_ns);
+    size_t place = count_before(list, flip.time_ns + 1);
     ARRAY_RESERVE(*list, list->count + 1);
     memmove(list->items + place + 1, list->items + place, (list->count++ - place) * sizeof flip);
     list->items[place] = flip;
 }
 
-static bool destroys(const struct flip *flip)
+void flip_report(struct flips *flips, struct task_address address, uint16_t count, int64_t time_ns)
 {
-    return flip->task == UINT16_MAX;
+    insert(list_of(flips, address), (struct flip){time_ns, time_ns, count, (uint16_t)address.task,
+                                                  address.task == UINT16_MAX ? FLIP_DESTROY : FLIP_WRAP});
 }
 
-void flip_report(struct flips *flips, struct task_address address, struct flip flip)
+void flip_suspect(struct flips *flips, struct task_address address, int64_t time_ns)
 {
-    insert(&flips->reported, address, flip);
-    insert(&flips->actual, address, flip);
+    insert(list_of(flips, address), (struct flip){.time_ns = time_ns - 1, .kind = FLIP_GAP});
+}
+
+/* The last of the first `count` flips that is no gap, or NULL. */
+static struct flip *last_real(const flip_list *list, size_t count)
+{
+    while (count && list->items[count - 1].kind == FLIP_GAP)
+        count--;
+    return count ? &list->items[count - 1] : NULL;
 }
 
 bool flip_observe(struct flips *flips, struct task_address address, int64_t previous_ns, int64_t time_ns)
 {
-    /* A flip may be reported a few tasks after its wrap. A later one belongs to the next wrap. */
-    const int64_t late_flip_limit_ns = 50000000;
-    const int64_t shortest_batch_ns = 1000000;
-    flip_list *list = map_insert(&flips->actual, address.device, address.stream, NULL);
-    size_t next = count_before(list, time_ns);
-    if (next > count_before(list, previous_ns))
-        return address.task == 0 && list->items[next - 1].task == 0;
-    /* No stream uses up its ids that fast. A false flip would put every later task in the wrong batch. */
-    if (next && !destroys(&list->items[next - 1]) &&
-        time_ns - list->items[next - 1].time_ns < shortest_batch_ns)
-        return false;
-    struct flip *flip = next < list->count && !destroys(&list->items[next]) ? &list->items[next] : NULL;
-    bool soon = flip && flip->time_ns - time_ns < late_flip_limit_ns;
-    if (soon && flip->task == 0 && address.task == 0)
+    flip_list *list = list_of(flips, address);
+    size_t place = count_before(list, time_ns);
+    struct flip *last = last_real(list, place);
+    if (last && last->time_ns >= previous_ns)
+        return address.task == 0 && last->task == 0;
+    if (last && last->reported_ns > previous_ns && previous_ns - last->time_ns >= SHORTEST_BATCH_NS) {
+        /* The wrap before had no report, and took this one's for its own. */
+        struct flip own = *last;
+        *last = (struct flip){.time_ns = last->time_ns};
+        own.time_ns = time_ns - 1;
+        insert(list, own);
+        return address.task == 0 && own.task == 0;
+    }
+
+    struct flip *next =
+        place < list->count && list->items[place].kind == FLIP_WRAP ? &list->items[place] : NULL;
+    int64_t delay_ns = next ? next->time_ns - time_ns : INT64_MAX;
+    bool is_own_task = next && next->task == 0 && address.task == 0;
+    if (is_own_task && delay_ns < SHORTEST_BATCH_NS)
         return true;
-    if (flip && (soon || (flip->task && flip->task >= address.task)))
-        flip->time_ns = time_ns - 1;
-    else
-        insert(&flips->actual, address, (struct flip){.time_ns = time_ns - 1});
+    /* A stray id is likelier than another wrap so soon, and would part the later tasks from their launches.
+     */
+    if (last && last->kind == FLIP_WRAP && time_ns - last->time_ns < SHORTEST_BATCH_NS &&
+        delay_ns >= SHORTEST_BATCH_NS)
+        return false;
+    if (next && (delay_ns < LATE_FLIP_LIMIT_NS || (next->task && next->task >= address.task))) {
+        next->time_ns = time_ns - 1;
+        return is_own_task;
+    }
+    insert(list, (struct flip){.time_ns = time_ns - 1});
     return false;
-}
-
-uint32_t device_batch(const struct flips *flips, struct task_address address, int64_t time_ns)
-{
-    return (uint32_t)count_before(map_find(&flips->actual, address.device, address.stream), time_ns);
-}
-
-uint32_t reported_batch(const struct flips *flips, struct task_address address, int64_t launch_ns,
-                        uint16_t count)
-{
-    const flip_list *list = map_find(&flips->reported, address.device, address.stream);
-    size_t batch = count_before(list, launch_ns);
-    /* The host may be ahead of the device by some wraps. */
-    while (list && batch < list->count && !destroys(&list->items[batch]) && list->items[batch].count <= count)
-        batch++;
-    return (uint32_t)batch;
-}
-
-bool has_reported_flips(const struct flips *flips, struct task_address address)
-{
-    return map_find(&flips->reported, address.device, address.stream) != NULL;
-}
-
-static void free_lists(struct map *lists)
-{
-    for (size_t i = 0; i < lists->count; i++)
-        free(((flip_list *)map_value_at(lists, i))->items);
-    map_free(lists);
 }
 
 void flips_free(struct flips *flips)
 {
-    free_lists(&flips->reported);
-    free_lists(&flips->actual);
+    for (size_t i = 0; i < flips->streams.count; i++)
+        free(((flip_list *)map_value_at(&flips->streams, i))->items);
+    map_free(&flips->streams);
 }

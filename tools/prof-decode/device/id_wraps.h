@@ -7,15 +7,24 @@
 
 #include "tools/prof-decode/capture/task_address.h"
 
-struct flip {
-    int64_t time_ns;
-    uint16_t count, task; /* both all ones if the stream was destroyed */
+enum flip_kind {
+    FLIP_WRAP,
+    FLIP_DESTROY,
+    FLIP_GAP /* records are lost here, and with them any number of flips */
 };
 
-/* The flips of each stream, by time. */
+struct flip {
+    int64_t time_ns;
+    int64_t reported_ns; /* 0 if only the task log shows it */
+    uint16_t count;      /* the runtime's flip count after a wrap; 0 if it was not reported */
+    uint16_t task;       /* the id of the task that reports a wrap */
+    enum flip_kind kind;
+};
+
+typedef ARRAY(struct flip) flip_list;
+
 struct flips {
-    struct map reported; /* they do not change once the task logs are being read */
-    struct map actual;   /* the same, corrected by what the task ids show */
+    struct map streams; /* flip_list in order of time, by device and stream */
 };
 
 static inline bool ids_wrap(uint32_t id, uint32_t next_id)
@@ -24,15 +33,12 @@ static inline bool ids_wrap(uint32_t id, uint32_t next_id)
 }
 
 void flips_init(struct flips *flips);
-void flip_report(struct flips *flips, struct task_address address, struct flip flip);
+/* Takes the firmware's record of a flip. All must come before the task logs are read. */
+void flip_report(struct flips *flips, struct task_address address, uint16_t count, int64_t time_ns);
 /* Records that the log's ids wrapped at this task. Returns whether it is the flip's own task. */
 bool flip_observe(struct flips *flips, struct task_address address, int64_t previous_ns, int64_t time_ns);
-/* The number of flips before that time. */
-uint32_t device_batch(const struct flips *flips, struct task_address address, int64_t time_ns);
-/* The batch of a task that the host launched at that time, with that flip count in its track. */
-uint32_t reported_batch(const struct flips *flips, struct task_address address, int64_t launch_ns,
-                        uint16_t count);
-bool has_reported_flips(const struct flips *flips, struct task_address address);
+/* Records that this is the stream's first event after a gap in the log. */
+void flip_suspect(struct flips *flips, struct task_address address, int64_t time_ns);
 void flips_free(struct flips *flips);
 
 #endif

@@ -94,7 +94,7 @@ void ts_track_read(struct device_logs *logs, struct directory *device)
             read_state(logs, device, record, time_ns, raw_gaps(reader));
         else if (record[KIND_AT] == TRACK_FLIP && narrow)
             flip_report(&logs->flips, address_at(logs, device, record, FLIP_STREAM_AT, FLIP_TASK_AT),
-                        (struct flip){time_ns, u16_at(record, FLIP_COUNT_AT), u16_at(record, FLIP_TASK_AT)});
+                        u16_at(record, FLIP_COUNT_AT), time_ns);
         else if (record[KIND_AT] == TRACK_BLOCK_COUNT && narrow)
             add_task_event(
                 logs, address_at(logs, device, record, BLOCKS_STREAM_AT, BLOCKS_TASK_AT), time_ns,

@@ -26,7 +26,6 @@ struct walk {
     struct host_reports *reports;
     struct map threads;
     size_t threads_after_sweep;
-    struct batches batches;
     struct thread *last_thread;
     uint32_t last_thread_id;
     ARRAY(struct frame *) spare_frames;
@@ -265,7 +264,7 @@ static void place_launch(struct walk *walk, const struct thread *thread, struct 
 
 static void take_track(struct walk *walk, const struct thread *thread, const struct track_detail *track)
 {
-    uint32_t batch = host_batch(&walk->batches, track);
+    uint32_t batch = host_batch(walk->reports->batches, track);
     if (track->type == TRACK_FLIP)
         return;
     struct pending_launch pending;
@@ -371,13 +370,11 @@ static void finish_walk(struct walk *walk)
     free(walk->copies.items);
     free(walk->copy_sizes.items);
     map_free(&walk->threads);
-    map_free(&walk->batches.streams);
 }
 
-void launches_build(struct host_reports *reports, struct sorter *details, const struct flips *flips)
+void launches_build(struct host_reports *reports, struct sorter *details)
 {
-    struct walk walk = {
-        .reports = reports, .threads = MAP_OF(struct thread), .batches = batches_new(reports->files, flips)};
+    struct walk walk = {.reports = reports, .threads = MAP_OF(struct thread)};
     struct sorter *calls = reports->calls->sorted;
     reports->launches_lost = host_file_is_damaged(reports->files->host, "compact.task_track") ||
                              host_file_is_damaged(reports->files->host, "api_event.data");

@@ -5,7 +5,7 @@
 #include "tools/prof-decode/device/id_wraps.h"
 #include "tools/prof-decode/host/reports.h"
 
-/* Walks `reports->calls` and the details by time, and frees the details. `flips` bridge lost tracks. */
-void launches_build(struct host_reports *reports, struct sorter *details, const struct flips *flips);
+/* Walks `reports->calls` and the details by time, and frees the details. */
+void launches_build(struct host_reports *reports, struct sorter *details);
 
 #endif

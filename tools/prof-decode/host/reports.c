@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/host/batches.h"
 #include "tools/prof-decode/host/calls.h"
 #include "tools/prof-decode/host/captured_graphs.h"
 #include "tools/prof-decode/host/collective.h"
@@ -16,6 +17,7 @@ struct host_reports *host_read_tables(const struct capture_files *files)
                                      .task_kinds = task_kinds_new(files),
                                      .tensors = tensor_store_new(),
                                      .engines = engines_read(files),
+                                     .batches = batches_new(files),
                                      .launches = sorter_new(0),
                                      .dpu_kernels = sorter_new(0),
                                      .collectives = sorter_new(sizeof(struct collective))};
@@ -32,6 +34,7 @@ void host_reports_free(struct host_reports *reports)
     captured_graphs_free(reports->captured);
     engines_free(reports->engines);
     calls_free(reports->calls);
+    batches_free(reports->batches);
     sorter_free(reports->launches);
     sorter_free(reports->dpu_kernels);
     sorter_free(reports->collectives);

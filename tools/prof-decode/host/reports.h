@@ -15,6 +15,7 @@ struct host_reports {
     struct engines *engines;
 
     struct calls *calls;
+    struct batches *batches;
     struct sorter *launches;    /* struct launch_item, by address and time */
     struct sorter *collectives; /* struct collective, by identity */
     struct sorter *dpu_kernels; /* struct dpu_kernel of host/queued_tasks.h */

@@ -77,8 +77,7 @@ static bool continues_launch(const struct join *join, const struct task_event *s
     const struct slot *slot = find_slot(join, start->context);
     const struct launch_item *next = next_launch(join);
     return slot && !slot->runs && !(next && next->key.minor <= start->key.minor) &&
-           device_batch(&join->in.logs->flips, key_address(join->address), (int64_t)start->key.minor) <=
-               join->batch;
+           run_batches(join->stream, (int64_t)start->key.minor).first <= join->batch;
 }
 
 static void start_run(struct join *join, const struct task_event *event)
@@ -105,10 +104,9 @@ static bool is_own_end(const struct join *join, const struct slot *slot, const s
     if (end->gaps == slot->gaps)
         return true;
     const struct launch_item *next = next_launch(join);
-    struct task_address address = key_address(join->address);
     return slot->launch.kind && !slot->launch.replayed && !(next && next->key.minor <= end->key.minor) &&
-           device_batch(&join->in.logs->flips, address, (int64_t)end->key.minor) ==
-               device_batch(&join->in.logs->flips, address, slot->start_ns);
+           run_batches(join->stream, (int64_t)end->key.minor).likeliest ==
+               run_batches(join->stream, slot->start_ns).likeliest;
 }
 
 /* Most runs go straight to the stream. The tasks of a collective are first gathered with it. */
@@ -232,6 +230,7 @@ struct runs *join_tasks(struct join_inputs inputs)
     struct join join = {.files = inputs.host->files,
                         .in = inputs,
                         .runs = runs_new(inputs.host),
+                        .numbers = batch_numbers_new(inputs.host, inputs.logs),
                         .address = UINT64_MAX,
                         .slot_of_context = xcalloc(CONTEXT_COUNT, sizeof(uint32_t))};
     inputs.lookups->runs = join.runs;
@@ -243,10 +242,13 @@ struct runs *join_tasks(struct join_inputs inputs)
         uint64_t address = !launch || (event && event->major < launch->major) ? event->major : launch->major;
         if (first || key_address(address).device != key_address(join.address).device)
             enter_device(&join, key_address(address).device);
+        if (first || address >> 32 != join.address >> 32)
+            join.stream = numbered_stream(join.numbers, key_address(address));
         join.address = address;
         join_address(&join);
     }
     task_lookups_finish(inputs.lookups);
+    batch_numbers_free(join.numbers);
     free(join.slots.items);
     free(join.slot_of_context);
     return join.runs;

@@ -1,9 +1,7 @@
 #include "tools/prof-decode/join/match_launch.h"
 
+#include "tools/prof-decode/join/lives.h"
 #include "tools/prof-decode/join/tally.h"
-
-/* How far the two clocks may disagree, where nothing but time tells two launches apart. */
-static const int64_t CLOCK_SLACK_NS = 1000000;
 
 const struct launch_item *next_launch(const struct join *join)
 {
@@ -120,16 +118,18 @@ static void take_next_launch(struct join *join)
     drop_launch(join);
     const struct launch_item *item = next_launch(join);
     uint64_t time = item->key.minor;
-    join->batch = item->batch;
+    join->batch = launch_batch(join->stream, item->batch);
     join->has_launch = true;
     join->launches_seen++;
     do {
         if (item->context != NONE && !join->slots.count)
             require_slot(join, NONE);
         struct slot *slot = find_slot(join, item->context);
-        launch_load(&(slot ? slot : add_slot(join, item->context))->launch, item);
+        struct launch_item *launch = &(slot ? slot : add_slot(join, item->context))->launch;
+        launch_load(launch, item);
+        launch->batch = join->batch;
         if (join->has_lookups && !item->encloses)
-            task_lookups_meet_launch(join->in.lookups, item);
+            task_lookups_meet_launch(join->in.lookups, launch);
         sorter_drop(join->in.host->launches);
     } while ((item = next_launch(join)) && item->key.minor == time && item->context != NONE);
 }
@@ -140,75 +140,43 @@ static bool is_used_up(const struct join *join)
     return !join->slots.items[0].launch.replayed && has_run(join);
 }
 
-/* What the current launch can still do for a run that starts. */
-enum launch_state {
-    LAUNCH_ABSENT,   /* there is none, or it is from an earlier batch than the run */
-    LAUNCH_USED_UP,  /* it has had its only run */
-    LAUNCH_AVAILABLE /* it has not run yet, or a graph replays it */
-};
-
-static enum launch_state current_launch_state(const struct join *join, uint32_t batch)
-{
-    if (!join->has_launch || join->batch < batch)
-        return LAUNCH_ABSENT;
-    return is_used_up(join) ? LAUNCH_USED_UP : LAUNCH_AVAILABLE;
-}
-
-static bool is_due_in_same_batch(const struct join *join, enum launch_state state, int64_t lead_ns)
-{
-    bool launched_before_run = lead_ns <= 0;
-    if (state == LAUNCH_AVAILABLE)
-        return launched_before_run;
-    if (state == LAUNCH_USED_UP)
-        return true;
-    /* When both sides have lost records, the batches may be equal by accident. */
-    bool batches_unreliable = join->in.host->launches_lost && join->flips_lost;
-    return !batches_unreliable || lead_ns <= CLOCK_SLACK_NS;
-}
-
-/*
- * An old driver reports no flips, and damage can lose them. The device's batches then fall behind the host's,
- * and only time tells that a launch of a later batch is due.
+/* Whether the current launch can have a run in these batches. One of an earlier life must still lack its own.
  */
-static bool is_due_in_later_batch(const struct join *join, enum launch_state state, int64_t lead_ns)
+static bool is_in_reach(const struct join *join, struct run_batches batches)
 {
-    bool flips_complete =
-        !join->flips_lost && has_reported_flips(&join->in.logs->flips, key_address(join->address));
-    bool launched_before_run = lead_ns <= 0;
-    if (flips_complete)
-        return false;
-    if (state == LAUNCH_USED_UP)
-        return lead_ns <= CLOCK_SLACK_NS;
-    if (state == LAUNCH_ABSENT)
-        return launched_before_run;
-    /* The current launch keeps the run, unless its own run may be lost or it belongs to a graph. */
-    return launched_before_run && (join->records_lost || join->slots.items[0].launch.replayed);
+    return join->batch >= batches.likeliest || (join->batch >= batches.first && !has_run(join));
 }
 
-/* Whether `next` replaces the current launch, for a run that starts at this time and in this batch. */
-static bool is_due(const struct join *join, const struct launch_item *next, uint32_t batch, int64_t start_ns)
+/* Whether `next` replaces the current launch, for a run that starts at this time. */
+static bool is_due(const struct join *join, const struct launch_item *next, struct run_batches batches,
+                   int64_t start_ns)
 {
-    bool batch_is_over = next->batch < batch;
-    if (batch_is_over)
-        return true;
-    enum launch_state state = current_launch_state(join, batch);
+    uint32_t batch = launch_batch(join->stream, next->batch);
+    if (batch < batches.likeliest || batch > batches.last)
+        return batch < batches.likeliest;
     int64_t lead_ns = (int64_t)next->key.minor - start_ns; /* positive if the run starts before the launch */
-    return next->batch == batch ? is_due_in_same_batch(join, state, lead_ns)
-                                : is_due_in_later_batch(join, state, lead_ns);
+    bool has_launch = join->has_launch && is_in_reach(join, batches);
+    if (has_launch && !is_used_up(join))
+        return lead_ns <= 0;
+    /* When both sides have lost records, the batches may be equal by accident. */
+    bool is_doubtful =
+        batch > batches.likeliest || (!has_launch && join->in.host->launches_lost && join->flips_lost);
+    return !is_doubtful || lead_ns <= CLOCK_SLACK_NS;
 }
 
 void choose_launch(struct join *join, int64_t start_ns, bool is_flip)
 {
-    uint32_t batch = device_batch(&join->in.logs->flips, key_address(join->address), start_ns);
+    struct run_batches batches = run_batches(join->stream, start_ns);
     bool fresh = false;
     for (const struct launch_item *next;
-         !is_flip && (next = next_launch(join)) && is_due(join, next, batch, start_ns); fresh = true)
+         !is_flip && (next = next_launch(join)) && is_due(join, next, batches, start_ns); fresh = true)
         take_next_launch(join);
     /* If host records were lost, a second run may belong to a launch that is missing. */
     bool overused = !fresh && join->has_launch && join->in.host->launches_lost && is_used_up(join);
-    if (is_flip || overused || join->batch < batch || !join->slots.count) {
+    if (is_flip || overused || !join->slots.count || !is_in_reach(join, batches) ||
+        (!join->has_launch && join->batch < batches.likeliest)) {
         drop_launch(join);
-        join->batch = MAX(join->batch, batch);
+        join->batch = MAX(join->batch, batches.likeliest);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef PROF_DECODE_JOIN_STATE_H
 #define PROF_DECODE_JOIN_STATE_H
 
+#include "tools/prof-decode/join/batch_numbers.h"
 #include "tools/prof-decode/join/join.h"
 #include "tools/prof-decode/join/run_counters.h"
 
@@ -20,7 +21,9 @@ struct join {
     const struct capture_files *files;
     struct join_inputs in;
     struct runs *runs;
+    struct batch_numbers *numbers;
     uint64_t address;
+    const struct numbered_stream *stream; /* the address's */
     bool has_lookups;
 
     /* Of the address's device. */
