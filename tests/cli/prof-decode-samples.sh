@@ -53,7 +53,7 @@ test_the_second_layout_of_hbm_has_wall_clock_times() {
     done | on_device hbm.data
     decode --strict capture
     assert_rows sample 'map(select(.metric == "hbm") | [.start_ns, .values[]])' \
-        '[[750000000,5,"read",0],[2750000000,5,"read",5]]'
+        '[[750000000,5,"read",0,327680],[2750000000,5,"read",5,327680]]'
 }
 
 test_llc() {
