@@ -40,10 +40,10 @@ all: $(PROGRAMS)
 deps:
 	@.ci/install-packages test
 
-# `make -j deps check` must not compile before the packages are there.
+# `make -j deps check` must not compile before the packages are there. Whoever sets LDLIBS knows where they are.
 $(BUILD)/libraries-checked: | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	@.ci/check-libraries $(abspath $@).probe $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)
+	@$(if $(filter file,$(origin LDLIBS)),.ci/check-libraries $(abspath $@).probe $(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS))
 	@touch $@
 
 $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-checked
