@@ -1,7 +1,7 @@
 /*
  * Each short run of symbols is a candidate for the opening. Its occurrences cut the sequence into pieces, and
  * a piece is regular if it is about as long as a neighbour. The candidate with the longest regular pieces
- * wins, provided that two of them also hold the same symbols in much the same order.
+ * wins, provided that they also hold the same symbols in much the same order.
  */
 #include "tools/prof-iter/repeats.h"
 
@@ -28,7 +28,6 @@ struct candidate {
     uint32_t occurrences;
     uint32_t latest_piece, shortest_piece; /* lengths */
     uint32_t regular_pieces, covered;      /* and the symbols in them */
-    uint32_t pair[3];                      /* the bounds of two regular pieces that are neighbours */
     bool latest_is_regular;
 };
 
@@ -52,9 +51,6 @@ static void add_regular_piece(struct candidate *candidate, uint32_t piece)
     }
     candidate->regular_pieces++;
     candidate->covered += piece;
-    candidate->pair[0] = candidate->latest - candidate->latest_piece;
-    candidate->pair[1] = candidate->latest;
-    candidate->pair[2] = candidate->latest + piece;
 }
 
 /* Rare runs of several symbols arise wherever kernels overtake each other, so those must recur exactly. */
@@ -140,17 +136,53 @@ static struct candidate *best_candidate(const candidate_list *candidates)
     return best;
 }
 
-static bool pieces_agree(struct sequence sequence, const uint32_t bounds[3])
+/* Compares the piece before `middle` with the one from there to `end`. */
+static bool pieces_agree(struct sequence sequence, size_t start, size_t middle, size_t end)
 {
-    size_t run = MIN(MIN(bounds[1] - bounds[0], bounds[2] - bounds[1]), (size_t)COMPARED_RUN);
+    size_t shorter = MIN(middle - start, end - middle), run = MIN(shorter, (size_t)COMPARED_RUN);
+    if (!is_near(middle - start, end - middle, 25))
+        return false;
+    if (memcmp(sequence.symbols + start, sequence.symbols + middle, shorter * sizeof *sequence.symbols) == 0)
+        return true;
+
     struct map earlier = MAP_OF(bool);
     size_t runs = 0, shared = 0;
-    for (size_t place = bounds[0]; place + run <= bounds[1]; place++)
+    for (size_t place = start; place + run <= middle; place++)
         map_insert(&earlier, hash_run(sequence, place, run), 0, NULL);
-    for (size_t place = bounds[1]; place + run <= bounds[2]; place++, runs++)
+    for (size_t place = middle; place + run <= end; place++, runs++)
         shared += map_find(&earlier, hash_run(sequence, place, run), 0) != NULL;
     map_free(&earlier);
     return 2 * shared >= runs;
+}
+
+/* Returns the length of the sequence if the candidate does not occur again. */
+static size_t next_occurrence(struct sequence sequence, const struct candidate *candidate, size_t place)
+{
+    const uint32_t *opening = sequence.symbols + candidate->first;
+    while (++place <= candidate->latest)
+        if (sequence.symbols[place] == *opening &&
+            memcmp(sequence.symbols + place, opening, candidate->length * sizeof *opening) == 0)
+            return place;
+    return sequence.count;
+}
+
+/* Whether the pieces that agree with a neighbour make up half of the sequence. */
+static bool is_confirmed(struct sequence sequence, const struct candidate *candidate)
+{
+    size_t start = candidate->first, middle = next_occurrence(sequence, candidate, start);
+    size_t covered = 0, counted_to = 0;
+    while (middle < sequence.count && 2 * covered < sequence.count) {
+        size_t end = next_occurrence(sequence, candidate, middle);
+        /* What follows the last repetition is no part of it. */
+        size_t compared_end = end == sequence.count ? MIN(end, 2 * middle - start) : end;
+        if (pieces_agree(sequence, start, middle, compared_end)) {
+            covered += compared_end - MAX(start, counted_to);
+            counted_to = compared_end;
+        }
+        start = middle;
+        middle = end;
+    }
+    return 2 * covered >= sequence.count;
 }
 
 bool find_opening(const uint32_t *symbols, size_t count, struct opening *opening)
@@ -164,7 +196,7 @@ bool find_opening(const uint32_t *symbols, size_t count, struct opening *opening
     struct candidate *best;
     for (size_t tries = 0; !found && tries < COMPARISON_LIMIT && (best = best_candidate(&candidates));
          tries++) {
-        found = pieces_agree(sequence, best->pair);
+        found = is_confirmed(sequence, best);
         *opening = (struct opening){.length = best->length, .period = period_of(best)};
         memcpy(opening->symbols, symbols + best->first, best->length * sizeof *symbols);
         *best = candidates.items[--candidates.count];
