@@ -58,9 +58,94 @@ test_ranks_are_not_mixed_and_a_cut_stream_is_refused() {
     assert_empty stdout
 }
 
+# steps COUNT [PERIOD [ADD]]: so many steps of an Add of 10 us, or of ADD ns, and a Mul of 20 us.
+steps() {
+    echo "range($1) | (. * ${2:-50000}) as \$at | op(\"Add\"; \$at; ${3:-10000}), op(\"Mul\"; \$at + 30000; 20000)"
+}
+
+test_the_totals_and_the_span_are_shown() {
+    steps 2 | pack old
+    steps 2 100000 13000 | pack new
+    run 0 prof-diff old new
+    assert_file stderr <<'EOF'
+prof-diff: total operator time 60.000 us -> 66.000 us (+10.00%); span 100.000 us -> 150.000 us (+50.00%)
+EOF
+    run 0 prof-diff --totals old new
+    assert_file stdout <<'EOF'
+Total,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count
+operator time,6.000,10.00,60.000,66.000,4,4
+span,50.000,50.00,100.000,150.000,4,4
+EOF
+    run 0 prof-diff --format markdown -n 1 old new
+    assert_empty stderr
+    assert_file stdout <<'EOF'
+| Op Name | Status | Change | Change(%) | Old Time | New Time | Old Count | New Count |
+|---|---|--:|--:|--:|--:|--:|--:|
+| Add | slower | 6.00 us | 30.00 | 20.0 us | 26.0 us | 2 | 2 |
+
+| Total | Change | Change(%) | Old Time | New Time | Old Count | New Count |
+|---|--:|--:|--:|--:|--:|--:|
+| operator time | 6.00 us | 10.00 | 60.0 us | 66.0 us | 4 | 4 |
+| span | 50.0 us | 50.00 | 100 us | 150 us | 4 | 4 |
+EOF
+}
+
+test_the_gate_can_watch_the_span() {
+    steps 5 | pack old
+    steps 5 175000 | pack new
+    run 0 prof-diff --fail-above 5 old new
+    run 1 prof-diff --fail-above 199 --span old new
+    assert_contains stderr 'the span grew by 200.00%'
+    run 0 prof-diff --fail-above 200 --span old new
+    { steps 5 && echo 'collective("allReduce"; 250000; 250000)'; } | pack waits
+    run 1 prof-diff --fail-above 99 --span old waits
+}
+
+test_a_run_that_died_does_not_pass() {
+    steps 10 | pack old
+    steps 5 | pack half 'unfinished: true'
+    run 0 prof-diff old half
+    assert_contains stderr 'the counts differ: 20 kernels ran in the old stream and 10 in the new'
+    assert_contains stderr 'the new capture was never finished'
+    run 1 prof-diff --fail-above 60 old half
+    assert_contains stderr 'cut short'
+    echo 'range(10) | op("layer\(.)"; . * 100; 50)' | pack graph
+    echo 'range(6) | op("layer\(.)"; . * 100; 50)' | pack part
+    run 1 prof-diff --fail-above 5 graph part
+    assert_contains stderr 'cut short'
+}
+
+test_fused_or_removed_operators_pass() {
+    steps 10 | pack old
+    echo 'range(10) | op("AddMul"; . * 50000; 25000)' | pack fused
+    echo 'range(10) | op("Mul"; . * 50000; 20000)' | pack removed
+    run 0 prof-diff --fail-above 0 --span --each old fused
+    run 0 prof-diff --fail-above 0 --span --each old removed
+}
+
+test_per_run_compares_means() {
+    steps 10 | pack old
+    steps 5 50000 13000 | pack new
+    run 0 prof-diff --per-run --fail-above 10 --span old new
+    assert_file stdout <<'EOF'
+Op Name,Status,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count,Old Mean(us),New Mean(us)
+Add,slower,3.000,30.00,100.000,65.000,10,5,10.000,13.000
+Mul,same,0.000,0.00,200.000,100.000,10,5,20.000,20.000
+EOF
+    run 1 prof-diff --per-run --fail-above 9.9 old new
+    assert_contains stderr 'grew by 10.00%'
+    run 1 prof-diff --per-run --fail-above 29 --each old new
+    steps 20 | pack longer
+    run 0 prof-diff --per-run --fail-above 0 --each --span old longer
+    { steps 1 && echo 'op("Fresh"; 50000; 30000)'; } | pack added
+    run 1 prof-diff --per-run --fail-above 99 old added
+    assert_contains stderr 'grew by 100.00%'
+}
+
 test_wrong_usage() {
     run 2 prof-diff "$SHARED/old"
     run 2 prof-diff - -
+    run 2 prof-diff --span "$SHARED/old" "$SHARED/new"
     run 2 prof-diff --each "$SHARED/old" "$SHARED/new"
     for percent in x -1 nan 5x ''; do
         run 2 prof-diff --fail-above "$percent" "$SHARED/old" "$SHARED/new"

@@ -143,7 +143,7 @@ test_a_program_selects_exactly_the_kernels_between_its_calls() {
 test_time_selects_by_overlap() {
     kernels | pack
     for case in '5249ns..5.401us=k2 k3 k4' '5250ns..0.0054ms=k3' '..0.0000052s=k1' '5.86us..=k9' '0..5.2us=k1' \
-        '5310ns..5310ns=k3' '5.9us..1min=k9'; do
+        '5310ns..5310ns=k3' '5.9us..1min=k9' '0.000005 s..5.20 us=k1' '  5.25 us .. 5400 ns =k3' '5.86 µs.. =k9'; do
         choose --time "${case%=*}"
         assert_kept task "${case#*=}"
         assert_empty stderr
@@ -281,7 +281,7 @@ EOF
 }
 
 test_wrong_usage() {
-    for time in 1s 1..2 2s..1s -1s.. 1x.. s.. .s.. 1.2.3s.. 1s..2s..3s 99999999999h..; do
+    for time in 1s 1..2 2s..1s -1s.. 1x.. s.. .s.. '1 2s..' '1 m s..' 1.2.3s.. 1s..2s..3s 99999999999h..; do
         run 2 prof-range --time="$time"
     done
     run 2 prof-range
