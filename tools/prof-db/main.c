@@ -4,12 +4,16 @@
 
 #include "common/base/cli.h"
 #include "common/base/files.h"
+#include "common/sort/sorter.h"
 #include "tools/prof-db/destinations.h"
 #include "tools/prof-db/export.h"
 #include "tools/prof-db/intermediate/intermediate.h"
 #include "tools/prof-db/parts.h"
 
 enum { OPTION_PARTS = OPTION_FIRST_FREE, OPTION_SQLITE, OPTION_SQLITE_ONLY, OPTION_TORCH };
+
+/* Less than the default, because the strings and the buffers of many open databases need room too. */
+enum { SORTER_BUDGET = 10 << 20 };
 
 static const struct cli cli = {
     .name = "prof-db",
@@ -137,6 +141,7 @@ static struct options read_options(int argc, char **argv)
 int main(int argc, char **argv)
 {
     struct options options = read_options(argc, argv);
+    sorter_set_budget(SORTER_BUDGET);
     struct capture_paths paths = {.dir = &options.dir};
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     stream_ignore(reader, RECORD_ITERATION);

@@ -10,7 +10,7 @@
 #include "common/base/sqlite.h"
 
 enum {
-    MEMORY_BUDGET = 32 << 20, /* bytes, for all databases together */
+    MEMORY_BUDGET = 20 << 20, /* bytes, for all databases together */
     ENTRY_OVERHEAD = 64,      /* about how many bytes an entry takes in the map */
 };
 
