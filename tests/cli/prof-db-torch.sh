@@ -91,6 +91,17 @@ text|text
 EOF
 }
 
+test_a_shape_keeps_each_of_its_spellings() {
+    jq -nc 'range(1; 4) | {start_ns: ., name: "2;3", input_shapes: "2;3", input_types: "FLOAT"} |
+        . + {type: "torch_op"}, . + {type: "task", device: 2, key: .start_ns, is_operator: true}' |
+        torch_stream | prof-db out.db
+    assert_rows "SELECT <name>, replace(<inputShapes>, char(13, 10), '~'), count(*) FROM PYTORCH_API GROUP BY 1, 2;
+        SELECT <name>, <inputShapes>, count(*) FROM COMPUTE_TASK_INFO GROUP BY 1, 2" <<'EOF'
+2;3|2;~3|3
+2;3|"2;3"|3
+EOF
+}
+
 # The sequence number, the correlation id, a launch's connection and a mark's id are all 4, and must not be confused.
 test_links_tie_only_what_belongs_together() {
     torch_stream <<'EOF' | prof-db out.db

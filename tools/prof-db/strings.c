@@ -7,12 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/analysis/torch_lists.h"
 #include "common/base/sqlite.h"
 
 enum {
     MEMORY_BUDGET = 20 << 20, /* bytes, for all databases together */
     ENTRY_OVERHEAD = 64,      /* about how many bytes an entry takes in the map */
 };
+
+enum spelling { SPELLING_PLAIN, SPELLING_QUOTED, SPELLING_LINES, SPELLING_COUNT };
 
 struct entry {
     const char *bytes;
@@ -22,7 +25,8 @@ struct entry {
 struct strings {
     struct db_table *table;
     int64_t count;
-    struct text_cache_owner plain_ids, quoted_ids; /* each caches an id plus 1, since 0 means none yet */
+    struct text_cache_owner ids; /* see cached_id */
+    struct torch_lists lists;
 
     struct map remembered; /* by hash and length */
     struct arena arena;
@@ -100,23 +104,48 @@ int64_t string_id(struct strings *strings, const char *string)
     return bytes_id(strings, string, strlen(string));
 }
 
+static int64_t spelled_id(struct strings *strings, struct text *text, enum spelling spelling)
+{
+    if (spelling == SPELLING_QUOTED) {
+        char *quoted = xasprintf("\"%s\"", text->bytes);
+        int64_t id = string_id(strings, quoted);
+        free(quoted);
+        return id;
+    }
+    if (spelling == SPELLING_LINES)
+        text = torch_list_lines(&strings->lists, text);
+    return bytes_id(strings, text->bytes, text->length);
+}
+
+/*
+ * One text, such as a shape, may be stored in several spellings, and has only one cache. So each spelling has
+ * its own bits there, which hold its id plus 1. An id that is too large for them is looked up each time.
+ */
+static inline int64_t cached_id(struct strings *strings, struct text *text, enum spelling spelling)
+{
+    const unsigned bits = 64 / SPELLING_COUNT, shift = bits * spelling;
+    const uint64_t mask = (UINT64_C(1) << bits) - 1;
+    uint64_t ids = text_cache(text, &strings->ids)->number;
+    if (ids >> shift & mask)
+        return (int64_t)(ids >> shift & mask) - 1;
+    uint64_t id = (uint64_t)spelled_id(strings, text, spelling);
+    text_cache(text, &strings->ids)->number = id < mask ? ids | (id + 1) << shift : ids;
+    return (int64_t)id;
+}
+
 int64_t text_id(struct strings *strings, struct text *text)
 {
-    union text_cache *cache = text_cache(text, &strings->plain_ids);
-    if (!cache->number)
-        cache->number = 1 + (uint64_t)bytes_id(strings, text->bytes, text->length);
-    return (int64_t)cache->number - 1;
+    return cached_id(strings, text, SPELLING_PLAIN);
 }
 
 int64_t quoted_text_id(struct strings *strings, struct text *text)
 {
-    union text_cache *cache = text_cache(text, &strings->quoted_ids);
-    if (!cache->number) {
-        char *quoted = xasprintf("\"%s\"", text->bytes);
-        cache->number = 1 + (uint64_t)string_id(strings, quoted);
-        free(quoted);
-    }
-    return (int64_t)cache->number - 1;
+    return cached_id(strings, text, SPELLING_QUOTED);
+}
+
+int64_t torch_list_id(struct strings *strings, struct text *list)
+{
+    return cached_id(strings, list, SPELLING_LINES);
 }
 
 void strings_free(struct strings *strings)
@@ -125,6 +154,7 @@ void strings_free(struct strings *strings)
     sqlite3_finalize(strings->insert);
     sqlite3_close(strings->overflow);
     memory_in_use -= strings->memory;
+    torch_lists_free(&strings->lists);
     map_free(&strings->remembered);
     arena_free(&strings->arena);
     free(strings);

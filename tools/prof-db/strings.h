@@ -11,6 +11,8 @@ struct strings *strings_new(struct database *database);
 int64_t text_id(struct strings *strings, struct text *text);
 /* The id of the text in double quotes. */
 int64_t quoted_text_id(struct strings *strings, struct text *text);
+/* The id of one of PyTorch's lists, with a line break after each ";". */
+int64_t torch_list_id(struct strings *strings, struct text *list);
 /* These take valid UTF-8. */
 int64_t bytes_id(struct strings *strings, const char *bytes, size_t length);
 int64_t string_id(struct strings *strings, const char *string);

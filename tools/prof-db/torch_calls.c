@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "common/analysis/torch_lists.h"
 #include "tools/prof-db/host.h"
 
 /*
@@ -18,8 +17,7 @@ struct torch_calls {
     struct db_table *api, *connections, *chains, *collections;
     int64_t link_count, chain_count;
 
-    struct torch_lists lists;
-    struct text_cache_owner list_ids, chain_ids; /* each caches an id plus 1 */
+    struct text_cache_owner chain_ids; /* it caches a stack's id plus 1 */
     struct map queue_names; /* the id of a name with its prefix, by that of the name and by direction */
 };
 
@@ -87,17 +85,10 @@ static void write_link(struct torch_calls *calls, const struct torch_op *op)
 
 static void write_list(struct torch_calls *calls, struct text *list)
 {
-    if (list->length == 0) {
+    if (list->length > 0)
+        db_integer(calls->api, torch_list_id(calls->strings, list));
+    else
         db_null(calls->api);
-        return;
-    }
-    uint64_t id = text_cache(list, &calls->list_ids)->number;
-    if (!id) {
-        /* The conversion may take the text's cache, so that is looked up again. */
-        id = 1 + (uint64_t)string_id(calls->strings, torch_list_lines(&calls->lists, list)->bytes);
-        text_cache(list, &calls->list_ids)->number = id;
-    }
-    db_integer(calls->api, (int64_t)id - 1);
 }
 
 static void write_frames(struct torch_calls *calls, int64_t chain, const char *frames)
@@ -196,7 +187,6 @@ void write_python_gc(struct torch_calls *calls, const struct python_gc *collecti
 
 void torch_calls_free(struct torch_calls *calls)
 {
-    torch_lists_free(&calls->lists);
     map_free(&calls->queue_names);
     free(calls);
 }
