@@ -85,15 +85,11 @@ static bool may_continue(const uint8_t *record, uint32_t count)
                               TENSOR_DIRECTION_AT) != TENSOR_OUTPUTS;
 }
 
-/* Zeros would make the last tensor a scalar in the format NCHW, which has four dimensions. */
 static bool is_malformed_list(const struct raw_reader *raw, const uint8_t *record)
 {
     uint32_t count = u32_at(record, TENSORS_COUNT_AT);
-    if (!count)
-        return raw_is_zeroed_from(raw, TENSORS_COUNT_AT);
     return count > TENSORS_PER_RECORD ||
-           raw_is_zeroed_from(raw, TENSORS_ENTRIES_AT + (size_t)(count - 1) * TENSOR_ENTRY_SIZE +
-                                       TENSOR_FORMAT_AT);
+           raw_is_zeroed_from(raw, count ? last_format_at(TENSORS_ENTRIES_AT, count) : TENSORS_COUNT_AT);
 }
 
 /*
@@ -168,7 +164,7 @@ static bool read_contexts(struct detail_source *source, const uint8_t *record)
 
 static bool read_collective(struct detail_source *source, const uint8_t *record)
 {
-    if (raw_is_zeroed_from(source->reader.raw, HOST_HEAD_SIZE))
+    if (collective_info_is_zeroed(source->reader.raw))
         return false;
     ADD_DETAIL(source, record, DETAIL_COLLECTIVE, struct collective_detail)->info =
         parse_collective_info(source->reports->files, record);

@@ -23,6 +23,12 @@ enum {
 };
 enum { OP_INFO_RELAY = 1, OP_INFO_RETRY = 2 };
 
+/* The group's hash comes last. Its upper half is a hash of the name too, and so is not 0. */
+bool collective_info_is_zeroed(const struct raw_reader *reader)
+{
+    return raw_is_zeroed_from(reader, OP_INFO_GROUP_AT + sizeof(uint32_t));
+}
+
 struct collective_info parse_collective_info(const struct capture_files *files, const uint8_t *record)
 {
     return (struct collective_info){

@@ -37,4 +37,8 @@ void collective_launched(struct host_reports *reports, const struct collective *
 /* Replaces the host's flags of a collective with those that the device reported. */
 void collective_set_flags(struct host_reports *reports, uint64_t collective, bool relay, bool retry);
 
+struct raw_reader;
+/* Whether zeros cover the end of the reader's latest record of compact.hccl_op_info. */
+bool collective_info_is_zeroed(const struct raw_reader *reader);
+
 #endif

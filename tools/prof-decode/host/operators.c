@@ -97,14 +97,18 @@ static void set_description(struct pending_launch *pending, struct operator_desc
 }
 
 /*
- * The operator library and the graph engine report the tensors of their operators, but a program that launches
- * its own kernels need not. Only the end of the file is judged, since a gap in it is reported anyway.
+ * The operator library and the graph engine report the tensors of their operators. A program that launches
+ * its own kernels need not, unless it did for the same name before. Only the end of the file is judged, since
+ * a gap in it is reported anyway.
  */
-static bool has_lost_tensors(const struct host_reports *reports, const struct frame *node,
-                             const struct operator_detail *detail, const struct launch_item *launch)
+static bool has_lost_tensors(struct host_reports *reports, const struct frame *node,
+                             const struct operator_detail *detail, tensor_list tensors, uint32_t model)
 {
-    return reports->last_tensors_ns[detail->head.aging] <= node->begin_ns && detail->core != CORE_COMMUNICATION &&
-           (launch->model != NONE || text_starts_with(detail->name, "aclnn"));
+    uint64_t *had_tensors = &text_cache(detail->name, &reports->names_with_tensors)->number;
+    *had_tensors |= tensors != 0;
+    return !tensors && reports->last_tensors_ns[detail->head.aging] <= node->begin_ns &&
+           detail->core != CORE_COMMUNICATION &&
+           (*had_tensors || model != NONE || text_starts_with(detail->name, "aclnn"));
 }
 
 /*
@@ -133,7 +137,7 @@ static bool describe(struct host_reports *reports, const struct frame *node, siz
     set_description(pending, (struct operator_description){
                                  detail->name, detail->type, core_name(reports->task_kinds, detail->core),
                                  tensors, detail->blocks, (uint32_t)detail->blocks * detail->ratio});
-    pending->launch.lacks_tensors = !tensors && has_lost_tensors(reports, node, detail, &pending->launch);
+    pending->launch.lacks_tensors = has_lost_tensors(reports, node, detail, tensors, pending->launch.model);
     pending->launch.is_static = detail->head.aging ? ANSWER_NO : ANSWER_YES;
     pending->launch.hf32 = detail->hf32 ? ANSWER_YES : ANSWER_NO;
     pending->launch.attributes = node->attributes;

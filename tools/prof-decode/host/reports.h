@@ -21,8 +21,9 @@ struct host_reports {
     struct sorter *dpu_kernels; /* struct dpu_kernel of host/queued_tasks.h */
     uint64_t last_task_key;
     int64_t last_tensors_ns[2]; /* of the unaging and the aging file */
-    uint64_t stray_operators;   /* their records lie in no node call */
-    uint64_t idle_operators;    /* their node calls have no task */
+    struct text_cache_owner names_with_tensors;
+    uint64_t stray_operators; /* their records lie in no node call */
+    uint64_t idle_operators;  /* their node calls have no task */
     bool has_copy_sizes;
     bool launches_lost; /* the task tracks or the calls are damaged */
     bool contexts_lost; /* the lists of contexts are damaged */

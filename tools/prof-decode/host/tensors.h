@@ -16,6 +16,15 @@ enum {
     TENSOR_ENTRY_SIZE = 44
 };
 
+/*
+ * The offset of the last tensor's format. A whole record is not all zeros from there on, as that would be a
+ * scalar in the format NCHW, which has four dimensions.
+ */
+static inline size_t last_format_at(size_t entries_at, size_t count)
+{
+    return entries_at + (count - 1) * TENSOR_ENTRY_SIZE + TENSOR_FORMAT_AT;
+}
+
 /* Stands for the inputs and outputs of an operator; 0 for none. */
 typedef uint64_t tensor_list;
 

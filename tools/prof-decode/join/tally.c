@@ -24,8 +24,8 @@ static struct device_tally *device_of(struct tally *tally, const struct launch_i
 {
     uint32_t device = key_address(launch->key.major).device;
     if (!tally->devices.count || tally->devices.items[tally->devices.count - 1].device != device)
-        *ARRAY_PUSH(tally->devices) =
-            (struct device_tally){.device = device, .first_kernel_ns = INT64_MAX, .first_launched_ns = INT64_MAX};
+        *ARRAY_PUSH(tally->devices) = (struct device_tally){
+            .device = device, .first_kernel_ns = INT64_MAX, .first_launched_ns = INT64_MAX};
     return &tally->devices.items[tally->devices.count - 1];
 }
 
@@ -35,23 +35,26 @@ static bool is_kernel(const struct tally *tally, const struct launch_item *launc
         return false;
     if (launch->kind)
         return launch->listed || launch->lacks_operator || (launch->kind->core && !launch->is_comm_task);
-    return run->has_counters || (run->device_type < TASK_TYPE_COUNT && tally->is_kernel_type[run->device_type]);
+    return run->has_counters ||
+           (run->device_type < TASK_TYPE_COUNT && tally->is_kernel_type[run->device_type]);
 }
 
 /* A hash that is in no dictionary stands for its name. */
 static bool is_hash(const struct text *name)
 {
-    return name && isdigit((unsigned char)name->bytes[0]) && strspn(name->bytes, "0123456789") == name->length;
+    return name && isdigit((unsigned char)name->bytes[0]) &&
+           strspn(name->bytes, "0123456789") == name->length;
 }
 
-static void tally_row(const struct tally *tally, struct device_tally *counts, const struct launch_item *launch,
-                      const struct run *run)
+static void tally_row(const struct tally *tally, struct device_tally *counts,
+                      const struct launch_item *launch, const struct run *run)
 {
     const struct host_reports *host = tally->host;
     int64_t launch_ns = (int64_t)launch->key.minor;
     /* A task is marked for counting when it is queued, and collectives have no counters. */
     bool on_cores = launch->kind->takes_contexts && launch->computing && !launch->is_comm_task &&
-                    (launch->kind->core || (run->device_type < TASK_TYPE_COUNT && tally->is_kernel_type[run->device_type]));
+                    (launch->kind->core ||
+                     (run->device_type < TASK_TYPE_COUNT && tally->is_kernel_type[run->device_type]));
     bool counted = on_cores && (launch->replayed || launch_ns >= host->files->host->start_ns);
     names_used(host->files);
     counts->listed++;
@@ -63,8 +66,8 @@ static void tally_row(const struct tally *tally, struct device_tally *counts, co
     counts->after_last_call += launch_ns > host->calls->last_ns;
 }
 
-static void tally_kernel(const struct tally *tally, struct device_tally *counts, const struct launch_item *launch,
-                         bool whole_is_launched, const struct run *run)
+static void tally_kernel(const struct tally *tally, struct device_tally *counts,
+                         const struct launch_item *launch, bool whole_is_launched, const struct run *run)
 {
     counts->kernels++;
     counts->first_kernel_ns = MIN(counts->first_kernel_ns, run->start_ns);
@@ -95,7 +98,8 @@ void tally_run(struct tally *tally, const struct launch_item *launch, const stru
     struct device_tally *counts = device_of(tally, launch);
     int64_t end_ns = run->start_ns + run->duration_ns;
     bool kernel = is_kernel(tally, launch, run);
-    counts->before_launch += kernel && launch->kind &&
+    counts->before_launch +=
+        kernel && launch->kind &&
         (int64_t)launch->key.minor - end_ns > (run->early ? CLOCK_ERROR_AT_START_NS : CLOCK_ERROR_NS);
     if (run->early) {
         counts->early += kernel;
@@ -110,6 +114,7 @@ void tally_run(struct tally *tally, const struct launch_item *launch, const stru
         counts->marks += is_mark(launch);
         counts->undescribed_comms += launch->is_comm_task && !launch->comm_task.name;
     } else {
+        counts->unlaunched_comms += whole->is_comm_task && launch->context != NONE;
         counts->unknown_runs += run->device_type == NO_DEVICE_TYPE;
     }
 }

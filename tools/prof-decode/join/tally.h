@@ -22,17 +22,19 @@ struct device_tally {
 
     /* Kernels with a row, and what it lacks. */
     uint64_t listed, uncounted, shapeless, blockless, numbered;
-    uint64_t bare_replays;      /* of a captured graph, with only the name of their binary */
-    uint64_t after_last_call;   /* launched when the calls had ended */
-    uint64_t undescribed_comms; /* comm tasks, which are no kernels */
+    uint64_t bare_replays;    /* of a captured graph, with only the name of their binary */
+    uint64_t after_last_call; /* launched when the calls had ended */
+
+    /* Comm tasks, which are no kernels. */
+    uint64_t undescribed_comms, unlaunched_comms;
 
     uint64_t launched_runs, model_runs;
 
     /* Launches without a run. */
-    uint64_t unrun_work;    /* kernels, comm tasks and executions of models */
-    uint64_t unrun_models;  /* executions */
-    uint64_t unrun_ai_cpu;  /* of loaded graphs too */
-    uint64_t marks;         /* of iterations and annotations, run or not */
+    uint64_t unrun_work;   /* kernels, comm tasks and executions of models */
+    uint64_t unrun_models; /* executions */
+    uint64_t unrun_ai_cpu; /* of loaded graphs too */
+    uint64_t marks;        /* of iterations and annotations, run or not */
 };
 
 struct tally {

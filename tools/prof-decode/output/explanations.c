@@ -41,6 +41,12 @@ static bool has_host_file(const struct capture_files *files, const char *name)
     return host_file(files->host, name, true) || host_file(files->host, name, false);
 }
 
+static bool describes_captured_kernels(const struct capture_files *files)
+{
+    return has_host_file(files, "additional.capture_op_info") ||
+           has_host_file(files, "variable.capture_op_info");
+}
+
 static bool is_set(const struct directory *directory, const char *key, const char *value)
 {
     return strcmp(json_text(&directory->sample, key), value) == 0;
@@ -110,6 +116,10 @@ static void explain_missing_rows(const struct evidence *evidence)
                    " on %s: op_summary has at most the task around each, without "
                    "counters",
                    COUNTED(counts->unlaunched_contexts), device);
+    if (counts->unlaunched_comms && !host_file_is_damaged(files->host, "api_event.data"))
+        raw_damage(host_culprit(files, "additional.context_id_info"),
+                   "no context id for %" PRIu64 " task%s of collectives on %s",
+                   COUNTED(counts->unlaunched_comms), device);
     if (counts->undescribed)
         raw_damage(host_culprit(files, files->level == 0 ? "api_event.data" : "compact.node_basic_info"),
                    "no description of " KERNELS " that ran on %s, so no row in op_summary",
@@ -154,8 +164,7 @@ static void explain_blanks(const struct evidence *evidence)
                    "numbers stand for the names of " KERNELS " on %s", COUNTED(counts->numbered), device);
     if (files->level == 0)
         return;
-    if (counts->bare_replays && !has_host_file(files, "additional.capture_op_info") &&
-        !has_host_file(files, "variable.capture_op_info"))
+    if (counts->bare_replays && !describes_captured_kernels(files))
         warning("%s/%s: there is no capture_op_info, so op_summary has no operator and no shapes for " KERNELS
                 " of captured graphs",
                 files->path, device, COUNTED(counts->bare_replays));
@@ -210,7 +219,7 @@ static void explain_missing_calls(const struct results *results, uint64_t after_
                    " operator%s that the host described, so op_summary has at most the "
                    "names of the binaries",
                    COUNTED(strays));
-    else if (after_last_call && is_set(files->host, "acl", "on"))
+    else if (after_last_call && !is_set(files->host, "acl", "off"))
         raw_damage(host_culprit(files, "api_event.data"),
                    "no call for the last " KERNELS ", so op_summary has only the names of the binaries",
                    COUNTED(after_last_call));
@@ -264,6 +273,10 @@ void explain_tables(const struct results *results)
             explain_missing_device(files, &tally->devices.items[i]);
     }
     explain_missing_calls(results, after_last_call);
+    if (describes_captured_kernels(files) && !has_host_file(files, "compact.capture_stream_info") &&
+        !has_host_file(files, "compact.capture_stream_info_v2"))
+        raw_damage(host_culprit(files, "compact.capture_stream_info"),
+                   "tasks of captured graphs may have no model");
     for (size_t i = 0; i < files->devices.count; i++)
         explain_device(results, &files->devices.items[i]);
 }
