@@ -10,7 +10,6 @@ static const char *const unused_stems[] = {
     "*aging.compact.memmng_info",
     "*aging.compact.stream_sq_info",
     /* Other files say the same. */
-    "*aging.compact.capture_stream_info_v2",
     "*aging.additional.ccu_task_info",
     "*aging.additional.Multi_Thread",
     /* Only chips that split their streams need it. */

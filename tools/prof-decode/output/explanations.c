@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "tools/prof-decode/host/calls.h"
 #include "tools/prof-decode/join/tally.h"
 
 /* The arguments for KERNELS in a format. */
@@ -208,6 +209,16 @@ static void explain_missing_runs(const struct evidence *evidence)
                    "the marks of iterations and annotations are lost");
 }
 
+/* Where ACL's calls are recorded, one follows the last launch: at least the wait for its kernel. */
+static bool expects_last_call(const struct results *results)
+{
+    const struct calls *calls = results->host->calls;
+    for (size_t i = 0; i < calls->kinds.count; i++)
+        if (calls->kinds.items[i].level == LEVEL_ACL)
+            return true;
+    return !calls->kinds.count && !is_set(results->files->host, "acl", "off");
+}
+
 /* Without its call, a kernel has only the name of its binary. */
 static void explain_missing_calls(const struct results *results, uint64_t after_last_call)
 {
@@ -219,7 +230,7 @@ static void explain_missing_calls(const struct results *results, uint64_t after_
                    " operator%s that the host described, so op_summary has at most the "
                    "names of the binaries",
                    COUNTED(strays));
-    else if (after_last_call && !is_set(files->host, "acl", "off"))
+    else if (after_last_call && expects_last_call(results))
         raw_damage(host_culprit(files, "api_event.data"),
                    "no call for the last " KERNELS ", so op_summary has only the names of the binaries",
                    COUNTED(after_last_call));

@@ -1,6 +1,5 @@
 /* health: what a capture is, what it lost, and how to collect what it lacks. */
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -135,38 +134,49 @@ static void write_windows(const struct health *health)
                                              : "");
 }
 
+static void write_measure(const struct health *health, const char *topic, const struct device *device,
+                          double value, const char *note)
+{
+    struct table *table = begin_row(health, topic, device->directory->bytes);
+    table_fixed(table, value, 3);
+    table_string(table, note);
+    table_end_row(table);
+}
+
+static void write_uncertainty(const struct health *health, const struct device *device)
+{
+    if (!device->clock_waits) {
+        write_words(health, "clock uncertainty", device->directory->bytes, "",
+                    "no synchronization bounds the offset from above");
+        return;
+    }
+    char *note = xasprintf("us: the width of the offsets that fit (launches: %" PRIu64
+                           ", synchronizations: %" PRIu64 ")",
+                           (uint64_t)device->clock_launches, (uint64_t)device->clock_waits);
+    write_measure(health, "clock uncertainty", device, (double)device->clock_uncertainty_ns / 1000, note);
+    free(note);
+}
+
 static void write_clock(const struct health *health, const struct device *device)
 {
-    const char *name = device->directory->bytes;
-    char value[64], note[256];
     if (!device->clock_launches) {
-        write_words(health, "clock offset", name, "", "no launch bounds it");
+        write_words(health, "clock offset", device->directory->bytes, "", "no launch bounds it");
         return;
     }
     bool agrees = !device->clock_offset_ns && device->clock_drift_ppm == 0;
-    (void)snprintf(value, sizeof value, "%.3f us", (double)device->clock_offset_ns / 1000);
-    write_words(
-        health, "clock offset", name, value,
-        agrees ? "the device's times fit the host's calls"
+    write_measure(
+        health, "clock offset", device, (double)device->clock_offset_ns / 1000,
+        agrees ? "us: the device's times need no correction"
         : device->clock_aligned
-            ? "added to the device's times by --align"
-            : "the least that makes the device's times fit the host's calls; prof-decode --align adds it");
-    if (device->clock_drift_ppm != 0) {
-        (void)snprintf(value, sizeof value, "%.3f ppm", device->clock_drift_ppm);
-        write_words(health, "clock drift", name, value,
-                    "the offset changes by this much from the window's start");
-    }
-    (void)snprintf(value, sizeof value, "%.3f us", (double)device->clock_uncertainty_ns / 1000);
-    (void)snprintf(note, sizeof note,
-                   "the width of the offsets that fit; launches: %" PRIu64 ", synchronizations: %" PRIu64,
-                   (uint64_t)device->clock_launches, (uint64_t)device->clock_waits);
-    write_words(health, "clock uncertainty", name, device->clock_waits ? value : "",
-                device->clock_waits ? note : "no synchronization bounds the offset from above");
-    if (device->clock_conflict_ns) {
-        (void)snprintf(value, sizeof value, "%.3f us", (double)device->clock_conflict_ns / 1000);
-        write_words(health, "clock conflict", name, value,
-                    "no offset fits all: a synchronization still returns this much too early");
-    }
+            ? "us: --align has added it to the device's times"
+            : "us: the least that fits the device's times to the host's calls; prof-decode --align adds it");
+    if (device->clock_drift_ppm != 0)
+        write_measure(health, "clock drift", device, device->clock_drift_ppm,
+                      "ppm: how the offset changes from the start of the window");
+    write_uncertainty(health, device);
+    if (device->clock_conflict_ns)
+        write_measure(health, "clock conflict", device, (double)device->clock_conflict_ns / 1000,
+                      "us: no offset fits all, and a synchronization still returns this much too early");
 }
 
 static void write_source(const struct health *health, const struct source *source)
