@@ -18,17 +18,24 @@ recorded_export_type() {
 }
 
 torch_make() {
+    torch_prepare && open_pipes 4 && torch_start_writers && feed_writers
+}
+
+torch_prepare() {
     torch_output=$capture/ASCEND_PROFILER_OUTPUT
-    check_destination "$torch_output" && open_staging && open_pipes 4 || return
+    check_destination "$torch_output" && open_staging
+}
+
+# Starts up to four.
+torch_start_writers() {
     start_writer prof-db --torch -o "$staging"
     if [ "${torch_type:-$(recorded_export_type)}" = db ]; then
         start_writer prof-comm --by step --type db -o "$staging"
     else
         start_writer prof-comm --by step -o "$staging"
         start_writer prof-summary --torch -o "$staging"
-        { start_writer prof-timeline --torch; } >"$staging/trace_view.json" || return
+        start_writer prof-timeline --torch >"$staging/trace_view.json"
     fi
-    feed_writers
 }
 
 # An earlier run may have written files that this one does not. The user's own files stay.

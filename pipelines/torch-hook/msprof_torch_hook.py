@@ -36,7 +36,8 @@ def write_trace(directory: str, path: str) -> None:
             subprocess.run([str(BIN / "prof-timeline"), "--torch", "--", directory], stdout=trace, check=True)
             staged.replace(path)
         finally:
-            staged.unlink(missing_ok=True)
+            if staged.exists():
+                staged.unlink()
 
 
 def install() -> None:

@@ -55,3 +55,20 @@ def false_rows:
                else false
                end) |
         {$directory, type, name, stream, id, start_ns, duration_ns});
+
+# The framework's side. Work is told by its place among the launches, and an operator's parent by its name.
+def framework_event:
+    if .type == "torch_op" then [.type, .start_ns, .duration_ns, .name, .thread, .self_ns, .parent]
+    elif .type == "python_call" then [.type, .start_ns, .duration_ns, .name]
+    elif .type == "torch_block" then [.type, .start_ns, .release_ns, .name]
+    else empty
+    end;
+
+def ownerships: [.[] | [.name, .owner, .torch_op, .module // "", .profiler_step // none]] | to_entries | map(["owner", .key] + .value);
+
+def true_framework_events: map(framework_event) + (map(select(.type == "owner")) | ownerships) | sort;
+def decoded_framework_events:
+    ([""] + map(select(.type == "torch_op") | .name)) as $names |
+    map(if .type == "torch_op" then .parent = $names[.parent] else . end | framework_event) +
+    (map(select(.is_kernel) | if .type == "comm_op" then .name |= .[:15] else . end) | sort_by(.call_ns) | ownerships) |
+    sort;
