@@ -12,6 +12,7 @@
 #include "tools/prof-decode/host/memory.h"
 #include "tools/prof-decode/join/join.h"
 #include "tools/prof-decode/output/description.h"
+#include "tools/prof-decode/output/explanations.h"
 #include "tools/prof-decode/output/losses.h"
 #include "tools/prof-decode/output/merge.h"
 #include "tools/prof-decode/samplers/aicpu.h"
@@ -113,9 +114,10 @@ static enum decode_result decode_files(const struct capture_files *files, struct
     }
     write_capture(&results, framework, &prologue, writer);
 
+    bool in_part = files->lacks_devices || lacks_busy_device(&results);
     prologue_free(&prologue);
     results_free(&results);
-    return files->lacks_devices ? DECODED_IN_PART : damaged ? DECODED_WITH_DAMAGE : DECODED;
+    return in_part ? DECODED_IN_PART : damaged ? DECODED_WITH_DAMAGE : DECODED;
 }
 
 /* `torch_path` is the directory of PyTorch's profiler that goes with the capture, or NULL. */

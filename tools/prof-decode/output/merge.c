@@ -1,6 +1,7 @@
 #include "tools/prof-decode/output/merge.h"
 
 #include "common/stream/record_sort.h"
+#include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/collectives/records.h"
 #include "tools/prof-decode/device/iterations.h"
 #include "tools/prof-decode/framework/records.h"
@@ -116,6 +117,7 @@ void write_capture(const struct results *results, struct framework_data *framewo
             framework_write_until(output.framework, first ? (int64_t)first->next->major : TIME_LIMIT, writer);
         if (!first)
             break;
+        names_used(results->files);
         first->write(&output, first->next);
         sorter_drop(first->items);
         first->next = sorter_peek(first->items);
