@@ -25,6 +25,7 @@ typedef ARRAY(struct flip) flip_list;
 
 struct flips {
     struct map streams; /* flip_list in order of time, by device and stream */
+    struct map logged;  /* what the task log has shown of each stream so far */
 };
 
 static inline bool ids_wrap(uint32_t id, uint32_t next_id)
@@ -35,10 +36,13 @@ static inline bool ids_wrap(uint32_t id, uint32_t next_id)
 void flips_init(struct flips *flips);
 /* Takes the firmware's record of a flip. All must come before the task logs are read. */
 void flip_report(struct flips *flips, struct task_address address, uint16_t count, int64_t time_ns);
-/* Records that the log's ids wrapped at this task. Returns whether it is the flip's own task. */
-bool flip_observe(struct flips *flips, struct task_address address, int64_t previous_ns, int64_t time_ns);
-/* Records that this is the stream's first event after a gap in the log. */
-void flip_suspect(struct flips *flips, struct task_address address, int64_t time_ns);
+/*
+ * Follows the ids of the tasks that start in a log, which has had `gaps` so far. Returns whether this task is
+ * the one that reports a wrap.
+ */
+bool flips_follow_start(struct flips *flips, struct task_address address, int64_t time_ns, uint16_t gaps);
+/* Takes any other event of a log that has had gaps. */
+void flips_follow_gaps(struct flips *flips, struct task_address address, int64_t time_ns, uint16_t gaps);
 void flips_free(struct flips *flips);
 
 #endif

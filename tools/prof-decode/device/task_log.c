@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-struct last_start {
-    int64_t time_ns;
-    uint32_t task;
-    uint16_t gaps;
-};
-
 struct device_logs *device_logs_new(const struct capture_files *files)
 {
     struct device_logs *logs = xmalloc(sizeof *logs);
@@ -17,8 +11,7 @@ struct device_logs *device_logs_new(const struct capture_files *files)
                                  .events = sorter_new(sizeof(struct task_event)),
                                  .counter_records = sorter_new(0),
                                  .fused_parts = sorter_new(sizeof(struct fused_event)),
-                                 .devices = xcalloc(files->devices.count, sizeof *logs->devices),
-                                 .last_starts = MAP_OF(struct last_start)};
+                                 .devices = xcalloc(files->devices.count, sizeof *logs->devices)};
     flips_init(&logs->flips);
     return logs;
 }
@@ -47,29 +40,13 @@ struct raw_reader *open_counters(struct device_logs *logs, struct directory *dev
     return raw_open(file, layout);
 }
 
-/* Returns whether the event starts the task that reports a wrap. */
-static bool follow_ids(struct device_logs *logs, struct task_address address, int64_t time_ns,
-                       const struct task_event *event, bool starts_task)
-{
-    struct last_start *last = map_insert(&logs->last_starts, address.device, address.stream, NULL);
-    if (last->gaps != event->gaps && last->time_ns)
-        flip_suspect(&logs->flips, address, time_ns);
-    last->gaps = event->gaps;
-    if (!starts_task)
-        return false;
-    bool is_flip =
-        ids_wrap(last->task, address.task) && flip_observe(&logs->flips, address, last->time_ns, time_ns);
-    last->time_ns = time_ns;
-    last->task = address.task;
-    return is_flip;
-}
-
 void add_task_event(struct device_logs *logs, struct task_address address, int64_t time_ns,
                     struct task_event event)
 {
-    bool starts_task = event.kind == EVENT_START && event.context == NONE;
-    if (event.follows_ids && (starts_task || event.gaps))
-        event.is_flip = follow_ids(logs, address, time_ns, &event, starts_task);
+    if (event.follows_ids && event.kind == EVENT_START && event.context == NONE)
+        event.is_flip = flips_follow_start(&logs->flips, address, time_ns, event.gaps);
+    else if (event.follows_ids && event.gaps)
+        flips_follow_gaps(&logs->flips, address, time_ns, event.gaps);
     event.key = (struct sort_key){address_key(logs->files, address), (uint64_t)time_ns};
     *(struct task_event *)sorter_add(logs->events, event.key.major, event.key.minor, sizeof event) = event;
     logs->last_ns = MAX(logs->last_ns, time_ns);
@@ -102,7 +79,6 @@ void device_logs_free(struct device_logs *logs)
     sorter_free(logs->fused_parts);
     sorter_free(logs->counter_records);
     flips_free(&logs->flips);
-    map_free(&logs->last_starts);
     free(logs->devices);
     free(logs);
 }

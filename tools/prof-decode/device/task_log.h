@@ -69,7 +69,6 @@ struct device_logs {
     struct sorter *fused_parts; /* struct fused_event */
     struct flips flips;
     struct device_summary *devices; /* parallel to files->devices */
-    struct map last_starts;
     int64_t last_ns;
 };
 

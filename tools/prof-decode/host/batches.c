@@ -49,21 +49,19 @@ static void follow_wrap(struct launched_stream *stream, uint16_t count, int64_t 
         open_batch(stream, count, time_ns);
 }
 
-/* Threads race around a wrap, so a task from before it may be reported after it. */
-static bool is_late(const struct launched_stream *stream, uint16_t id, uint16_t count, bool after_gap)
+/* Threads race around a wrap, so a task from before it may be reported after it, with the count from before. */
+static bool is_late(const struct launched_stream *stream, uint16_t id, uint16_t count)
 {
     const struct launched_batch *batch = current(stream);
-    return !batch->starts_life && ids_wrap(id, 0) &&
-           (count == batch[-1].count
-                ? ids_wrap(id, stream->last_id) || count != stream->last_count
-                : ids_wrap(id, stream->last_id) && count == stream->last_count && !after_gap);
+    return !batch->starts_life && count < batch->count && ids_wrap(id, 0) &&
+           (count == stream->last_count ? ids_wrap(id, stream->last_id) : count == batch[-1].count);
 }
 
 /* Every task has its count, so neither a wrap nor a stream's end needs its flip to be seen. */
 static uint32_t place_task(struct launched_stream *stream, uint16_t id, uint16_t count, int64_t time_ns,
                            bool after_gap)
 {
-    if (is_late(stream, id, count, after_gap))
+    if (is_late(stream, id, count))
         return (uint32_t)stream->batches.count - 2;
     struct launched_batch *batch = current(stream);
     bool same_count = count == batch->count || count == stream->last_count;

@@ -4,8 +4,8 @@
 
 #include "tools/prof-decode/join/lives.h"
 
-/* Tasks seem to start up to 41 us before their launch in real captures. */
-static const int64_t EARLY_START_LIMIT_NS = 100000;
+/* The clocks drift, so a run may seem to start before its launch. A stream needs longer than this to wrap. */
+static const int64_t EARLY_START_LIMIT_NS = 100000000;
 
 struct batch_numbers {
     struct map streams; /* struct numbered_stream, by device and stream */
