@@ -221,4 +221,13 @@ test_samples_pass_through_json_lines_unchanged() {
     assert_same again.json "$SHARED/all.json"
 }
 
+test_the_last_two_memory_modules_have_the_names_that_the_driver_gives_them() {
+    generate own --scenario eager --kernels 1
+    for module in 75 76 77; do
+        bytes 4 "$module" 0 && bytes 8 8650100005000 1024
+    done >own/device_0/data/npu_module_mem.data.0.slice_0
+    decode own
+    assert_rows sample 'map(select(.metric == "npu_module_mem") | [.values[]][1])' '["MBUFF","CUSTOM","UNKNOWN"]'
+}
+
 run_cases "$@"

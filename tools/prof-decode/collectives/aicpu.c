@@ -33,6 +33,8 @@ enum {
     TASK_SIZE = 116
 };
 
+enum { UNSET_CHOICE = 255 }; /* in an entry's fields of one byte */
+
 /* A kernel without a host call gets an identity from here on, above that of any call. */
 #define OWN_IDENTITY (UINT64_C(1) << 62)
 
@@ -98,6 +100,8 @@ static void add_comm_task(struct kfc *kfc, const struct directory *device, const
                       .transport = entry[TASK_TRANSPORT_AT],
                       .rdma_type = entry[TASK_RDMA_TYPE_AT]},
     };
+    if (has_wide_ids(kfc->host->files)) /* there the field is always 0, and means nothing */
+        launch.comm_task.rdma_type = UNSET_CHOICE;
     memcpy(&launch.comm_task.estimate_us, entry + TASK_ESTIMATE_AT, sizeof(double));
     launch_add(kfc->host, &launch);
 }

@@ -161,6 +161,14 @@ static void gather_collective(struct gathering *gathering, const struct collecti
                           collective->launch_ns >= gathering->files->host->start_ns);
 }
 
+static void release_unclaimed_tasks(struct gathering *gathering, uint64_t before)
+{
+    struct sorter *tasks = gathering->runs->comm_tasks;
+    for (const struct run_item *task; (task = sorter_peek(tasks)) && task->key.major < before;
+         sorter_drop(tasks))
+        runs_add_copy(gathering->runs, task, 0);
+}
+
 /* Takes the next collective, merged with the flags that the device reported for it. */
 static struct collective take_collective(struct gathering *gathering)
 {
@@ -175,6 +183,11 @@ static struct collective take_collective(struct gathering *gathering)
             collective.info.retry = more->info.retry;
         }
     }
+    release_unclaimed_tasks(gathering, collective.key.major);
+    /* At level 0 the host reports no task of a collective that the AI CPU runs, and so no device. */
+    const struct run_item *task = next_task(gathering, collective.key.major);
+    if (collective.device == NONE && task)
+        collective.device = run_device(task);
     bool added;
     uint32_t *device = map_insert(&gathering->thread_devices, collective.thread, 0, &added);
     if (collective.device != NONE)
@@ -183,14 +196,6 @@ static struct collective take_collective(struct gathering *gathering)
         *device = gathering->files->devices.count ? gathering->files->devices.items[0].device : NONE;
     collective.device = *device;
     return collective;
-}
-
-static void release_unclaimed_tasks(struct gathering *gathering, uint64_t before)
-{
-    struct sorter *tasks = gathering->runs->comm_tasks;
-    for (const struct run_item *task; (task = sorter_peek(tasks)) && task->key.major < before;
-         sorter_drop(tasks))
-        runs_add_copy(gathering->runs, task, 0);
 }
 
 static void describe_groups(struct gathering *gathering)
@@ -217,7 +222,6 @@ struct collectives collectives_gather(const struct device_logs *logs, struct run
                                   .thread_devices = MAP_OF(uint32_t)};
     while (sorter_peek(runs->host->collectives)) {
         struct collective collective = take_collective(&gathering);
-        release_unclaimed_tasks(&gathering, collective.key.major);
         if (collective.key.minor != COLLECTIVE_FLAGS)
             gather_collective(&gathering, &collective);
     }
