@@ -97,7 +97,8 @@ static bool observe_wrap(struct flips *flips, const struct logged_stream *stream
     return false;
 }
 
-/* The log may begin between a wrap and its late report. The tasks before the report then have the new count. */
+/* The log may begin between a wrap and its late report. The tasks before the report then have the new count.
+ */
 static void follow_first_ids(struct flips *flips, struct logged_stream *stream, struct task_address address,
                              int64_t time_ns)
 {

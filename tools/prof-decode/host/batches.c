@@ -49,7 +49,8 @@ static void follow_wrap(struct launched_stream *stream, uint16_t count, int64_t 
         open_batch(stream, count, time_ns);
 }
 
-/* Threads race around a wrap, so a task from before it may be reported after it, with the count from before. */
+/* Threads race around a wrap, so a task from before it may be reported after it, with the count from before.
+ */
 static bool is_late(const struct launched_stream *stream, uint16_t id, uint16_t count)
 {
     const struct launched_batch *batch = current(stream);
