@@ -35,7 +35,9 @@ const uint8_t *stars_record(struct raw_reader *reader, const struct directory *d
 {
     for (const uint8_t *record; (record = raw_record(reader));) {
         uint64_t tick = u64_at(record, tick_offset);
-        if (!raw_suspect(reader) || tick_is_plausible(device, *last_tick, tick)) {
+        /* Zeros over a tick's highest byte at least halve it. */
+        bool zeroed = raw_is_zeroed_from(reader, tick_offset + sizeof tick - 1) && tick <= *last_tick / 4 * 3;
+        if (!zeroed && (!raw_suspect(reader) || tick_is_plausible(device, *last_tick, tick))) {
             raw_follow_sequence(reader, record);
             *last_tick = tick;
             return record;

@@ -160,6 +160,17 @@ static const struct {
     {"variable.capture_op_info", &variable_layout, read_long_kernel},
 };
 
+static bool is_zeroed_kernel(const struct host_reader *reader, const uint8_t *record)
+{
+    if (reader->layout == &compact_layout ||
+        (reader->layout == &variable_layout &&
+         u32_at(record, HOST_HEAD_LENGTH_AT) < CAPTURED_TENSORS_AT - HOST_HEAD_SIZE))
+        return false;
+    uint32_t count = u32_at(record, CAPTURED_TENSOR_COUNT_AT);
+    return raw_is_zeroed_from(reader->raw,
+                              count ? last_format_at(CAPTURED_TENSORS_AT, count) : CAPTURED_TYPE_AT);
+}
+
 struct captured_graphs *captured_graphs_read(const struct capture_files *files, struct task_kinds *task_kinds,
                                              struct tensor_store *tensors)
 {
@@ -175,7 +186,7 @@ struct captured_graphs *captured_graphs_read(const struct capture_files *files, 
         struct host_reader reader = {
             .host = files->host, .name = graph_files[i].name, .layout = graph_files[i].layout};
         for (const uint8_t *record; (record = host_record(&reader));)
-            if (!graph_files[i].read(graphs, record))
+            if (is_zeroed_kernel(&reader, record) || !graph_files[i].read(graphs, record))
                 raw_reject(reader.raw);
     }
     return graphs;
