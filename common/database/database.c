@@ -24,7 +24,6 @@ struct table {
     struct db_table rows; /* first, so that one pointer serves as both */
     struct database *database;
     char *name, *columns, *create_index;
-    bool keep_first;
     struct db_cell *cells;
     size_t capacity; /* in rows */
     struct arena texts;
@@ -83,8 +82,7 @@ static void create_table(struct table *table)
     char *create = xasprintf("CREATE TABLE %s (%s)", table->name, table->columns);
     char *select = db_batch_select(table->rows.column_count);
     /* OR FAIL needs no statement journal, and a failure discards the file anyway. */
-    char *insert =
-        xasprintf("INSERT OR %s INTO %s %s", table->keep_first ? "IGNORE" : "FAIL", table->name, select);
+    char *insert = xasprintf("INSERT OR FAIL INTO %s %s", table->name, select);
     if (execute(database, create))
         check(database, sqlite3_prepare_v2(database->sqlite, insert, -1, &table->insert, NULL));
     free(insert);
@@ -164,11 +162,6 @@ void db_index(struct db_table *table, const char *name, const char *columns)
     struct table *state = (struct table *)table;
     assert(!state->create_index);
     state->create_index = xasprintf("CREATE INDEX %s ON %s (%s)", name, state->name, columns);
-}
-
-void db_keep_first(struct db_table *table)
-{
-    ((struct table *)table)->keep_first = true;
 }
 
 void db_require(struct db_table *table)

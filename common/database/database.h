@@ -24,7 +24,7 @@ enum db_type { DB_INTEGER, DB_REAL, DB_TEXT, DB_NULL };
 
 struct db_cell {
     enum db_type type;
-    uint32_t length; /* of a text */
+    uint32_t length; /* of a text, and 0 for any other value */
     union {
         int64_t integer;
         double real;
@@ -55,8 +55,6 @@ struct db_table *database_table(struct database *database, const char *name, con
 void db_require(struct db_table *table);
 /* Has the table indexed, if it enters the file. Call it before the first row. */
 void db_index(struct db_table *table, const char *name, const char *columns);
-/* Keeps the first of several rows with the same primary key. Without this a repeated key is fatal. */
-void db_keep_first(struct db_table *table);
 
 /* A row is one value for each column, in order, and then db_end_row. */
 

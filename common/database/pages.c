@@ -25,7 +25,7 @@ enum { OVERFLOW_MARGIN = 35 };
 enum { INTERIOR_CELL_LIMIT = 4 + 8 + 2 };
 /* SQLite locks bytes at this offset, and leaves the page there unused. */
 enum { LOCK_OFFSET = 1 << 30 };
-enum { BUFFER_SIZE = 256 << 10 };
+enum { LARGEST_PAGE = 64 << 10, BUFFER_SIZE = 256 << 10 };
 
 #define ROWID_LIMIT (INT64_C(1) << 56)
 
@@ -47,10 +47,12 @@ struct pages {
 
     ARRAY(struct child) level; /* the pages of the level of the tree that is being built */
     size_t buffered;           /* the last so many of them are in the buffer */
-    uint8_t *page;             /* the last, to which cells are being added; or NULL */
-    size_t cell_count, offsets_end, cells_start;
-    struct encoded_row row;
     uint8_t buffer[BUFFER_SIZE];
+
+    /* The cells of the next page, and of one more. A cell's size is known only once it has been written. */
+    size_t cell_count, cells_size;
+    uint16_t starts[LARGEST_PAGE / 4];
+    uint8_t cells[2 * LARGEST_PAGE + ROW_SLACK];
 };
 
 static void put_u16_at(uint8_t *bytes, size_t offset, size_t value)
@@ -128,55 +130,60 @@ static void write_buffer(struct pages *pages, bool is_root)
 
 /* Pages. */
 
-static void close_page(struct pages *pages, int64_t last_rowid)
-{
-    put_u16_at(pages->page, CELL_COUNT_AT, pages->cell_count);
-    put_u16_at(pages->page, CELLS_START_AT, pages->cells_start);
-    memset(pages->page + pages->offsets_end, 0, pages->cells_start - pages->offsets_end);
-    *ARRAY_PUSH(pages->level) = (struct child){0, last_rowid};
-    pages->buffered++;
-    pages->page = NULL;
-}
-
-static void open_page(struct pages *pages, uint8_t kind)
+/* Makes a page of the waiting cells, and returns it. */
+static uint8_t *add_page(struct pages *pages, uint8_t kind, int64_t last_rowid)
 {
     if ((pages->buffered + 1) * pages->page_size > BUFFER_SIZE)
         write_buffer(pages, false);
-    pages->page = memset(pages->buffer + pages->buffered * pages->page_size, 0, INTERIOR_HEADER_SIZE);
-    pages->page[0] = kind;
-    pages->cell_count = 0;
-    pages->offsets_end = kind == LEAF_PAGE ? LEAF_HEADER_SIZE : INTERIOR_HEADER_SIZE;
-    pages->cells_start = pages->page_size;
+    uint8_t *page = pages->buffer + pages->buffered++ * pages->page_size;
+    size_t start = pages->page_size - pages->cells_size;
+    memset(page, 0, start);
+    page[0] = kind;
+    put_u16_at(page, CELL_COUNT_AT, pages->cell_count);
+    put_u16_at(page, CELLS_START_AT, start);
+    uint8_t *offsets = page + (kind == LEAF_PAGE ? LEAF_HEADER_SIZE : INTERIOR_HEADER_SIZE);
+    for (size_t i = 0; i < pages->cell_count; i++)
+        put_u16_at(offsets, i * sizeof(uint16_t), start + pages->starts[i]);
+    memcpy(page + start, pages->cells, pages->cells_size);
+    pages->cell_count = pages->cells_size = 0;
+    *ARRAY_PUSH(pages->level) = (struct child){0, last_rowid};
+    return page;
 }
 
-static inline uint8_t *add_cell(struct pages *pages, size_t size)
+static inline void keep_cell(struct pages *pages, size_t size)
 {
-    pages->cells_start -= size;
-    put_u16_at(pages->page, pages->offsets_end, pages->cells_start);
-    pages->offsets_end += sizeof(uint16_t);
-    pages->cell_count++;
-    return pages->page + pages->cells_start;
+    pages->starts[pages->cell_count++] = (uint16_t)pages->cells_size;
+    pages->cells_size += size;
 }
 
-static inline void add_row(struct pages *pages, int64_t rowid)
+/* A leaf's cell is the size of the record, the rowid and the record. Most sizes take one byte. */
+static inline bool add_row(struct pages *pages, int64_t rowid, const struct db_cell *row)
 {
-    const struct encoded_row *row = &pages->row;
-    size_t record_size = row->header_size + row->body_size;
-    size_t size = sqlite_varint_size(record_size) + sqlite_varint_size((uint64_t)rowid) + record_size;
-    if (pages->page && pages->offsets_end + sizeof(uint16_t) + size > pages->cells_start)
-        close_page(pages, pages->last_rowid);
-    if (!pages->page)
-        open_page(pages, LEAF_PAGE);
-    uint8_t *to = put_sqlite_varint(put_sqlite_varint(add_cell(pages, size), record_size), (uint64_t)rowid);
-    memcpy(mempcpy(to, row->header, row->header_size), row->body, row->body_size);
+    uint8_t *cell = pages->cells + pages->cells_size;
+    uint8_t *record = put_sqlite_varint(cell + 1, (uint64_t)rowid);
+    size_t record_size = row_encode(&pages->format, row, record);
+    if (!record_size)
+        return false;
+    size_t size = (size_t)(record - cell) + record_size, more = sqlite_varint_size(record_size) - 1;
+    if (more)
+        memmove(cell + more, cell, size);
+    put_sqlite_varint(cell, record_size);
+    size += more;
+    if (LEAF_HEADER_SIZE + (pages->cell_count + 1) * sizeof(uint16_t) + pages->cells_size + size >
+        pages->page_size) {
+        add_page(pages, LEAF_PAGE, pages->last_rowid);
+        memmove(pages->cells, cell, size);
+    }
+    keep_cell(pages, size);
     pages->last_rowid = rowid;
+    return true;
 }
 
 /* Returns -1 unless the row's key is above all so far. For NULL, SQLite takes the next number. */
 static inline int64_t rowid_of(const struct pages *pages, const struct db_cell *row)
 {
     const struct db_cell *key = pages->key_column == SIZE_MAX ? NULL : &row[pages->key_column];
-    int64_t rowid = !key || key->type == DB_NULL ? (pages->page ? pages->last_rowid + 1 : 1)
+    int64_t rowid = !key || key->type == DB_NULL ? (pages->cell_count ? pages->last_rowid + 1 : 1)
                     : key->type == DB_INTEGER    ? key->integer
                                                  : -1;
     return rowid > pages->last_rowid && rowid < ROWID_LIMIT ? rowid : -1;
@@ -186,9 +193,8 @@ const struct db_cell *pages_add(struct pages *pages, const struct db_cell *row, 
 {
     for (; row != end && !pages->failed; row += pages->format.column_count) {
         int64_t rowid = rowid_of(pages, row);
-        if (rowid < 0 || !row_encode(&pages->format, row, &pages->row))
+        if (rowid < 0 || !add_row(pages, rowid, row))
             break;
-        add_row(pages, rowid);
     }
     return row;
 }
@@ -204,23 +210,22 @@ static void build_next_level(struct pages *pages)
     memset(&pages->level, 0, sizeof pages->level);
     for (size_t parent = 0; parent < parents; parent++) {
         const struct child *last = &children[count * (parent + 1) / parents - 1];
-        open_page(pages, INTERIOR_PAGE);
         for (const struct child *child = &children[count * parent / parents]; child != last; child++) {
-            uint8_t *cell =
-                add_cell(pages, sizeof child->page + sqlite_varint_size((uint64_t)child->last_rowid));
+            uint8_t *cell = pages->cells + pages->cells_size;
             put_u32_at(cell, 0, child->page);
-            put_sqlite_varint(cell + sizeof child->page, (uint64_t)child->last_rowid);
+            keep_cell(
+                pages,
+                (size_t)(put_sqlite_varint(cell + sizeof child->page, (uint64_t)child->last_rowid) - cell));
         }
-        put_u32_at(pages->page, LAST_CHILD_AT, last->page);
-        close_page(pages, last->last_rowid);
+        put_u32_at(add_page(pages, INTERIOR_PAGE, last->last_rowid), LAST_CHILD_AT, last->page);
     }
     free(children);
 }
 
 bool pages_finish(struct pages *pages, struct failure *failure)
 {
-    if (pages->page) {
-        close_page(pages, pages->last_rowid);
+    if (pages->cell_count) {
+        add_page(pages, LEAF_PAGE, pages->last_rowid);
         for (; pages->level.count > 1; build_next_level(pages))
             write_buffer(pages, false);
         write_buffer(pages, true);

@@ -87,29 +87,45 @@ static bool may_become_number(enum affinity affinity, const struct db_cell *cell
            cell->text[0] <= '9';
 }
 
-bool row_encode(const struct row_format *format, const struct db_cell *cells, struct encoded_row *row)
+/* Returns 0 if the texts are too long, or the header's size does not fit its one byte. */
+static size_t header_size(const struct row_format *format, const struct db_cell *cells)
 {
-    struct cursor to = {row->header + 1, row->body};
+    size_t size = 1 + format->column_count, text_bytes = 0;
+    for (size_t i = 0; i < format->column_count; i++) {
+        if (cells[i].length) {
+            size += sqlite_varint_size(TYPE_EMPTY_TEXT + 2 * (size_t)cells[i].length) - 1;
+            text_bytes += cells[i].length;
+        }
+    }
+    return size < 128 && text_bytes <= format->size_limit ? size : 0;
+}
+
+size_t row_encode(const struct row_format *format, const struct db_cell *cells, uint8_t *record)
+{
+    size_t size = header_size(format, cells);
+    if (!size)
+        return 0;
+    record[0] = (uint8_t)size;
+    struct cursor to = {record + 1, record + size};
     for (size_t i = 0, count = format->column_count; i < count; i++) {
         const struct db_cell *cell = &cells[i];
         enum affinity affinity = format->affinities[i];
-        if (cell->type == DB_NULL || affinity == AFFINITY_ROWID) {
+        if (cell->type == DB_INTEGER && affinity == AFFINITY_NUMERIC) {
+            put_integer(&to, cell->integer);
+        } else if (cell->type == DB_NULL || affinity == AFFINITY_ROWID) {
             *to.header++ = TYPE_NULL;
         } else if (cell->type == DB_INTEGER) {
             encode_integer(&to, affinity, cell->integer);
         } else if (cell->type == DB_REAL) {
             if (affinity == AFFINITY_TEXT)
-                return false;
+                return 0;
             encode_real(&to, affinity, cell->real);
         } else {
-            if (may_become_number(affinity, cell) ||
-                (size_t)(to.body - row->body) + cell->length > format->size_limit)
-                return false;
+            if (may_become_number(affinity, cell))
+                return 0;
             put_text(&to, cell->text, cell->length);
         }
     }
-    row->header_size = (size_t)(to.header - row->header);
-    row->body_size = (size_t)(to.body - row->body);
-    row->header[0] = (uint8_t)row->header_size;
-    return row->header_size < 128 && row->header_size + row->body_size <= format->size_limit;
+    size = (size_t)(to.body - record);
+    return size <= format->size_limit ? size : 0;
 }

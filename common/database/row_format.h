@@ -16,17 +16,11 @@ struct row_format {
     size_t size_limit; /* of a record */
 };
 
-/* The header has one byte for its own size, which must so be below 128, and at most three for a column. */
-enum { ROW_HEADER_LIMIT = 1 + 3 * DB_COLUMN_LIMIT, ROW_SIZE_LIMIT = 1 << 16 };
+/* Encoding may touch so many bytes beyond the size limit. */
+enum { ROW_SLACK = DB_COLUMN_LIMIT * NUMBER_TEXT_LIMIT };
 
-struct encoded_row {
-    size_t header_size, body_size;
-    uint8_t header[ROW_HEADER_LIMIT];
-    uint8_t body[ROW_SIZE_LIMIT + DB_COLUMN_LIMIT * NUMBER_TEXT_LIMIT];
-};
-
-/* Returns false if the record would be too large, or needs a conversion that is better left to SQLite. */
-bool row_encode(const struct row_format *format, const struct db_cell *cells, struct encoded_row *row);
+/* Returns the record's size, or 0 if it is too large or needs a conversion that is better left to SQLite. */
+size_t row_encode(const struct row_format *format, const struct db_cell *cells, uint8_t *record);
 
 /* SQLite's varint is big-endian. The value must be below 2^56. */
 static inline size_t sqlite_varint_size(uint64_t value)

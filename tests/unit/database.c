@@ -55,18 +55,22 @@ static void rows_keep_their_values_across_batches(void)
                  "required,t");
 }
 
-static void the_first_row_of_a_key_is_kept(void)
+/* The table begins as pages, goes on with INSERT, and gets its index last. */
+static void keys_may_come_in_any_order(void)
 {
     struct database *database = database_create(path);
     struct db_table *table = database_table(database, "t", "k INTEGER PRIMARY KEY, v INTEGER");
-    db_keep_first(table);
-    for (int i = 0; i < 9000; i++) {
-        db_integer(table, i % 3);
-        db_integer(table, 10 + i);
+    db_index(table, "by_v", "v");
+    for (int64_t i = 0; i < 20000; i++) {
+        int64_t key = i < 10000 ? 10000 + i : 19999 - i;
+        db_key(table, key);
+        db_integer(table, -key);
         db_end_row(table);
     }
     publish(database);
-    CHECK_STRING(answer("SELECT group_concat(v) FROM t"), "10,11,12");
+    CHECK_STRING(answer("SELECT count(*) || ' ' || sum(k = -v) FROM t INDEXED BY by_v WHERE v <= 0"),
+                 "20000 20000");
+    CHECK_STRING(answer("PRAGMA integrity_check"), "ok");
 }
 
 /* 40 MB, which is more than is remembered. */
@@ -91,7 +95,7 @@ static void strings_are_stored_once_beyond_memory(void)
 int main(void)
 {
     RUN(rows_keep_their_values_across_batches);
-    RUN(the_first_row_of_a_key_is_kept);
+    RUN(keys_may_come_in_any_order);
     RUN(strings_are_stored_once_beyond_memory);
     return check_status();
 }
