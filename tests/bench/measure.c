@@ -1,6 +1,6 @@
 /*
- * measure FILE COMMAND...: runs the command, and appends a line to the file: the seconds that passed, the CPU
- * seconds of all its processes, and the peak resident megabytes of the largest one.
+ * measure FILE COMMAND...: runs the command, and appends a line to the file: the seconds that passed, the
+ * user CPU seconds of all its processes, and the peak resident megabytes of the largest one.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,7 +47,7 @@ int main(int argc, char **argv)
     FILE *file = fopen(argv[1], "a");
     if (!file)
         die_errno("%s", argv[1]);
-    fprintf(file, "%.4f %.4f %.1f\n", elapsed, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
+    fprintf(file, "%.4f %.4f %.1f\n", elapsed, seconds_of(usage.ru_utime),
             (double)usage.ru_maxrss * 1024 / 1e6);
     if (fclose(file))
         die_errno("%s", argv[1]);
