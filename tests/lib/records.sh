@@ -8,6 +8,7 @@ capture() {
 }
 
 # records: each line of standard input is a jq expression for records, which may use these functions.
+# Lines that start with "def" add more of them, for the lines below.
 records() {
     {
         cat <<'END'
@@ -16,9 +17,12 @@ def task($name; $start; $duration): timed("task"; $start; $duration) + {$name, d
 def op($name; $start; $duration): task($name; $start; $duration) +
     {op_type: $name, core: "AI_CORE", is_operator: true, listed: true, computing: true};
 def collective($name; $start; $duration): timed("comm_op"; $start; $duration) + {$name, op_type: $name, device: 0};
-empty
+def call($name; $start; $duration): timed("api"; $start; $duration) + {$name, thread: 1, level: 20000};
+def asked($time): {launch_ns: $time, thread: 1};
+def us: . * 1000;
 END
-        sed 's/.*/, (&)/'
+        sed '/^def /!s/.*/(&),/'
+        echo empty
     } >records.jq
     jq -nc -f records.jq
 }
@@ -27,4 +31,13 @@ END
 pack() {
     { capture "${2:-}" && records && echo '{"type":"end"}'; } >records.jsonl
     prof-pack <records.jsonl >"$1"
+}
+
+# answers COLUMNS ARGUMENT... <<EOF: prof-summary succeeds, and these are its rows, cut to COLUMNS as by cut -f.
+answers() {
+    answer_columns=$1
+    shift
+    run 0 prof-summary "$@" </dev/null
+    sed 1d stdout | tr -d '\t' | cut -d, -f"$answer_columns" >rows
+    assert_file rows
 }
