@@ -88,9 +88,10 @@ EOF
 
 test_stacks_join_the_python_thread_and_the_queue() {
     pack s 'rank: 3' <<'EOF'
-def owned($time): {owner_id: 1, owner: "aclnnAdd", callers: "aten::linear;aten::add", modules: "Net_0", owner_thread: 7, asked_ns: $time};
+def owned($time): {owner_id: 1, owner: "aclnnAdd", callers: "forward;aten::linear;aten::add", modules: "Net_0", owner_thread: 7, asked_ns: $time};
 timed("mark"; 100; 9000) + {message: "a;b\nc", thread: 7}
 timed("python_call"; 200; 1000) + {name: "main", thread: 7}
+timed("torch_op"; 250; 1500) + {name: "forward", scope: 7, thread: 7}
 timed("python_call"; 300; 800) + {name: "nn.Module: Net_0", module: 0, thread: 7}
 call("aclnnAdd"; 2000; 3000), call("launch"; 2100; 100)
 op("traced"; 6000; 10) + asked(2150) + owned(400)
@@ -99,8 +100,8 @@ op("alone"; 8000; 30)
 EOF
     run 0 prof-summary --ranks stacks s
     assert_file stdout <<'EOF'
-rank 3;a,b c;main;nn.Module: Net_0;aten::linear;aten::add;aclnnAdd;traced 10
-rank 3;a,b c;outer.py;inner.py;nn.Module: Net_0;aten::linear;aten::add;aclnnAdd;recorded 20
+rank 3;a,b c;main;forward;nn.Module: Net_0;aten::linear;aten::add;aclnnAdd;traced 10
+rank 3;a,b c;forward;outer.py;inner.py;nn.Module: Net_0;aten::linear;aten::add;aclnnAdd;recorded 20
 rank 3;alone 30
 EOF
 }

@@ -47,7 +47,7 @@ test_the_times_are_those_of_the_timeline_and_add_up() {
 test_the_clocks_are_corrected_first() {
     pack s <<'EOF'
 op("a"; 1 | us; 10 | us) + asked(40 | us), op("queued"; 12 | us; 10 | us) + asked(45 | us)
-call("slow"; 62 | us; 20 | us), op("late"; 52 | us; 10 | us) + asked(82 | us)
+op("late"; 52 | us; 10 | us) + asked(82 | us), call("slow"; 62 | us; 20 | us)
 EOF
     prof-dump s | jq -c 'if .type == "device" then .clock_offset_ns = 40000 else . end' | prof-pack >known
     answers 2,5- gaps known <<'EOF'

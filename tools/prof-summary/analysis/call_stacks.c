@@ -56,6 +56,9 @@ void call_stacks_add_frame(struct call_stacks *stacks, const struct record *reco
     } else if (record->type == RECORD_MARK) {
         name = record->mark.message;
         head.thread = record->mark.thread;
+    } else if (record->type == RECORD_TORCH_OP) {
+        name = record->torch_op.name;
+        head.thread = record->torch_op.thread;
     } else {
         name = record->python_call.name;
         head.thread = record->python_call.thread;

@@ -8,7 +8,7 @@
 #include "common/stream/record.h"
 
 struct frame {
-    enum record_type type; /* RECORD_API, RECORD_MARK or RECORD_PYTHON_CALL */
+    enum record_type type; /* RECORD_API, RECORD_MARK, RECORD_TORCH_OP or RECORD_PYTHON_CALL */
     bool early;
     bool is_launch; /* the runtime's call for one task, whose name says nothing of the task */
     bool is_module;

@@ -128,7 +128,9 @@ static void add(void *state, const struct record *record)
             add_kernel(stacks, &record->task);
         return;
     }
-    if (record->type != RECORD_PYTHON_CALL)
+    if (record->type == RECORD_TORCH_OP && record->torch_op.scope != SCOPE_USER_RANGE)
+        return;
+    if (record->type == RECORD_API || record->type == RECORD_MARK)
         call_stacks_add_frame(stacks->launchers, record);
     if (record->type != RECORD_API)
         call_stacks_add_frame(stacks->owners, record);
@@ -169,6 +171,19 @@ static void add_launching_frames(void *state, const void *question, struct stack
                 kernel);
 }
 
+/* A record_function range is listed with the operators, but belongs among Python's calls, where it was
+ * opened. */
+static void move_range_up(struct stacks *stacks, const char *name, const char **operators)
+{
+    size_t start = stacks->line.count;
+    append_frame(stacks, name, strlen(name));
+    size_t length = stacks->line.count - start;
+    if (strncmp(*operators, stacks->line.items + start, length) == 0)
+        *operators += length;
+    else
+        stacks->line.count = start;
+}
+
 /* Python's traced calls are better than the stack and the modules that an operator recorded, so they replace
  * them. */
 static void add_owning_frames(void *state, const void *question, struct stack stack)
@@ -184,7 +199,9 @@ static void add_owning_frames(void *state, const void *question, struct stack st
             parts[PART_PYTHON] = "";
         if (frame->is_module)
             parts[PART_MODULES] = "";
-        if (frame->type == RECORD_PYTHON_CALL || kernel->is_queued)
+        if (frame->type == RECORD_TORCH_OP)
+            move_range_up(stacks, frame->name, &parts[PART_OPERATORS]);
+        else if (frame->type == RECORD_PYTHON_CALL || kernel->is_queued)
             append_frame(stacks, frame->name, strlen(frame->name));
     }
     for (int part = PART_PYTHON; part < PART_COUNT; part++)
@@ -233,7 +250,8 @@ DEFINE_REPORT(stacks) = {
     .name = "stacks",
     .about = "operator time under the marks, frames and calls that launched it, for flame graphs",
     .columns = "Total Time(us),Stack",
-    .reads = READS(RECORD_TASK) | READS(RECORD_API) | READS(RECORD_MARK) | READS(RECORD_PYTHON_CALL),
+    .reads = READS(RECORD_TASK) | READS(RECORD_API) | READS(RECORD_MARK) | READS(RECORD_PYTHON_CALL) |
+             READS(RECORD_TORCH_OP),
     .reads_early = true,
     .on_request = true,
     .is_text = true,
