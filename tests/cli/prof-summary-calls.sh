@@ -100,8 +100,8 @@ op("alone"; 8000; 30)
 EOF
     run 0 prof-summary --ranks stacks s
     assert_file stdout <<'EOF'
-rank 3;a,b c;main;forward;nn.Module: Net_0;aten::linear;aten::add;aclnnAdd;traced 10
 rank 3;a,b c;forward;outer.py;inner.py;nn.Module: Net_0;aten::linear;aten::add;aclnnAdd;recorded 20
+rank 3;a,b c;main;forward;nn.Module: Net_0;aten::linear;aten::add;aclnnAdd;traced 10
 rank 3;alone 30
 EOF
 }

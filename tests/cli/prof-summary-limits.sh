@@ -91,9 +91,11 @@ def block($time; $name; $kb; $total): timed("torch_block"; $time; 0) + {$name, d
 change(1000; "gone"; 8; 18), change(2000; "gone"; -8; 10), change(3000; "kept"; 30; 40), change(4000; "big"; 60; 100)
 change(5000; "big"; -60; 40), change(6000; "later"; 10; 50)
 block(7000; "aten::mm"; 1; 1) + {release_ns: 9000}, block(8000; "aten::mm"; 2; 3) + {release_ns: 9000}
+timed("torch_memory"; 8500; 0) + {device: 0, is_workspace: true}, block(8500; "aten::mm"; 5; 5) + {release_ns: 8600}
 EOF
     answers 2- peak_memory s <<'EOF'
 PTA,at peak,aten::mm,3.0,100.000,2,3.0,1700000000000008.000
+WORKSPACE,at peak,aten::mm,5.0,100.000,1,5.0,1700000000000008.500
 GE,at peak,big,60.0,60.000,1,100.0,1700000000000004.000
 GE,at peak,kept,30.0,30.000,1,100.0,1700000000000004.000
 GE,at peak,(allocated earlier),10.0,10.000,N/A,100.0,1700000000000004.000

@@ -39,11 +39,12 @@ static bool is_below_percentile(uint64_t lesser_values, uint64_t count, unsigned
 }
 
 /* Reads a group's entries after its totals, and returns the first entry of the next group. */
-static const struct duration_entry *complete_group(struct duration_stats *stats, struct ranked_group *group)
+static const struct duration_entry *
+complete_group(struct duration_stats *stats, const struct duration_entry *first, struct ranked_group *group)
 {
     uint64_t delay_count = 0, delays_seen = 0, durations_seen = 0;
     const struct duration_entry *entry;
-    while ((entry = duration_stats_next(stats)) && duration_entry_same_texts(entry, &group->entry)) {
+    while ((entry = duration_stats_next(stats)) && duration_entry_same_texts(entry, first)) {
         const struct totals *totals = &entry->totals;
         int64_t ns = (int64_t)(entry->number % DURATIONS);
         if (entry->number == DELAY_COUNT) {
@@ -67,25 +68,34 @@ static const struct duration_entry *complete_group(struct duration_stats *stats,
     return entry;
 }
 
+static void rank_groups(struct ranking *ranking)
+{
+    struct arena arena = {0};
+    for (const struct duration_entry *entry = duration_stats_next(ranking->stats); entry;
+         arena_clear(&arena)) {
+        const struct duration_entry *first = duration_entry_copy(entry, &arena);
+        struct ranked_group group = {.median_delay_ns = -1, .entry = *first};
+        entry = complete_group(ranking->stats, first, &group);
+        if (first->number != TOTALS)
+            continue;
+        struct ranked_group *item =
+            duration_entry_rank(ranking->groups, (uint64_t)first->totals.total_ns, sizeof *item, first);
+        group.key = item->key;
+        *item = group;
+        ranking->whole_ns += (double)first->totals.total_ns;
+    }
+    arena_free(&arena);
+}
+
 const struct ranked_group *ranking_next(struct ranking *ranking)
 {
-    if (ranking->groups) {
-        if (sorter_peek(ranking->groups))
-            sorter_drop(ranking->groups);
-        return sorter_peek(ranking->groups);
-    }
-    ranking->groups = sorter_new(0);
-    for (const struct duration_entry *entry = ranking->stats ? duration_stats_next(ranking->stats) : NULL;
-         entry;) {
-        if (entry->number != TOTALS) {
-            entry = duration_stats_next(ranking->stats);
-            continue;
-        }
-        struct ranked_group *group =
-            duration_entry_rank(ranking->groups, (uint64_t)entry->totals.total_ns, sizeof *group, entry);
-        *group = (struct ranked_group){.key = group->key, .median_delay_ns = -1, .entry = *entry};
-        ranking->whole_ns += (double)entry->totals.total_ns;
-        entry = complete_group(ranking->stats, group);
+    if (!ranking->stats)
+        return NULL;
+    if (!ranking->groups) {
+        ranking->groups = sorter_new(0);
+        rank_groups(ranking);
+    } else if (sorter_peek(ranking->groups)) {
+        sorter_drop(ranking->groups);
     }
     return sorter_peek(ranking->groups);
 }

@@ -7,8 +7,10 @@
 
 enum { KB = 1024 };
 
-enum allocator { ALLOCATOR_PTA, ALLOCATOR_GE, ALLOCATOR_COUNT };
+enum allocator { ALLOCATOR_PTA, ALLOCATOR_WORKSPACE, ALLOCATOR_GE, ALLOCATOR_COUNT };
 enum section { AT_PEAK, NEVER_FREED };
+
+static const char *const allocator_names[] = {"PTA", "WORKSPACE", "GE"};
 
 struct peak {
     int64_t time_ns, bytes;
@@ -30,6 +32,9 @@ struct peak_memory {
     struct map peaks; /* by device */
     struct allocations allocations;
     struct sorter *torch_blocks, *held;
+    /* A block does not name its allocator, but follows the change that does. */
+    uint64_t workspace_address;
+    int64_t workspace_ns;
     struct arena scratch;
 };
 
@@ -81,9 +86,19 @@ static void add(void *state, const struct record *record)
         allocations_add(&report->allocations, &record->memory);
         return;
     }
+    if (record->type == RECORD_TORCH_MEMORY) {
+        if (record->torch_memory.is_workspace) {
+            report->workspace_address = record->torch_memory.address;
+            report->workspace_ns = record->timed.start_ns;
+        }
+        return;
+    }
     const struct torch_block *block = &record->torch_block;
-    add_level(report, &record->timed, ALLOCATOR_PTA, block->at_allocation.allocated);
-    struct block head = {{pool_of(block->device, ALLOCATOR_PTA), 0},
+    bool is_workspace =
+        block->address == report->workspace_address && block->start_ns == report->workspace_ns;
+    enum allocator allocator = is_workspace ? ALLOCATOR_WORKSPACE : ALLOCATOR_PTA;
+    add_level(report, &record->timed, allocator, block->at_allocation.allocated);
+    struct block head = {{pool_of(block->device, allocator), 0},
                          block->start_ns,
                          block->release_ns ? block->release_ns : block->recycle_ns,
                          block->bytes};
@@ -114,7 +129,7 @@ static void write_rows(struct peak_memory *report, struct sort_key section, stru
         const struct totals *totals = &group->entry.totals;
         struct table *table = report_row(report->context->output);
         table_device(table, (uint32_t)(section.major / ALLOCATOR_COUNT));
-        table_string(table, section.major % ALLOCATOR_COUNT == ALLOCATOR_GE ? "GE" : "PTA");
+        table_string(table, allocator_names[section.major % ALLOCATOR_COUNT]);
         table_string(table, section.minor == AT_PEAK ? "at peak" : "never freed");
         bool is_remainder = group->entry.lengths[1];
         table_optional_string(table, duration_entry_text(&group->entry, is_remainder));
@@ -177,7 +192,7 @@ DEFINE_REPORT(peak_memory) = {
     .name = "peak_memory",
     .about = "who holds device memory at its peak, and what is never freed",
     .columns = "Device_id,Component,Held,Name,Size(KB),Share(%),Blocks,Peak(KB),Peak Time(us)",
-    .reads = READS(RECORD_MEMORY) | READS(RECORD_TORCH_BLOCK),
+    .reads = READS(RECORD_MEMORY) | READS(RECORD_TORCH_MEMORY) | READS(RECORD_TORCH_BLOCK),
     .reads_early = true,
     .on_request = true,
     .default_rows = DEFAULT_ROWS,
