@@ -109,21 +109,28 @@ static double evaluate(const struct counter_plan *plan, const struct planned_col
 /* Returns false if nothing was counted. Most kernels leave one of the two kinds of core idle. */
 static bool load_counts(struct core_counts *counts, const struct counters *counters)
 {
-    counts->cycles = (double)counters->cycles;
-    counts->time_ns = (double)counters->time_ps / 1000;
-    for (size_t i = 0; i < COUNTER_LIMIT; i++)
-        counts->values[i] = i < counters->values.count ? (double)(uint64_t)counters->values.values[i] : 0;
-    return counters->cycles || counters->time_ps || counters->values.count;
+    if (!counters->cycles && !counters->time_ps && !counters->values.count)
+        return false;
+    *counts =
+        (struct core_counts){.cycles = (double)counters->cycles, .time_ns = (double)counters->time_ps / 1000};
+    for (size_t i = 0, count = MIN(counters->values.count, COUNTER_LIMIT); i < count; i++)
+        counts->values[i] = (double)(uint64_t)counters->values.values[i];
+    return true;
 }
 
 const double *counter_plan_evaluate(struct counter_plan *plan, const struct task *task)
 {
     struct core_counts counts[2];
     bool active[2] = {load_counts(&counts[0], &task->cube), load_counts(&counts[1], &task->vector)};
-    for (size_t i = 0; i < plan->prologue->columns.count; i++) {
+    size_t count = plan->prologue->columns.count;
+    memset(plan->values, 0, count * sizeof *plan->values);
+    for (size_t i = 0; i < count; i++) {
         const struct planned_column *column = &plan->columns[i];
-        double value = active[column->vector] ? evaluate(plan, column, &counts[column->vector], task) : 0;
-        plan->values[i] = isfinite(value) ? value : 0;
+        if (!active[column->vector])
+            continue;
+        double value = evaluate(plan, column, &counts[column->vector], task);
+        if (isfinite(value))
+            plan->values[i] = value;
     }
     return plan->values;
 }

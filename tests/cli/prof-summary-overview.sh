@@ -56,6 +56,12 @@ EOF
 EOF
 }
 
+test_a_stream_without_a_correction_gets_a_warning() {
+    echo 'op("a"; 1000; 1000) + {call_ns: 1001}' | pack s
+    run 0 prof-summary overview s
+    assert_contains stderr 'decode the capture again'
+}
+
 test_only_a_wait_on_its_own_stream_holds_a_task_back() {
     pack s <<'EOF'
 def wait($start; $duration; $stream): task("w"; $start; $duration) + {task_type: "EVENT_WAIT", spanning: true, $stream};
@@ -152,10 +158,10 @@ test_a_sweep_is_told_apart_by_folder() {
 
 test_an_empty_report_says_what_to_collect() {
     pack s </dev/null
-    for report in $(prof-summary --list --format csv | sed '1d; s/,.*//' | grep -vx 'health\|query\|page_fault'); do
+    for report in overview top gaps bound stacks peak_memory activity memory_over_time op_summary hbm; do
         run 0 prof-summary "$report" s
         assert_contains stderr "$report has no rows"
-        assert_contains stderr collect
+        assert_contains stderr 'collect with --'
     done
     run 0 prof-summary top --by module s
     assert_contains stderr with_modules

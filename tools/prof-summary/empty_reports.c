@@ -37,7 +37,7 @@ static const struct remedy {
      "collect with --task-memory=on or --sys-hardware-mem=on (torch_npu: profile_memory=True)"},
     {",ai_core_utilization,ai_vector_core_utilization,", "collect with --ai-core=on --aic-mode=sample-based"},
     {",hbm,ddr,llc_read_write,npu_mem,npu_module_mem,", "collect with --sys-hardware-mem=on"},
-    {",pcie,hccs,", "collect with --sys-interconnection-profiling=on"},
+    {",pcie,hccs,ub,", "collect with --sys-interconnection-profiling=on"},
     {",nic,roce,", "collect with --sys-io-profiling=on"},
     {",host_cpu_usage,", "collect with --host-sys=cpu"},
     {",host_mem_usage,", "collect with --host-sys=mem"},

@@ -205,6 +205,20 @@ static void note_collective_task(struct device_time *analysis, const struct reco
     release_collective(analysis, sweep);
 }
 
+/* The first release stored no correction of the clocks in its streams. */
+static void check_clock(const struct sweep *sweep, const struct task *task)
+{
+    static bool has_warned;
+    const struct device *device = sweep->device;
+    if (has_warned || !device || device->clock_launches ||
+        task->origin.call_ns <= host_time(device, task->start_ns))
+        return;
+    has_warned = true;
+    warning("kernels start before their calls, and the stream has no correction of the clocks, so the host "
+            "gets too "
+            "much blame; decode the capture again");
+}
+
 void device_time_add(struct device_time *analysis, const struct record *record)
 {
     if (record->type == RECORD_TASK && record->task.comm_op)
@@ -221,6 +235,7 @@ void device_time_add(struct device_time *analysis, const struct record *record)
         sweep->collective_id = record->comm_op.id;
         set_name(&sweep->collective_name, record->comm_op.name->bytes);
     } else if (role == ROLE_BUSY) {
+        check_clock(sweep, &record->task);
         add_work(analysis, sweep, &run, record->task.name->bytes);
     } else {
         add_other_task(analysis, sweep, &record->task, &run);

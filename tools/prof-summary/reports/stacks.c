@@ -52,8 +52,9 @@ static void append_frame(struct stacks *stacks, const char *name, size_t length)
     size_t start = stacks->line.count;
     append(stacks, name, length);
     char *frame = stacks->line.items + start;
-    for (char *semicolon; (semicolon = memchr(frame, ';', length));)
-        *semicolon = ',';
+    for (size_t i = 0; i < length; i++)
+        if (frame[i] == ';')
+            frame[i] = ',';
     stacks->line.count = start + disarm_text(frame, length, true);
     append(stacks, ";", 1);
 }
