@@ -36,8 +36,8 @@ test_the_times_are_those_of_the_timeline_and_add_up() {
             [.[] | select(.ph == "X" and .name == $name) | .dur * 1000 | round] | add // 0]' trace.json)
         for report in overview activity; do
             run 0 prof-summary "$report" --format json "$scenario"
-            assert_jq stdout '[("Computing(us)", "Exposed Communication(us)", "Idle(us)") as $name |
-                map(.[$name] * 1000 | round) | add]' "$expected"
+            assert_jq stdout 'map([.["Computing(us)", "Exposed Communication(us)", "Idle(us)"] * 1000 | round]) |
+                transpose | map(add)' "$expected"
             assert_jq stdout 'map(."Idle(us)" - ."Host Late(us)" - ."Launch Latency(us)" - ."Copies(us)" -
                 ."Device Wait(us)" | fabs < 0.0005) | all' true
         done

@@ -14,7 +14,8 @@ struct slice_store slice_store_new(void)
 void slice_store_add(void *context, const struct slice *slice)
 {
     struct slice_store *store = context;
-    struct stored_slice *stored = sorter_add(store->slices, slice->device, (uint64_t)slice->start_ns, sizeof *stored);
+    struct stored_slice *stored =
+        sorter_add(store->slices, slice->device, (uint64_t)slice->start_ns, sizeof *stored);
     *stored = (struct stored_slice){stored->key, slice->end_ns, slice->use};
     store->start_ns = MIN(store->start_ns, slice->start_ns);
     store->end_ns = MAX(store->end_ns, slice->end_ns);
@@ -28,10 +29,12 @@ bool slice_store_device(struct slice_store *store, uint32_t *device)
     return slice;
 }
 
-struct breakdown slice_store_take(struct slice_store *store, uint32_t device, int64_t start_ns, int64_t end_ns)
+struct breakdown slice_store_take(struct slice_store *store, uint32_t device, int64_t start_ns,
+                                  int64_t end_ns)
 {
     struct breakdown sum = {0};
-    for (const struct stored_slice *slice; (slice = sorter_peek(store->slices)) && slice->key.major == device;) {
+    for (const struct stored_slice *slice;
+         (slice = sorter_peek(store->slices)) && slice->key.major == device;) {
         int64_t from_ns = MAX((int64_t)slice->key.minor, store->taken_until_ns);
         int64_t until_ns = MIN(slice->end_ns, end_ns);
         if (until_ns <= from_ns)

@@ -18,7 +18,8 @@ void slice_store_add(void *context, const struct slice *slice);
 /* Gives the lowest device that has slices left; false if there is none. */
 bool slice_store_device(struct slice_store *store, uint32_t *device);
 /* Sums the device's slices between two times, and drops all that comes before the second. */
-struct breakdown slice_store_take(struct slice_store *store, uint32_t device, int64_t start_ns, int64_t end_ns);
+struct breakdown slice_store_take(struct slice_store *store, uint32_t device, int64_t start_ns,
+                                  int64_t end_ns);
 /* Drops what is left of the device. */
 void slice_store_skip(struct slice_store *store, uint32_t device);
 void slice_store_free(struct slice_store *store);
