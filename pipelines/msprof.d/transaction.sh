@@ -44,6 +44,8 @@ catch_signals() {
 # A shell that cannot fork exits on the spot, with a status of its own: 2 for dash and busybox, 126 or 254 for bash.
 tidy_at_exit() {
     case $? in 2 | 126 | 254) ;; *) return ;; esac
+    # This comes first, because after the first command that follows a failed fork, bash waits for any child to end.
+    for stage in $stages ${progress_pid:-}; do kill -s KILL "${stage%:*}" 2>/dev/null; done
     trap '' HUP INT QUIT PIPE TERM
     stop_stages
     exec 9>&-

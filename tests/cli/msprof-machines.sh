@@ -79,7 +79,7 @@ need_stranger() {
 }
 
 test_a_limit_on_processes_gives_an_export_or_a_clean_failure() {
-    [ -z "${TEST_SHELL:-}" ] || skip 'bash tries to fork for a quarter of a minute'
+    case ${TEST_SHELL:-$(readlink -f /bin/sh)} in *bash*) skip 'bash would take minutes over it' ;; esac
     own_capture
     need_stranger
     snapshot capture >before
@@ -93,6 +93,17 @@ test_a_limit_on_processes_gives_an_export_or_a_clean_failure() {
     done
     assert test "$limit" -gt 3
     assert test -s "$exported"/op_summary_*.csv
+}
+
+# Bash tries to fork for a quarter of a minute, so it gets one limit, which it meets among the writers.
+test_bash_gives_up_cleanly_too() {
+    [ -n "${TEST_SHELL:-}" ] || skip 'is for make check-bash'
+    own_capture
+    need_stranger
+    snapshot capture >before
+    run 1 as_stranger 3 bash --posix "$BUILD/bin/msprof" --export=on --output=capture
+    assert_contains stderr 'raise the limit on processes'
+    snapshot capture | assert_file before
 }
 
 test_an_unreadable_rank_is_named_and_the_others_are_done() {
