@@ -77,6 +77,11 @@ EOF
     assert_equal "$(ls out)" device_2
 }
 
+test_a_device_without_runs_has_no_files() {
+    echo '{"type":"launch","start_ns":40,"device":2,"is_operator":true}' | clocked_stream | prof-db --sqlite-only out
+    refute test -e out
+}
+
 test_an_operator_is_described_once_with_both_names_of_its_blocks() {
     jq -nc '{type: "launch", start_ns: 1, launch_ns: 20, device: 2, key: 70, id: 1, is_operator: true, name: "Idle"},
         (range(2; 5) | {type: "task", start_ns: 100, run: ., recorded_ns: 40, launch_ns: 80, device: 2, key: 7, id: 6,
@@ -114,11 +119,15 @@ test_the_metrics_are_in_microseconds_and_in_the_layout_of_the_chip() {
 task_id|stream_id|subtask_id|batch_id|aic_total_time|aic_mac_time|aic_mac_ratio_extra|aic_fixpipe_ratio
 6|4|4294967295|1|2.504|0.626|0.25|0
 EOF
-    counted_task '' 'chip: "Ascend310P"' 'device_kind: 0'
+    counted_task '' 'chip: "Ascend310P"'
     assert_file rows <<'EOF'
 total_time|mac_time|mac_ratio|fixpipe_ratio|task_id|stream_id|core_type|batch_id
 2.5|0.626|0.25|0|6|4|0|-1
 EOF
+    counted_task '' 'chip: "Ascend310B", driver_version: "467472"'
+    assert_contains rows '|6|4|0|-1'
+    counted_task '' 'chip: "Ascend310B", driver_version: "467473"'
+    assert_contains rows '|6|4|0|1'
     counted_task aic_ 'chip: "Ascend950"' 'core: "MIX_AIV"'
     assert_file rows <<'EOF'
 aic_total_time|aic_mac_time|aic_mac_ratio|aic_fixpipe_ratio|task_id|stream_id|subtask_id|task_type|start_time|end_time|ffts_type|core_type|batch_id

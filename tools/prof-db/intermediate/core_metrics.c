@@ -38,6 +38,7 @@ struct stored_metric {
 struct core_metrics {
     const struct device *device;
     enum layout layout;
+    bool has_batches; /* only LAYOUT_ONE_KIND asks */
     struct db_table *table;
     struct counter_plan *plan;
     struct stored_metric stored[METRIC_LIMIT];
@@ -57,6 +58,14 @@ static enum layout choose_layout(const struct prologue *prologue)
     return text_is(prologue->capture.chip, "Ascend950") ? LAYOUT_TIMED
            : has_column(prologue, "total_time")         ? LAYOUT_ONE_KIND
                                                         : LAYOUT_TWO_KINDS;
+}
+
+/* Of the chips with one kind of core, only this one reports batches, and only with a newer driver. */
+static bool reports_batches(const struct capture *capture)
+{
+    enum { FIRST_DRIVER_WITH_FLIPS = 0x072211 };
+    return text_is(capture->chip, "Ascend310B") &&
+           strtoull(capture->driver_version->bytes, NULL, 10) >= FIRST_DRIVER_WITH_FLIPS;
 }
 
 /* The vendor marks two ratios of the one group that counts the cube's fixpipe on platform 5. */
@@ -113,8 +122,10 @@ struct core_metrics *core_metrics_new(struct database *database, const struct pr
                                       const struct device *device)
 {
     struct core_metrics *metrics = xmalloc(sizeof *metrics);
-    *metrics = (struct core_metrics){
-        .device = device, .layout = choose_layout(prologue), .plan = counter_plan_new(prologue)};
+    *metrics = (struct core_metrics){.device = device,
+                                     .layout = choose_layout(prologue),
+                                     .has_batches = reports_batches(&prologue->capture),
+                                     .plan = counter_plan_new(prologue)};
     struct arena arena = {0};
     metrics->table =
         database_table(database, "ai_core_metrics", choose_columns(metrics, prologue, &arena)->bytes);
@@ -152,7 +163,7 @@ void core_metrics_add(struct core_metrics *metrics, const struct task *task)
         break;
     case LAYOUT_ONE_KIND:
         db_integer(table, 0);
-        db_integer(table, task->device_kind == NONE ? (int64_t)task->batch : -1);
+        db_integer(table, metrics->has_batches ? (int64_t)task->batch : -1);
         break;
     case LAYOUT_TIMED:
         db_integer(table, task->context);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "common/metrics/metrics.h"
+#include "common/stream/record_sort.h"
 #include "tools/prof-db/intermediate/raw_clocks.h"
 #include "tools/prof-db/key_set.h"
 
@@ -69,8 +70,6 @@ static void write_device_type(struct db_table *table, const struct task *task)
 /* AscendTask and task_time have the same rows. */
 static void write_times(struct device_files *files, const struct task *task, int64_t start, int64_t duration)
 {
-    if (!files->tasks)
-        open_task_files(files);
     struct db_table *table = files->tasks;
     db_integer(table, task->origin.model);
     db_integer(table, index_id(task));
@@ -151,20 +150,7 @@ static void write_operator(struct device_files *files, const struct task *task)
     db_end_row(table);
 }
 
-void device_files_add_task(struct device_files *files, const struct task *task)
-{
-    write_times(files, task, monotonic_ns(files->device, task->start_ns), task->duration_ns);
-    /* A filter may have removed any of a task's runs, so `run` cannot tell which is the first. */
-    if (task->is_operator && key_set_add(&files->described, task->key))
-        write_operator(files, task);
-    if (task->has_counters) {
-        if (!files->metrics)
-            files->metrics = core_metrics_new(files->summary, files->prologue, files->device);
-        core_metrics_add(files->metrics, task);
-    }
-}
-
-void device_files_add_launch(struct device_files *files, const struct launch *launch)
+static void write_launch(struct device_files *files, const struct launch *launch)
 {
     const struct task task = {
         .name = launch->name,
@@ -189,6 +175,48 @@ void device_files_add_launch(struct device_files *files, const struct launch *la
     write_times(files, &task, MISSING, MISSING);
     if (launch->is_operator && (!launch->key || key_set_add(&files->described, launch->key)))
         write_operator(files, &task);
+}
+
+/* A device that logged no run gets no task files, so the launches before the first run have to wait. */
+void device_files_add_launch(struct device_files *files, const struct record *record)
+{
+    if (files->tasks) {
+        write_launch(files, &record->launch);
+        return;
+    }
+    if (!files->waiting)
+        files->waiting = sorter_new(0);
+    sorter_add_record(files->waiting, 0, 0, record);
+}
+
+static void write_waiting_launches(struct device_files *files)
+{
+    struct arena arena = {0};
+    for (const void *item; files->waiting && (item = sorter_peek(files->waiting));
+         sorter_drop(files->waiting)) {
+        struct record record;
+        sorter_read_record(item, &record, &arena);
+        write_launch(files, &record.launch);
+        arena_clear(&arena);
+    }
+    arena_free(&arena);
+}
+
+void device_files_add_task(struct device_files *files, const struct task *task)
+{
+    if (!files->tasks) {
+        open_task_files(files);
+        write_waiting_launches(files);
+    }
+    write_times(files, task, monotonic_ns(files->device, task->start_ns), task->duration_ns);
+    /* A filter may have removed any of a task's runs, so `run` cannot tell which is the first. */
+    if (task->is_operator && key_set_add(&files->described, task->key))
+        write_operator(files, task);
+    if (task->has_counters) {
+        if (!files->metrics)
+            files->metrics = core_metrics_new(files->summary, files->prologue, files->device);
+        core_metrics_add(files->metrics, task);
+    }
 }
 
 static void write_value(struct db_table *table, const struct sample *sample, const char *name)
@@ -237,6 +265,7 @@ void device_files_close(struct device_files *files)
 {
     core_metrics_free(files->metrics);
     folder_close(&files->folder);
+    sorter_free(files->waiting);
     map_free(&files->described);
     arena_free(&files->scratch);
 }

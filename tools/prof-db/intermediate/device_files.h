@@ -15,14 +15,15 @@ struct device_files {
     struct db_table *tasks, *task_times, *operators, *hbm_counts, *hbm_rates;
     struct core_metrics *metrics;
 
-    struct map described; /* the set of the task keys in ge_summary */
+    struct sorter *waiting; /* the launches before the first run, or NULL */
+    struct map described;   /* the set of the task keys in ge_summary */
     struct arena scratch;
 };
 
 void device_files_init(struct device_files *files, const char *directory, const struct prologue *prologue,
                        const struct device *device);
 void device_files_add_task(struct device_files *files, const struct task *task);
-void device_files_add_launch(struct device_files *files, const struct launch *launch);
+void device_files_add_launch(struct device_files *files, const struct record *record);
 void device_files_add_hbm(struct device_files *files, const struct sample *sample);
 /* Completes the files. */
 void device_files_close(struct device_files *files);

@@ -37,7 +37,7 @@ static void add_to_device(struct device_files *files, const struct record *recor
     if (record->type == RECORD_TASK)
         device_files_add_task(files, &record->task);
     else if (record->type == RECORD_LAUNCH)
-        device_files_add_launch(files, &record->launch);
+        device_files_add_launch(files, record);
     else if (record->type == RECORD_SAMPLE && text_is(record->sample.metric, "hbm"))
         device_files_add_hbm(files, &record->sample);
 }
