@@ -1,5 +1,7 @@
 #!/bin/sh
 # prof-iter finds steps that nobody marked.
+# The dollars in single quotes are those of jq.
+# shellcheck disable=SC2016
 . "$(dirname "$0")/../lib/harness.sh"
 . "$ROOT/tests/lib/records.sh"
 

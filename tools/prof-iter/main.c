@@ -56,7 +56,8 @@ static const struct cli cli = {
 
 struct arguments {
     struct request request;
-    bool has_model, has_iteration, has_step, compress, list, automatic;
+    bool has_model, has_iteration, has_step, compress, list;
+    unsigned finders; /* how often --auto and --every were given */
     const char *format, *pattern;
 };
 
@@ -90,11 +91,10 @@ static void parse_arguments(int argc, char **argv, struct arguments *arguments)
             arguments->has_step = arguments->has_iteration = true;
             break;
         case OPTION_AUTO:
-            arguments->automatic = true;
+            arguments->finders++;
             break;
         case OPTION_EVERY:
-            if (arguments->pattern)
-                die_usage("give --every once; 'A|B' matches either name");
+            arguments->finders++;
             arguments->pattern = optarg;
             break;
         case OPTION_LIST:
@@ -111,10 +111,10 @@ static void parse_arguments(int argc, char **argv, struct arguments *arguments)
 
 static void check_arguments(const struct arguments *arguments)
 {
-    bool finds = arguments->automatic || arguments->pattern;
+    bool finds = arguments->finders > 0;
 
-    if (arguments->automatic && arguments->pattern)
-        die_usage("give either --auto or --every");
+    if (arguments->finders > 1)
+        die_usage("give one of --auto and --every, once; the pattern 'A|B' matches either name");
     if (arguments->list && (arguments->has_model || arguments->has_iteration || arguments->compress))
         die_usage("--list takes no option but --format, and --auto or --every");
     if ((finds || arguments->has_step) && arguments->request.model != NONE)
@@ -216,7 +216,7 @@ int main(int argc, char **argv)
     check_arguments(&arguments);
     enum table_format format =
         arguments.format ? table_parse_format(arguments.format) : table_default_format();
-    struct finder *finder = arguments.automatic || arguments.pattern ? finder_new(arguments.pattern) : NULL;
+    struct finder *finder = arguments.finders ? finder_new(arguments.pattern) : NULL;
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     int status = arguments.list ? list(finder, reader, format) : filter(finder, reader, &arguments);
     int input_status = stream_close(reader);
