@@ -10,7 +10,7 @@
 #include "tools/prof-decode/capture/raw_reader.h"
 
 /* The names beyond this many bytes go to a name file. */
-enum { NAME_MEMORY_LIMIT = 8 << 20 };
+enum { NAME_MEMORY_LIMIT = 4 << 20 };
 
 struct entries {
     const char *file;

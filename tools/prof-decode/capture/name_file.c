@@ -4,14 +4,16 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "common/base/files.h"
 #include "common/base/out.h"
 #include "common/sort/sorter.h"
 
 enum {
-    BLOCK_ENTRIES = 64,        /* a lookup reads one block */
-    USES_BETWEEN_RELEASES = 64 /* a use may bring in 64 KB around each of its names */
+    BLOCK_ENTRIES = 64, /* a lookup reads one block */
+    USES_BETWEEN_CHECKS = 8,
+    FAULTS_BETWEEN_RELEASES = 16 /* one fault may bring in all that one write put in the file */
 };
 
 /* The file holds the texts, each followed by its padded bytes, and then these entries in order of number. */
@@ -27,6 +29,7 @@ struct name_file {
     char *texts;
     pthread_mutex_t first_use_lock;
     atomic_uint uses;
+    atomic_long faults_at_release;
 };
 
 struct name_file *name_file_new(void)
@@ -99,9 +102,16 @@ struct text *name_file_find(struct name_file *file, uint64_t number)
 
 void name_file_used(struct name_file *file)
 {
+    struct rusage usage;
+    if (++file->uses % USES_BETWEEN_CHECKS || getrusage(RUSAGE_SELF, &usage) != 0)
+        return;
+    /* While the same few names are used there are no faults, and their pages may stay. */
+    long faults = usage.ru_minflt + usage.ru_majflt;
+    if (faults - file->faults_at_release < FAULTS_BETWEEN_RELEASES)
+        return;
+    file->faults_at_release = faults;
     /* The mapping is shared, so what was written to it stays in the file. */
-    if (++file->uses % USES_BETWEEN_RELEASES == 0 &&
-        madvise(file->texts, file->texts_size, MADV_DONTNEED) != 0)
+    if (madvise(file->texts, file->texts_size, MADV_DONTNEED) != 0)
         die_errno("%s", scratch_name);
 }
 
