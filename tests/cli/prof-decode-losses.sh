@@ -53,7 +53,9 @@ test_each_raw_file_removed_emptied_or_halved_on_each_scheduler() {
         prof-decode "clean$platform" | prof-summary op_summary >clean.csv
         changed=0
         for file in $(cd "clean$platform" && echo ./*/data/*.slice_0); do
-            for kept in none 0 $(($(size_of "clean$platform/$file") / 2560 * 1280)); do
+            # Records of every size end at a multiple of 1280 bytes.
+            half=$(($(size_of "clean$platform/$file") / 2))
+            for kept in none 0 $((half - half % 1280)); do
                 rm -rf capture
                 cp -Rl "clean$platform" capture
                 rm "capture/$file.done"
@@ -73,7 +75,7 @@ test_a_missing_kind_of_file_is_named() {
         fresh_copy
         rm capture/*/data/*"$kind"*
         run 1 prof-decode --strict capture
-        assert grep -q "$kind[.a-z]*: missing; no " stderr
+        assert grep -q "${kind}[.a-z]*: missing; no " stderr
     done
 }
 
@@ -82,6 +84,14 @@ test_an_empty_file_is_named() {
     rewrite_shorter capture/device_0/data/ffts_profile.data.0.slice_0 0
     assert_damage 'ffts_profile.data: empty; no counters for '
     assert_rows task 'map(select(.listed)) | length' 40
+}
+
+test_a_missing_device() {
+    generate capture --scenario devices
+    rm -r capture/device_1
+    run 1 prof-decode --strict capture
+    run 3 prof-decode capture
+    assert_contains stderr 'capture/device_1: the directory is missing; no run of the '
 }
 
 test_a_missing_host() {
