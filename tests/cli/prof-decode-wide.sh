@@ -143,4 +143,19 @@ END
 END
 }
 
+test_the_export_has_them_and_each_has_its_switch() {
+    blank_capture 15
+    log_event 100 0x16 70000 2 16:2:4,11 && log_event 150 0x17 70000 2 16:2:4,11
+    raw_record 128 4:2:7 8:8:1000,120,340 | on_device ub.data
+    compact_record 5000 806 120 24:2:0x1003,8 "40:8:$(stamp 100)" | on_host aging.compact.dpu_track
+    for pair in ub:Ub 'fusion_task:Fusion Task' dpu:CANN; do
+        rm -rf capture/mindstudio_profiler_output
+        echo "{\"json_process\": {\"${pair%:*}\": true}}" >reports.json
+        run 0 msprof --export=on --reports=reports.json --output=capture
+        assert_jq capture/mindstudio_profiler_output/msprof_[0-9]*.json \
+            'map(select(.name == "process_name").args.name)' "[\"${pair#*:}\"]"
+    done
+    assert test -s capture/mindstudio_profiler_output/ub_[0-9]*.csv
+}
+
 run_cases "$@"
