@@ -6,10 +6,10 @@ filters='prof-dump
 prof-grep MatMul
 prof-iter --list
 prof-range --mark backward
-prof-summary top
+prof-summary --ranks top
 prof-timeline
 prof-report
-prof-comm'
+prof-comm --ranks'
 
 set_up() {
     prof-generate --ranks 2 job
