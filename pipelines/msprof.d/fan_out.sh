@@ -58,6 +58,7 @@ record_stage() {
 }
 
 # Succeeds if all stages did. Sets incomplete if the decoder or prof-iter had to leave something out.
+# shellcheck disable=SC2154 # a script that sets model sets the iterations too
 feed_writers() {
     inlet=$pipe-1
     [ "$writer_count:$keep_stream" = 1:false ] || with_writer_pipes 2 "$writer_count" start_tee

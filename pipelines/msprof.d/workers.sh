@@ -7,6 +7,7 @@
 # "ended PID STATUS", and watch_workers does both.
 
 # process_in_parallel OPTION...
+# shellcheck disable=SC2154 # only msprof calls this, and has read its options
 process_in_parallel() {
     # The workers leave their tables in files, so that these can be printed in the order of the captures.
     case $mode in parse | query) tables=$(mktemp -d) || return ;; esac
@@ -39,6 +40,7 @@ print_table() {
 
 # run_worker --worker OWNER CALLER COUNT TABLES OPTION... --output INDEX:PATH
 # It always exits 0, because xargs would give up the other captures after a status of 255 or a signal.
+# shellcheck disable=SC2034,SC2154 # as above
 run_worker() {
     owner=$2 caller=$3 capture_count=$4 tables=$5
     shift 5

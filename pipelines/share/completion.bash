@@ -10,13 +10,13 @@ _msprof_values() {
     case ${1##*/}:$2 in
     msprof:--export | msprof:--parse | msprof:--query | msprof:--analyze | msprof:--clear) echo on off ;;
     msprof:--only) echo timeline summary db ;;
-    msprof:--type | prof-comm:--type) echo text db ;;
+    msprof:--type | msprof-torch:--type | prof-comm:--type) echo text db ;;
     *:--summary-format) echo csv json ;;
     *:--format) echo csv json table markdown ;;
     *:--rule) echo communication communication_matrix communication,communication_matrix ;;
     *:--table) _msprof_help "$1" | sed -n 's/^ *--table \([a-z_]*\) .*/\1/p' ;;
     prof-summary:--by) echo name type shape kernel call operator module device step ;;
-    prof-diff:--by) echo name type shape ;;
+    prof-diff:--by) echo name type shape kernel ;;
     prof-comm:--by) echo step ;;
     *:--engine) echo local slurm ;;
     *:--scenario) "$1" --list 2>/dev/null | cut -d ' ' -f 1 ;;

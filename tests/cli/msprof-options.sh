@@ -127,6 +127,7 @@ test_completion_offers_options_and_their_values() {
     assert_equal "$(completions prof-summary --format csv overv)" overview
     assert_equal "$(completions prof-summary top --by k)" kernel
     assert_equal "$(completions prof-comm --table r)" ranks
+    assert_equal "$(completions msprof-torch --type d) $(completions prof-grep --wh)" 'db --where'
     # Neither a number nor a stream is a report.
     assert_equal "$(completions prof-summary -n '')$(completions prof-summary top to)" ''
 }
