@@ -50,19 +50,44 @@ static size_t character_size(const unsigned char *bytes, size_t length)
     return size;
 }
 
+enum { PAIR_SIZE = 6, JOINED_SIZE = 4 };
+
+/* Old versions of SQLite read JSON's "\ud83d\ude00" as two surrogates of three bytes each. This joins them.
+ */
+static bool join_surrogates(const unsigned char *bytes, size_t length, unsigned char joined[JOINED_SIZE])
+{
+    if (length < PAIR_SIZE || bytes[0] != 0xED || bytes[1] >> 4 != 0xA || bytes[2] >> 6 != 2 ||
+        bytes[3] != 0xED || bytes[4] >> 4 != 0xB || bytes[5] >> 6 != 2)
+        return false;
+    unsigned plane = (bytes[1] & 0xFU) + 1;
+    joined[0] = (unsigned char)(0xF0 | plane >> 2);
+    joined[1] = (unsigned char)(0x80 | (plane & 3) << 4 | (bytes[2] & 0x3FU) >> 2);
+    joined[2] = (unsigned char)(0x80 | (bytes[2] & 3U) << 4 | (bytes[4] & 0xFU));
+    joined[3] = bytes[5];
+    return true;
+}
+
 /* Returns the size of the valid text, and writes it unless `to` is NULL. */
 static size_t repair(char *to, const unsigned char *bytes, size_t length)
 {
     size_t written = 0;
     for (size_t i = 0; i < length;) {
-        size_t valid = character_size(bytes + i, length - i);
-        size_t size = valid ? valid : REPLACEMENT_SIZE;
+        const void *character = bytes + i;
+        size_t size = character_size(bytes + i, length - i);
+        size_t taken = size;
+        unsigned char joined[JOINED_SIZE];
+        if (!size) {
+            bool is_pair = join_surrogates(bytes + i, length - i, joined);
+            character = is_pair ? (const void *)joined : replacement;
+            size = is_pair ? JOINED_SIZE : REPLACEMENT_SIZE;
+            taken = is_pair ? PAIR_SIZE : 1;
+        }
         if (written + size > TEXT_LIMIT)
             break;
         if (to)
-            memcpy(to + written, valid ? (const void *)(bytes + i) : replacement, size);
+            memcpy(to + written, character, size);
         written += size;
-        i += valid ? valid : 1;
+        i += taken;
     }
     return written;
 }
