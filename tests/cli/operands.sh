@@ -41,7 +41,7 @@ test_the_decoder_gives_its_warnings_and_status() {
     cp -R "$SHARED/sample" "$SHARED/job" .
     set -- job/PROF_*
     echo junk >"$1/host/info.json"
-    printf '%s\n' "$filters" 'prof-db x.db' 'prof-diff sample' | while read -r filter; do
+    printf '%s\n' "$filters" 'prof-db -o databases' 'prof-diff sample' | while read -r filter; do
         # shellcheck disable=SC2086 # a command and its options
         case $filter in prof-diff*) run 3 $filter job ;; *) run 3 $filter job sample ;; esac
         assert_contains stderr 'prof-decode: '

@@ -45,9 +45,10 @@ void write_memory(struct page *page)
 }
 
 /* The topics that every sound capture has. Any other is a finding. */
+#define TOPIC "json_extract(row, '$.Topic')"
 #define IS_ROUTINE                                                                                           \
-    "json_extract(row, '$.Topic') IN ('capture', 'window', 'records read', 'total', 'clock', 'not "          \
-    "collected')"
+    "(" TOPIC " IN ('capture', 'window', 'records read', 'total', 'not collected') OR " TOPIC                \
+    " LIKE 'clock%')"
 
 void write_health(struct page *page)
 {
@@ -68,7 +69,7 @@ void write_health(struct page *page)
     html_table(page->out,
                select_rows(&page->filters, &answer,
                            "SELECT row FROM answer WHERE (?1 IS NULL OR rank = ?1) AND " IS_ROUTINE
-                           " AND json_extract(row, '$.Topic') != 'records read' LIMIT 100",
+                           " AND " TOPIC " != 'records read' LIMIT 100",
                            page->featured),
                "Topic,Item,Value,Note");
     out_string(page->out, "</details>\n");
