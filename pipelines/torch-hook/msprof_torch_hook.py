@@ -42,7 +42,7 @@ def write_trace(directory: str, path: str) -> None:
 
 def install() -> None:
     profiler = next((getattr(sys.modules[name], "NpuProfiler", None) for name in MODULES if name in sys.modules), None)
-    original = getattr(profiler, "analyse", None)
+    original: Any = getattr(profiler, "analyse", None)
     if not callable(original) or list(inspect.signature(original).parameters) != PARAMETERS:
         decline("this release of torch_npu is unknown")
         return

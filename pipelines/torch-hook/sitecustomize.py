@@ -27,7 +27,7 @@ class ProfilerFinder:
             run_package(module)
             run_module("msprof_torch_hook", [HERE]).install()  # type: ignore[union-attr]
 
-        spec.loader.exec_module = run_and_hook  # type: ignore[method-assign]
+        setattr(spec.loader, "exec_module", run_and_hook)
         return spec
 
 

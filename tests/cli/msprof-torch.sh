@@ -11,7 +11,7 @@ communication_matrix.json kernel_details.csv memory_record.csv op_statistic.csv 
 operator_memory.csv step_trace_time.csv task_time.csv trace_view.json'
 
 sample() {
-    prof-generate --scenario torch "$@" parent
+    prof-generate --scenario torch parent
     mv parent/* run_ascend_pt
     rmdir parent
 }

@@ -175,15 +175,16 @@ static const struct module_instance *find_instance(struct replay *replay, struct
     return instance;
 }
 
-static struct open_frame *innermost(const struct replay *replay)
+/* It is all zero if no frame is open. */
+static struct open_frame innermost(const struct replay *replay)
 {
-    return replay->stack.count ? &replay->stack.items[replay->stack.count - 1] : NULL;
+    return replay->stack.count ? replay->stack.items[replay->stack.count - 1] : (struct open_frame){0};
 }
 
 static void note_modules(struct replay *replay, uint32_t thread, uint64_t time_ns)
 {
     struct module_change *change = sorter_add(replay->result->module_changes, time_ns, 0, 0);
-    change->path = replay->stack.count ? innermost(replay)->path : (struct module_path){0};
+    change->path = innermost(replay).path;
     change->thread = thread;
 }
 
@@ -194,14 +195,14 @@ static void push_frame(struct replay *replay, const struct edge_item *edge)
         replay->left_out++;
         return;
     }
-    const struct open_frame *parent = innermost(replay);
+    struct open_frame parent = innermost(replay);
     struct open_frame open = {{.key = {edge->key.minor, ++replay->last_id},
-                               .parent = parent ? parent->frame.key.minor : 0,
+                               .parent = parent.frame.key.minor,
                                .name = edge->callee.name,
                                .pid = edge->pid,
                                .thread = (uint32_t)edge->key.major,
                                .module = NONE},
-                              parent ? parent->path : (struct module_path){0}};
+                              parent.path};
     if (edge->callee.address) {
         const struct module_instance *instance = find_instance(replay, edge->callee);
         open.frame.name = instance->frame_name;
