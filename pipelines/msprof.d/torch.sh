@@ -68,7 +68,7 @@ torch_publish() {
 
 # torch_process PATH: returns the status of make_and_publish.
 torch_process() {
-    capture=$1 model=''
+    capture=$1 model='' iteration='' iteration_count=1
     make_and_publish torch_make torch_publish
     outcome=$?
     [ "$outcome" -eq 0 ] || [ "$outcome" -eq 3 ] || say "$capture: the analysis failed"
