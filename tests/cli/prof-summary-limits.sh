@@ -77,6 +77,13 @@ test_bytes_are_not_guessed() {
     assert_contains stderr '--aic-metrics=PipeUtilization'
 }
 
+test_a_generated_product_has_its_known_rates() {
+    # 1024 x 2048 x 4096 in FLOAT16 takes 1 ms, on 24 cores of 1800 MHz.
+    prof-generate --scenario stalls capture
+    run 0 prof-summary bound --by shape --format json capture
+    assert_jq stdout 'map([.Count, ."Cores Used", ."GB/s", .TFLOPS, ."Cube Peak(%)"])' '[[5,24,29.36,17.18,4.85]]'
+}
+
 test_the_peak_is_split_among_its_holders() {
     pack s <<'EOF'
 def change($time; $name; $kb; $total): timed("memory"; $time; 0) + {$name, device: 0, address: "\($kb | fabs)", bytes: ($kb * 1024), total_allocated: ($total * 1024), total_reserved: 1048576};

@@ -3,6 +3,23 @@
 . "$(dirname "$0")/../lib/harness.sh"
 . "$ROOT/tests/lib/records.sh"
 
+test_a_generated_capture_shows_each_of_its_causes() {
+    prof-generate --scenario stalls capture
+    run 0 prof-summary overview --format json capture
+    assert_jq stdout 'map([.["Span(us)", "Computing(us)", "Host Late(us)", "Launch Latency(us)", "Copies(us)",
+        "Device Wait(us)"] / 1000 | round] + [.Verdict])' '[[22,5,8,0,2,7,"host-bound"]]'
+    answers 5,6,8,9 gaps capture <<'EOF'
+AfterMalloc,yes,Host Late,aclrtMalloc
+AfterStall,no,Device Wait,aclrtSynchronizeStream
+AfterWait,no,Device Wait,aclrtSynchronizeStream
+AfterCopy,no,Copies,aclrtSynchronizeStream
+EOF
+    run 0 prof-summary overview --format table capture
+    assert_contains stdout 'Host Late              36.4% ███████'
+    assert_contains stdout 'The run is host-bound: the device waits for the host to launch work for 36% of the time.'
+    assert_contains stdout 'prof-summary gaps'
+}
+
 test_a_host_that_runs_ahead_is_never_late() {
     prof-generate --scenario ahead capture
     run 0 prof-summary gaps -n 0 --format json capture

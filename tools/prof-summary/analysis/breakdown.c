@@ -12,7 +12,7 @@ static const struct {
     [USE_COMPUTING] =
         {"device-bound", "the device computes",
          "`prof-summary top` ranks its operators, and `prof-summary bound` says what limits each."},
-    [USE_COMMUNICATION] = {"communication-bound", "the device only communicates",
+    [USE_COMMUNICATION] = {"communication-bound", "the device waits for communication",
                            "`prof-comm` splits that into transfers and waits for other ranks."},
     [USE_HOST_LATE] = {"host-bound", "the device waits for the host to launch work",
                        "`prof-summary gaps` shows what the host did meanwhile, and `prof-summary top --host` "
@@ -20,7 +20,7 @@ static const struct {
     [USE_LAUNCH_LATENCY] =
         {"launch-bound", "the device is starting tasks",
          "Fewer, larger kernels would help; `prof-summary top` shows which are short and many."},
-    [USE_COPIES] = {"copy-bound", "the device only copies",
+    [USE_COPIES] = {"copy-bound", "the device waits for copies",
                     "`prof-summary gaps` shows between which operators."},
     [USE_DEVICE_WAIT] = {"wait-bound", "work is launched but does not start",
                          "`prof-summary gaps` shows where, and `prof-timeline` what the streams wait for."},
@@ -109,19 +109,20 @@ static void write_verdict(const struct breakdown_totals *totals, struct out *out
     out_format(out, "The run is %s: %s for %.0f%% of the time%s.\n", limits[limit].verdict,
                limits[limit].finding, percent_of(totals->judged_ns[limit], judged_ns),
                is_trimmed ? " from its first kernel to its last" : "");
+    out_format(out, "%s\n", limits[limit].advice);
     unsigned long long rows = totals->rows, others = rows - totals->rows_by_limit[limit];
     if (others)
-        out_format(out, "The verdict is another in %llu of the %llu rows.\n", others, rows);
+        out_format(out, "%llu of the %llu rows %s a different verdict.\n", others, rows,
+                   others == 1 ? "has" : "have");
     double edges = percent_of(totals->edges_ns, judged_ns);
     if (edges >= NOTABLE_PERCENT)
         out_format(out,
-                   "But %.0f%% of that time lies before the first kernel or after the last; `prof-range` can "
+                   "%.0f%% of the time lies before the first kernel or after the last; `prof-range` can "
                    "cut it off.\n",
                    edges);
     double outside = percent_of(totals->outside_ns, judged_ns + totals->outside_ns);
     if (outside >= 1)
         out_format(out, "%.0f%% of the span lies in no step, and is left out.\n", outside);
-    out_format(out, "%s\n", limits[limit].advice);
 }
 
 void breakdown_conclude(const void *sums, struct out *out)
