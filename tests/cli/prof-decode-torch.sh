@@ -72,10 +72,11 @@ test_a_step_spans_its_kernels_and_lasts_at_least_to_its_end() {
         '[["1",true,true,true],["2",true,true,true],["3",true,true,true]]' -s
 }
 
-test_an_owner_lists_its_launch_calls() {
+test_an_owner_lists_its_launch_calls_and_an_mstx_operator_its_mark() {
     decode "$SHARED/sample_ascend_pt"
     assert_jq dump '(map(select(.type == "torch_op") | [.id, .launches[]?] | select(length > 1)) | sort) ==
         (map(select(.is_kernel) | [.owner_id, .connection]) | sort)' true -s
+    assert_jq dump 'map(select(.marks or .type == "mark") | [.name, .marks // .id])' '[["mstx_mark_op",[1]],[null,"1"]]' -s
 }
 
 test_the_innermost_get_the_backward_arrow_and_the_outermost_the_link() {
@@ -247,6 +248,22 @@ END
     assert_rows torch_block 'map([.name, .start_ns, .release_ns, .recycle_ns, .release_allocated])' \
         '[["wrapper",3,41,40,41],["aten::add",25,null,44,44],[null,45,null,null,0]]'
     assert_rows torch_memory length 9
+}
+
+test_a_change_that_is_not_named_follows_from_its_sign() {
+    echo 'memory(1, 1, 100, 0); memory(1, 2, 100, 3); memory(1, 3, 100, 4)' | write_raw memory_usage
+    decode made
+    assert_contains stderr '1 malformed record skipped'
+    assert_rows torch_memory 'map(.change // "allocate")' '["allocate","release"]'
+}
+
+test_with_the_queue_on_a_launch_outside_every_dequeue_has_no_owner() {
+    prof-generate --scenario torch-direct parent
+    # These dequeues last through many of the launches, but on a thread that makes none.
+    cp "$SHARED/sample_ascend_pt/FRAMEWORK/torch.op_mark" parent/*/FRAMEWORK
+    decode --strict parent
+    assert_rows task 'map(.owner_id) | unique' '[0]'
+    assert_rows profiler_step 'map([.device_end_ns, .task_end_ns > 0]) | unique' '[[null,true]]'
 }
 
 test_frames_without_a_call_a_return_or_a_name() {

@@ -295,6 +295,14 @@ static void run_backward_node(struct program *program, size_t index)
     program->module[0] = '\0';
 }
 
+/* torch_npu's mstx calls are operators. This one makes its mark at once, and not through the queue. */
+static void mark_progress(struct program *program)
+{
+    begin(program, (struct torch_op){.name = "mstx_mark_op"});
+    annotate(program->capture, "warm", program->capture->now);
+    end(program);
+}
+
 static void train_step(struct program *program)
 {
     struct capture *capture = program->capture;
@@ -321,6 +329,8 @@ static void train_step(struct program *program)
     if (program->step % 16 == 2)
         torch_write_collection(&program->files, advance_host_time(capture, 150 * US));
     synchronize(capture, &program->compute);
+    if (program->step == 1)
+        mark_progress(program);
     return_from_call(program);
     end(program);
 }

@@ -6,7 +6,7 @@
 /* torch.memory_usage. These fields begin every layout, and the thread and the pid end it. */
 enum { ADDRESS_AT = 0, TIME_AT = 8, BYTES_AT = 16, ALLOCATED_AT = 24, RESERVED_AT = 32 };
 enum { THREAD_FROM_END = 16, PID_FROM_END = 8, OLDEST_SIZE = 58 };
-enum { DEVICE_TYPE_NPU = 20, COMPONENT_WORKSPACE = 1 };
+enum { DEVICE_TYPE_NPU = 20, COMPONENT_WORKSPACE = 1, CHANGE_UNSET = 3 };
 
 /* Where the other fields are; 0 if the layout has none. The device's number follows its type. */
 static const struct memory_layout {
@@ -56,12 +56,12 @@ static bool take_change(void *context, const struct item *item)
     record_init(&record, RECORD_TORCH_MEMORY);
     struct torch_memory *change = &record.torch_memory;
     change->bytes = (int64_t)u64_at(raw, BYTES_AT);
-    change->change = layout->change      ? raw[layout->change]
+    change->device = device_of(reader->files, raw + layout->device_type);
+    /* The CPU's allocator calls every change an allocation. */
+    bool names_change = layout->change && raw[layout->change] != CHANGE_UNSET && change->device != NONE;
+    change->change = names_change        ? raw[layout->change]
                      : change->bytes < 0 ? MEMORY_RELEASE
                                          : MEMORY_ALLOCATE;
-    change->device = device_of(reader->files, raw + layout->device_type);
-    if (change->device == NONE && change->change > MEMORY_RECYCLE) /* the CPU's allocator names no change */
-        change->change = change->bytes < 0 ? MEMORY_RELEASE : MEMORY_ALLOCATE;
     change->is_foreign = layout->allocator && raw[layout->allocator];
     if (change->change > MEMORY_RECYCLE || !framework_thread(reader->files, pid, thread) ||
         !framework_time(reader->files, u64_at(raw, TIME_AT), &change->start_ns))

@@ -26,9 +26,10 @@ struct framework_data {
 
 /* `capture` may be NULL, and `path` is not copied. Returns NULL, after a warning, if it cannot be decoded. */
 struct framework_data *framework_open(const char *path, const struct capture_files *capture);
-/* Reads the raw files. It shares nothing with the capture's stages, so it can be a job for a second thread.
+/* Reads the raw files of a struct framework_data. It shares nothing with the capture's stages, so it can be a
+ * job for a second thread.
  */
-void framework_read(void *framework);
+void framework_read(void *argument);
 /* Makes the capture's launches and marks known, before framework_join. `records` is the record queue's. */
 void framework_take_capture(struct framework_data *framework, struct runs *runs, struct sorter *executions,
                             struct sorter *records);

@@ -68,7 +68,7 @@ static bool take_operator(void *context, const struct item *item)
                                 .is_async = raw[has_scope ? ASYNC_AT : SCOPE_AT] != 0};
     for (unsigned i = 0; i < OP_TEXT_COUNT; i++) {
         op->texts[i] = item_text(files, item, tags[i]);
-        op->recorded |= (uint8_t)(item_has(item, tags[i]) << i);
+        op->recorded |= (uint8_t)(item_has(item, tags[i]) ? 1U << i : 0);
     }
     reader->result.make_marks |= text_starts_with(text_store_get(files->texts, op->texts[OP_NAME]), "mstx_");
     text_store_settle(files->texts);
