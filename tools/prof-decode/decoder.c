@@ -18,6 +18,9 @@
 #include "tools/prof-decode/samplers/aicpu.h"
 #include "tools/prof-decode/samplers/frequency.h"
 
+/* The framework's texts and steps, and the buffers of its many sorters, need the rest of the usual budget. */
+enum { SORTING_MEMORY_WITH_FRAMEWORK = 32 << 20 };
+
 /* aicpu.data mixes the records of these two. */
 struct aicpu_readers {
     struct kfc *kfc;
@@ -158,6 +161,7 @@ static enum decode_result decode_framework_alone(const char *path, const char *f
 static enum decode_result decode_torch_directory(const char *path, const char *folder,
                                                  struct stream_writer *writer)
 {
+    sorter_set_budget(SORTING_MEMORY_WITH_FRAMEWORK);
     name_list captures = {0};
     struct failure none; /* only the CPU was profiled */
     find_captures(path, &captures, &none);
