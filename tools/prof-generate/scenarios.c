@@ -235,7 +235,7 @@ const struct scenario scenarios[] = {
     {"ahead", "every kernel is launched before the first one runs", play_ahead, 200, 1},
     {"stalls", "idle for a copy (2 ms), an event (3), nothing (4) and the host (8)", play_stalls, 0, 1},
     {"torch", "an *_ascend_pt directory: PyTorch's steps, with shapes, stacks and memory", play_torch, 78, 1},
-    {"torch-lean", "the same without stacks and modules", play_torch_lean, 78, 1},
+    {"torch-lean", "the same without stacks, modules and collectives", play_torch_lean, 78, 1},
     {"torch-direct", "the same as torch, without the task queue", play_torch_direct, 78, 1},
     {0},
 };

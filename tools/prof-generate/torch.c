@@ -6,6 +6,7 @@
 #include "tools/prof-generate/torch_files.h"
 
 enum { MAIN, BACKWARD, LOADER, QUEUE, THREAD_COUNT };
+enum { WITH_STACK = 1, WITH_QUEUE = 2, WITH_COLLECTIVES = 4 };
 enum { BLOCKS = 4, DEPTH_LIMIT = 8, BACKWARD_NODE = 1, USER_RANGE = 7, ACTIVATION_BYTES = 4 << 20 };
 
 /* clang-format off */
@@ -58,7 +59,7 @@ struct work {
 struct program {
     struct capture *capture;
     struct torch_files files;
-    bool with_stack, with_queue;
+    bool with_stack, with_queue, with_collectives;
     struct stream compute, exchange, loading;
     struct group data_parallel;
 
@@ -284,7 +285,7 @@ static void run_backward_node(struct program *program, size_t index)
     torch_write_memory(&program->files, RELEASE, activation_address(index), ACTIVATION_BYTES);
     advance_host_time(program->capture, 100);
     torch_write_memory(&program->files, RECYCLE, activation_address(index), ACTIVATION_BYTES);
-    if (index % (LAYER_COUNT / 2) == 0) {
+    if (program->with_collectives && index % (LAYER_COUNT / 2) == 0) {
         begin(program, (struct torch_op){.name = "c10d::allreduce_"});
         program->exchange.free_at = MAX(program->exchange.free_at, program->compute.free_at);
         ask(program, NULL, &program->exchange);
@@ -335,13 +336,14 @@ static void train_step(struct program *program)
     end(program);
 }
 
-static void train(struct capture *capture, bool with_stack, bool with_queue)
+static void train(struct capture *capture, unsigned features)
 {
     struct device *device = &capture->devices[0];
     struct program program = {.capture = capture,
                               .files = {.capture = capture, .known_keys = MAP_OF(bool)},
-                              .with_stack = with_stack,
-                              .with_queue = with_queue,
+                              .with_stack = features & WITH_STACK,
+                              .with_queue = features & WITH_QUEUE,
+                              .with_collectives = features & WITH_COLLECTIVES,
                               .compute = {.device = device, .id = 2},
                               .exchange = {.device = device, .id = 3},
                               .loading = {.device = device, .id = 4},
@@ -349,20 +351,20 @@ static void train(struct capture *capture, bool with_stack, bool with_queue)
     for (program.step = 1; (uint64_t)(program.step - 1) * KERNELS_PER_STEP < capture->options->size;
          program.step++)
         train_step(&program);
-    torch_files_finish(&program.files, with_stack);
+    torch_files_finish(&program.files, program.with_stack);
 }
 
 void play_torch(struct capture *capture)
 {
-    train(capture, true, true);
+    train(capture, WITH_STACK | WITH_QUEUE | WITH_COLLECTIVES);
 }
 
 void play_torch_lean(struct capture *capture)
 {
-    train(capture, false, true);
+    train(capture, WITH_QUEUE);
 }
 
 void play_torch_direct(struct capture *capture)
 {
-    train(capture, true, false);
+    train(capture, WITH_STACK | WITH_COLLECTIVES);
 }

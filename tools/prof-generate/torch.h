@@ -5,7 +5,7 @@
 #include "tools/prof-generate/capture.h"
 
 void play_torch(struct capture *capture);
-/* Without stacks and modules. */
+/* Without stacks, modules and collectives. */
 void play_torch_lean(struct capture *capture);
 /* Without the task queue. */
 void play_torch_direct(struct capture *capture);
