@@ -102,17 +102,18 @@ assert_every_writer_takes() {
     assert_equal "$(sqlite3 out/msprof.db 'PRAGMA integrity_check')" ok
 }
 
-# A filter's output is a stream, adds no task, and keeps every value of those that stay.
+# assert_is_part_of_whole STREAM [SED-SCRIPT]: a filter's output is a stream, adds no task, and keeps every
+# value of those that stay, but for what the script deletes.
 assert_is_part_of_whole() {
     assert_every_writer_takes "$1"
-    prof-dump "$1" | grep '^{"type":"task"' >kept || true
+    sed -e "${2-}" -e '/^{"type":"task"/!d' dump >tasks
+    prof-dump "$1" | sed -e "${2-}" -e '/^{"type":"task"/!d' >kept
     assert_equal "$(grep -cvxF -f tasks kept)" 0
 }
 
 test_filters_keep_streams_valid() {
     generate capture --seed "$SEED" --kernels 96
     decode capture
-    grep '^{"type":"task"' dump >tasks
     for number in $(numbers 3 9000); do
         prof-range --time "${number}us..$((number + 3000))us" <stream >by_time
         assert_is_part_of_whole by_time
@@ -120,7 +121,8 @@ test_filters_keep_streams_valid() {
         assert_is_part_of_whole by_step
         awk -v x="$number" '/"type":"(capture|device|end)"/ || (x = (x * 48271 + 1) % 2147483647) % 3' dump |
             prof-pack >by_chance
-        assert_is_part_of_whole by_chance
+        # A task does not store its metrics: prof-dump computes them from the columns, and some of those are gone.
+        assert_is_part_of_whole by_chance 's/,"metrics":{[^}]*}//'
     done
 }
 
