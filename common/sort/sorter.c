@@ -45,6 +45,11 @@ struct sorter {
 
     ARRAY(struct run) runs;
     ARRAY(struct head) heap;
+    const char *least; /* the stored item that sorter_peek gives, or NULL */
+    /* The run of that item stays the first while its keys are below `rival`, and is in memory up to
+     * `loaded_end`. */
+    struct sort_key rival;
+    const char *loaded_end;
     size_t read_size;
 };
 
@@ -201,8 +206,18 @@ static inline void sift_down(struct sorter *sorter, size_t place, struct head he
 
 static inline void load_least(struct sorter *sorter)
 {
-    if (sorter->heap.count && !sorter->heap.items[0].run->loaded)
-        has_item(sorter, sorter->heap.items[0].run);
+    const struct head *heap = sorter->heap.items;
+    size_t count = sorter->heap.count;
+    sorter->least = NULL;
+    if (!count)
+        return;
+    struct run *run = heap[0].run;
+    if (!run->loaded)
+        has_item(sorter, run);
+    sorter->least = run->next;
+    sorter->loaded_end = run->loaded == run->size ? run->end : run->next;
+    sorter->rival = count == 1 ? (struct sort_key){UINT64_MAX, UINT64_MAX}
+                               : heap[1 + (count > 2 && head_less(&heap[2], &heap[1]))].key;
 }
 
 static void start_merge(struct sorter *sorter, struct run *runs, size_t count)
@@ -221,10 +236,10 @@ static void start_merge(struct sorter *sorter, struct run *runs, size_t count)
     load_least(sorter);
 }
 
-static inline void advance(struct sorter *sorter, bool retain)
+static __attribute__((noinline)) void advance(struct sorter *sorter, bool retain)
 {
     struct run *run = sorter->heap.items[0].run;
-    run->next += stored_size(sorter, run->next);
+    run->next = sorter->least + stored_size(sorter, sorter->least);
     if (has_item(sorter, run)) {
         sift_down(sorter, 0, (struct head){*key_of(sorter, run->next), run});
     } else {
@@ -320,14 +335,21 @@ void sorter_rewind(struct sorter *sorter)
 
 const void *sorter_peek(struct sorter *sorter)
 {
-    if (!sorter->reading)
+    if (!sorter->least && !sorter->reading)
         sorter_rewind(sorter);
-    return sorter->heap.count ? key_of(sorter, sorter->heap.items[0].run->next) : NULL;
+    return sorter->least ? key_of(sorter, sorter->least) : NULL;
 }
 
 void sorter_drop(struct sorter *sorter)
 {
-    if (sorter->heap.count)
+    if (!sorter->least)
+        return;
+    /* Input is mostly near its order, so the next item is mostly of the same run, and the heap need not
+     * change. */
+    const char *next = sorter->least + stored_size(sorter, sorter->least);
+    if (next < sorter->loaded_end && key_less(key_of(sorter, next), &sorter->rival))
+        sorter->least = next;
+    else
         advance(sorter, sorter->retains);
 }
 

@@ -74,6 +74,10 @@ struct stream_writer *stream_create_fd(int fd, const char *name, bool compress);
 void stream_write_prologue(struct stream_writer *writer, const struct prologue *prologue);
 /* Takes any record but the framing ones. One that is out of order is fatal. */
 void stream_write(struct stream_writer *writer, const struct record *record);
+/* These two serve prepared.h. From the next capture on, each string table starts with the pinned texts. */
+void stream_pin_strings(struct stream_writer *writer, struct text *const *texts, size_t count);
+void stream_write_encoded(struct stream_writer *writer, enum record_type type, int64_t start_ns,
+                          const uint8_t *bytes, size_t size);
 /* Writes the end record, and frees the writer. */
 void stream_finish(struct stream_writer *writer);
 

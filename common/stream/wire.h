@@ -120,6 +120,9 @@ struct wire_encoder {
     uint64_t table; /* texts whose wire_table is this have their number already */
 };
 
+/* Returns a value for `table` that no other table of this process has. */
+uint64_t wire_new_table(void);
+
 /*
  * Encodes a record's fields, with times relative to `clock_ns`. A timed record's start is left out, because
  * it equals the clock. The bytes are valid until the next call.

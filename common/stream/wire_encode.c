@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdatomic.h>
 
 #include "common/stream/fields.h"
 #include "common/stream/wire.h"
@@ -20,6 +21,12 @@ uint64_t wire_checksum(const uint8_t *bytes, size_t size)
     memcpy(&word, bytes, size);
     sum += word;
     return (sum_of_sums + sum) ^ (sum << 32 | sum >> 32);
+}
+
+uint64_t wire_new_table(void)
+{
+    static atomic_uint_fast64_t last_table;
+    return ++last_table;
 }
 
 static uint8_t *make_room(struct wire_encoder *encoder, const uint8_t *to, size_t size)

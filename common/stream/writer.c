@@ -1,4 +1,3 @@
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -26,6 +25,8 @@ struct stream_writer {
     struct text_pool strings;
     uint32_t string_count;
     size_t string_bytes;
+    struct text *const *pinned;
+    size_t pinned_count;
     struct order order;
 };
 
@@ -90,13 +91,14 @@ static void define_string(struct wire_encoder *encoder, struct text *text)
 
 static void start_table(struct stream_writer *writer)
 {
-    static atomic_uint_fast64_t last_table;
     if (writer->string_count)
         append(writer, RECORD_STRING_RESET, 0, "", 0);
     text_pool_free(&writer->strings);
     writer->string_count = 0;
     writer->string_bytes = 0;
-    writer->encoder.table = ++last_table;
+    writer->encoder.table = wire_new_table();
+    for (size_t i = 0; i < writer->pinned_count; i++)
+        define_string(&writer->encoder, writer->pinned[i]);
 }
 
 struct stream_writer *stream_create(bool compress)
@@ -151,6 +153,21 @@ void stream_write(struct stream_writer *writer, const struct record *record)
     size_t size;
     const uint8_t *bytes = wire_encode(&writer->encoder, record, writer->order.time_ns, &size);
     append(writer, record->type, writer->order.time_ns - previous_ns, bytes, size);
+}
+
+void stream_pin_strings(struct stream_writer *writer, struct text *const *texts, size_t count)
+{
+    writer->pinned = texts;
+    writer->pinned_count = count;
+}
+
+void stream_write_encoded(struct stream_writer *writer, enum record_type type, int64_t start_ns,
+                          const uint8_t *bytes, size_t size)
+{
+    if (writer->order.section == SECTION_FRAMING || start_ns < writer->order.time_ns)
+        die("cannot write a %s record: it is out of order", schemas[type].name);
+    append(writer, type, start_ns - writer->order.time_ns, bytes, size);
+    writer->order = (struct order){SECTION_TIMED, start_ns};
 }
 
 void stream_finish(struct stream_writer *writer)

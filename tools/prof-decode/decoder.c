@@ -57,7 +57,13 @@ static void read_tasks(struct host_reports *host, struct device_logs *logs)
     worker_free(worker);
 }
 
-static struct results run_stages(const struct capture_files *files)
+static void prepare_calls(void *calls)
+{
+    calls_prepare(calls);
+}
+
+/* With `encoder`, that thread encodes the calls during the join, which does not read them. */
+static struct results run_stages(const struct capture_files *files, struct worker *encoder)
 {
     struct record_queue queue = {.sorted = sorter_new(0)};
     struct host_reports *host = host_read_tables(files);
@@ -71,6 +77,8 @@ static struct results run_stages(const struct capture_files *files)
     operator_memory_read(files, &queue);
     read_tasks(host, logs);
     samplers_read(samplers, host, logs);
+    if (encoder)
+        worker_add(encoder, prepare_calls, host->calls);
 
     struct runs *runs =
         join_tasks((struct join_inputs){host, logs, frequencies, samplers_lookups(samplers), &queue});
@@ -97,20 +105,20 @@ static enum decode_result worse(enum decode_result a, enum decode_result b)
     return MAX(a, b);
 }
 
-/* `framework` may be NULL. A second thread reads its files while the capture is decoded. */
+/* `framework` may be NULL. If it is not, the second thread reads its files, and its join needs the calls. */
 static enum decode_result decode_files(const struct capture_files *files, struct framework_data *framework,
                                        const char *folder, struct stream_writer *writer)
 {
-    struct worker *worker = framework ? worker_new() : NULL;
+    struct worker *worker = worker_new();
     if (framework)
         worker_add(worker, framework_read, framework);
-    struct results results = run_stages(files);
+    struct results results = run_stages(files, framework ? NULL : worker);
     struct prologue prologue = describe_capture(&results);
     if (folder && prologue.capture.rank == NONE)
         prologue.capture.folder = text_intern_string(files->texts, folder);
     bool damaged = report_losses(&results, &prologue);
+    worker_free(worker);
     if (framework) {
-        worker_free(worker);
         framework_take_capture(framework, results.runs, results.collectives.executions, results.queue.sorted);
         framework_join(framework);
         damaged |= framework_describe(framework, &prologue);

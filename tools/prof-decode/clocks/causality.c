@@ -40,8 +40,6 @@ struct causality {
     struct map launchers; /* by thread */
 };
 
-enum wait { WAITS_NOT, WAITS_FOR_STREAM, WAITS_FOR_DEVICE };
-
 struct causality *causality_new(const struct host_reports *host)
 {
     struct causality *causality = xmalloc(sizeof *causality);
@@ -111,7 +109,7 @@ static void bound_device(struct causality *causality, size_t device, int64_t end
 }
 
 /* The call names neither its device nor its stream, so the thread's launches must tell. */
-static void take_wait(struct causality *causality, const struct call *call, enum wait wait)
+static void take_wait(struct causality *causality, const struct call *call, enum call_wait wait)
 {
     take_work_before(causality, call_begin(call));
     struct launcher *launcher = map_find(&causality->launchers, call->thread, 0);
@@ -129,20 +127,8 @@ static void take_wait(struct causality *causality, const struct call *call, enum
 static void take_waits(struct causality *causality)
 {
     const struct calls *calls = causality->host->calls;
-    enum wait *waits = xcalloc(calls->kinds.count, sizeof *waits);
-    bool any = false;
-    for (size_t i = 0; i < calls->kinds.count; i++) {
-        const struct text *name = calls->kinds.items[i].name;
-        waits[i] = text_starts_with(name, "aclrtSynchronizeDevice")   ? WAITS_FOR_DEVICE
-                   : text_starts_with(name, "aclrtSynchronizeStream") ? WAITS_FOR_STREAM
-                                                                      : WAITS_NOT;
-        any |= waits[i] != WAITS_NOT;
-    }
-    for (const struct call *call; any && (call = sorter_peek(calls->sorted)); sorter_drop(calls->sorted))
-        if (waits[call->kind] != WAITS_NOT)
-            take_wait(causality, call, waits[call->kind]);
-    sorter_rewind(calls->sorted);
-    free(waits);
+    for (const struct call *call; (call = sorter_peek(calls->waits)); sorter_drop(calls->waits))
+        take_wait(causality, call, calls->kinds.items[call->kind].wait);
 }
 
 void causality_fit_clocks(struct causality *causality, struct prologue *prologue)

@@ -25,6 +25,9 @@ static struct call_kind describe_kind(struct calls *calls, uint32_t level, uint3
         .mode = name,
         .is_step_info = level == LEVEL_NODE && text_is(name, "step_info"),
         .is_model_load = level == LEVEL_MODEL && text_is(name, "ModelLoad"),
+        .wait = text_starts_with(name, "aclrtSynchronizeDevice")   ? WAITS_FOR_DEVICE
+                : text_starts_with(name, "aclrtSynchronizeStream") ? WAITS_FOR_STREAM
+                                                                   : WAITS_NOT,
         .is_master = text_is(name, "master"),
         .orders_streams = text_is(name, "aclrtRecordEvent") || text_is(name, "aclrtStreamWaitEvent"),
     };
@@ -69,6 +72,8 @@ static bool add_call(struct calls *calls, const uint8_t *record, uint64_t begin,
     call->item = !item                  ? NULL
                  : kind->item_is_number ? decimal_text(calls->files, item)
                                         : hashed_name(calls->files, item);
+    if (kind->wait != WAITS_NOT)
+        *(struct call *)sorter_add(calls->waits, call->key.major, minor, sizeof *call) = *call;
     if (kind->level == LEVEL_MODEL) {
         struct call_request *request =
             sorter_add(calls->requests, (uint64_t)begin_ns, minor, sizeof *request);
@@ -112,6 +117,7 @@ struct calls *calls_read(const struct capture_files *files)
     *calls = (struct calls){.files = files,
                             .sorted = sorter_new(sizeof(struct call)),
                             .requests = sorter_new(sizeof(struct call_request)),
+                            .waits = sorter_new(sizeof(struct call)),
                             .kind_numbers = MAP_OF(uint32_t),
                             .load_ends = MAP_OF(int64_t)};
     sorter_retain(calls->sorted);
@@ -167,8 +173,24 @@ void call_to_record(struct calls *calls, const struct call *call, uint64_t conne
     api->item = call->item;
 }
 
+void calls_prepare(struct calls *calls)
+{
+    /* The count is kept apart until the end, since other threads read the members beside it. */
+    uint64_t count = 0;
+    calls->prepared = prepared_new(RECORD_API);
+    for (const struct call *call; (call = sorter_peek(calls->sorted)); sorter_drop(calls->sorted), count++) {
+        struct record record;
+        call_to_record(calls, call, count + 1, &record);
+        if (!prepared_add(calls->prepared, &record))
+            break;
+    }
+    calls->prepared_count = count;
+}
+
 void calls_free(struct calls *calls)
 {
+    prepared_free(calls->prepared);
+    sorter_free(calls->waits);
     sorter_free(calls->sorted);
     sorter_free(calls->requests);
     free(calls->kinds.items);

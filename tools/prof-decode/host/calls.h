@@ -2,12 +2,16 @@
 #ifndef PROF_DECODE_HOST_CALLS_H
 #define PROF_DECODE_HOST_CALLS_H
 
+#include "common/stream/prepared.h"
 #include "tools/prof-decode/capture/capture_files.h"
+
+enum call_wait { WAITS_NOT, WAITS_FOR_STREAM, WAITS_FOR_DEVICE };
 
 /* What all calls of one level and type share. */
 struct call_kind {
     uint32_t level;
     struct text *name, *mode, *id;
+    enum call_wait wait;
     bool item_is_number;
     bool is_step_info, is_model_load, is_master, orders_streams;
 };
@@ -41,6 +45,9 @@ struct calls {
     const struct capture_files *files;
     struct sorter *sorted;   /* a call's connection id is its position here, from 1 */
     struct sorter *requests; /* a struct call_request for each call of the model level, in the same order */
+    struct sorter *waits;    /* the synchronizations again */
+    struct prepared_records *prepared; /* or NULL; see calls_prepare */
+    uint64_t prepared_count;
     ARRAY(struct call_kind) kinds;
     struct map kind_numbers;
     struct map load_ends; /* int64_t by thread, while records are made */
@@ -51,6 +58,9 @@ struct calls {
 struct calls *calls_read(const struct capture_files *files);
 /* Makes the stream record of a call. The calls must be given in their sorted order. */
 void call_to_record(struct calls *calls, const struct call *call, uint64_t connection, struct record *record);
+/* Encodes the first calls, as a rule all, and leaves `sorted` at the rest. Nothing else may read it
+ * meanwhile. */
+void calls_prepare(struct calls *calls);
 void calls_free(struct calls *calls);
 
 #endif

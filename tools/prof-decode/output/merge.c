@@ -96,7 +96,11 @@ void write_capture(const struct results *results, struct framework_data *framewo
                             .writer = writer,
                             .comm_names = comm_names_new(results->files),
                             .framework = framework ? framework_feed_new(framework) : NULL,
+                            .connection = results->host->calls->prepared_count,
                             .replays = MAP_OF(int64_t)};
+    struct prepared_records *prepared_calls = results->host->calls->prepared;
+    if (prepared_calls)
+        prepared_begin_writing(prepared_calls, writer);
     stream_write_prologue(writer, prologue);
     iterations_write(results->logs->iterations, writer);
 
@@ -113,8 +117,11 @@ void write_capture(const struct results *results, struct framework_data *framewo
         for (struct feed *feed = feeds; feed != feeds + COUNT_OF(feeds); feed++)
             if (feed->next && (!first || feed->next->major < first->next->major))
                 first = feed;
+        int64_t next_ns = first ? (int64_t)first->next->major : TIME_LIMIT;
         if (framework)
-            framework_write_until(output.framework, first ? (int64_t)first->next->major : TIME_LIMIT, writer);
+            framework_write_until(output.framework, next_ns, writer);
+        else if (prepared_calls)
+            prepared_write_until(prepared_calls, next_ns);
         if (!first)
             break;
         names_used(results->files);
