@@ -107,10 +107,19 @@ WIRE_INLINE uint64_t wire_get_varint(struct wire_cursor *cursor)
     return varint.value;
 }
 
-/* The same, but quicker where most values are below 128. */
+/* The same, but quicker where most values take one or two bytes. */
 WIRE_INLINE uint64_t wire_get_small_varint(struct wire_cursor *cursor)
 {
-    return cursor->next != cursor->end && *cursor->next < 0x80 ? *cursor->next++ : wire_get_varint(cursor);
+    const uint8_t *bytes = cursor->next;
+    if (bytes[0] < 0x80 && bytes != cursor->end) {
+        cursor->next++;
+        return bytes[0];
+    }
+    if (bytes[1] < 0x80 && cursor->end - bytes >= 2) {
+        cursor->next += 2;
+        return (uint64_t)bytes[1] << 7 | (bytes[0] & 0x7FU);
+    }
+    return wire_get_varint(cursor);
 }
 
 struct wire_encoder {

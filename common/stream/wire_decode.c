@@ -149,11 +149,11 @@ WIRE_INLINE void get_field(const struct wire_decoder *decoder, struct wire_curso
     }
 }
 
-/* Reads a mask, and those of the fields that it marks as present. */
+/* Reads a mask, and those of the fields that it marks as present. A mask of 14 bits has two bytes. */
 WIRE_INLINE void get_masked(const struct wire_decoder *decoder, struct wire_cursor *cursor,
                             struct record *record, const struct field *fields, size_t count, int64_t clock_ns)
 {
-    uint64_t present = wire_get_varint(cursor);
+    uint64_t present = count <= 14 ? wire_get_small_varint(cursor) : wire_get_varint(cursor);
 #pragma GCC unroll 64
     for (size_t i = 0; i < count; i++)
         if (present >> i & 1)

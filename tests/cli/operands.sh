@@ -16,6 +16,7 @@ set_up() {
     prof-generate sample
 }
 
+# shellcheck disable=SC2016 # the name must reach the decoder as it is
 test_a_directory_is_decoded() {
     prof-decode "$SHARED/sample" >in
     cp -R "$SHARED/sample" './-a $(b); c'
