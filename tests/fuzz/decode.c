@@ -1,5 +1,5 @@
 /*
- * Whatever one file of a capture holds, the decoder gives a valid stream or refuses the capture.
+ * Whatever one file of a capture or of PyTorch's profiler holds, the decoder gives a valid stream or refuses.
  *
  * An input is the path of a file below the working directory, a newline, and what the file is to hold
  * meanwhile.

@@ -1,6 +1,6 @@
 # make fuzz [FUZZ_TARGETS='raw pack'] [FUZZ_SECONDS=60]    needs clang and its libFuzzer
 
-FUZZ_TARGETS ?= raw samplers stream pack
+FUZZ_TARGETS ?= raw samplers framework stream pack
 FUZZ_SECONDS ?= 600
 FUZZ_CFLAGS = -O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all \
 	-DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
