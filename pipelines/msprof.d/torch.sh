@@ -2,16 +2,23 @@
 # What msprof-torch does with the directory of PyTorch's profiler in `capture`. torch_make leaves the results in
 # `staging`, and torch_publish puts them in place. torch_type is text, db, or empty for the recorded export type.
 
-# is_torch_directory PATH: by prof-decode's rule.
+# is_torch_directory PATH: by prof-decode's rule. MindSpore's directories look alike, and their output must stay.
 is_torch_directory() {
-    [ ! -d "$1/FRAMEWORK" ] || return 0
-    any_exists "$1"/PROF_*/ || return
-    case $(CDPATH='' cd -P -- "$1" 2>/dev/null && pwd) in *_ascend_pt) ;; *) return 1 ;; esac
+    [ -d "$1/FRAMEWORK" ] || any_exists "$1"/PROF_*/ || return
+    case $(CDPATH='' cd -P -- "$1" 2>/dev/null && pwd) in
+    *_ascend_pt) ;;
+    *_ascend_ms) return 1 ;;
+    *) [ -d "$1/FRAMEWORK" ] ;;
+    esac
 }
 
-# The value is a list, or in older releases a string. It ends before the next key, which begins with "_".
+# Of several files the last counts, as for prof-decode. The value is a list, or in older releases a string. It ends
+# before the next key, which begins with "_".
 recorded_export_type() {
-    types=$(cat -- "$capture"/profiler_info*.json 2>/dev/null)
+    types=
+    for info in "$capture"/profiler_info.json "$capture"/profiler_info_*[0-9].json; do
+        [ ! -f "$info" ] || types=$(cat -- "$info" 2>/dev/null)
+    done
     case $types in *'"_export_type"'*) types=${types#*\"_export_type\"} ;; *) types= ;; esac
     types=${types%%[]\}_]*}
     case $types in *'"text"'*) echo text ;; *'"db"'*) echo db ;; *) echo text ;; esac
@@ -23,7 +30,13 @@ torch_make() {
 
 torch_prepare() {
     torch_output=$capture/ASCEND_PROFILER_OUTPUT
-    check_destination "$torch_output" && open_staging
+    has_at_most_one_capture && check_destination "$torch_output" && open_staging
+}
+
+has_at_most_one_capture() {
+    set -- "$capture"/PROF_*/
+    [ $# -eq 1 ] || [ "$("$bin/prof-decode" --list -- "$capture" 2>/dev/null | grep -c /PROF_)" -le 1 ] ||
+        complain "$capture: holds several PROF_* directories; move out those that the profiler did not write there"
 }
 
 # Starts up to four.

@@ -74,6 +74,38 @@ test_an_older_release_has_the_type_as_a_string() {
     assert_output "$databases"
 }
 
+test_the_settings_come_from_one_file_whatever_the_rank() {
+    sample
+    sed s/text/db/ run_ascend_pt/profiler_info.json >run_ascend_pt/profiler_info.bak.json
+    mv run_ascend_pt/profiler_info.json run_ascend_pt/profiler_info_-1.json
+    mkfifo run_ascend_pt/profiler_info.json
+    edit run_ascend_pt/profiler_info_-1.json 's/"config"/"rank_id": "-1", &/'
+    msprof-torch --strict run_ascend_pt
+    assert_output "$all_files"
+    edit run_ascend_pt/profiler_info_-1.json 's/"-1"/"3"/'
+    msprof-torch --strict --type db run_ascend_pt
+    assert_output 'analyse.done analysis.db ascend_pytorch_profiler_3.db'
+}
+
+test_a_second_capture_is_refused_but_an_empty_one_is_not() {
+    sample
+    cp -R run_ascend_pt/PROF_* run_ascend_pt/PROF_copy
+    run 1 msprof-torch run_ascend_pt
+    assert_contains stderr 'holds several PROF_* directories'
+    refute test -e $out
+    rm -r run_ascend_pt/PROF_copy/*
+    run 0 msprof-torch run_ascend_pt
+    assert_output "$all_files"
+}
+
+test_the_directories_of_mindspore_are_left_alone() {
+    sample
+    cp -R run_ascend_pt run_ascend_ms
+    run 0 msprof-torch .
+    assert_output "$all_files"
+    refute test -e run_ascend_ms/ASCEND_PROFILER_OUTPUT
+}
+
 test_the_level_chooses_the_files() {
     sample
     edit run_ascend_pt/profiler_info.json s/Level1/Level0/

@@ -108,6 +108,7 @@ test_without_a_capture_the_times_are_the_same() {
     decode run_ascend_pt
     expected=$(jq -cs "$absolute" dump)
     rm -r run_ascend_pt/PROF_*
+    edit run_ascend_pt/profiler_info.json 's/Activity.NPU/Activity.CPU/'
     decode --strict run_ascend_pt
     assert_jq dump "$absolute" "$expected" -s
     assert_rows capture 'map([.directory, .pid])' '[["run_ascend_pt",4100]]'
@@ -133,6 +134,37 @@ test_unusable_json_files_are_named_and_cost_no_operator() {
     assert_contains stderr "so the program's metadata is lost"
     assert_framework_true_to "$SHARED/truth"
     assert_rows framework '.[0].level' '"Level1"'
+}
+
+# assert_loss MESSAGE: of run_ascend_pt, which is then made anew.
+assert_loss() {
+    run 1 prof-decode --strict run_ascend_pt
+    decode run_ascend_pt
+    assert_contains stderr "$1"
+    rm -r run_ascend_pt
+    copy_sample
+}
+
+test_what_an_unfinished_copy_lacks_is_named() {
+    copy_sample
+    rm -r run_ascend_pt/FRAMEWORK
+    assert_loss 'FRAMEWORK: the CPU was profiled, but its files are missing'
+    rm -r run_ascend_pt/PROF_*
+    assert_loss 'PROF_*: the NPU was profiled, but there is no usable capture'
+    rm run_ascend_pt/FRAMEWORK/torch.python_tracer_hash
+    assert_loss 'torch.python_tracer_hash: the file is missing'
+    truncate -s 0 run_ascend_pt/FRAMEWORK/torch.op_mark
+    assert_loss 'torch.op_mark: the file is empty'
+    assert_rows framework '.[0].has_queue' null
+    rm -r run_ascend_pt/FRAMEWORK
+    edit run_ascend_pt/profiler_info.json 's/Activity.CPU/Activity.NPU/'
+    decode --strict run_ascend_pt
+}
+
+test_stamps_of_another_clock_are_named() {
+    copy_sample
+    edit run_ascend_pt/profiler_info.json s/start_info/other/
+    assert_loss "FRAMEWORK: its times lie outside the capture's"
 }
 
 test_a_cut_or_a_hole_costs_only_its_records() {
@@ -267,6 +299,7 @@ test_with_the_queue_on_a_launch_outside_every_dequeue_has_no_owner() {
 }
 
 test_frames_without_a_call_a_return_or_a_name() {
+    echo 'print item(4, u64(1) field(1, "unused"))' | write_raw python_tracer_hash
     echo 'edge(1, 0, 0, 1); edge(1, 1, 77, 0); edge(2, 2, 78, 2); edge(1, 3, 79, 2); edge(1, 5, 0, 1); edge(2, 9, 0, 3)' |
         write_raw python_tracer_func
     decode --strict made

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -15,6 +16,8 @@ enum { NANOSECOND_MHZ = 1000 };
 static const char raw_folder[] = "FRAMEWORK/";
 /* About 52 days. No record lies so far from the collection's start or end. */
 static const int64_t PLAUSIBLE_NS = INT64_C(1) << 52;
+/* A minute. Records that all lie further from the collection do not belong to it. */
+static const int64_t SAME_RUN_NS = INT64_C(60000000000);
 
 static struct raw_file *add_file(struct framework_files *files, const char *folder, const char *name)
 {
@@ -28,8 +31,7 @@ static struct raw_file *add_file(struct framework_files *files, const char *fold
     return file;
 }
 
-/* Stands for a file or folder that cannot be used, to give to raw_damage. */
-static struct raw_file *unusable(struct framework_files *files, const char *name)
+struct raw_file *framework_unusable(struct framework_files *files, const char *name)
 {
     struct raw_file *file = add_file(files, "", name);
     file->decoded = true;
@@ -48,7 +50,7 @@ static void list_raw_files(struct framework_files *files)
     int count = scandir(path, &entries, is_raw_file, versionsort);
     if (count < 0 && errno != ENOENT) {
         const char *why = strerror(errno);
-        raw_damage(unusable(files, "FRAMEWORK"), "%s", why);
+        raw_damage(framework_unusable(files, "FRAMEWORK"), "%s", why);
     }
     for (int i = 0; i < count; i++) {
         add_file(files, raw_folder, entries[i]->d_name);
@@ -75,20 +77,17 @@ static struct text *keep(struct framework_files *files, const char *string)
     return text_new(&files->description, string, strlen(string));
 }
 
-/* profiler_info.json, or profiler_info_RANK.json. */
+/* The rank in the name is whatever $RANK held, which some launchers set to -1. */
 static int is_info_file(const struct dirent *entry)
 {
-    static const char stem[] = "profiler_info";
-    if (strncmp(entry->d_name, stem, strlen(stem)) != 0)
-        return false;
-    const char *rest = entry->d_name + strlen(stem);
-    return strcmp(*rest == '_' ? rest + 1 + strspn(rest + 1, "0123456789") : rest, ".json") == 0;
+    return strcmp(entry->d_name, "profiler_info.json") == 0 ||
+           fnmatch("profiler_info_*[0-9].json", entry->d_name, 0) == 0;
 }
 
 static char *info_name(const char *directory)
 {
     struct dirent **entries;
-    int count = scandir(directory, &entries, is_info_file, versionsort);
+    int count = scandir(directory, &entries, is_info_file, alphasort);
     char *name = xstrdup(count > 0 ? entries[count - 1]->d_name : "profiler_info.json");
     for (int i = 0; i < count; i++)
         free(entries[i]);
@@ -118,7 +117,7 @@ static void read_notes(struct framework_files *files)
     struct failure failure;
     char *text = NULL;
     if (stat(path, &status) == 0 && !(text = load_object(path, &json, &failure)))
-        raw_damage(unusable(files, name), "%s, so the program's metadata is lost", failure.reason);
+        raw_damage(framework_unusable(files, name), "%s, so the program's metadata is lost", failure.reason);
     if (text) {
         sqlite3 *db = sqlite_open_scratch();
         sqlite3_stmt *members = sqlite_prepare(
@@ -165,6 +164,25 @@ static void read_settings(struct framework_files *files, const struct json *info
     settings->version = keep(files, json_text(info, "torch_npu_version"));
 }
 
+static bool was_profiled(const struct json *info, const char *activity)
+{
+    for (size_t i = 0; i < info->values.count; i++)
+        if (strcmp(info->values.items[i].text, activity) == 0)
+            return true;
+    return false;
+}
+
+/* A copy that stopped halfway would otherwise pass for a profile of only the CPU, or of only the NPU. */
+static void name_missing_half(struct framework_files *files, const struct json *info)
+{
+    if (!files->raw.count && was_profiled(info, "ProfilerActivity.CPU"))
+        raw_damage(framework_unusable(files, "FRAMEWORK"),
+                   "the CPU was profiled, but its files are missing, so there are no operators or steps");
+    if (!files->settings.has_capture && was_profiled(info, "ProfilerActivity.NPU"))
+        raw_damage(framework_unusable(files, "PROF_*"),
+                   "the NPU was profiled, but there is no usable capture, so there are no kernels");
+}
+
 /* The capture's own clock is preferred, so that launches can be compared with the queue to the nanosecond. */
 static bool find_clock(struct framework_files *files, const struct json *info, const struct directory *host)
 {
@@ -207,11 +225,12 @@ static bool read_info(struct framework_files *files, const struct capture_files 
     if (text) {
         files->settings.info = keep(files, text);
         read_settings(files, &info);
+        name_missing_half(files, &info);
     } else if (capture) {
         files->settings.level =
             capture->level == NONE ? PROFILER_LEVEL_0 : MIN(capture->level, PROFILER_LEVEL_2);
-        raw_damage(unusable(files, name), "%s, so the level and the clock are taken from the capture",
-                   failure.reason);
+        raw_damage(framework_unusable(files, name),
+                   "%s, so the level and the clock are taken from the capture", failure.reason);
     }
     bool usable = find_clock(files, &info, capture ? main_directory(capture) : NULL);
     if (!usable)
@@ -237,11 +256,12 @@ bool framework_files_open(struct framework_files *files, const char *path,
     char *real = realpath(path, NULL);
     files->settings.directory = keep(files, real ? strrchr(real, '/') + 1 : path);
     free(real);
-    list_raw_files(files);
-    read_notes(files);
     files->settings.has_capture = capture != NULL;
-    files->settings.has_queue = framework_file(files, "torch.op_mark") != NULL;
-    return read_info(files, capture);
+    list_raw_files(files);
+    if (!read_info(files, capture))
+        return false;
+    read_notes(files);
+    return true;
 }
 
 bool framework_time(struct framework_files *files, uint64_t stamp, int64_t *time_ns)
@@ -263,8 +283,21 @@ bool framework_thread(struct framework_files *files, uint64_t pid, uint64_t thre
     return true;
 }
 
+/* Nothing in a stamp tells its clock, so a wrong profiler_info.json shows only in times that are far off. */
+static void check_times(struct framework_files *files, const struct capture *capture)
+{
+    if (!files->settings.has_capture || !files->last_ns)
+        return;
+    if (files->last_ns < capture->start_ns - SAME_RUN_NS ||
+        (capture->end_ns > capture->start_ns && files->first_ns > capture->end_ns + SAME_RUN_NS))
+        raw_damage(framework_unusable(files, "FRAMEWORK"),
+                   "its times lie outside the capture's, so no kernel has an owner; "
+                   "it is of another run, or start_info in profiler_info.json is wrong");
+}
+
 bool framework_files_describe(struct framework_files *files, struct prologue *to)
 {
+    check_times(files, &to->capture);
     *ARRAY_PUSH(to->frameworks) = files->settings;
     for (size_t i = 0; i < files->notes.count; i++)
         *ARRAY_PUSH(to->framework_notes) = files->notes.items[i];

@@ -8,7 +8,7 @@
 
 struct framework_files {
     const char *path;
-    struct framework settings; /* first_operator_ns is left to the tree */
+    struct framework settings; /* has_queue is left to the queue, and first_operator_ns to the tree */
     ARRAY(struct framework_note) notes;
     struct clock clock;
     int64_t known_ns;     /* a moment of the collection, by which garbage is told from a time */
@@ -27,6 +27,8 @@ bool framework_files_open(struct framework_files *files, const char *path,
                           const struct capture_files *capture);
 /* Returns FRAMEWORK/NAME, or NULL if it is not there. */
 struct raw_file *framework_file(const struct framework_files *files, const char *name);
+/* Adds a file or folder that cannot be used, for raw_damage to say why. `name` is its path from `path`. */
+struct raw_file *framework_unusable(struct framework_files *files, const char *name);
 /* Converts a stamp, and returns false if it is no time of this collection. */
 bool framework_time(struct framework_files *files, uint64_t stamp, int64_t *time_ns);
 /* Checks the two numbers that every record has. */

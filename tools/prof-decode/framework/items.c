@@ -153,6 +153,8 @@ void items_read(struct framework_files *files, const struct item_form *form, voi
         raw_damage(reader.file, "%s", strerror(errno));
     else if (!S_ISREG(status.st_mode))
         raw_damage(reader.file, "not a regular file");
+    else if (status.st_size == 0) /* the profiler makes a file only when it has a record for it */
+        raw_damage(reader.file, "the file is empty, so its records are lost");
     else if (form->tag == TAG_BARE)
         read_bare(&reader, context);
     else

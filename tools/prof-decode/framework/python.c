@@ -265,6 +265,10 @@ struct python python_read(struct framework_files *files)
                                    .old_modules = sorter_new(sizeof(struct old_module))};
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         items_read(files, &forms[i], &reader);
+    if (framework_file(files, "torch.python_tracer_func") &&
+        !framework_file(files, "torch.python_tracer_hash"))
+        raw_damage(framework_unusable(files, "FRAMEWORK/torch.python_tracer_hash"),
+                   "the file is missing, so Python's calls have numbers for names, and no modules are known");
     map_free(&reader.callees);
     sorter_free(reader.old_modules);
 

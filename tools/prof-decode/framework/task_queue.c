@@ -108,6 +108,7 @@ struct sorter *task_queue_read(struct framework_files *files)
     static const struct item_form form = {"torch.op_mark", 2, MARK_SIZE, NULL, take_mark};
     struct mark_reader reader = {files, sorter_new(sizeof(struct queue_mark))};
     items_read(files, &form, &reader);
+    files->settings.has_queue = sorter_count(reader.marks) > 0;
     struct sorter *calls = pair_marks(reader.marks);
     sorter_free(reader.marks);
     struct sorter *sorted = tie_halves(calls);
