@@ -146,7 +146,7 @@ static void end_plain_row(struct db_table *table, int64_t name_id, int64_t type)
     db_end_row(table);
 }
 
-/* An operator often has the same name, and takes the text's cache. So these ids are remembered in a map. */
+/* A text caches one id, and an operator of the same name needs that. So these ids are kept in a map. */
 static int64_t queue_name_id(struct torch_calls *calls, struct text *name, bool is_dequeue)
 {
     if (calls->queue_names.count == QUEUE_NAME_LIMIT)

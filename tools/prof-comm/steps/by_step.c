@@ -85,8 +85,10 @@ static struct database *create_database(const char *folder)
     return database;
 }
 
-/* The capture's own database has the steps of all devices. A device that has a folder has its operators
- * there. */
+/*
+ * The capture's database has the steps of all devices. If several devices communicate, each has its operators
+ * in a folder of its own.
+ */
 static void write_files(struct by_step *steps)
 {
     const struct file_options *options = output_files_options(steps->files);

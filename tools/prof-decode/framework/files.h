@@ -31,7 +31,7 @@ struct raw_file *framework_file(const struct framework_files *files, const char 
 struct raw_file *framework_unusable(struct framework_files *files, const char *name);
 /* Converts a stamp, and returns false if it is no time of this collection. */
 bool framework_time(struct framework_files *files, uint64_t stamp, int64_t *time_ns);
-/* Checks the two numbers that every record has. */
+/* Returns false if they cannot be a process and a thread. The first pid is kept as the profile's. */
 bool framework_thread(struct framework_files *files, uint64_t pid, uint64_t thread);
 /* Adds the settings, the notes and each file's source record, and warns. Returns whether there is damage. */
 bool framework_files_describe(struct framework_files *files, struct prologue *to);

@@ -26,7 +26,8 @@ struct framework_data {
 
 /* `capture` may be NULL, and `path` is not copied. Returns NULL, after a warning, if it cannot be decoded. */
 struct framework_data *framework_open(const char *path, const struct capture_files *capture);
-/* Reads the raw files of a struct framework_data. It shares nothing with the capture's stages, so it can be a
+/*
+ * Reads the raw files of a struct framework_data. It shares nothing with the capture's stages, so it can be a
  * job for a second thread.
  */
 void framework_read(void *argument);
@@ -34,8 +35,7 @@ void framework_read(void *argument);
 void framework_take_capture(struct framework_data *framework, struct runs *runs, struct sorter *executions,
                             struct sorter *records);
 void framework_join(struct framework_data *framework);
-/* Adds to the description, or makes all of it if there is no capture. Warns, and returns whether of damage.
- */
+/* Adds to the description, or makes it if there is no capture. Returns true if it warned of damage. */
 bool framework_describe(struct framework_data *framework, struct prologue *to);
 /* Takes NULL too. */
 void framework_free(struct framework_data *framework);

@@ -18,7 +18,7 @@ struct question {
     uint64_t number;          /* a call's connection, a mark's id, or the asker's place in its sorter */
     uint32_t thread;
     uint8_t asker;
-    bool is_kernel : 1; /* until it is routed: it can be one */
+    bool is_kernel : 1; /* routing leaves it set for only the first question of a call */
     bool on_ai_core : 1;
     bool counts : 1; /* a node call is a launch; a run is not early */
     bool through_queue : 1;
@@ -37,7 +37,9 @@ struct question *ask(struct sorter *questions, enum asker asker, uint32_t thread
 /* These two leave the sorters that they read as they were. */
 void ask_for_launches(struct sorter *questions, struct runs *runs, struct sorter *executions);
 void ask_for_marks(struct sorter *questions, struct sorter *records);
-/* Uses up `questions`, and returns them as the operators' threads would have asked them. Fills `call_spans`.
+/*
+ * Uses up `questions`, and returns them with the thread and time of the enqueue for those that were asked
+ * inside a dequeue. Fills `call_spans`.
  */
 struct sorter *route_questions(const struct framework_files *files, struct sorter *questions,
                                struct sorter *task_queue, struct sorter *call_spans);

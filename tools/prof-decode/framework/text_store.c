@@ -7,8 +7,7 @@
 
 enum { POOL_LIMIT = 6 << 20, LIST_LIMIT = 4096, LIST_CACHE_LIMIT = 1 << 14 };
 
-/* A number with this bit holds an offset in the file and, in its low bits, a length. Others index `pooled`.
- */
+/* A text_ref with this bit holds a file offset and, in its low bits, a length. Others index `pooled`. */
 #define IN_FILE (UINT64_C(1) << 63)
 enum { LENGTH_BITS = 21 };
 _Static_assert(TEXT_LIMIT < 1 << LENGTH_BITS, "the length of a text must fit its number");

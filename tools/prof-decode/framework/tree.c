@@ -32,8 +32,8 @@ enum trait {
 struct node {
     struct placed_operator op;
     struct node *parent;
-    struct node *outer,
-        *inner;   /* among the open operators of its thread; `outer` also links the spare nodes */
+    /* Its neighbours among the open operators of its thread. `outer` also links the spare nodes. */
+    struct node *outer, *inner;
     size_t holds; /* one while it is open, and one for each unfinished child */
     unsigned traits;
     size_t step; /* its index, or NO_STEP */
