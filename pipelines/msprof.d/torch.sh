@@ -34,8 +34,11 @@ torch_prepare() {
 }
 
 has_at_most_one_capture() {
-    set -- "$capture"/PROF_*/
-    [ $# -eq 1 ] || [ "$("$bin/prof-decode" --list -- "$capture" 2>/dev/null | grep -c /PROF_)" -le 1 ] ||
+    set --
+    for candidate in "$capture"/PROF_*; do
+        ! any_exists "$candidate"/host "$candidate"/device_* || set -- "$@" "$candidate"
+    done
+    [ $# -le 1 ] ||
         complain "$capture: holds several PROF_* directories; move out those that the profiler did not write there"
 }
 

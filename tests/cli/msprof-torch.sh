@@ -175,6 +175,19 @@ of 'ranks'"
     done
 }
 
+test_a_rank_that_is_closed_or_read_only_fails_by_name() {
+    prof-generate --scenario torch --ranks 3 job
+    # Without its capabilities, root is bound by the modes like any owner.
+    [ "$(id -u)" -ne 0 ] || set -- setpriv --bounding-set=-all --inh-caps=-all
+    "$@" true || skip 'root cannot give up its capabilities'
+    chmod -R a-w job/rank0_*/* job/rank1_*
+    chmod 0 job/rank2_*
+    run 3 "$@" msprof-torch job
+    chmod -R u+rwX job
+    assert_equal "$(grep -c 'rank[12]_.*: the analysis failed' stderr)" 2
+    assert_equal "$(find job -name analyse.done | cut -c 5-9)" rank0
+}
+
 test_a_signal_leaves_nothing_behind() {
     replace_tool prof-timeline "echo \$\$ >>'$PWD/pids'; exec sleep 100"
     for ranks in 1 2; do
