@@ -94,6 +94,31 @@ EOF
 EOF
 }
 
+test_the_conclusion_accounts_for_the_start_up() {
+    for start_up in 300 9000; do
+        pack "$start_up" <<EOF
+task("setup"; 1 | us; 0) + {spanning: true}, op("a"; $start_up + 1 | us; 600 | us) + asked($start_up + 1 | us)
+op("b"; $start_up + 611 | us; 90 | us)
+EOF
+    done
+    run 0 prof-summary overview --format table 300
+    assert_contains stdout '30% of the span lies before the first kernel or after the last, and the verdict leaves it out.'
+    run 0 prof-summary overview --format table 9000
+    assert_contains stdout 'The run is host-bound'
+    assert_contains stdout '93% of the span lies before the first kernel or after the last; '
+    assert_contains stdout 'The rest is device-bound: the device computes for 99% of it.'
+}
+
+test_an_idle_device_does_not_share_the_verdict() {
+    pack s <<'EOF'
+task("setup"; 1000; 0) + {spanning: true, device: (0, 1)}, task("end"; 2000; 0) + {spanning: true, device: 1}
+op("a"; 9000; 1000) + asked(9000)
+EOF
+    run 0 prof-summary overview --format table s
+    assert_contains stdout '1 of the 2 rows has a different verdict.'
+    assert_lacks stdout 'The rest is'
+}
+
 test_a_blocked_thread_is_not_why_another_is_late() {
     pack s <<'EOF'
 call("blocked"; 0; 900 | us) + {thread: 2}, op("a"; 1 | us; 1 | us)

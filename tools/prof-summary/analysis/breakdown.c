@@ -64,29 +64,30 @@ static enum use limit_of(const double *ns)
     return is_notable ? loss : USE_COMPUTING;
 }
 
-static enum use limit_of_row(const struct breakdown *row)
+static bool has_work(const double *use_ns)
 {
-    double use_ns[USE_COUNT];
-    for (int use = 0; use < USE_COUNT; use++)
-        use_ns[use] = (double)row->use_ns[use];
-    return limit_of(use_ns);
+    return use_ns[USE_COMPUTING] + use_ns[USE_COMMUNICATION] > 0;
 }
 
-const char *breakdown_verdict(const struct breakdown *breakdown)
+void breakdown_judge(struct table *table, struct breakdown_totals *totals, const struct breakdown *row,
+                     const struct breakdown *working)
 {
-    bool has_work = breakdown->use_ns[USE_COMPUTING] || breakdown->use_ns[USE_COMMUNICATION];
-    return has_work ? limits[limit_of_row(breakdown)].verdict : "idle";
-}
-
-void breakdown_totals_add(struct breakdown_totals *totals, const struct breakdown *row,
-                          const struct breakdown *judged)
-{
+    /* The profiler's own tasks stretch the span over the program's start and end. That time is judged only if
+     * it is most of the span. */
+    int64_t edges_ns = breakdown_span(row) - breakdown_span(working);
+    const struct breakdown *judged = edges_ns > breakdown_span(working) ? row : working;
+    double judged_ns[USE_COUNT];
     for (int use = 0; use < USE_COUNT; use++) {
+        judged_ns[use] = (double)judged->use_ns[use];
         totals->use_ns[use] += (double)row->use_ns[use];
-        totals->judged_ns[use] += (double)judged->use_ns[use];
+        totals->working_ns[use] += (double)working->use_ns[use];
+        totals->judged_ns[use] += judged_ns[use];
     }
+    enum use limit = limit_of(judged_ns);
     totals->rows++;
-    totals->rows_by_limit[limit_of_row(judged)]++;
+    totals->rows_by_limit[limit] += has_work(judged_ns);
+    breakdown_cells(table, row);
+    table_string(table, has_work(judged_ns) ? limits[limit].verdict : "idle");
 }
 
 static void write_bars(const struct breakdown_totals *totals, struct out *out)
@@ -98,6 +99,26 @@ static void write_bars(const struct breakdown_totals *totals, struct out *out)
         while (end > bar && end[-1] == ' ')
             end--;
         out_format(out, "%-21s %5.1f%%%.*s\n", use_names[use], percent, (int)(end - bar), bar);
+    }
+}
+
+static void write_edges(const struct breakdown_totals *totals, struct out *out)
+{
+    const double *working_ns = totals->working_ns;
+    double edges = 100 - percent_of(span_of(working_ns), span_of(totals->use_ns));
+    if (edges < NOTABLE_PERCENT)
+        return;
+    out_format(out, "%.0f%% of the span lies before the first kernel or after the last", edges);
+    if (span_of(totals->judged_ns) == span_of(working_ns)) {
+        out_string(out, ", and the verdict leaves it out.\n");
+        return;
+    }
+    out_string(out, "; `prof-range` can cut it off.\n");
+    /* A lone kernel fills its own time, which says nothing of the run. */
+    if (span_of(working_ns) > working_ns[USE_COMPUTING] + working_ns[USE_COMMUNICATION]) {
+        enum use limit = limit_of(working_ns);
+        out_format(out, "The rest is %s: %s for %.0f%% of it.\n", limits[limit].verdict,
+                   limits[limit].finding, percent_of(working_ns[limit], span_of(working_ns)));
     }
 }
 
@@ -114,12 +135,7 @@ static void write_verdict(const struct breakdown_totals *totals, struct out *out
     if (others)
         out_format(out, "%llu of the %llu rows %s a different verdict.\n", others, rows,
                    others == 1 ? "has" : "have");
-    double edges = percent_of(totals->edges_ns, judged_ns);
-    if (edges >= NOTABLE_PERCENT)
-        out_format(out,
-                   "%.0f%% of the time lies before the first kernel or after the last; `prof-range` can "
-                   "cut it off.\n",
-                   edges);
+    write_edges(totals, out);
     double outside = percent_of(totals->outside_ns, judged_ns + totals->outside_ns);
     if (outside >= 1)
         out_format(out, "%.0f%% of the span lies in no step, and is left out.\n", outside);
@@ -131,7 +147,7 @@ void breakdown_conclude(const void *sums, struct out *out)
     out_char(out, '\n');
     write_bars(totals, out);
     out_char(out, '\n');
-    if (totals->use_ns[USE_COMPUTING] + totals->use_ns[USE_COMMUNICATION] > 0)
+    if (has_work(totals->use_ns))
         write_verdict(totals, out);
     else
         out_string(out, "No kernel and no collective ran. `prof-summary health` may say why.\n");

@@ -16,20 +16,20 @@ struct breakdown {
 int64_t breakdown_span(const struct breakdown *breakdown);
 /* Adds the cells of BREAKDOWN_COLUMNS. */
 void breakdown_cells(struct table *table, const struct breakdown *breakdown);
-/* Returns "device-bound", "host-bound" and so on, or "idle" if there was no work at all. */
-const char *breakdown_verdict(const struct breakdown *breakdown);
 
 /* The sum of a table's rows, for breakdown_conclude. */
 struct breakdown_totals {
     double use_ns[USE_COUNT];
-    double judged_ns[USE_COUNT]; /* the part that the verdicts rest on */
+    double working_ns[USE_COUNT]; /* the part from a row's first work to its last */
+    double judged_ns[USE_COUNT];  /* the part that the verdicts rest on */
     uint64_t rows, rows_by_limit[USE_COUNT];
-    double edges_ns;   /* judged, though it lies before a device's first work or after its last */
     double outside_ns; /* the time that is in no row */
 };
 
-void breakdown_totals_add(struct breakdown_totals *totals, const struct breakdown *row,
-                          const struct breakdown *judged);
+/* Adds the cells of BREAKDOWN_COLUMNS and the verdict, and counts the row. `working` is the part of it from
+ * the first work to the last. */
+void breakdown_judge(struct table *table, struct breakdown_totals *totals, const struct breakdown *row,
+                     const struct breakdown *working);
 /* Writes a bar for each use, and what to look at next. It is given a struct breakdown_totals. */
 void breakdown_conclude(const void *sums, struct out *out);
 

@@ -49,20 +49,10 @@ static void add(void *state, const struct record *record)
 
 static void write_row(const struct report_context *context, const struct device_row *row)
 {
-    /* The profiler's own tasks stretch the span over the program's start. That decides only if it is most of
-     * it. */
-    int64_t working_ns = breakdown_span(&row->working),
-            edges_ns = breakdown_span(&row->breakdown) - working_ns;
-    const struct breakdown *judged = edges_ns > working_ns ? &row->breakdown : &row->working;
     struct table *table = report_row(context->output);
     table_device(table, (uint32_t)row->key.major);
-    breakdown_cells(table, &row->breakdown);
-    table_string(table, breakdown_verdict(judged));
+    breakdown_judge(table, context->totals, &row->breakdown, &row->working);
     table_end_row(table);
-
-    struct breakdown_totals *totals = context->totals;
-    breakdown_totals_add(totals, &row->breakdown, judged);
-    totals->edges_ns += edges_ns > working_ns ? (double)edges_ns : 0;
 }
 
 static void end(void *state)

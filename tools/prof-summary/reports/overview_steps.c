@@ -56,12 +56,10 @@ static void write_step(struct steps *steps, const struct stored_iteration *step,
         table_optional_text(table, name);
     else
         table_u64(table, step->number);
-    breakdown_cells(table, &breakdown);
-    table_string(table, breakdown_verdict(&breakdown));
+    breakdown_judge(table, steps->context->totals, &breakdown, &breakdown);
     if (step->model != NONE)
         table_u64(table, step->model);
     table_end_row(table);
-    breakdown_totals_add(steps->context->totals, &breakdown, &breakdown);
 }
 
 static void write_iterations(struct steps *steps, struct sorter *iterations, uint32_t device)
