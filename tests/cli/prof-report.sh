@@ -82,6 +82,20 @@ test_damage_is_on_the_page() {
     assert_lacks stdout 'No loss and no damage'
 }
 
+test_only_what_is_unusual_is_a_finding() {
+    echo 'op("a"; 1000; 1000), task("PLACE_HOLDER_SQE"; 3000; 0) + {launched: false}' | pack usual
+    run 0 prof-report usual
+    assert_contains stdout 'No loss and no damage was found.'
+
+    echo 'task("b"; 3000; 1000) + {launched: false, device_type: "AI_CORE"}' | pack unreported
+    prof-dump usual | jq -c 'if .type == "device" then . + {clock_launches: 1, clock_conflict_ns: 5000} else . end' |
+        prof-pack >conflict
+    for pair in 'unreported:tasks without a launch' 'conflict:clock conflict'; do
+        prof-report "${pair%:*}" | sed -n '/<h2>Health/,/<details>/p' >findings
+        assert_contains findings "${pair#*:}"
+    done
+}
+
 test_many_ranks_and_steps_stay_small() {
     records >kernels <<'END'
 op("a"; 1000; 3000), op("b"; 8000; 1000)
@@ -89,16 +103,28 @@ END
     capture | jq -c --slurpfile kernels kernels -s 'range(1100) as $rank | .[0] + {$rank}, .[1], $kernels[]' >lines
     echo '{"type":"end"}' | cat lines - | prof-pack >ranks
     run 0 prof-report ranks
-    assert_contains stdout 'One in every 2 of the 1100 rows is drawn.'
-    assert_contains stdout 'Only 8 are drawn.'
+    assert_contains stdout 'Of 1100 rows, the longest in every 2 is drawn.'
+    assert_contains stdout 'Only the first 8 charts are drawn.'
     assert test "$(wc -c <stdout)" -lt 1000000
 
     pack steps <<'END'
 (range(2000) | {type: "iteration", start_ns: (. * 1000), duration_ns: 900, device: 0, number: (. + 1)}), (range(2000) | op("a"; . * 1000 + 100; 500) + {step: (. + 1)})
 END
     run 0 prof-report steps
-    assert_contains stdout 'One in every 5 of the 2000 rows is drawn.'
+    assert_contains stdout 'Of 2000 rows, the longest in every 5 is drawn.'
     assert test "$(wc -c <stdout)" -lt 1000000
+}
+
+test_one_slow_step_among_many_is_drawn() {
+    pack steps <<'END'
+def start: . * 1000 + if . > 1002 then 1000000 else 0 end;
+(range(2000) | {type: "iteration", start_ns: start, duration_ns: (((. + 1) | start) - start), device: 0, number: (. + 1)})
+(range(2000) | op("a"; start + 100; 500))
+END
+    run 0 prof-report steps
+    # The axis reaches the millisecond of step 1003, where each other step takes a microsecond.
+    sed -n '/<h2>By step/,/<h2>Device/p' stdout >section
+    assert grep -q '[0-9] ms</span>' section
 }
 
 test_a_failure_leaves_the_earlier_page() {

@@ -92,5 +92,5 @@ void draw_lanes(struct page *page, const struct answer *answer, const char *part
                                              : round_axis(title.text, unit, highest));
     }
     if (shown < answer->row_count)
-        out_format(page->out, "<p class=about>Only %d are drawn.</p>\n", LANE_LIMIT);
+        out_format(page->out, "<p class=about>Only the first %d charts are drawn.</p>\n", LANE_LIMIT);
 }

@@ -31,20 +31,21 @@ void write_verdict(struct page *page, const struct answer *overview)
     html_prose(page->out, "advice", lines + length + (lines[length] == '\n'));
 }
 
-/* Returns at most `limit` of the rows that meet the condition, evenly spaced, and says so if that is not all.
- */
-static struct rows spaced_rows(struct page *page, const struct answer *answer, const char *condition,
-                               size_t limit)
+/* Returns the rows that meet the condition. Beyond about `limit`, the longest of each few neighbours stands
+ * for them, so that one slow step still shows. */
+static struct rows thinned_rows(struct page *page, const struct answer *answer, const char *condition,
+                                size_t limit)
 {
     struct label query = format_label("SELECT json_object('rows', count(*)) FROM answer WHERE %s", condition);
     size_t count =
         (size_t)row_number(select_rows(&page->filters, answer, query.text, page->featured).items, "rows");
     size_t stride = MAX((count + limit - 1) / limit, 1);
     if (stride > 1)
-        out_format(page->out, "<p class=about>One in every %zu of the %zu rows is drawn.</p>\n", stride,
-                   count);
-    query = format_label("SELECT row FROM answer WHERE (%s) AND (place - 1) %% %zu = 0 LIMIT %zu", condition,
-                         stride, limit);
+        out_format(page->out, "<p class=about>Of %zu rows, the longest in every %zu is drawn.</p>\n", count,
+                   stride);
+    query = format_label("SELECT row, max(json_extract(row, '$.\"Span(us)\"')) FROM answer WHERE %s "
+                         "GROUP BY (place - 1) / %zu ORDER BY place LIMIT %zu",
+                         condition, stride, limit + 1);
     return select_rows(&page->filters, answer, query.text, page->featured);
 }
 
@@ -63,7 +64,7 @@ static struct rows draw_devices(struct page *page, const struct answer *overview
         chart_bars(page->out, rows, series, device_name, title);
         return rows;
     }
-    struct rows rows = spaced_rows(page, overview, "?1 IS ?1", RANK_LIMIT);
+    struct rows rows = thinned_rows(page, overview, "?1 IS ?1", RANK_LIMIT);
     chart_columns(page->out, rows, series, rank_or_device, page->featured ? "rank" : "device");
     name_featured(page);
     return first_rows(&page->filters, overview, page->featured, BAR_LIMIT);
@@ -102,7 +103,7 @@ void write_steps(struct page *page)
         struct label condition =
             format_label("(?1 IS NULL OR rank = ?1) AND json_extract(row, '$.Device_id') = %.0f",
                          row_number(first.items, "Device_id"));
-        struct rows rows = spaced_rows(page, &answer, condition.text, STEP_LIMIT);
+        struct rows rows = thinned_rows(page, &answer, condition.text, STEP_LIMIT);
         if (rows.count <= BAR_LIMIT)
             chart_bars(page->out, rows, all_uses, step_name, "time");
         else

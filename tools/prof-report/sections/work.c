@@ -44,11 +44,17 @@ void write_memory(struct page *page)
     cite(page, &answer);
 }
 
-/* The topics that every sound capture has. Any other is a finding. */
+/*
+ * The rows that a sound capture has. Any other is a finding. A total with a note explains the findings of its
+ * kind, unless the note calls them usual, as it does the profiler's own tasks, which have no launch.
+ */
 #define TOPIC "json_extract(row, '$.Topic')"
+#define NOTE "json_extract(row, '$.Note')"
 #define IS_ROUTINE                                                                                           \
-    "(" TOPIC " IN ('capture', 'window', 'records read', 'total', 'not collected') OR " TOPIC                \
-    " LIKE 'clock%')"
+    "(" TOPIC                                                                                                \
+    " IN ('capture', 'window', 'clock offset', 'clock drift', 'clock uncertainty', 'records read', "         \
+    "'not needed', 'no launch', 'not collected') OR " TOPIC " = 'total' AND (" NOTE " = '' OR " NOTE         \
+    " LIKE '%usual%'))"
 
 void write_health(struct page *page)
 {
