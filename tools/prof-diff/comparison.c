@@ -84,8 +84,7 @@ static void add_change(struct comparison *comparison, struct sums *sums, const s
     comparison->more += sides[NEW].count > sides[OLD].count;
 }
 
-/* An operator that only the new side has, and the span, have no old count, and scale as the shared ones do.
- */
+/* The span and the new operators have no old count, so they scale as the shared operators do. */
 static void restate_per_run(struct comparison *comparison, const struct sums *sums)
 {
     const uint64_t *counts = comparison->counts;

@@ -95,8 +95,7 @@ static struct request parse_arguments(int argc, char **argv)
         for (char *list = option == OPTION_TYPE ? optarg : NULL; list;)
             request.types |= parse_type(strsep(&list, ","));
     }
-    /* With --where the regular expression is optional, so an operand that can be read is taken for a stream.
-     */
+    /* With --where the regular expression is optional, so an operand that exists is a stream. */
     const char *first = optind < argc ? argv[optind] : NULL;
     if (first && !request.patterns.count &&
         (!request.expression || (strcmp(first, "-") != 0 && access(first, F_OK) != 0)))

@@ -5,8 +5,7 @@
 #include "common/analysis/omissions.h"
 #include "common/sort/sorter.h"
 
-/* A step starts at each kernel that matches the extended regular expression. With NULL, the finder decides.
- */
+/* A step starts at each kernel that matches the regular expression. With NULL, the finder decides. */
 struct finder *finder_new(const char *pattern);
 /* Takes each record of a capture. */
 void finder_observe(struct finder *finder, const struct record *record);

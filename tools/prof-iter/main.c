@@ -127,8 +127,7 @@ static void check_arguments(const struct arguments *arguments)
         die_usage("--format needs --list");
 }
 
-/* Returns the catalog of the capture's steps, or NULL. The capture is copied to `copy`, unless that is NULL.
- */
+/* Returns the catalog of the capture's steps, or NULL. A `copy` that is not NULL gets the capture. */
 static struct sorter *find_steps(struct finder *finder, const struct prologue *prologue,
                                  struct stream_reader *reader, struct stream_writer *copy,
                                  struct omissions *omissions)

@@ -75,8 +75,7 @@ static void add_occurrence(struct candidate *candidate, uint32_t place)
 static bool finish_candidate(struct candidate *candidate, size_t count)
 {
     uint32_t tail = (uint32_t)count - candidate->latest, piece = candidate->latest_piece;
-    /* Any symbol that occurs twice makes two pieces, so two alone must agree closely, and leave little out.
-     */
+    /* Any symbol that occurs twice makes two pieces, so two must agree closely and leave little out. */
     bool has_pair = candidate->regular_pieces > 0;
     if (has_pair ? 4 * tail >= 3 * piece : is_near(tail, piece, candidate->length == 1 ? 10 : 0))
         add_regular_piece(candidate, MIN(tail, piece));

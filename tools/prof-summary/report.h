@@ -45,8 +45,7 @@ struct report {
     void (*add)(void *state, const struct record *record);
     void (*end)(void *state);
 
-    /* Words for a reader under a table on a terminal, from the `totals` of all captures. Both are optional.
-     */
+    /* Writes words under a readable table, from the `totals` of all captures. Both are optional. */
     void (*conclude)(const void *totals, struct out *out);
     size_t totals_size;
 };

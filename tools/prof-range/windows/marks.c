@@ -150,8 +150,7 @@ static void observe_start_stop(struct window_source *source, const struct record
     bool starts = names_record(search->start, record),
          stops = search->stop && names_record(search->stop, record);
 
-    /* An operator such as aclnnAdd has the name of the call that it makes, and must not count a second time.
-     */
+    /* An operator such as aclnnAdd is named after the call that it makes, and must not count twice. */
     if (record->type == RECORD_TORCH_OP && !is_user_range(&record->torch_op))
         return;
     search->saw_runtime |= (starts || stops) && record->type != RECORD_TORCH_OP;

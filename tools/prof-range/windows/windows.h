@@ -13,8 +13,7 @@ struct window_source {
      * it, not when the task queue got to it. It may change with each finish_capture.
      */
     bool precedes_queue;
-    /* Sees each host call, annotation and operator of a capture. NULL if the windows do not depend on them.
-     */
+    /* Sees each host call, annotation and operator. It is NULL if no window depends on them. */
     void (*observe)(struct window_source *source, const struct record *record);
     /*
      * Returns the capture's windows, unsealed and for the caller to free, or NULL with the reason. The source
@@ -26,8 +25,7 @@ struct window_source {
     void (*release)(struct window_source *source);
 };
 
-/* Passes calls, marks and operators on to `observe`, except early ones, which the exports do not show either.
- */
+/* Passes calls, marks and operators on to `observe`. Like the exports, it leaves out early ones. */
 void window_source_observe(struct window_source *source, const struct record *record);
 /* Returns the sealed windows of the capture just observed. If there are none, adds an omission and returns
  * NULL. */

@@ -205,7 +205,7 @@ static void note_collective_task(struct device_time *analysis, const struct reco
     release_collective(analysis, sweep);
 }
 
-/* The first release stored no correction of the clocks in its streams. */
+/* A stream from an older decoder has no correction of the clocks. */
 static void check_clock(const struct sweep *sweep, const struct task *task)
 {
     static bool has_warned;
@@ -215,8 +215,7 @@ static void check_clock(const struct sweep *sweep, const struct task *task)
         return;
     has_warned = true;
     warning("kernels start before their calls, and the stream has no correction of the clocks, so the host "
-            "gets too "
-            "much blame; decode the capture again");
+            "gets too much blame; decode the capture again");
 }
 
 void device_time_add(struct device_time *analysis, const struct record *record)

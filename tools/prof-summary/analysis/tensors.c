@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-/* In a cycle, a cube multiplies two 16 x 16 matrices of 16-bit numbers, or 16 x 32 and 32 x 16 of 8-bit ones.
- */
+/* In a cycle, a cube multiplies 16 x 16 by 16 x 16 numbers of 16 bits, or 16 x 32 by 32 x 16 of 8. */
 enum { HALF_OPERATIONS = 2 * 16 * 16 * 16, BYTE_OPERATIONS = 2 * HALF_OPERATIONS };
 
 static const struct data_type data_types[] = {

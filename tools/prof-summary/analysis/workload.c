@@ -131,8 +131,7 @@ static double attention_operations(const struct attention *attention, const stru
     if (!key->elements || (attention->takes_cache && has_optional_input(inputs, "INT32", "INT64")))
         return 0;
     double length = key_length(query, key, MAX(softmax_length(outputs, 0), softmax_length(inputs, 3)));
-    /* The value's heads may be narrower than the key's. The smaller half of the products is with the value.
-     */
+    /* The value's heads may be narrower than the key's. Half of the products, rounded down, use them. */
     double with_value = floor(attention->products / 2);
     return 2 * query->elements * length *
            (attention->products - with_value + with_value * value->elements / key->elements);
@@ -156,8 +155,8 @@ struct workload workload_of(const struct task *task, const char *op_type)
         if (inputs.count < 3 || strcmp(op_type, attentions[i].type) != 0)
             continue;
         workload.operations = attention_operations(&attentions[i], &inputs, &outputs);
-        if (has_optional_input(&inputs, "BOOL",
-                               "UINT8")) /* The cube skips an unknown part of what is masked. */
+        /* The cube skips an unknown part of what is masked. */
+        if (has_optional_input(&inputs, "BOOL", "UINT8"))
             per_cycle = 0;
     }
     workload.cube_cycles = per_cycle ? workload.operations / per_cycle : 0;
