@@ -18,7 +18,10 @@ enum {
     FIRST_BATCH_ROWS = 8,
     BATCH_CELLS = 4096,
     BATCH_TEXT_BYTES = 1 << 18,
+    INSERTER_LIMIT = 4, /* each has a thread and a queue, and a capture may have dozens of databases */
 };
+
+static unsigned inserter_count;
 
 struct table {
     struct db_table rows; /* first, so that one pointer serves as both */
@@ -195,10 +198,12 @@ void db_make_room(struct db_table *table)
     }
     /* Batches with very long texts must not queue up in memory, so it waits for the inserter after one. */
     bool is_bulky = state->texts.total >= 2 * BATCH_TEXT_BYTES;
-    if (!state->database->inserter)
+    if (!state->database->inserter && inserter_count < INSERTER_LIMIT) {
         state->database->inserter = worker_new();
+        inserter_count++;
+    }
     send_batch(state, false);
-    if (is_bulky)
+    if (is_bulky && state->database->inserter)
         worker_await(state->database->inserter, 1);
     resize_batch(state, state->capacity, 0);
 }
@@ -314,8 +319,10 @@ void database_close(struct database *database)
         if (table->is_required || table->rows.cursor > table->cells)
             send_batch(table, true);
     }
-    if (database->inserter)
+    if (database->inserter) {
         worker_free(database->inserter);
+        inserter_count--;
+    }
     for (size_t i = 0; i < database->tables.count; i++)
         free_table(database->tables.items[i]);
     if (execute(database, "COMMIT"))

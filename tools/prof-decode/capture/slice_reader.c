@@ -24,7 +24,7 @@ void slice_reader_open(struct slice_reader *reader, struct raw_file *file, bool 
 static bool check_size(const struct slice_reader *reader, const struct slice *slice)
 {
     int64_t size = (int64_t)slice->size;
-    if (!size && slice->closed_size) {
+    if (!size && (slice->closed_size || reader->file->bytes)) {
         raw_damage(reader->file, "slice_%" PRIu64 " is %s", slice->number,
                    slice->vanished ? "missing" : "empty");
         return false;
