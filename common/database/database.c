@@ -86,7 +86,7 @@ static void create_table(struct table *table)
     char *select = db_batch_select(table->rows.column_count);
     /* OR FAIL needs no statement journal, and a failure discards the file anyway. */
     char *insert = xasprintf("INSERT OR FAIL INTO %s %s", table->name, select);
-    if (execute(database, create))
+    if (execute(database, create) && (!table->create_index || execute(database, table->create_index)))
         check(database, sqlite3_prepare_v2(database->sqlite, insert, -1, &table->insert, NULL));
     free(insert);
     free(select);
@@ -121,9 +121,6 @@ static void insert_rows(void *argument)
     if (rest.cells != rest.end && !database->error && check(database, sqlite3_step(table->insert)))
         check(database, sqlite3_reset(table->insert));
     database->current_batch = NULL;
-    /* One sort at the end is faster than an index that follows each row. */
-    if (insertion->is_last && table->create_index)
-        execute(database, table->create_index);
     arena_free(&insertion->texts);
     free(insertion->batch.cells);
     free(insertion);

@@ -1,7 +1,6 @@
 /*
- * Fills a table by writing its pages, which is several times faster than INSERT. The format is that of
- * https://www.sqlite.org/fileformat2.html. SQLite makes the file and the table; the two take turns to add
- * pages at the file's end, so the connection must be in a transaction, and not in exclusive locking mode.
+ * Fills a table by writing its pages, which is several times faster than INSERT. SQLite makes the file and
+ * the table; btree.h says what the connection must be like.
  *
  * It takes only rows that it can store exactly as SQLite would. At the first other row the caller finishes
  * the pages, and goes on with INSERT.
@@ -16,8 +15,9 @@
 struct pages;
 
 /*
- * The table must be empty, and `fd` open on the connection's file. Returns NULL if the table has an index or
- * a constraint other than an INTEGER PRIMARY KEY, or if SQLite fails, which it then does for INSERT too.
+ * The table must be empty, and `fd` open on the connection's file. It may have an INTEGER PRIMARY KEY, and
+ * one plain index of one or two integer columns. Returns NULL if it has any other constraint or index, or if
+ * SQLite fails, which it then does for INSERT too.
  */
 struct pages *pages_begin(sqlite3 *sqlite, int fd, const char *table);
 /* Adds rows, and returns the first that it did not take, or `end`. */

@@ -55,7 +55,7 @@ static void rows_keep_their_values_across_batches(void)
                  "required,t");
 }
 
-/* The table begins as pages, goes on with INSERT, and gets its index last. */
+/* The table begins as pages, with its index, and goes on with INSERT. */
 static void keys_may_come_in_any_order(void)
 {
     struct database *database = database_create(path);

@@ -18,6 +18,7 @@ static const char path[] = "pages.db";
 static sqlite3 *db;
 static int fd;
 static const struct db_batch *current;
+static const char *indexed; /* the columns of an index on `paged`, or NULL */
 static char letters[LARGE_PAGE];
 static uint64_t seed;
 
@@ -50,6 +51,10 @@ static void open_tables(int page_size)
                           page_size);
     sqlite_execute(db, sql);
     free(sql);
+    if (indexed) {
+        sqlite_execute(db, sql = xasprintf("CREATE INDEX by_value ON paged (%s)", indexed));
+        free(sql);
+    }
 }
 
 static void close_tables(void)
@@ -159,10 +164,10 @@ static void random_values_keep_their_types(void)
     }
 }
 
-/* Two of these rows fill a small page, a parent has up to 35 children, and the buffer holds 512 pages. */
+/* Two of these rows fill a small page, a parent has up to 35 children, and the buffer holds 256 pages. */
 static void every_size_around_a_page_or_level(void)
 {
-    static const size_t leaves[] = {1, 2, 35, 70, 512, (size_t)35 * 35};
+    static const size_t leaves[] = {1, 2, 35, 70, 256, (size_t)35 * 35};
     for (size_t i = 0; i < COUNT_OF(leaves); i++) {
         for (size_t count = 2 * leaves[i] - 2; count <= 2 * leaves[i] + 3; count++) {
             struct db_cell *rows = plain_rows(count, 200);
@@ -205,14 +210,39 @@ static void other_rows_are_left_to_sqlite(void)
     }
 }
 
+/* The integrity check compares an index with its table. A small page has about 20 entries, and 13 children.
+ */
+static void an_index_of_integers_is_filled_too(void)
+{
+    for (size_t count = 0; count < 9000; count += count < 90 ? 1 : count / 7) {
+        seed = count;
+        struct db_cell *rows = plain_rows(count + 1, 3);
+        for (size_t i = 0; i < count; i++) {
+            rows[i * WIDTH + INTEGERS] = (struct db_cell){
+                .type = DB_INTEGER, .integer = (int64_t)next_random() >> (count % 2 ? 60 : 0)};
+            rows[i * WIDTH + NUMBERS] = (struct db_cell){
+                .type = DB_INTEGER, .integer = (int64_t)next_random() >> (count % 3 ? 0 : 62)};
+        }
+        /* One more row has NULL there, and is left to SQLite. */
+        indexed = count % 5 ? "i, n" : "n";
+        CHECK_UINT(compare(SMALL_PAGE, rows, count + (count % 4 == 0)), count);
+        free(rows);
+    }
+    indexed = NULL;
+}
+
 static void constraints_are_left_to_sqlite(void)
 {
     open_tables(SMALL_PAGE);
-    sqlite_execute(
-        db,
-        "CREATE TABLE a (x TEXT PRIMARY KEY); CREATE TABLE b (x, y NOT NULL); CREATE TABLE c (x CHECK (x));"
-        "CREATE TABLE d (x INT PRIMARY KEY); CREATE TABLE e (x); CREATE INDEX f ON e (x)");
-    for (char name[] = "a"; name[0] <= 'e'; name[0]++)
+    sqlite_execute(db, "CREATE TABLE a (x TEXT PRIMARY KEY); CREATE TABLE b (x, y NOT NULL);"
+                       "CREATE TABLE c (x CHECK (x)); CREATE TABLE d (x INT PRIMARY KEY);"
+                       "CREATE TABLE e (x TEXT); CREATE INDEX e1 ON e (x);"
+                       "CREATE TABLE f (x INT); CREATE INDEX f1 ON f (x DESC);"
+                       "CREATE TABLE g (x INT); CREATE INDEX g1 ON g (x); CREATE INDEX g2 ON g (x);"
+                       "CREATE TABLE h (x INT, y INT, z INT); CREATE INDEX h1 ON h (x, y, z);"
+                       "CREATE TABLE i (x INT); CREATE INDEX i1 ON i (x + 1);"
+                       "CREATE TABLE j (x INTEGER PRIMARY KEY) WITHOUT ROWID");
+    for (char name[] = "a"; name[0] <= 'j'; name[0]++)
         CHECK(!pages_begin(db, fd, name));
     close_tables();
 }
@@ -258,6 +288,7 @@ int main(void)
     RUN(every_size_around_a_page_or_level);
     RUN(every_length_around_an_overflow);
     RUN(other_rows_are_left_to_sqlite);
+    RUN(an_index_of_integers_is_filled_too);
     RUN(constraints_are_left_to_sqlite);
     RUN(the_page_at_one_gibibyte_stays_unused);
     RUN(a_full_disk_is_a_failure);

@@ -1,0 +1,74 @@
+/*
+ * Builds a B-tree of an SQLite file from its leaves up, given their cells in order. The format is that of
+ * https://www.sqlite.org/fileformat2.html. SQLite and this take turns to add pages at the file's end, so the
+ * connection must be in a transaction, and not in exclusive locking mode.
+ */
+#ifndef COMMON_DATABASE_BTREE_H
+#define COMMON_DATABASE_BTREE_H
+
+#include <sqlite3.h>
+
+#include "common/database/row_format.h"
+
+/* The first byte of a leaf. */
+enum btree_kind { BTREE_INDEX = 10, BTREE_TABLE = 13 };
+
+enum { LEAF_HEADER_SIZE = 8, LARGEST_PAGE = 64 << 10, BTREE_BUFFER_SIZE = 128 << 10 };
+
+/* What parts a page from the next: in a table its last rowid, and in an index a whole cell that is in
+ * neither. */
+struct divider {
+    uint8_t size;
+    uint8_t bytes[31];
+};
+
+struct btree_child {
+    uint32_t page; /* 0 while it is in the buffer */
+    struct divider divider;
+};
+
+/* Set the first three members, and zero the rest. It can build one tree after another. */
+struct btree {
+    sqlite3 *sqlite;
+    int fd;
+    size_t page_size;
+    bool failed; /* nothing more is written then */
+    struct failure failure;
+
+    ARRAY(struct btree_child) level; /* the pages of the level that is being built */
+    size_t buffered;                 /* the last so many of them are in the buffer */
+    uint8_t buffer[BTREE_BUFFER_SIZE];
+
+    /* The cells of the next page, and room for one more, whose size is known only once it is written. */
+    size_t cell_count, cells_size;
+    uint16_t starts[LARGEST_PAGE / 4];
+    uint8_t cells[2 * LARGEST_PAGE + ROW_SLACK];
+};
+
+static inline uint8_t *btree_next_cell(struct btree *tree)
+{
+    return tree->cells + tree->cells_size;
+}
+
+/* Each cell also takes two bytes for its offset. */
+static inline bool btree_leaf_has_room(const struct btree *tree, size_t count, size_t size)
+{
+    return LEAF_HEADER_SIZE + (tree->cell_count + count) * sizeof(uint16_t) + tree->cells_size +
+               count * size <=
+           tree->page_size;
+}
+
+/* Keeps what was written at btree_next_cell. */
+static inline void btree_keep_cell(struct btree *tree, size_t size)
+{
+    tree->starts[tree->cell_count++] = (uint16_t)tree->cells_size;
+    tree->cells_size += size;
+}
+
+/* Makes a leaf of the cells that were kept. A further cell must follow. */
+void btree_end_leaf(struct btree *tree, enum btree_kind kind, struct divider divider);
+/* Ends the last leaf, builds the levels above, and writes the top one over the empty root that SQLite made.
+ */
+void btree_finish(struct btree *tree, enum btree_kind kind, uint32_t root);
+
+#endif
