@@ -1,5 +1,7 @@
 #include "common/stream/fields.h"
 
+#include <stdlib.h>
+
 /* clang-format off */
 #define SCHEMA(constant, number, name, section, tag, fields) \
     [constant] = {#name, SECTION_##section, name##_fields, COUNT_OF(name##_fields), \
@@ -34,4 +36,31 @@ const char *order_check(struct order *order, const struct record *record)
         order->time_ns = record->timed.start_ns;
     }
     return NULL;
+}
+
+static uint64_t parse_record_type(const char *option, const char *name)
+{
+    char *known = xstrdup("");
+    for (size_t type = 0; type < RECORD_TYPE_COUNT; type++) {
+        if (schemas[type].section <= SECTION_DESCRIPTION)
+            continue;
+        if (strcmp(schemas[type].name, name) == 0) {
+            free(known);
+            return UINT64_C(1) << type;
+        }
+        char *longer = xasprintf("%s%s%s", known, *known ? ", " : "", schemas[type].name);
+        free(known);
+        known = longer;
+    }
+    die_usage("%s: \"%s\" is none of %s", option, name, known);
+}
+
+uint64_t parse_record_types(const char *option, const char *names)
+{
+    uint64_t types = 0;
+    char *copy = xstrdup(names);
+    for (char *rest = copy; rest;)
+        types |= parse_record_type(option, strsep(&rest, ","));
+    free(copy);
+    return types;
 }

@@ -71,6 +71,10 @@ struct stream_writer;
 /* Writes to standard output, and refuses a terminal. */
 struct stream_writer *stream_create(bool compress);
 struct stream_writer *stream_create_fd(int fd, const char *name, bool compress);
+/* Has the writer drop the iterations and timed records of all types but those whose bit is set. */
+void stream_keep_only(struct stream_writer *writer, uint64_t types);
+/* Lets a caller save the work of making a record that would be dropped. */
+bool stream_keeps(const struct stream_writer *writer, enum record_type type);
 void stream_write_prologue(struct stream_writer *writer, const struct prologue *prologue);
 /* Takes any record but the framing ones. One that is out of order is fatal. */
 void stream_write(struct stream_writer *writer, const struct record *record);

@@ -27,6 +27,7 @@ struct stream_writer {
     size_t string_bytes;
     struct text *const *pinned;
     size_t pinned_count;
+    uint64_t dropped; /* a bit for each type */
     struct order order;
 };
 
@@ -133,6 +134,18 @@ struct stream_writer *stream_create_fd(int fd, const char *name, bool compress)
     return writer;
 }
 
+void stream_keep_only(struct stream_writer *writer, uint64_t types)
+{
+    for (size_t type = 0; type < RECORD_TYPE_COUNT; type++)
+        if (schemas[type].section > SECTION_DESCRIPTION && !(types >> type & 1))
+            writer->dropped |= UINT64_C(1) << type;
+}
+
+bool stream_keeps(const struct stream_writer *writer, enum record_type type)
+{
+    return !(writer->dropped >> type & 1);
+}
+
 void stream_write_prologue(struct stream_writer *writer, const struct prologue *prologue)
 {
     struct record record;
@@ -142,6 +155,8 @@ void stream_write_prologue(struct stream_writer *writer, const struct prologue *
 
 void stream_write(struct stream_writer *writer, const struct record *record)
 {
+    if (!stream_keeps(writer, record->type))
+        return;
     bool opens_capture = record->type == RECORD_CAPTURE;
     int64_t previous_ns = opens_capture ? 0 : writer->order.time_ns;
     const char *disorder = order_check(&writer->order, record);

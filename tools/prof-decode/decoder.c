@@ -112,7 +112,8 @@ static enum decode_result decode_files(const struct capture_files *files, struct
     struct worker *worker = worker_new();
     if (framework)
         worker_add(worker, framework_read, framework);
-    struct results results = run_stages(files, framework ? NULL : worker);
+    struct results results =
+        run_stages(files, !framework && stream_keeps(writer, RECORD_API) ? worker : NULL);
     struct prologue prologue = describe_capture(&results);
     if (folder && prologue.capture.rank == NONE)
         prologue.capture.folder = text_intern_string(files->texts, folder);

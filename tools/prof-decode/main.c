@@ -5,19 +5,20 @@
 #include "common/base/cli.h"
 #include "common/base/out.h"
 #include "common/sort/sorter.h"
+#include "common/stream/schema.h"
 #include "common/stream/scratch_stream.h"
 #include "tools/prof-decode/capture/find.h"
 #include "tools/prof-decode/clocks/align.h"
 #include "tools/prof-decode/decoder.h"
 
-enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_ALIGN, OPTION_LIST };
+enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_ALIGN, OPTION_ONLY, OPTION_LIST };
 
 /* The sorters share this much memory, and spill the rest to temporary files. */
 enum { SORTING_MEMORY = 60 << 20 };
 
 static const struct cli cli = {
     .name = "prof-decode",
-    .help = "usage: prof-decode [-z] [--align] [--strict] DIR...\n"
+    .help = "usage: prof-decode [-z] [--align] [--strict] [--only LIST] DIR...\n"
             "       prof-decode --list [-0] DIR...\n"
             "Decode Ascend profiler captures into one record stream on standard output.\n"
             "Each DIR is a PROF_* or *_ascend_pt directory, or up to two levels above several.\n"
@@ -25,6 +26,7 @@ static const struct cli cli = {
             "  -z, --compress  compress the stream with zstd\n"
             "  --align         put all device times on the host's clock\n"
             "  --strict        fail on a damaged capture, instead of warning\n"
+            "  --only LIST     write only these types of record, such as task,mark\n"
             "  --list          print the captures' paths, and decode nothing\n"
             "  -0, --null      end each path with NUL\n"
             "\n"
@@ -34,6 +36,7 @@ static const struct cli cli = {
                                             {"zstd", no_argument, NULL, 'z'}, /* an alias */
                                             {"align", no_argument, NULL, OPTION_ALIGN},
                                             {"strict", no_argument, NULL, OPTION_STRICT},
+                                            {"only", required_argument, NULL, OPTION_ONLY},
                                             {"list", no_argument, NULL, OPTION_LIST},
                                             {"null", no_argument, NULL, '0'},
                                             CLI_COMMON_OPTIONS},
@@ -41,6 +44,7 @@ static const struct cli cli = {
 
 struct options {
     bool compress, align, strict, list, null;
+    uint64_t types; /* 0 for all */
 };
 
 static void list_captures(const name_list *paths, char separator)
@@ -69,6 +73,8 @@ static enum decode_result decode_aligned(const char *path, const char *folder, s
 static bool decode_captures(const name_list *paths, const struct options *options)
 {
     struct stream_writer *writer = stream_create(options->compress);
+    if (options->types)
+        stream_keep_only(writer, options->types);
     bool any = false;
     bool partial = false;
     sorter_set_budget(SORTING_MEMORY);
@@ -99,6 +105,8 @@ int main(int argc, char **argv)
         options.strict |= option == OPTION_STRICT;
         options.list |= option == OPTION_LIST;
         options.null |= option == '0';
+        if (option == OPTION_ONLY)
+            options.types |= parse_record_types("--only", optarg);
     }
     if (optind == argc)
         die_usage("give a capture directory");
