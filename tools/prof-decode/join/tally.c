@@ -115,7 +115,7 @@ void tally_run(struct tally *tally, const struct launch_item *launch, const stru
         counts->undescribed_comms += launch->is_comm_task && !launch->comm_task.name;
     } else {
         counts->unlaunched_comms += whole->is_comm_task && launch->context != NONE;
-        counts->unknown_runs += run->device_type == NO_DEVICE_TYPE;
+        counts->unknown_runs += run->device_type == NO_DEVICE_TYPE || !tally->host->files->chip->task_types;
     }
 }
 
