@@ -52,28 +52,6 @@ struct test {
     struct where *where; /* or NULL */
 };
 
-/* A capture's description cannot be dropped, since every writer needs it. */
-static bool can_be_tested(size_t type)
-{
-    return schemas[type].name && schemas[type].section > SECTION_DESCRIPTION;
-}
-
-static uint64_t parse_type(const char *name)
-{
-    for (size_t type = 0; type < RECORD_TYPE_COUNT; type++)
-        if (can_be_tested(type) && strcmp(schemas[type].name, name) == 0)
-            return UINT64_C(1) << type;
-    char *known = xstrdup("");
-    for (size_t type = 0; type < RECORD_TYPE_COUNT; type++) {
-        if (!can_be_tested(type))
-            continue;
-        char *longer = xasprintf("%s%s%s", known, *known ? ", " : "", schemas[type].name);
-        free(known);
-        known = longer;
-    }
-    die_usage("--type: \"%s\" is none of %s", name, known);
-}
-
 static void add_expression(struct request *request, const char *expression)
 {
     char *earlier = request->expression;
@@ -92,8 +70,8 @@ static struct request parse_arguments(int argc, char **argv)
             *ARRAY_PUSH(request.patterns) = optarg;
         if (option == OPTION_WHERE)
             add_expression(&request, optarg);
-        for (char *list = option == OPTION_TYPE ? optarg : NULL; list;)
-            request.types |= parse_type(strsep(&list, ","));
+        if (option == OPTION_TYPE)
+            request.types |= parse_record_types("--type", optarg);
     }
     /* With --where the regular expression is optional, so an operand that exists is a stream. */
     const char *first = optind < argc ? argv[optind] : NULL;
