@@ -7,7 +7,7 @@
 # make bench, fuzz
 # make install        into PREFIX, under DESTDIR; also uninstall and dist
 
-VERSION = 1.0.0
+VERSION = 1.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
 

@@ -96,19 +96,19 @@ static double softmax_length(const struct tensor_list *list, size_t first)
 static double key_length(const struct tensor *query, const struct tensor *key, double query_length)
 {
     bool has_heads = query->rank == 4;
-    if (key->rank != query->rank || (!has_heads && (query->rank != 3 || !query_length)))
+    if (key->rank != query->rank || (!has_heads && (query->rank != 3 || query_length == 0)))
         return 0;
     const unsigned first = has_heads ? 1 : 0;
     double length = 0;
     for (unsigned sequence = first; sequence < first + 2; sequence++) {
         unsigned other = 2 * first + 1 - sequence, batch = has_heads ? 0 : other;
         if (query->sizes[batch] != key->sizes[batch] ||
-            (query_length && query->sizes[sequence] != query_length))
+            (query_length != 0 && query->sizes[sequence] != query_length))
             continue;
         if (has_heads &&
             (query->sizes[other] > MOST_HEADS || fmod(query->sizes[other], key->sizes[other]) != 0))
             continue;
-        if (length && length != key->sizes[sequence])
+        if (length != 0 && length != key->sizes[sequence])
             return 0;
         length = key->sizes[sequence];
     }
@@ -128,7 +128,7 @@ static double attention_operations(const struct attention *attention, const stru
                                    const struct tensor_list *outputs)
 {
     const struct tensor *query = &inputs->items[0], *key = &inputs->items[1], *value = &inputs->items[2];
-    if (!key->elements || (attention->takes_cache && has_optional_input(inputs, "INT32", "INT64")))
+    if (key->elements == 0 || (attention->takes_cache && has_optional_input(inputs, "INT32", "INT64")))
         return 0;
     double length = key_length(query, key, MAX(softmax_length(outputs, 0), softmax_length(inputs, 3)));
     /* The value's heads may be narrower than the key's. Half of the products, rounded down, use them. */
@@ -159,6 +159,6 @@ struct workload workload_of(const struct task *task, const char *op_type)
         if (has_optional_input(&inputs, "BOOL", "UINT8"))
             per_cycle = 0;
     }
-    workload.cube_cycles = per_cycle ? workload.operations / per_cycle : 0;
+    workload.cube_cycles = per_cycle != 0 ? workload.operations / per_cycle : 0;
     return workload;
 }

@@ -156,7 +156,7 @@ static void add_launching_frames(void *state, const void *question, struct stack
     for (int part = 0; part < PART_COUNT; part++) {
         append(stacks, parts[part], strlen(parts[part]));
         for (const struct frame *frame = stack.frames;
-             frame < stack.frames + stack.depth && !frame->is_launch; frame++) {
+             frame && frame < stack.frames + stack.depth && !frame->is_launch; frame++) {
             bool is_wanted =
                 frame->type == RECORD_MARK
                     ? part == PART_MARKS
@@ -194,8 +194,8 @@ static void add_owning_frames(void *state, const void *question, struct stack st
     const char *parts[PART_COUNT];
     split_parts(kernel, parts);
     append(stacks, parts[PART_MARKS], strlen(parts[PART_MARKS]));
-    for (const struct frame *frame = stack.frames; kernel->asked_ns && frame < stack.frames + stack.depth;
-         frame++) {
+    for (const struct frame *frame = stack.frames;
+         frame && kernel->asked_ns && frame < stack.frames + stack.depth; frame++) {
         if (frame->type == RECORD_PYTHON_CALL)
             parts[PART_PYTHON] = "";
         if (frame->is_module)
