@@ -48,6 +48,20 @@ test_a_graph_describes_no_task_of_another_life() {
     assert_runs 'c a7 d'
 }
 
+test_an_absent_file_of_descriptions_is_named_only_if_a_kernel_lacks_one() {
+    blank_capture 5
+    capture_graph 100 7 && launch 110 0 0 9 && describe 111 7 1 && ran 200 0
+    decode capture
+    assert_lacks stderr capture_op_info
+    compact_record 5000 802 120 24:2:0,2,1,0 32:8:0,8 48:2:1 | to_host unaging.compact.task_track
+    ran 210 1
+    decode capture
+    assert_contains stderr 'no variable.capture_op_info, and op_summary has no operator and no shapes for 1 kernel '
+    rm capture/host/data/*capture_op_info*
+    decode capture
+    assert_contains stderr 'there is no capture_op_info, and '
+}
+
 test_a_capture_that_is_reported_twice_is_one() {
     blank_capture 5
     capture_graph 100 7 && launch 110 0 0 9 && capture_graph 111 7 && describe 112 7 1 && ran 200 0

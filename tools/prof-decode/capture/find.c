@@ -11,8 +11,7 @@
 
 enum { SEARCH_DEPTH = 2, DEVICE_NUMBER_LIMIT = 0xFFFF };
 
-/* A rank's directory has about ten entries. Reading all of a larger one for each capture would be quadratic.
- */
+/* A rank's directory has about ten entries. To read a large one for each capture would be quadratic. */
 enum { RANK_ENTRY_LIMIT = 100 };
 
 void name_list_free(name_list *list)

@@ -6,8 +6,10 @@
 #include "tools/prof-decode/host/calls.h"
 #include "tools/prof-decode/join/tally.h"
 
-/* The arguments for KERNELS in a format. */
+/* Parts of a format, each of which takes COUNTED as its arguments. */
 #define KERNELS "%" PRIu64 " kernel%s"
+#define TASKS "%" PRIu64 " task%s"
+#define OPERATORS "%" PRIu64 " operator%s"
 #define COUNTED(count) (count), plural(count)
 
 static const int64_t SECOND_NS = 1000000000;
@@ -42,10 +44,23 @@ static bool has_host_file(const struct capture_files *files, const char *name)
     return host_file(files->host, name, true) || host_file(files->host, name, false);
 }
 
+/* The kernels of captured graphs are described in one of two files, by their number of tensors. */
+static const char SHORT_DESCRIPTIONS[] = "additional.capture_op_info";
+static const char LONG_DESCRIPTIONS[] = "variable.capture_op_info";
+
 static bool describes_captured_kernels(const struct capture_files *files)
 {
-    return has_host_file(files, "additional.capture_op_info") ||
-           has_host_file(files, "variable.capture_op_info");
+    return has_host_file(files, SHORT_DESCRIPTIONS) || has_host_file(files, LONG_DESCRIPTIONS);
+}
+
+/* Returns NULL if the host has both. */
+static const char *absent_descriptions(const struct capture_files *files)
+{
+    if (!describes_captured_kernels(files))
+        return "capture_op_info";
+    if (!has_host_file(files, SHORT_DESCRIPTIONS))
+        return SHORT_DESCRIPTIONS;
+    return has_host_file(files, LONG_DESCRIPTIONS) ? NULL : LONG_DESCRIPTIONS;
 }
 
 static bool is_set(const struct directory *directory, const char *key, const char *value)
@@ -114,13 +129,12 @@ static void explain_missing_rows(const struct evidence *evidence)
     if (counts->unlaunched_contexts && !host_file_is_damaged(files->host, "api_event.data"))
         raw_damage(host_culprit(files, "additional.context_id_info"),
                    "no context id for " KERNELS
-                   " on %s: op_summary has at most the task around each, without "
-                   "counters",
+                   " on %s: op_summary has at most the task around each, without counters",
                    COUNTED(counts->unlaunched_contexts), device);
     if (counts->unlaunched_comms && !host_file_is_damaged(files->host, "api_event.data"))
         raw_damage(host_culprit(files, "additional.context_id_info"),
-                   "no context id for %" PRIu64 " task%s of collectives on %s",
-                   COUNTED(counts->unlaunched_comms), device);
+                   "no context id for " TASKS " of collectives on %s", COUNTED(counts->unlaunched_comms),
+                   device);
     if (counts->undescribed)
         raw_damage(host_culprit(files, files->level == 0 ? "api_event.data" : "compact.node_basic_info"),
                    "no description of " KERNELS " that ran on %s, so no row in op_summary",
@@ -165,14 +179,14 @@ static void explain_blanks(const struct evidence *evidence)
                    "numbers stand for the names of " KERNELS " on %s", COUNTED(counts->numbered), device);
     if (files->level == 0)
         return;
-    if (counts->bare_replays && !describes_captured_kernels(files))
-        warning("%s/%s: there is no capture_op_info, so op_summary has no operator and no shapes for " KERNELS
+    if (counts->bare_replays && absent_descriptions(files))
+        warning("%s/%s: there is no %s, and op_summary has no operator and no shapes for " KERNELS
                 " of captured graphs",
-                files->path, device, COUNTED(counts->bare_replays));
+                files->path, device, absent_descriptions(files), COUNTED(counts->bare_replays));
     if (counts->undescribed_comms && !has_host_file(files, "additional.hccl_info"))
         raw_damage(host_culprit(files, "additional.hccl_info"),
-                   "no description of the %" PRIu64 " task%s of collectives on %s",
-                   COUNTED(counts->undescribed_comms), device);
+                   "no description of the " TASKS " of collectives on %s", COUNTED(counts->undescribed_comms),
+                   device);
 }
 
 static struct raw_file *task_log(const struct evidence *evidence)
@@ -187,12 +201,11 @@ static void explain_missing_runs(const struct evidence *evidence)
     const struct device_summary *summary = evidence->summary;
     bool has_log = summary->log && summary->log->records;
     if (summary->unended)
-        raw_damage(task_log(evidence),
-                   "%" PRIu64 " task%s started and never ended (prof-summary health has the names)",
+        raw_damage(task_log(evidence), TASKS " started and never ended (prof-summary health has the names)",
                    COUNTED(summary->unended));
     if (summary->never_ran)
         raw_damage(task_log(evidence),
-                   "no run of %" PRIu64 " operator%s that the host launched (prof-summary health names them)",
+                   "no run of " OPERATORS " that the host launched (prof-summary health names them)",
                    COUNTED(summary->never_ran));
     if (counts->unrun_models && (counts->model_runs || !has_log))
         raw_damage(task_log(evidence), "no run of %" PRIu64 " execution%s of a graph that the host launched",
@@ -226,8 +239,7 @@ static void explain_missing_calls(const struct results *results, uint64_t after_
     uint64_t strays = results->host->stray_operators;
     if (strays)
         raw_damage(host_culprit(files, "api_event.data"),
-                   "no call for %" PRIu64
-                   " operator%s that the host described, so op_summary has at most the "
+                   "no call for " OPERATORS " that the host described, so op_summary has at most the "
                    "names of the binaries",
                    COUNTED(strays));
     else if (after_last_call && expects_last_call(results))
@@ -253,7 +265,7 @@ bool lacks_busy_device(const struct results *results)
 static void explain_missing_device(const struct capture_files *files, const struct device_tally *counts)
 {
     char *name = xasprintf("device_%" PRIu32, counts->device);
-    raw_damage(absent_directory(files, name), "no run of the %" PRIu64 " task%s that the host launched there",
+    raw_damage(absent_directory(files, name), "no run of the " TASKS " that the host launched there",
                COUNTED(counts->unrun_work));
     free(name);
 }
