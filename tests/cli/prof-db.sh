@@ -164,6 +164,8 @@ each/PROF_1/device_3
 each/PROF_1/msprof_20231114221320.db
 EOF
         assert_equal "$(stat -c %i each/PROF_1/*.db)" "$(stat -c %i each/PROF_1.db)"
+        # A viewer dies, and the second run must not leave its journals beside the new file.
+        for journal in wal shm journal; do echo stale >"each/PROF_1/msprof_20231114221320.db-$journal"; done
     done
 }
 

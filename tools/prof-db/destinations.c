@@ -116,10 +116,22 @@ static bool is_raw_capture(const struct insight_link *entry)
     return is_raw;
 }
 
+/* A viewer that died leaves journals, and SQLite would play them into the next file of that name. */
+static bool remove_database(const char *path)
+{
+    static const char *const suffixes[] = {"-wal", "-shm", "-journal", ""};
+    bool removed = true;
+    for (size_t i = 0; i < COUNT_OF(suffixes) && removed; i++) {
+        char *file = xasprintf("%s%s", path, suffixes[i]);
+        removed = unlink(file) == 0 || errno == ENOENT;
+        free(file);
+    }
+    return removed;
+}
+
 static void link_for_insight(const struct insight_link *entry)
 {
-    /* The stream may be filtered, and inside the capture its database would pass for that of the whole run.
-     */
+    /* The stream may be filtered, and in the capture its database would pass for the whole run's. */
     if (is_raw_capture(entry)) {
         warning(
             "%s: is the capture itself, so it gets no database; for MindStudio Insight use another -o DIR",
@@ -133,7 +145,7 @@ static void link_for_insight(const struct insight_link *entry)
         free(device);
     }
     char *path = xasprintf("%s/%s", entry->directory, entry->name);
-    if ((unlink(path) != 0 && errno != ENOENT) || link(entry->database, path) != 0)
+    if (!remove_database(path) || link(entry->database, path) != 0)
         warning("%s: cannot be linked: %s; for MindStudio Insight copy %s there", path, strerror(errno),
                 entry->database);
     free(path);
