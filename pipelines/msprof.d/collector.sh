@@ -27,7 +27,7 @@ asks_for_collection() {
         *) msprof_foreign=${msprof_foreign:-$msprof_option} ;;
         esac
     done
-    if [ $# -gt 0 ] && { ! $msprof_offline || may_be_program "$1"; }; then
+    if [ "$*" != -- ] && [ $# -gt 0 ] && { ! $msprof_offline || may_be_program "$1"; }; then
         msprof_collects=${msprof_collects:-"'$1'"}
     fi
     ! $msprof_offline || msprof_foreign=

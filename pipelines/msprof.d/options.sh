@@ -40,6 +40,8 @@ read_options() {
     given='' mode='' output='' jobs=''
     use_default_settings
     while [ $# -gt 0 ]; do
+        # This ends the options, but a worker has its --output after it.
+        if [ "$1" = -- ]; then shift && continue; fi
         case $1 in -*) ;; *) wrong_usage "'$1' is not an option; the capture is named by --output" ;; esac
         expand_option "$1"
         case $?:$msprof_option in

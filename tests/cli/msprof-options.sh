@@ -107,6 +107,12 @@ test_options_may_be_abbreviated() {
     assert_contains stdout 'usage: msprof'
 }
 
+test_two_dashes_may_end_the_options() {
+    prof-generate --ranks 2 job
+    run 0 msprof --export=on --type=db --output=job --
+    assert_equal "$(find job -name 'msprof_*.db' | wc -l)" 2
+}
+
 # completions WORD...
 completions() {
     # shellcheck disable=SC2016 # for bash
