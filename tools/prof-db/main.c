@@ -4,6 +4,7 @@
 
 #include "common/base/cli.h"
 #include "common/base/files.h"
+#include "common/base/sqlite.h"
 #include "common/sort/sorter.h"
 #include "tools/prof-db/destinations.h"
 #include "tools/prof-db/export.h"
@@ -14,6 +15,9 @@ enum { OPTION_PARTS = OPTION_FIRST_FREE, OPTION_SQLITE, OPTION_SQLITE_ONLY, OPTI
 
 /* Less than the default, because the strings and the buffers of many open databases need room too. */
 enum { SORTER_BUDGET = 10 << 20 };
+
+/* Each database would otherwise fill a page cache of its own, and a capture may have dozens. */
+enum { SQLITE_BUDGET = 8 << 20 };
 
 static const struct cli cli = {
     .name = "prof-db",
@@ -142,6 +146,7 @@ int main(int argc, char **argv)
 {
     struct options options = read_options(argc, argv);
     sorter_set_budget(SORTER_BUDGET);
+    sqlite3_soft_heap_limit64(SQLITE_BUDGET);
     struct capture_paths paths = {.dir = &options.dir};
     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
     stream_ignore(reader, RECORD_ITERATION);

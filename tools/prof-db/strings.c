@@ -36,7 +36,13 @@ struct strings {
     sqlite3_stmt *find, *insert;
 };
 
-static size_t memory_in_use;
+static size_t memory_in_use, open_count;
+
+/* Several databases need more room for their buffers, which leaves less for their strings. */
+static bool memory_is_spent(void)
+{
+    return memory_in_use > (open_count > 1 ? MEMORY_BUDGET / 4 : MEMORY_BUDGET);
+}
 
 struct strings *strings_new(struct database *database)
 {
@@ -46,6 +52,7 @@ struct strings *strings_new(struct database *database)
         .remembered = MAP_OF(struct entry),
     };
     db_require(strings->table);
+    open_count++;
     return strings;
 }
 
@@ -88,7 +95,7 @@ int64_t bytes_id(struct strings *strings, const char *bytes, size_t length)
     const struct entry *known = map_find(&strings->remembered, hash, length);
     if (known && memcmp(known->bytes, bytes, length) == 0)
         return known->id;
-    if (known || strings->overflow || memory_in_use > MEMORY_BUDGET)
+    if (known || strings->overflow || memory_is_spent())
         return overflow_id(strings, bytes, length);
 
     strings->memory += ENTRY_OVERHEAD + length;
@@ -154,6 +161,7 @@ void strings_free(struct strings *strings)
     sqlite3_finalize(strings->insert);
     sqlite3_close(strings->overflow);
     memory_in_use -= strings->memory;
+    open_count--;
     torch_lists_free(&strings->lists);
     map_free(&strings->remembered);
     arena_free(&strings->arena);
