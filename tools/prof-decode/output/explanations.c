@@ -14,6 +14,9 @@
 
 static const int64_t SECOND_NS = 1000000000;
 
+/* The profiler runs a task of its own on a device when it starts, and one when it stops. */
+enum { MOST_PROFILER_TASKS = 2 };
+
 /* One device, and what the join has counted on it. */
 struct evidence {
     const struct results *results;
@@ -96,14 +99,22 @@ static void explain_times(const struct evidence *evidence)
                    (double)(counts->first_kernel_ns - device->end_ns) / (double)SECOND_NS);
 }
 
+/* Some logs do not tell a kernel from the profiler's own tasks, which may have no launch. */
+static bool expects_more_kernels(const struct evidence *evidence)
+{
+    const struct device_tally *counts = evidence->counts;
+    bool graphs_seem_empty = counts->model_runs && !counts->kernels;
+    return evidence->results->host->idle_operators ||
+           (counts->unknown_runs > MOST_PROFILER_TASKS && (!counts->launched_runs || graphs_seem_empty));
+}
+
 static void explain_missing_launches(const struct evidence *evidence)
 {
     const struct capture_files *files = evidence->files;
     const struct device_tally *counts = evidence->counts;
     const char *device = evidence->device->name;
     bool launches_lost = host_file_is_damaged(files->host, "compact.task_track");
-    bool unknown_are_kernels =
-        counts->unknown_runs && (!counts->launched_runs || evidence->results->host->idle_operators);
+    bool unknown_are_kernels = counts->unknown_runs && expects_more_kernels(evidence);
     if (!counts->unlaunched && !unknown_are_kernels)
         return;
     if (!unknown_are_kernels && !launches_lost && counts->first_launched_ns != INT64_MAX &&

@@ -31,8 +31,7 @@ static bool is_queue_event(const uint8_t *record)
     return is_old_aicpu_record(record, QUEUE_TAG);
 }
 
-/* The file of queue events is binary or text. A slice may begin inside a record, so a record's length is
- * searched. */
+/* The file is binary or text. A slice may begin inside a record, so this tries every offset of its head. */
 static bool has_queue_records(const struct sampling *sampling)
 {
     for (size_t i = 0; i < sampling->file->slices.count; i++) {
@@ -90,8 +89,10 @@ static void decode_queue_lines(struct sampling *sampling)
             raw_reject(sampling->reader);
 }
 
-/* Node:NAME, queue size:N, Run start:US, Run end:US. Their clock is unknown, so the samples get the capture's
- * start. */
+/*
+ * Node:NAME, queue size:N, Run start:US, Run end:US
+ * The clock of these times is unknown, so the samples are placed at the capture's start.
+ */
 static void decode_wait_lines(struct sampling *sampling)
 {
     raw_expect_terminators(sampling->reader);
