@@ -62,6 +62,21 @@ test_an_absent_file_of_descriptions_is_named_only_if_a_kernel_lacks_one() {
     assert_contains stderr 'there is no capture_op_info, and '
 }
 
+test_a_log_without_types_has_lost_launches_only_beyond_the_profilers_own_tasks() {
+    blank_capture 1
+    ran 100 0 && ran 200 1
+    decode --strict capture
+    assert_empty stderr
+    ran 300 2
+    decode capture
+    assert_contains stderr 'task_track: missing; no launch of 3 tasks'
+    printf '5000_%s\n' 12:MODEL_EXECUTE | to_host unaging.additional.type_info_dic
+    rm -f capture/host/data/*.done
+    track 350 2 3 0 12 0 && ran 400 3
+    decode capture
+    assert_contains stderr 'task_track: no launch of 3 tasks'
+}
+
 test_a_capture_that_is_reported_twice_is_one() {
     blank_capture 5
     capture_graph 100 7 && launch 110 0 0 9 && capture_graph 111 7 && describe 112 7 1 && ran 200 0

@@ -79,6 +79,21 @@ test_a_missing_kind_of_file_is_named() {
     done
 }
 
+test_missing_launches_where_the_log_has_no_types_and_no_counters() {
+    for platform in 1 4; do
+        rm -rf capture
+        generate capture --scenario eager --kernels 1 --platform "$platform" --metrics '' --events ''
+        rm capture/host/data/*task_track*
+        assert_damage 'task_track: missing; no launch of '
+    done
+}
+
+test_an_empty_slice_among_others_is_named() {
+    generate capture --scenario eager --kernels 40 --slice-size 1024
+    rewrite_shorter capture/host/data/aging.additional.tensor_info.slice_1 0
+    assert_damage 'tensor_info: slice_1 is empty'
+}
+
 test_an_empty_file_is_named() {
     fresh_copy
     rewrite_shorter capture/device_0/data/ffts_profile.data.0.slice_0 0
