@@ -8,10 +8,10 @@
 # opened by redirection, so no stage can die before its pipe is open and leave the other end waiting.
 #
 # Call open_pipes, start_writer for each writer, then feed_writers. `stages` lists what runs, as PID:NAME.
-# The stream is that of `capture`, under the settings strict, model, iteration and iteration_count.
+# The stream is that of `capture`, under the settings strict, record_types, model, iteration and iteration_count.
 # If kept_stream names a file, that is read instead. If keep_stream is true, tee also writes $staging/.stream.
 
-kept_stream='' keep_stream=false
+kept_stream='' keep_stream=false record_types=''
 
 # open_pipes COUNT: for at most that many writers.
 open_pipes() {
@@ -75,7 +75,8 @@ feed_writers() {
     if [ -n "$kept_stream" ]; then
         cat -- "$kept_stream" >&3 3>&- 4>&- 9>&- &
     else
-        "$bin/prof-decode" ${strict:+--strict} -- "$capture" >&3 3>&- 4>&- 9>&- &
+        "$bin/prof-decode" ${strict:+--strict} ${record_types:+"--only=$record_types"} -- "$capture" \
+            >&3 3>&- 4>&- 9>&- &
     fi
     record_stage prof-decode
     await_stages

@@ -132,6 +132,7 @@ query_publish() {
 }
 
 analyze_make() {
+    record_types=comm_task,sample # all that prof-comm -o reads
     analyze_prepare && open_staging && open_pipes 1 && analyze_start_writer && feed_writers
 }
 
