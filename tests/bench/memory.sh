@@ -36,4 +36,19 @@ test_collectives_of_every_kind() {
     check_export 360000 --scenario collectives --kernels 140000
 }
 
+test_sixteen_devices_with_distinct_names() {
+    awk 'BEGIN {
+        print "{\"type\":\"capture\",\"origin_ns\":\"1700000000000000000\",\"directory\":\"PROF_1\"}"
+        for (i = 0; i < 16; i++) printf "{\"type\":\"device\",\"id\":%d}\n", i
+        for (i = 0; i < 500000; i++)
+            printf "{\"type\":\"task\",\"start_ns\":%d,\"device\":%d,\"key\":%d,\"name\":\"%0100d\",%s}\n",
+                i, i % 16, i + 1, i, "\"launched\":true,\"is_operator\":true,\"listed\":true"
+        print "{\"type\":\"end\"}"
+    }' | prof-pack >stream
+    "$BUILD/tests/bench/measure" figures prof-db --parts parts --sqlite parts stream
+    assert_equal "$(sqlite3 parts/device_15.db 'SELECT count(DISTINCT name) FROM COMPUTE_TASK_INFO')" 31250
+    read -r _ _ megabytes <figures
+    [ "${megabytes%.*}" -lt 100 ] || fail "prof-db took $megabytes MB"
+}
+
 run_cases "$@"
