@@ -104,7 +104,7 @@ static void write_heading(struct out *out, const struct table_column *column)
     const char *end = cells_have_unit ? strrchr(heading, '(') : strchr(heading, '\0');
     out_string(out, column->is_numeric ? "<th class=n>" : "<th>");
     for (const char *c = heading; c != end; c++)
-        write_character(out, *c == '_' ? ' ' : *c);
+        write_character(out, (char)(*c == '_' ? ' ' : *c));
 }
 
 static void write_cell(struct out *out, const struct table_column *column, const struct row *row)
