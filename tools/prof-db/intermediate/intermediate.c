@@ -18,7 +18,8 @@ struct intermediate *intermediate_new(const char *directory, const struct prolog
 {
     const struct capture *capture = &prologue->capture;
     struct intermediate *intermediate = xmalloc(sizeof *intermediate);
-    intermediate->host = (struct host_files){.capture = capture, .folder = {.parent = directory, .part = "host"}};
+    intermediate->host =
+        (struct host_files){.capture = capture, .folder = {.parent = directory, .part = "host"}};
     intermediate->device_count = MIN(prologue->devices.count, DEVICE_LIMIT);
     for (size_t i = 0; i < intermediate->device_count; i++)
         device_files_init(&intermediate->devices[i], directory, prologue, &prologue->devices.items[i]);
