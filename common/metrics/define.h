@@ -1,4 +1,4 @@
-/* Macros for the tables that define metrics. The tables are laid out by hand, to keep their SQL readable. */
+/* Macros for the tables that define metrics. The tables are not reformatted, to keep their SQL readable. */
 #ifndef COMMON_METRICS_DEFINE_H
 #define COMMON_METRICS_DEFINE_H
 

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Core counters, from raw records to op_summary, against values worked out by hand.
+# Core counters, from raw records to op_summary, against values derived from the formats.
 . "$(dirname "$0")/../lib/harness.sh"
 . "$ROOT/tests/lib/truth.sh"
 
