@@ -65,6 +65,8 @@ test_an_archive_is_to_be_unpacked() {
     for archive in a.tar a.tgz a.tar.zst a.zip; do
         run 1 prof-summary top "$archive"
         assert_contains stderr 'unpack it'
+        run 1 prof-decode "$archive"
+        assert_contains stderr 'unpack it'
     done
 }
 

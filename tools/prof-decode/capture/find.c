@@ -196,7 +196,8 @@ static bool search(const char *path, path_test *is_wanted, name_list *paths, str
 {
     DIR *directory = opendir(path);
     if (!directory)
-        return fail(failure, "%s: %s", path, strerror(errno));
+        return fail(failure, "%s: %s%s", path, strerror(errno),
+                    errno == ENOTDIR ? "; if it is an archive, unpack it first" : "");
     closedir(directory);
     size_t before = paths->count;
     if (is_wanted(path))
