@@ -50,6 +50,9 @@ $(BUILD)/obj/%.o: %.c | $(BUILD)/libraries-checked
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 
+# These show VERSION.
+$(BUILD)/obj/common/base/cli.o $(BUILD)/obj/tools/prof-report/main.o: Makefile
+
 $(BUILD)/libcommon.a: $(call objects_in,common)
 	@mkdir -p $(@D)
 	rm -f $@
