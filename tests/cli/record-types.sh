@@ -101,7 +101,7 @@ test_a_later_version_reads_its_additions_and_this_one_skips_them() {
 END
     mkdir tools
     cp -R "$ROOT/tools/prof-dump" tools
-    compile -o later-dump tools/prof-dump/*.c common/analysis/record_json.c common/analysis/core_counters.c \
+    compile -o later-dump tools/prof-dump/*.c common/formats/record_json.c common/analysis/core_counters.c \
         ./*.o -pthread -lsqlite3 -lzstd -lm
     ./later-dump stream >later
     assert_jq later 'select(.type == "probe") | [([.[] | select(. == "18446744073709551615")] | length), (.last | length)]' \

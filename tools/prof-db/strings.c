@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/analysis/torch_lists.h"
 #include "common/base/sqlite.h"
+#include "common/formats/torch_lists.h"
 
 enum {
     MEMORY_BUDGET = 20 << 20, /* bytes, for all databases together */

@@ -1,6 +1,6 @@
 /* prof-dump: the record stream as JSON Lines. */
-#include "common/analysis/record_json.h"
 #include "common/base/cli.h"
+#include "common/formats/record_json.h"
 
 static const struct option options[] = {CLI_COMMON_OPTIONS};
 

@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-#include "common/analysis/record_json.h"
+#include "common/formats/record_json.h"
 
 struct field_column {
     const char *name;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/analysis/operator_groups.h"
-#include "common/analysis/record_filter.h"
+#include "common/select/record_filter.h"
 #include "common/stream/device_clock.h"
 #include "tools/prof-iter/catalog.h"
 #include "tools/prof-iter/repeats.h"

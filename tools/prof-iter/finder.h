@@ -2,7 +2,7 @@
 #ifndef PROF_ITER_FINDER_H
 #define PROF_ITER_FINDER_H
 
-#include "common/analysis/omissions.h"
+#include "common/select/omissions.h"
 #include "common/sort/sorter.h"
 
 /* A step starts at each kernel that matches the regular expression. With NULL, the finder decides. */

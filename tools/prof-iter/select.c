@@ -1,7 +1,7 @@
 #include "tools/prof-iter/select.h"
 
-#include "common/analysis/record_filter.h"
 #include "common/metrics/metrics.h"
+#include "common/select/record_filter.h"
 #include "common/stream/record_sort.h"
 #include "tools/prof-iter/catalog.h"
 

@@ -1,7 +1,7 @@
 #ifndef PROF_ITER_SELECT_H
 #define PROF_ITER_SELECT_H
 
-#include "common/analysis/omissions.h"
+#include "common/select/omissions.h"
 #include "common/sort/sorter.h"
 
 struct request {

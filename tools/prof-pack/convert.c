@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/analysis/record_json.h"
+#include "common/formats/record_json.h"
 #include "common/stream/wire.h"
 #include "tools/prof-pack/json_members.h"
 

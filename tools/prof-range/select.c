@@ -1,7 +1,7 @@
 #include "tools/prof-range/select.h"
 
-#include "common/analysis/record_filter.h"
 #include "common/metrics/metrics.h"
+#include "common/select/record_filter.h"
 #include "common/stream/scratch_stream.h"
 
 struct kept_time {

@@ -1,6 +1,6 @@
 #include "tools/prof-summary/torch_files.h"
 
-#include "common/analysis/omissions.h"
+#include "common/select/omissions.h"
 
 static bool always(const struct framework *framework)
 {

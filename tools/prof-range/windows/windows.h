@@ -2,7 +2,7 @@
 #ifndef PROF_RANGE_WINDOWS_WINDOWS_H
 #define PROF_RANGE_WINDOWS_WINDOWS_H
 
-#include "common/analysis/omissions.h"
+#include "common/select/omissions.h"
 #include "tools/prof-range/spans.h"
 
 /* Each kind of source has this as the first member of its own structure. */

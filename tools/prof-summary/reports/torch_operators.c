@@ -1,7 +1,7 @@
 /* operator_details: a row for each of PyTorch's operators but the steps, by start. */
 #include <stdlib.h>
 
-#include "common/analysis/torch_lists.h"
+#include "common/formats/torch_lists.h"
 #include "tools/prof-summary/reports/registry.h"
 
 struct operator_details {

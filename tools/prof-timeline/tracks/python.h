@@ -2,7 +2,7 @@
 #ifndef PROF_TIMELINE_TRACKS_PYTHON_H
 #define PROF_TIMELINE_TRACKS_PYTHON_H
 
-#include "common/analysis/torch_lists.h"
+#include "common/formats/torch_lists.h"
 #include "tools/prof-timeline/tracks/flows.h"
 
 /* The caller sets `trace`, and leaves the rest zero. */

@@ -1,6 +1,6 @@
 /* PyTorch's lists of types, shapes and frames, as torch_npu's files show them. */
-#ifndef COMMON_ANALYSIS_TORCH_LISTS_H
-#define COMMON_ANALYSIS_TORCH_LISTS_H
+#ifndef COMMON_FORMATS_TORCH_LISTS_H
+#define COMMON_FORMATS_TORCH_LISTS_H
 
 #include "common/base/text.h"
 

@@ -1,6 +1,6 @@
 /* Records as the JSON that prof-dump(1) describes. Times in it count from the capture's start. */
-#ifndef COMMON_ANALYSIS_RECORD_JSON_H
-#define COMMON_ANALYSIS_RECORD_JSON_H
+#ifndef COMMON_FORMATS_RECORD_JSON_H
+#define COMMON_FORMATS_RECORD_JSON_H
 
 #include "common/analysis/core_counters.h"
 #include "common/base/out.h"

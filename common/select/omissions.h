@@ -2,8 +2,8 @@
  * A filter leaves out the captures and devices that lack what was asked for. Each omission is a warning if
  * something else was kept, and the last one is a failure if nothing was.
  */
-#ifndef COMMON_ANALYSIS_OMISSIONS_H
-#define COMMON_ANALYSIS_OMISSIONS_H
+#ifndef COMMON_SELECT_OMISSIONS_H
+#define COMMON_SELECT_OMISSIONS_H
 
 #include "common/stream/stream.h"
 

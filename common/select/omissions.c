@@ -1,4 +1,4 @@
-#include "common/analysis/omissions.h"
+#include "common/select/omissions.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "common/analysis/torch_lists.h"
+#include "common/formats/torch_lists.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "common/analysis/record_filter.h"
+#include "common/select/record_filter.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "common/analysis/record_json.h"
+#include "common/formats/record_json.h"
 
 /* jq holds numbers as doubles, which are exact for integers up to this one. */
 #define EXACT_LIMIT (INT64_C(1) << 53)

@@ -8,8 +8,8 @@
  * - a level, such as the frequency, is restated at both ends of the part;
  * - samples that describe no span of time all pass.
  */
-#ifndef COMMON_ANALYSIS_RECORD_FILTER_H
-#define COMMON_ANALYSIS_RECORD_FILTER_H
+#ifndef COMMON_SELECT_RECORD_FILTER_H
+#define COMMON_SELECT_RECORD_FILTER_H
 
 #include "common/stream/stream.h"
 
