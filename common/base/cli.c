@@ -44,6 +44,69 @@ int cli_next(const struct cli *cli, int argc, char **argv)
     }
 }
 
+static bool takes_value(const struct cli_option *row)
+{
+    return row->text || row->u32 || row->u64 || row->texts || row->parse;
+}
+
+static void apply(const struct cli_option *row, const char *value)
+{
+    char option[64];
+    if (row->letter)
+        (void)snprintf(option, sizeof option, "-%c", row->letter);
+    else
+        (void)snprintf(option, sizeof option, "--%s", row->name);
+
+    if (row->given)
+        *row->given = true;
+    if (row->count)
+        ++*row->count;
+    if (row->action)
+        row->action();
+    if (row->text)
+        *row->text = value;
+    if (row->u32)
+        *row->u32 = (uint32_t)cli_number(option, value, MIN(row->limit, UINT32_MAX));
+    if (row->u64)
+        *row->u64 = cli_number(option, value, row->limit);
+    if (row->texts)
+        *ARRAY_PUSH(*row->texts) = value;
+    if (row->parse)
+        row->parse(option, value, row->place);
+}
+
+/* What getopt_long returns for a row. */
+static int code_of(const struct cli_option *table, size_t row)
+{
+    return table[row].letter ? table[row].letter : OPTION_FIRST_FREE + (int)row;
+}
+
+struct cli_operands cli_parse(const struct cli *cli, const struct cli_option *table, int argc, char **argv)
+{
+    enum { ROW_LIMIT = 30 };
+    struct option names[ROW_LIMIT + 3] = {CLI_COMMON_OPTIONS};
+    char letters[2 * ROW_LIMIT + 1] = "", *end = letters;
+    size_t count = 0;
+    for (; table && table[count].name; count++) {
+        const struct cli_option *row = &table[count];
+        if (count == ROW_LIMIT)
+            die("too many options");
+        names[2 + count] = (struct option){row->name, takes_value(row), NULL, code_of(table, count)};
+        if (row->letter)
+            *end++ = row->letter;
+        if (row->letter && takes_value(row))
+            *end++ = ':';
+    }
+    struct cli whole = {cli->name, cli->help, letters, names};
+    for (int code; (code = cli_next(&whole, argc, argv)) != -1;)
+        for (size_t row = 0; row < count; row++)
+            if (code_of(table, row) == code) {
+                apply(&table[row], optarg);
+                break;
+            }
+    return (struct cli_operands){argv + optind, argc - optind};
+}
+
 uint64_t cli_number(const char *option, const char *argument, uint64_t limit)
 {
     char *end;

@@ -19,6 +19,8 @@
 #include <getopt.h>
 #include <stdint.h>
 
+#include "common/base/alloc.h"
+
 /* A tool numbers its own long-only options from OPTION_FIRST_FREE. */
 enum { OPTION_HELP = 256, OPTION_VERSION, OPTION_FIRST_FREE };
 
@@ -40,6 +42,52 @@ struct cli {
  * sets program_name, so call it first.
  */
 int cli_next(const struct cli *cli, int argc, char **argv);
+
+typedef ARRAY(const char *) cli_texts;
+
+/*
+ * A row of a tool's table of options. It names the places that the option fills, and the option takes a value
+ * if one of them needs it. A place keeps its default until the option is given.
+ *
+ *     const struct cli_option table[] = {
+ *         {"compress", 'z', .given = &compress},
+ *         {"rows", 'n', .u64 = &rows, .limit = UINT64_MAX, .given = &has_rows},
+ *         {"split", .parse = parse_size, .place = &slice_bytes},
+ *         {0},
+ *     };
+ */
+struct cli_option {
+    const char *name; /* without the dashes */
+    char letter;      /* or 0 */
+
+    /* These need no value. Rows may share a place, to learn whether any of them was given. */
+    bool *given;
+    unsigned *count;
+    void (*action)(void); /* for an option that answers at once and exits, as --help does */
+
+    /* Of several values, these keep the last. */
+    const char **text;
+    uint32_t *u32;
+    uint64_t *u64;
+    uint64_t limit; /* the greatest number allowed */
+
+    /* These get every value. `option` is for messages: "-n" if the row has a letter, else "--split". */
+    cli_texts *texts; /* the caller frees its items */
+    void (*parse)(const char *option, const char *value, void *place);
+    void *place;
+};
+
+/* The arguments that are not options. */
+struct cli_operands {
+    char **items;
+    int count;
+};
+
+/*
+ * Applies the options from left to right. `table` ends with a row of zeros, or is NULL. This answers -h,
+ * --help and --version, refuses wrong usage, and sets program_name, so call it first.
+ */
+struct cli_operands cli_parse(const struct cli *cli, const struct cli_option *table, int argc, char **argv);
 
 /* A decimal argument of `option`, up to `limit`. Anything else is wrong usage. */
 uint64_t cli_number(const char *option, const char *argument, uint64_t limit);

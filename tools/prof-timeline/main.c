@@ -9,8 +9,6 @@
 #include "tools/prof-timeline/relative.h"
 #include "tools/prof-timeline/timeline.h"
 
-enum { OPTION_REPORTS = OPTION_FIRST_FREE, OPTION_RELATIVE, OPTION_SPLIT, OPTION_STAMP, OPTION_TORCH };
-
 enum { SMALLEST_SLICE = 4096 };
 
 static const struct cli cli = {
@@ -27,20 +25,9 @@ static const struct cli cli = {
             "  --stamp STAMP     end the files' names in _STAMP\n"
             "\n"
             "example: prof-decode PROF_* | prof-timeline --relative > trace.json\n",
-    .short_options = "o:",
-    .long_options =
-        (const struct option[]){
-            {"output", required_argument, NULL, 'o'},
-            {"relative", no_argument, NULL, OPTION_RELATIVE},
-            {"reports", required_argument, NULL, OPTION_REPORTS},
-            {"split", required_argument, NULL, OPTION_SPLIT},
-            {"stamp", required_argument, NULL, OPTION_STAMP},
-            {"torch", no_argument, NULL, OPTION_TORCH},
-            CLI_COMMON_OPTIONS,
-        },
 };
 
-static uint64_t parse_size(const char *argument)
+static void parse_size(const char *option, const char *argument, void *bytes)
 {
     static const char units[] = "KMG";
     char *rest;
@@ -53,8 +40,8 @@ static uint64_t parse_size(const char *argument)
     bool ends_well = !*rest || strcasecmp(rest, "B") == 0 || (unit && strcasecmp(rest, "iB") == 0);
     if (!isdigit((unsigned char)*argument) || errno != 0 || !ends_well || size > UINT64_MAX >> shift ||
         size << shift < SMALLEST_SLICE)
-        die_usage("--split: '%s' is not a size of at least 4K, such as 200M", argument);
-    return size << shift;
+        die_usage("%s: '%s' is not a size of at least 4K, such as 200M", option, argument);
+    *(uint64_t *)bytes = size << shift;
 }
 
 static void warn_if_meant_as_file(const char *path)
@@ -65,24 +52,20 @@ static void warn_if_meant_as_file(const char *path)
                 path, path);
 }
 
-static struct trace_options parse_options(int argc, char **argv)
+int main(int argc, char **argv)
 {
     struct trace_options options = {0};
     const char *reports = NULL;
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        if (option == 'o')
-            options.dir.path = optarg;
-        else if (option == OPTION_RELATIVE)
-            options.relative = true;
-        else if (option == OPTION_REPORTS)
-            reports = optarg;
-        else if (option == OPTION_SPLIT)
-            options.slice_bytes = parse_size(optarg);
-        else if (option == OPTION_STAMP)
-            options.dir.stamp = optarg;
-        else if (option == OPTION_TORCH)
-            options.for_torch = true;
-    }
+    const struct cli_option table[] = {
+        {"output", 'o', .text = &options.dir.path},
+        {"relative", .given = &options.relative},
+        {"reports", .text = &reports},
+        {"split", .parse = parse_size, .place = &options.slice_bytes},
+        {"stamp", .text = &options.dir.stamp},
+        {"torch", .given = &options.for_torch},
+        {0},
+    };
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
     output_dir_check(&options.dir);
     if (options.slice_bytes && !options.dir.path)
         die_usage("--split needs -o DIR");
@@ -90,13 +73,8 @@ static struct trace_options parse_options(int argc, char **argv)
         warn_if_meant_as_file(options.dir.path);
     if (reports)
         options.hidden_groups = read_hidden_groups(reports);
-    return options;
-}
 
-int main(int argc, char **argv)
-{
-    struct trace_options options = parse_options(argc, argv);
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct stream_reader *reader = stream_open(operands.items, operands.count);
     if (options.relative)
         draw_relative(reader, &options);
     else
