@@ -49,6 +49,7 @@ struct sorter {
     ARRAY(struct run) runs;
     ARRAY(struct head) heap;
     const char *least; /* the stored item that sorter_peek gives, or NULL */
+    bool least_given;  /* sorter_next has given that item */
     /* The run of that item stays the first while its keys are below `rival`, and is in memory up to
      * `loaded_end`. */
     struct sort_key rival;
@@ -333,6 +334,7 @@ void sorter_rewind(struct sorter *sorter)
         close_chunk(sorter, false);
         reduce_runs(sorter);
     }
+    sorter->least_given = false;
     start_merge(sorter, sorter->runs.items, sorter->runs.count);
 }
 
@@ -343,7 +345,7 @@ const void *sorter_peek(struct sorter *sorter)
     return sorter->least ? key_of(sorter, sorter->least) : NULL;
 }
 
-void sorter_drop(struct sorter *sorter)
+static inline void drop_least(struct sorter *sorter)
 {
     if (!sorter->least)
         return;
@@ -356,6 +358,21 @@ void sorter_drop(struct sorter *sorter)
         sorter->least = next;
     else
         advance(sorter, sorter->retains);
+}
+
+void sorter_drop(struct sorter *sorter)
+{
+    sorter->least_given = false;
+    drop_least(sorter);
+}
+
+const void *sorter_next(struct sorter *sorter)
+{
+    if (sorter->least_given)
+        drop_least(sorter);
+    const void *item = sorter_peek(sorter);
+    sorter->least_given = true;
+    return item;
 }
 
 void sorter_retain(struct sorter *sorter)

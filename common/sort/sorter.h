@@ -24,6 +24,11 @@ void *sorter_add(struct sorter *sorter, uint64_t major, uint64_t minor, size_t s
 /* The least item that has not been dropped, or NULL. It is valid until the next sorter_drop. */
 const void *sorter_peek(struct sorter *sorter);
 void sorter_drop(struct sorter *sorter);
+/*
+ * Drops the item that it gave last, unless that has been dropped, and gives the next one or NULL. Until the
+ * item is dropped it stays valid, and is also the one that sorter_peek gives.
+ */
+const void *sorter_next(struct sorter *sorter);
 /* Keeps dropped items, which otherwise give their memory back, so that sorter_rewind can be used. */
 void sorter_retain(struct sorter *sorter);
 void sorter_rewind(struct sorter *sorter);

@@ -34,7 +34,7 @@ static void check_all_in_stable_order(struct sorter *sorter, uint64_t count)
 {
     struct item last = {0};
     uint64_t seen = 0, wrong = 0;
-    for (const struct item *item; (item = sorter_peek(sorter)); sorter_drop(sorter)) {
+    for (const struct item *item; (item = sorter_next(sorter));) {
         wrong += seen++ && !comes_after(item, &last);
         wrong += item->size && item->filler[item->size - 1] != (item->serial & 0xFF);
         last = *item;
@@ -88,6 +88,31 @@ static void more_overlapping_runs_than_one_merge_takes(void)
     sorter_free(sorter);
 }
 
+static uint64_t major_of(const struct sort_key *key)
+{
+    return key ? key->major : 0;
+}
+
+static void next_mixes_with_peek_drop_and_rewind(void)
+{
+    struct sorter *sorter = sorter_new(sizeof(struct sort_key));
+    sorter_retain(sorter);
+    for (uint64_t major = 4; major; major--)
+        sorter_add(sorter, major, 0, sizeof(struct sort_key));
+    CHECK_UINT(major_of(sorter_peek(sorter)), 1);
+    CHECK_UINT(major_of(sorter_next(sorter)), 1);
+    CHECK_UINT(major_of(sorter_next(sorter)), 2);
+    CHECK_UINT(major_of(sorter_peek(sorter)), 2);
+    sorter_drop(sorter);
+    CHECK_UINT(major_of(sorter_next(sorter)), 3);
+    sorter_rewind(sorter);
+    for (uint64_t major = 1; major <= 4; major++)
+        CHECK_UINT(major_of(sorter_next(sorter)), major);
+    CHECK(!sorter_next(sorter));
+    CHECK(!sorter_next(sorter));
+    sorter_free(sorter);
+}
+
 int main(void)
 {
     sorter_set_budget(2 << 20);
@@ -96,5 +121,6 @@ int main(void)
     RUN(items_that_spill);
     RUN(items_that_are_larger_than_a_chunk);
     RUN(more_overlapping_runs_than_one_merge_takes);
+    RUN(next_mixes_with_peek_drop_and_rewind);
     return check_status();
 }
