@@ -3,10 +3,9 @@
 
 #include "common/base/cli.h"
 #include "common/base/files.h"
-#include "tools/prof-summary/empty_reports.h"
+#include "tools/prof-summary/registry.h"
 #include "tools/prof-summary/report_output.h"
-#include "tools/prof-summary/reports/registry.h"
-#include "tools/prof-summary/torch_files.h"
+#include "tools/prof-summary/torch/files.h"
 
 enum { DEFAULT_SLICE_ROWS = 1000000 };
 
@@ -71,7 +70,7 @@ struct options {
 };
 
 struct active_report {
-    struct report report;
+    const struct report *report;
     struct report_context context;
     void *state;
     const struct torch_file *torch_file; /* NULL without --torch */
@@ -136,12 +135,12 @@ static void list_reports(const struct options *options)
     struct table *table =
         table_new(out, options->format ? table_parse_format(options->format) : TABLE_ALIGNED);
     table_columns(table, "Report,Content");
-    struct report report;
-    for (size_t i = 0; report_at(i, &report); i++) {
-        if (report.is_variant)
+    const struct report *report;
+    for (size_t i = 0; (report = report_at(i)); i++) {
+        if (report->is_variant)
             continue;
-        table_string(table, report.name);
-        table_string(table, report.about);
+        table_string(table, report->name);
+        table_string(table, report->about);
         table_end_row(table);
     }
     table_finish(table);
@@ -169,9 +168,9 @@ static void plan_export(struct summary *summary, const struct options *options)
     for (const struct torch_file *file = torch_files; options->torch && file->name; file++)
         *ARRAY_PUSH(summary->reports) =
             (struct active_report){.report = find_report(file->report, NULL), .torch_file = file};
-    struct report report;
-    for (size_t i = 0; !options->torch && report_at(i, &report); i++)
-        if (!report.on_request)
+    const struct report *report;
+    for (size_t i = 0; !options->torch && (report = report_at(i)); i++)
+        if (report->in_export)
             *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
 }
 
@@ -179,18 +178,18 @@ static void plan_report(struct summary *summary, const struct options *options, 
 {
     if (!name)
         die_usage("name a report, such as overview or top (--list names all), or give -o DIR");
-    struct report report = find_report(name, options->by);
+    const struct report *report = find_report(name, options->by);
     if (options->torch)
         die_usage("--torch needs -o DIR");
     if (options->slice)
         die_usage("--slice needs -o DIR");
-    if (options->rows && !report.default_rows)
+    if (options->rows && !report->default_rows)
         die_usage("%s does not take -n", name);
-    enum table_format usual = report.is_tabbed ? TABLE_TABBED : table_default_format();
+    enum table_format usual = report->is_tabbed ? TABLE_TABBED : table_default_format();
     summary->destination = (struct destination){
         .format = options->format ? table_parse_format(options->format) : usual,
         .slice_rows = UINT64_MAX,
-        .is_text = report.is_text && !options->format,
+        .is_text = report->is_text && !options->format,
         .with_ranks = options->ranks,
     };
     *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
@@ -199,7 +198,7 @@ static void plan_report(struct summary *summary, const struct options *options, 
 static struct report_output *new_output(const struct active_report *active,
                                         const struct destination *destination)
 {
-    const struct report *report = &active->report;
+    const struct report *report = active->report;
     bool name_is_taken = report->has_timeline && destination->format == TABLE_JSON;
     char *name = xasprintf("%s%s", active->torch_file ? active->torch_file->name : report->name,
                            name_is_taken ? "_summary" : "");
@@ -213,15 +212,15 @@ static void prepare_reports(struct summary *summary, const struct options *optio
     for (size_t i = 0; i < summary->reports.count; i++) {
         struct active_report *active = &summary->reports.items[i];
         active->context = (struct report_context){
-            .report = &active->report,
+            .report = active->report,
             .output = new_output(active, &summary->destination),
-            .row_limit = row_count("-n", options->rows, active->report.default_rows),
+            .row_limit = row_count("-n", options->rows, active->report->default_rows),
             .key = options->by,
-            .totals = xcalloc(1, active->report.totals_size + 1),
+            .totals = xcalloc(1, active->report->totals_size + 1),
             .with_block_dim = options->block_dim,
         };
         for (int type = 0; type < RECORD_TYPE_COUNT; type++)
-            if (active->report.reads & READS(type))
+            if (active->report->reads & READS(type))
                 *ARRAY_PUSH(summary->readers[type]) = i;
     }
 }
@@ -237,23 +236,29 @@ static void summarize_capture(struct summary *summary, struct stream_reader *rea
             continue;
         active->context.prologue = prologue;
         report_output_begin_capture(active->context.output, &prologue->capture, operand);
-        if (active->report.columns)
-            report_columns(active->context.output, active->report.columns);
-        active->state =
-            active->report.begin ? active->report.begin(&active->context) : active->context.output;
+        if (active->report->columns)
+            report_columns(active->context.output, active->report->columns);
+        size_t state_size = active->report->state_size;
+        active->state = state_size ? xcalloc(1, state_size) : active->context.output;
+        if (active->report->begin)
+            active->report->begin(active->state, &active->context);
     }
     for (const struct record *record; (record = stream_next(reader));) {
         bool early = record->type != RECORD_ITERATION && record->timed.early;
         for (size_t i = 0; i < summary->readers[record->type].count; i++) {
             struct active_report *active = &summary->reports.items[summary->readers[record->type].items[i]];
-            if (!active->is_idle && (!early || active->report.reads_early))
-                active->report.add(active->state, record);
+            if (!active->is_idle && (!early || active->report->reads_early))
+                active->report->add(active->state, record);
         }
     }
     for (size_t i = 0; i < summary->reports.count; i++) {
         const struct active_report *active = &summary->reports.items[i];
-        if (active->report.end && !active->is_idle)
-            active->report.end(active->state);
+        if (active->is_idle)
+            continue;
+        if (active->report->end)
+            active->report->end(active->state);
+        if (active->report->state_size)
+            free(active->state);
     }
 }
 
@@ -271,6 +276,12 @@ static void summarize(struct summary *summary, struct stream_reader *reader)
     }
 }
 
+static void explain_empty_report(const struct report *report, const char *key)
+{
+    const char *remedy = key && report->remedy_for_key ? report->remedy_for_key(key) : report->remedy;
+    warning("%s has no rows: %s", report->name, remedy ? remedy : "health tells what the capture holds");
+}
+
 static void finish(struct summary *summary)
 {
     for (size_t i = 0; i < summary->reports.count; i++) {
@@ -279,7 +290,7 @@ static void finish(struct summary *summary)
         report_output_finish(context->output, context->report->conclude, context->totals);
         free(context->totals);
         if (is_empty && !summary->destination.dir.path)
-            explain_empty_report(context->report->name, context->key);
+            explain_empty_report(context->report, context->key);
     }
     if (summary->destination.dir.path)
         output_dir_make(&summary->destination.dir);

@@ -1,9 +1,10 @@
-/* What a report is, and what several reports share. reports/task_time.c is the shortest example. */
+/* What a report is, and what several reports share. vendor/task_time.c is the shortest example. */
 #ifndef PROF_SUMMARY_REPORT_H
 #define PROF_SUMMARY_REPORT_H
 
 #include "common/analysis/operator_groups.h"
 #include "common/stream/stream.h"
+#include "tools/prof-summary/remedies.h"
 #include "tools/prof-summary/report_output.h"
 
 /* What a report is given for one capture. It is valid until `end` returns. */
@@ -27,7 +28,7 @@ struct report {
     const char *columns;   /* headings, separated by commas; `begin` may add more, or all */
     uint64_t reads;        /* the record types that `add` is given */
     bool reads_early;      /* `add` is also given records from before the collection window */
-    bool on_request;       /* -o leaves it out */
+    bool in_export;        /* -o writes it, and so does msprof --export */
     bool columns_grow;     /* it adds columns after a capture's first row */
     bool has_timeline;     /* a timeline has the name NAME.json, so this is NAME_summary.json */
     bool is_tabbed;        /* its format is TABLE_TABBED, unless another is asked for */
@@ -35,13 +36,20 @@ struct report {
     unsigned default_rows; /* without -n; 0 if it does not take -n */
     const char *keys;      /* the values of --by that it serves, separated by commas */
     bool is_variant;       /* it shares another report's name, and only its keys select it */
+    bool is_listed_last;   /* --list has it after the others, in the order of registration */
     const void *detail;    /* tells apart reports that share their functions */
 
+    /* The warning "NAME has no rows: " ends with these words. Without them, it refers to health. */
+    const char *remedy;
+    const char *(*remedy_for_key)(const char *key); /* optional; replaces `remedy` if --by is given */
+
     /*
-     * For each capture, `begin` returns the state that the others are given, and `end` frees it. A report
-     * that needs no state leaves out both, and `add` is then given its report_output.
+     * For each capture, the functions share a state of `state_size` bytes, all zero at first. `end` frees
+     * only what the state points to. `begin` and `end` are optional. A report without a `state_size` is given
+     * its report_output as the state.
      */
-    void *(*begin)(const struct report_context *context);
+    size_t state_size;
+    void (*begin)(void *state, const struct report_context *context);
     void (*add)(void *state, const struct record *record);
     void (*end)(void *state);
 

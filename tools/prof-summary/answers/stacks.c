@@ -1,0 +1,261 @@
+/*
+ * stacks: the time of compute operators under what launched them, as folded stacks. PyTorch's task queue
+ * launches on a thread of its own, so a kernel's stack is put together from two threads, in two sweeps.
+ */
+#include <stdlib.h>
+
+#include "common/base/terminal_text.h"
+#include "tools/prof-summary/analysis/call_stacks.h"
+#include "tools/prof-summary/registry.h"
+
+/* The parts of a stack, outermost first. In each, every frame is followed by a semicolon. */
+enum part { PART_MARKS, PART_PYTHON, PART_MODULES, PART_OPERATORS, PART_CALLS, PART_KERNEL, PART_COUNT };
+
+struct kernel {
+    int64_t duration_ns;
+    int64_t asked_ns; /* by its owner; 0 if it has none */
+    uint32_t owner_thread;
+    bool is_queued; /* another thread than the owner's launched it */
+    char parts[];   /* each is NUL-terminated */
+};
+
+struct stacks {
+    struct report_output *output;
+    struct call_stacks *launchers, *owners;
+    struct duration_stats *sums;
+    ARRAY(char) line;
+    struct arena scratch;
+};
+
+static void begin(void *state, const struct report_context *context)
+{
+    struct stacks *stacks = state;
+    *stacks = (struct stacks){.output = context->output,
+                              .launchers = call_stacks_new(),
+                              .owners = call_stacks_new(),
+                              .sums = duration_stats_new()};
+}
+
+static void append(struct stacks *stacks, const char *bytes, size_t length)
+{
+    ARRAY_RESERVE(stacks->line, stacks->line.count + length + 1);
+    memcpy(stacks->line.items + stacks->line.count, bytes, length);
+    stacks->line.count += length;
+}
+
+/* The format has no escapes, so a semicolon becomes a comma, and a line end a space. */
+static void append_frame(struct stacks *stacks, const char *name, size_t length)
+{
+    if (!length)
+        return;
+    size_t start = stacks->line.count;
+    append(stacks, name, length);
+    char *frame = stacks->line.items + start;
+    for (size_t i = 0; i < length; i++)
+        if (frame[i] == ';')
+            frame[i] = ',';
+    stacks->line.count = start + disarm_text(frame, length, true);
+    append(stacks, ";", 1);
+}
+
+static void append_list(struct stacks *stacks, const char *prefix, const struct text *list)
+{
+    for (const char *item = list->bytes; *item;) {
+        size_t length = strcspn(item, ";");
+        append(stacks, prefix, length ? strlen(prefix) : 0);
+        append_frame(stacks, item, length);
+        item += length + (item[length] == ';');
+    }
+}
+
+static void append_list_backwards(struct stacks *stacks, const struct text *list)
+{
+    for (size_t end = list->length; end;) {
+        const char *separator = memrchr(list->bytes, ';', end);
+        size_t start = separator ? (size_t)(separator - list->bytes) + 1 : 0;
+        append_frame(stacks, list->bytes + start, end - start);
+        end = start ? start - 1 : 0;
+    }
+}
+
+static void end_part(struct stacks *stacks)
+{
+    append(stacks, "", 1);
+}
+
+static void split_parts(const struct kernel *kernel, const char *parts[PART_COUNT])
+{
+    parts[0] = kernel->parts;
+    for (int part = 1; part < PART_COUNT; part++)
+        parts[part] = parts[part - 1] + strlen(parts[part - 1]) + 1;
+}
+
+/* Fills a question with the parts that are in the line. */
+static void fill_kernel(struct stacks *stacks, struct kernel *question, const struct kernel *head)
+{
+    *question = *head;
+    memcpy(question->parts, stacks->line.items, stacks->line.count);
+    stacks->line.count = 0;
+}
+
+static void add_kernel(struct stacks *stacks, const struct task *task)
+{
+    const struct owner *owner = &task->owner;
+    end_part(stacks);
+    append_list_backwards(stacks, owner->stack);
+    end_part(stacks);
+    append_list(stacks, "nn.Module: ", owner->modules);
+    end_part(stacks);
+    append_list(stacks, "", owner->callers);
+    append_frame(stacks, owner->name->bytes, owner->name->length);
+    end_part(stacks);
+    end_part(stacks);
+    const char *name = task->name->length ? task->name->bytes : "N/A";
+    append_frame(stacks, name, strlen(name));
+    end_part(stacks);
+    struct kernel head = {task->duration_ns, owner->asked_ns, owner->thread,
+                          owner->thread != task->origin.thread};
+    fill_kernel(stacks, call_stacks_ask_about(stacks->launchers, task, sizeof head + stacks->line.count),
+                &head);
+}
+
+static void add(void *state, const struct record *record)
+{
+    struct stacks *stacks = state;
+    if (record->type == RECORD_TASK) {
+        call_stacks_note_task(stacks->launchers, &record->task);
+        if (is_ranked_operator(&record->task))
+            add_kernel(stacks, &record->task);
+        return;
+    }
+    if (record->type == RECORD_TORCH_OP && record->torch_op.scope != SCOPE_USER_RANGE)
+        return;
+    if (record->type == RECORD_API || record->type == RECORD_MARK)
+        call_stacks_add_frame(stacks->launchers, record);
+    if (record->type != RECORD_API)
+        call_stacks_add_frame(stacks->owners, record);
+}
+
+/* PyTorch names an operator of its queue after the call that it makes, which is then shown once. */
+static bool repeats_last_frame(const char *part, const char *name)
+{
+    size_t length = strlen(name), part_length = strlen(part);
+    if (part_length <= length)
+        return false;
+    const char *last = part + part_length - length - 1;
+    return (last == part || last[-1] == ';') && memcmp(last, name, length) == 0;
+}
+
+static void add_launching_frames(void *state, const void *question, struct stack stack)
+{
+    struct stacks *stacks = state;
+    const struct kernel *kernel = question;
+    const char *parts[PART_COUNT];
+    split_parts(kernel, parts);
+    for (int part = 0; part < PART_COUNT; part++) {
+        append(stacks, parts[part], strlen(parts[part]));
+        for (const struct frame *frame = stack.frames;
+             frame && frame < stack.frames + stack.depth && !frame->is_launch; frame++) {
+            bool is_wanted =
+                frame->type == RECORD_MARK
+                    ? part == PART_MARKS
+                    : part == PART_CALLS && !repeats_last_frame(parts[PART_OPERATORS], frame->name);
+            if (is_wanted)
+                append_frame(stacks, frame->name, strlen(frame->name));
+        }
+        end_part(stacks);
+    }
+    fill_kernel(stacks,
+                call_stacks_ask(stacks->owners, kernel->owner_thread, kernel->asked_ns,
+                                sizeof *kernel + stacks->line.count),
+                kernel);
+}
+
+/* A record_function range is listed with the operators, but belongs among Python's calls, where it was
+ * opened. */
+static void move_range_up(struct stacks *stacks, const char *name, const char **operators)
+{
+    size_t start = stacks->line.count;
+    append_frame(stacks, name, strlen(name));
+    size_t length = stacks->line.count - start;
+    if (strncmp(*operators, stacks->line.items + start, length) == 0)
+        *operators += length;
+    else
+        stacks->line.count = start;
+}
+
+/* Python's traced calls are better than the stack and the modules that an operator recorded, so they replace
+ * them. */
+static void add_owning_frames(void *state, const void *question, struct stack stack)
+{
+    struct stacks *stacks = state;
+    const struct kernel *kernel = question;
+    const char *parts[PART_COUNT];
+    split_parts(kernel, parts);
+    append(stacks, parts[PART_MARKS], strlen(parts[PART_MARKS]));
+    for (const struct frame *frame = stack.frames;
+         frame && kernel->asked_ns && frame < stack.frames + stack.depth; frame++) {
+        if (frame->type == RECORD_PYTHON_CALL)
+            parts[PART_PYTHON] = "";
+        if (frame->is_module)
+            parts[PART_MODULES] = "";
+        if (frame->type == RECORD_TORCH_OP)
+            move_range_up(stacks, frame->name, &parts[PART_OPERATORS]);
+        else if (frame->type == RECORD_PYTHON_CALL || kernel->is_queued)
+            append_frame(stacks, frame->name, strlen(frame->name));
+    }
+    for (int part = PART_PYTHON; part < PART_COUNT; part++)
+        append(stacks, parts[part], strlen(parts[part]));
+    arena_clear(&stacks->scratch);
+    struct text *folded = text_new(&stacks->scratch, stacks->line.items, stacks->line.count - 1);
+    duration_stats_add(stacks->sums, folded, &empty_text, 0, kernel->duration_ns);
+    stacks->line.count = 0;
+}
+
+static void write_stack(struct stacks *stacks, const char *folded, int64_t ns)
+{
+    const char *label;
+    struct out *out = report_text(stacks->output, &label);
+    if (!out) {
+        struct table *table = report_row(stacks->output);
+        table_duration(table, ns);
+        table_string(table, folded);
+        table_end_row(table);
+        return;
+    }
+    if (label && *label) {
+        append_frame(stacks, label, strlen(label));
+        out_bytes(out, stacks->line.items, stacks->line.count);
+        stacks->line.count = 0;
+    }
+    out_format(out, "%s %lld\n", folded, (long long)ns);
+}
+
+static void end(void *state)
+{
+    struct stacks *stacks = state;
+    call_stacks_finish(stacks->launchers,
+                       (struct call_stacks_listener){.answer = add_launching_frames, .context = stacks});
+    call_stacks_finish(stacks->owners,
+                       (struct call_stacks_listener){.answer = add_owning_frames, .context = stacks});
+    for (const struct duration_entry *entry; (entry = duration_stats_next(stacks->sums));)
+        write_stack(stacks, duration_entry_text(entry, 0), entry->totals.total_ns);
+    duration_stats_free(stacks->sums);
+    free(stacks->line.items);
+    arena_free(&stacks->scratch);
+}
+
+DEFINE_REPORT(stacks) = {
+    .name = "stacks",
+    .about = "operator time under the marks, frames and calls that launched it, for flame graphs",
+    .columns = "Total Time(us),Stack",
+    .reads = READS(RECORD_TASK) | READS(RECORD_API) | READS(RECORD_MARK) | READS(RECORD_PYTHON_CALL) |
+             READS(RECORD_TORCH_OP),
+    .reads_early = true,
+    .is_text = true,
+    .remedy = COLLECT_TASKS,
+    .state_size = sizeof(struct stacks),
+    .begin = begin,
+    .add = add,
+    .end = end,
+};
