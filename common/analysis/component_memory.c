@@ -1,6 +1,10 @@
 #include "common/analysis/component_memory.h"
 
-const char *const memory_component_names[COMPONENT_COUNT] = {"PTA", "GE", "PTA+GE", "WORKSPACE"};
+const char *const memory_component_names[COMPONENT_COUNT] = {
+    [COMPONENT_PTA] = "PTA", [COMPONENT_WORKSPACE] = "WORKSPACE",
+    [COMPONENT_GE] = "GE",   [COMPONENT_BOTH] = "PTA+GE",
+    [COMPONENT_APP] = "APP", [COMPONENT_DEVICE] = "Device",
+};
 
 static struct component_row row_of(const struct record *record)
 {

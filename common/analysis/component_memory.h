@@ -4,9 +4,17 @@
 
 #include "common/stream/record.h"
 
-enum memory_component { COMPONENT_PTA, COMPONENT_GE, COMPONENT_BOTH, COMPONENT_WORKSPACE, COMPONENT_COUNT };
+/* The reports that sort their rows by component have them in this order. */
+enum memory_component {
+    COMPONENT_PTA,
+    COMPONENT_WORKSPACE,
+    COMPONENT_GE,
+    COMPONENT_BOTH,   /* the sum of PTA and GE */
+    COMPONENT_APP,    /* the whole process, from the samples of npu_mem */
+    COMPONENT_DEVICE, /* the whole device, from the same samples */
+    COMPONENT_COUNT
+};
 
-/* PTA, GE, PTA+GE and WORKSPACE. */
 extern const char *const memory_component_names[COMPONENT_COUNT];
 
 struct component_row {

@@ -3,26 +3,27 @@
 #include <stdlib.h>
 
 #include "common/sort/sorter.h"
+#include "tools/prof-summary/analysis/host_call.h"
 
 /* These keep memory flat whatever the stream holds. A frame beyond them is on no stack but its own. */
 enum { DEPTH_LIMIT = 1024, OPEN_BYTES_LIMIT = 16 << 20, THREADS_BEFORE_TIDYING = 256 };
 enum { REPLAYS_REMEMBERED = 64 };
 
-/* Of frames that start together the longer is the outer one, and questions follow them all. */
-#define QUESTION UINT64_MAX
+/* Of frames that start together the longer is the outer one. This minor key puts a lookup after them all. */
+#define LOOKUP UINT64_MAX
 
-struct event {
-    struct sort_key key; /* the time; and TIME_LIMIT less the duration, or QUESTION */
+struct frame_or_lookup {
+    struct sort_key key; /* the time; and TIME_LIMIT less the duration, or LOOKUP */
     uint32_t thread;
     uint8_t type;
     bool early, is_launch, is_module;
-    char data[]; /* the frame's name, or the question */
+    char data[]; /* the frame's name, or the caller's bytes of a lookup */
 };
 
-typedef ARRAY(struct frame) frame_list;
+typedef ARRAY(struct stack_frame) frame_list;
 
 struct call_stacks {
-    struct sorter *events;
+    struct sorter *items_by_time;
     struct replay {
         int64_t launch_ns;
         uint32_t thread;
@@ -38,43 +39,35 @@ struct call_stacks *call_stacks_new(void)
 {
     struct call_stacks *stacks = xmalloc(sizeof *stacks);
     *stacks = (struct call_stacks){
-        .events = sorter_new(0), .threads = MAP_OF(frame_list), .tidy_at = THREADS_BEFORE_TIDYING};
+        .items_by_time = sorter_new(0), .threads = MAP_OF(frame_list), .tidy_at = THREADS_BEFORE_TIDYING};
     return stacks;
 }
 
 void call_stacks_add_frame(struct call_stacks *stacks, const struct record *record)
 {
-    struct event head = {
-        .key = {(uint64_t)record->timed.start_ns, (uint64_t)(TIME_LIMIT - record->timed.duration_ns)},
+    struct host_call call = host_call_of(record);
+    size_t name_size = strlen(call.name) + 1;
+    struct frame_or_lookup *item =
+        sorter_add(stacks->items_by_time, (uint64_t)record->timed.start_ns,
+                   (uint64_t)(TIME_LIMIT - record->timed.duration_ns), sizeof *item + name_size);
+    *item = (struct frame_or_lookup){
+        .key = item->key,
+        .thread = call.thread,
         .type = (uint8_t)record->type,
-        .early = record->timed.early};
-    const struct text *name;
-    if (record->type == RECORD_API) {
-        name = record->api.name;
-        head.thread = record->api.thread;
-        head.is_launch = text_is(name, "launch") || text_starts_with(name, "aclrtLaunchKernel");
-    } else if (record->type == RECORD_MARK) {
-        name = record->mark.message;
-        head.thread = record->mark.thread;
-    } else if (record->type == RECORD_TORCH_OP) {
-        name = record->torch_op.name;
-        head.thread = record->torch_op.thread;
-    } else {
-        name = record->python_call.name;
-        head.thread = record->python_call.thread;
-        head.is_module = record->python_call.module != NONE;
-    }
-    struct event *event =
-        sorter_add(stacks->events, head.key.major, head.key.minor, sizeof *event + name->length + 1);
-    *event = head;
-    memcpy(event->data, name->bytes, name->length + 1);
+        .early = record->timed.early,
+        .is_launch = record->type == RECORD_API && (text_is(record->api.name, "launch") ||
+                                                    text_starts_with(record->api.name, "aclrtLaunchKernel")),
+        .is_module = record->type == RECORD_PYTHON_CALL && record->python_call.module != NONE,
+    };
+    memcpy(item->data, call.name, name_size);
 }
 
-void *call_stacks_ask(struct call_stacks *stacks, uint32_t thread, int64_t time_ns, size_t size)
+void *call_stacks_look_up(struct call_stacks *stacks, uint32_t thread, int64_t time_ns, size_t size)
 {
-    struct event *event = sorter_add(stacks->events, (uint64_t)time_ns, QUESTION, sizeof *event + size);
-    *event = (struct event){.key = event->key, .thread = thread};
-    return event->data;
+    struct frame_or_lookup *item =
+        sorter_add(stacks->items_by_time, (uint64_t)time_ns, LOOKUP, sizeof *item + size);
+    *item = (struct frame_or_lookup){.key = item->key, .thread = thread};
+    return item->data;
 }
 
 void call_stacks_note_task(struct call_stacks *stacks, const struct task *task)
@@ -84,14 +77,14 @@ void call_stacks_note_task(struct call_stacks *stacks, const struct task *task)
             (struct replay){task->origin.launch_ns, task->origin.thread};
 }
 
-void *call_stacks_ask_about(struct call_stacks *stacks, const struct task *task, size_t size)
+void *call_stacks_look_up_launch(struct call_stacks *stacks, const struct task *task, size_t size)
 {
     const struct origin *origin = &task->origin;
     uint32_t thread = origin->thread;
     for (size_t i = 0; i < MIN(stacks->replay_count, REPLAYS_REMEMBERED); i++)
         if (stacks->replays[i].launch_ns == origin->launch_ns)
             thread = stacks->replays[i].thread;
-    return call_stacks_ask(stacks, thread, origin->launch_ns ? origin->launch_ns : origin->call_ns, size);
+    return call_stacks_look_up(stacks, thread, origin->launch_ns ? origin->launch_ns : origin->call_ns, size);
 }
 
 /* Ranges need not nest, so a frame may end anywhere in the list. */
@@ -102,7 +95,7 @@ static void close_frames(struct call_stacks *stacks, frame_list *open, int64_t b
         if (open->items[i].end_ns >= before_ns) {
             open->items[kept++] = open->items[i];
         } else {
-            stacks->open_bytes -= sizeof(struct frame) + strlen(open->items[i].name);
+            stacks->open_bytes -= sizeof(struct stack_frame) + strlen(open->items[i].name);
             free((char *)open->items[i].name);
         }
     }
@@ -122,46 +115,47 @@ static void forget_idle_threads(struct call_stacks *stacks, int64_t now_ns)
     stacks->tidy_at = 2 * stacks->threads.count + THREADS_BEFORE_TIDYING;
 }
 
-static void enter_frame(struct call_stacks *stacks, frame_list *open, const struct event *event,
+static void enter_frame(struct call_stacks *stacks, frame_list *open, const struct frame_or_lookup *item,
                         const struct call_stacks_listener *listener)
 {
-    int64_t start_ns = (int64_t)event->key.major;
+    int64_t start_ns = (int64_t)item->key.major;
     close_frames(stacks, open, start_ns + 1);
-    struct frame *frame = ARRAY_PUSH(*open);
-    *frame = (struct frame){.type = event->type,
-                            .early = event->early,
-                            .is_launch = event->is_launch,
-                            .is_module = event->is_module,
-                            .id = ++stacks->frame_count,
-                            .start_ns = start_ns,
-                            .end_ns = start_ns + (TIME_LIMIT - (int64_t)event->key.minor),
-                            .name = event->data};
+    struct stack_frame *frame = ARRAY_PUSH(*open);
+    *frame = (struct stack_frame){.type = item->type,
+                                  .early = item->early,
+                                  .is_launch = item->is_launch,
+                                  .is_module = item->is_module,
+                                  .id = ++stacks->frame_count,
+                                  .start_ns = start_ns,
+                                  .end_ns = start_ns + (TIME_LIMIT - (int64_t)item->key.minor),
+                                  .name = item->data};
     if (listener->enter)
         listener->enter(listener->context, (struct stack){open->items, open->count});
     if (open->count > DEPTH_LIMIT || stacks->open_bytes > OPEN_BYTES_LIMIT) {
         open->count--;
         return;
     }
-    frame->name = xstrdup(event->data);
+    frame->name = xstrdup(item->data);
     stacks->open_bytes += sizeof *frame + strlen(frame->name);
 }
 
 void call_stacks_finish(struct call_stacks *stacks, struct call_stacks_listener listener)
 {
-    for (const struct event *event; (event = sorter_peek(stacks->events)); sorter_drop(stacks->events)) {
-        int64_t now_ns = (int64_t)event->key.major;
+    for (const struct frame_or_lookup *item; (item = sorter_peek(stacks->items_by_time));
+         sorter_drop(stacks->items_by_time)) {
+        int64_t now_ns = (int64_t)item->key.major;
         if (stacks->threads.count >= stacks->tidy_at)
             forget_idle_threads(stacks, now_ns);
-        frame_list *open = map_insert(&stacks->threads, event->thread, 0, NULL);
-        if (event->key.minor != QUESTION) {
-            enter_frame(stacks, open, event, &listener);
+        frame_list *open = map_insert(&stacks->threads, item->thread, 0, NULL);
+        if (item->key.minor != LOOKUP) {
+            enter_frame(stacks, open, item, &listener);
         } else {
             close_frames(stacks, open, now_ns);
-            listener.answer(listener.context, event->data, (struct stack){open->items, open->count});
+            listener.answer(listener.context, item->data, (struct stack){open->items, open->count});
         }
     }
     forget_idle_threads(stacks, INT64_MAX);
     map_free(&stacks->threads);
-    sorter_free(stacks->events);
+    sorter_free(stacks->items_by_time);
     free(stacks);
 }

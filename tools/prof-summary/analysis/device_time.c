@@ -22,7 +22,7 @@ struct interval {
     int64_t start_ns, end_ns;
 };
 
-struct run {
+struct launched_span {
     int64_t start_ns, end_ns, launch_ns;
     uint32_t stream, thread;
 };
@@ -34,12 +34,12 @@ struct sweep {
     const struct device *device;
     int64_t explained_ns; /* all idle time before it has a cause */
     int64_t copying_until_ns;
-    struct gap gap;       /* what is known of the gap after the work so far */
-    name_buffer latest;   /* the name of the work that ends last; empty before the first */
-    struct run outermost; /* of the tasks that only extend the span, the one that ends last */
+    struct gap gap;                 /* what is known of the gap after the work so far */
+    name_buffer latest;             /* the name of the work that ends last; empty before the first */
+    struct launched_span outermost; /* of the tasks that only extend the span, the one that ends last */
 
     /* A collective's call begins long before it launches its first task, so it is held until that comes. */
-    struct run collective;
+    struct launched_span collective;
     name_buffer collective_name; /* empty if none is held */
     uint64_t collective_id;
 };
@@ -90,8 +90,8 @@ static void blame(const struct device_time *analysis, struct sweep *sweep, enum 
     sweep->explained_ns = until_ns;
 }
 
-static void blame_the_device(const struct device_time *analysis, struct sweep *sweep, const struct run *next,
-                             int64_t until_ns)
+static void blame_the_device(const struct device_time *analysis, struct sweep *sweep,
+                             const struct launched_span *next, int64_t until_ns)
 {
     int64_t due_ns = MAX(next->launch_ns + LAUNCH_ALLOWANCE_NS, sweep->explained_ns + HANDOVER_ALLOWANCE_NS);
     blame(analysis, sweep, USE_LAUNCH_LATENCY, MIN(due_ns, until_ns));
@@ -99,7 +99,7 @@ static void blame_the_device(const struct device_time *analysis, struct sweep *s
 }
 
 static void explain_time_before(const struct device_time *analysis, struct sweep *sweep,
-                                const struct run *next)
+                                const struct launched_span *next)
 {
     if (next->start_ns <= sweep->explained_ns)
         return;
@@ -120,8 +120,8 @@ static void set_name(name_buffer *buffer, const char *name)
     memcpy(buffer->items, name, buffer->count);
 }
 
-static void add_work(const struct device_time *analysis, struct sweep *sweep, const struct run *work,
-                     const char *name)
+static void add_work(const struct device_time *analysis, struct sweep *sweep,
+                     const struct launched_span *work, const char *name)
 {
     struct gap *gap = &sweep->gap;
     explain_time_before(analysis, sweep, work);
@@ -148,7 +148,8 @@ static void release_collective(const struct device_time *analysis, struct sweep 
 }
 
 /* Of a stream's waits, the one that takes most of the unexplained time is kept. */
-static void add_wait(struct device_time *analysis, const struct sweep *sweep, const struct run *wait)
+static void add_wait(struct device_time *analysis, const struct sweep *sweep,
+                     const struct launched_span *wait)
 {
     if (analysis->waits.count == WAIT_LIMIT)
         map_free(&analysis->waits);
@@ -158,7 +159,7 @@ static void add_wait(struct device_time *analysis, const struct sweep *sweep, co
 }
 
 static void add_other_task(struct device_time *analysis, struct sweep *sweep, const struct task *task,
-                           const struct run *run)
+                           const struct launched_span *run)
 {
     if (task->is_copy) {
         explain_time_before(analysis, sweep, run);
@@ -182,15 +183,15 @@ static struct sweep *sweep_of(struct device_time *analysis, const struct timed *
     return sweep;
 }
 
-static struct run run_of(const struct sweep *sweep, const struct record *record)
+static struct launched_span span_of(const struct sweep *sweep, const struct record *record)
 {
     bool is_task = record->type == RECORD_TASK;
     const struct origin *origin = is_task ? &record->task.origin : &record->comm_op.origin;
-    return (struct run){.start_ns = record->timed.start_ns,
-                        .end_ns = record->timed.start_ns + record->timed.duration_ns,
-                        .launch_ns = on_device_clock(sweep->device, origin->launch_ns),
-                        .stream = is_task ? record->task.stream : NONE,
-                        .thread = origin->thread};
+    return (struct launched_span){.start_ns = record->timed.start_ns,
+                                  .end_ns = record->timed.start_ns + record->timed.duration_ns,
+                                  .launch_ns = on_device_clock(sweep->device, origin->launch_ns),
+                                  .stream = is_task ? record->task.stream : NONE,
+                                  .thread = origin->thread};
 }
 
 static void note_collective_task(struct device_time *analysis, const struct record *record)
@@ -199,7 +200,7 @@ static void note_collective_task(struct device_time *analysis, const struct reco
     if (!sweep || !sweep->collective_name.count || sweep->collective_id != record->task.comm_op ||
         sweep->collective.start_ns != record->timed.start_ns)
         return;
-    struct run first = run_of(sweep, record);
+    struct launched_span first = span_of(sweep, record);
     sweep->collective.launch_ns = MAX(sweep->collective.launch_ns, first.launch_ns);
     sweep->collective.stream = first.stream;
     release_collective(analysis, sweep);
@@ -228,7 +229,7 @@ void device_time_add(struct device_time *analysis, const struct record *record)
     overlap_add(&analysis->overlap, record);
     struct sweep *sweep = sweep_of(analysis, &record->timed);
     release_collective(analysis, sweep);
-    struct run run = run_of(sweep, record);
+    struct launched_span run = span_of(sweep, record);
     if (record->type == RECORD_COMM_OP) {
         sweep->collective = run;
         sweep->collective_id = record->comm_op.id;
@@ -244,7 +245,7 @@ void device_time_add(struct device_time *analysis, const struct record *record)
 /* The span may end with a task that is no work. If nobody launched it, the device had nothing queued. */
 static void explain_the_rest(const struct device_time *analysis, struct sweep *sweep)
 {
-    struct run last = sweep->outermost;
+    struct launched_span last = sweep->outermost;
     if (!last.launch_ns)
         last.launch_ns = last.start_ns;
     explain_time_before(analysis, sweep, &last);

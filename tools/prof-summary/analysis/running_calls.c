@@ -3,11 +3,12 @@
 #include <stdlib.h>
 
 #include "common/sort/sorter.h"
+#include "tools/prof-summary/analysis/host_call.h"
 
 /* More calls than this are not open at once in a real program, so the rest are ignored. */
 enum { OPEN_LIMIT = 4096, NAME_LIMIT = 1000 };
 
-struct call {
+struct stored_call {
     struct sort_key key; /* the start */
     int64_t end_ns;
     uint32_t runtime_thread; /* NONE for what Python does */
@@ -16,8 +17,8 @@ struct call {
 
 struct running_calls {
     struct sorter *calls;
-    ARRAY(struct call *)
-    open; /* copies of those that began before the last stretch's end, and outlasted it */
+    /* Copies of the calls that began before the end of the last stretch, and outlasted it. */
+    ARRAY(struct stored_call *) open;
     char best_name[NAME_LIMIT + 1];
 };
 
@@ -35,36 +36,25 @@ struct running_calls *running_calls_new(void)
     return calls;
 }
 
-static const char *name_of(const struct record *record)
-{
-    switch (record->type) {
-    case RECORD_API:
-        return record->api.name->bytes;
-    case RECORD_TORCH_OP:
-        return record->torch_op.is_step ? "" : record->torch_op.name->bytes;
-    case RECORD_PYTHON_CALL:
-        return record->python_call.name->bytes;
-    default:
-        return "Python GC";
-    }
-}
-
 void running_calls_add(struct running_calls *calls, const struct record *record)
 {
-    const char *name = name_of(record);
+    if (record->type == RECORD_TORCH_OP && record->torch_op.is_step)
+        return;
+    struct host_call host = host_call_of(record);
+    const char *name = host.name;
     size_t length = strnlen(name, NAME_LIMIT);
     while ((name[length] & 0xC0) == 0x80 && length) /* A cut must not split a character. */
         length--;
     if (!length)
         return;
-    struct call *call =
+    struct stored_call *call =
         sorter_add(calls->calls, (uint64_t)record->timed.start_ns, 0, sizeof *call + length + 1);
     call->end_ns = record->timed.start_ns + record->timed.duration_ns;
-    call->runtime_thread = record->type == RECORD_API ? record->api.thread : NONE;
+    call->runtime_thread = record->type == RECORD_API ? host.thread : NONE;
     *(char *)mempcpy(call->name, name, length) = '\0';
 }
 
-static void consider(struct running_calls *calls, struct search *search, const struct call *call)
+static void consider(struct running_calls *calls, struct search *search, const struct stored_call *call)
 {
     int64_t start_ns = (int64_t)call->key.major, length_ns = search->end_ns - search->start_ns;
     int64_t overlap_ns = MIN(call->end_ns, search->end_ns) - MAX(start_ns, search->start_ns);
@@ -101,8 +91,8 @@ struct running_call running_calls_find(struct running_calls *calls, int64_t star
     for (size_t i = 0; i < calls->open.count; i++)
         consider(calls, &search, calls->open.items[i]);
     close_calls(calls, end_ns);
-    for (const struct call *call; (call = sorter_peek(calls->calls)) && (int64_t)call->key.major < end_ns;
-         sorter_drop(calls->calls)) {
+    for (const struct stored_call *call;
+         (call = sorter_peek(calls->calls)) && (int64_t)call->key.major < end_ns; sorter_drop(calls->calls)) {
         consider(calls, &search, call);
         if (call->end_ns > end_ns && calls->open.count < OPEN_LIMIT) {
             size_t size = sizeof *call + strlen(call->name) + 1;

@@ -1,19 +1,9 @@
 /* memory_over_time: the most memory that each component held, over time. */
+#include "common/analysis/component_memory.h"
 #include "tools/prof-summary/analysis/buckets.h"
 #include "tools/prof-summary/registry.h"
 
 enum { MB = 1 << 20 };
-
-enum component {
-    COMPONENT_PTA,
-    COMPONENT_WORKSPACE,
-    COMPONENT_GE,
-    COMPONENT_APP,
-    COMPONENT_DEVICE,
-    COMPONENT_COUNT
-};
-
-static const char *const component_names[] = {"PTA", "WORKSPACE", "GE", "APP", "Device"};
 
 /* In bytes, and negative where unknown. */
 struct level {
@@ -37,7 +27,7 @@ static void begin(void *state, const struct report_context *context)
     *curves = (struct curves){context, sorter_new(sizeof(struct reading)), INT64_MAX, 0};
 }
 
-static void add_reading(struct curves *curves, const struct timed *timed, enum component component,
+static void add_reading(struct curves *curves, const struct timed *timed, enum memory_component component,
                         struct level level)
 {
     if (timed->device == NONE)
@@ -109,7 +99,7 @@ static void write_curve(struct curves *curves, uint64_t curve)
             continue;
         struct table *table = report_row(curves->context->output);
         table_device(table, (uint32_t)(curve / COMPONENT_COUNT));
-        table_string(table, component_names[curve % COMPONENT_COUNT]);
+        table_string(table, memory_component_names[curve % COMPONENT_COUNT]);
         bucket_cells(table, curves->context, at_ns);
         table_duration(table, end_ns - at_ns);
         add_size(table, peak.allocated);

@@ -1,24 +1,22 @@
 /* peak_memory: who holds each allocator's memory at its peak, and what is never freed. */
 #include "common/analysis/allocations.h"
+#include "common/analysis/component_memory.h"
 #include "tools/prof-summary/analysis/ranking.h"
 #include "tools/prof-summary/registry.h"
 
 enum { KB = 1024 };
 
-enum allocator { ALLOCATOR_PTA, ALLOCATOR_WORKSPACE, ALLOCATOR_GE, ALLOCATOR_COUNT };
 enum section { AT_PEAK, NEVER_FREED };
-
-static const char *const allocator_names[] = {"PTA", "WORKSPACE", "GE"};
 
 struct peak {
     int64_t time_ns, bytes;
 };
 
 struct device_peaks {
-    struct peak of[ALLOCATOR_COUNT];
+    struct peak of[COMPONENT_COUNT];
 };
 
-struct block {
+struct held_block {
     struct sort_key key;          /* the device and the allocator; later also the section */
     int64_t start_ns, release_ns; /* the second is 0 if it never came */
     int64_t bytes;
@@ -47,16 +45,16 @@ static void begin(void *state, const struct report_context *context)
 
 static struct peak *peak_of(struct peak_memory *report, uint64_t pool)
 {
-    struct device_peaks *peaks = state_of_device(&report->peaks, (uint32_t)(pool / ALLOCATOR_COUNT));
-    return &peaks->of[pool % ALLOCATOR_COUNT];
+    struct device_peaks *peaks = state_of_device(&report->peaks, (uint32_t)(pool / COMPONENT_COUNT));
+    return &peaks->of[pool % COMPONENT_COUNT];
 }
 
-static uint64_t pool_of(uint32_t device, enum allocator allocator)
+static uint64_t pool_of(uint32_t device, enum memory_component allocator)
 {
-    return (uint64_t)device * ALLOCATOR_COUNT + allocator;
+    return (uint64_t)device * COMPONENT_COUNT + allocator;
 }
 
-static void add_level(struct peak_memory *report, const struct timed *timed, enum allocator allocator,
+static void add_level(struct peak_memory *report, const struct timed *timed, enum memory_component allocator,
                       int64_t bytes)
 {
     struct peak *peak = peak_of(report, pool_of(timed->device, allocator));
@@ -64,9 +62,9 @@ static void add_level(struct peak_memory *report, const struct timed *timed, enu
         *peak = (struct peak){timed->start_ns, MIN(bytes, TIME_LIMIT)};
 }
 
-static void add_block(struct sorter *blocks, const struct block *head, const char *name)
+static void add_block(struct sorter *blocks, const struct held_block *head, const char *name)
 {
-    struct block *block =
+    struct held_block *block =
         sorter_add(blocks, head->key.major, head->key.minor, sizeof *block + strlen(name) + 1);
     *block = *head;
     memcpy(block->name, name, strlen(name) + 1);
@@ -78,7 +76,7 @@ static void add(void *state, const struct record *record)
     if (record->timed.device == NONE)
         return;
     if (record->type == RECORD_MEMORY) {
-        add_level(report, &record->timed, ALLOCATOR_GE,
+        add_level(report, &record->timed, COMPONENT_GE,
                   (int64_t)MIN(record->memory.total_allocated, INT64_MAX));
         allocations_add(&report->allocations, &record->memory);
         return;
@@ -93,18 +91,18 @@ static void add(void *state, const struct record *record)
     const struct torch_block *block = &record->torch_block;
     bool is_workspace =
         block->address == report->workspace_address && block->start_ns == report->workspace_ns;
-    enum allocator allocator = is_workspace ? ALLOCATOR_WORKSPACE : ALLOCATOR_PTA;
+    enum memory_component allocator = is_workspace ? COMPONENT_WORKSPACE : COMPONENT_PTA;
     add_level(report, &record->timed, allocator, block->at_allocation.allocated);
-    struct block head = {{pool_of(block->device, allocator), 0},
-                         block->start_ns,
-                         block->release_ns ? block->release_ns : block->recycle_ns,
-                         block->bytes};
+    struct held_block head = {{pool_of(block->device, allocator), 0},
+                              block->start_ns,
+                              block->release_ns ? block->release_ns : block->recycle_ns,
+                              block->bytes};
     add_block(report->torch_blocks, &head, block->name->bytes);
 }
 
-static void file_block(struct peak_memory *report, const struct block *block, const char *name)
+static void file_block(struct peak_memory *report, const struct held_block *block, const char *name)
 {
-    struct block head = *block;
+    struct held_block head = *block;
     int64_t peak_ns = peak_of(report, head.key.major)->time_ns;
     head.bytes = MAX(0, MIN(head.bytes, TIME_LIMIT));
     if (head.start_ns == peak_ns ||
@@ -125,8 +123,8 @@ static void write_rows(struct peak_memory *report, struct sort_key section, stru
     for (uint64_t row = 0; row < report->context->row_limit && (group = ranking_next(ranking)); row++) {
         const struct totals *totals = &group->entry.totals;
         struct table *table = report_row(report->context->output);
-        table_device(table, (uint32_t)(section.major / ALLOCATOR_COUNT));
-        table_string(table, allocator_names[section.major % ALLOCATOR_COUNT]);
+        table_device(table, (uint32_t)(section.major / COMPONENT_COUNT));
+        table_string(table, memory_component_names[section.major % COMPONENT_COUNT]);
         table_string(table, section.minor == AT_PEAK ? "at peak" : "never freed");
         bool is_remainder = group->entry.lengths[1];
         table_optional_string(table, duration_entry_text(&group->entry, is_remainder));
@@ -148,8 +146,9 @@ static void write_section(struct peak_memory *report, struct sort_key section)
     struct peak peak = *peak_of(report, section.major);
     struct ranking ranking = {0};
     int64_t unexplained = section.minor == AT_PEAK ? peak.bytes : 0;
-    for (const struct block *block; (block = sorter_peek(report->held)) &&
-                                    block->key.major == section.major && block->key.minor == section.minor;
+    for (const struct held_block *block;
+         (block = sorter_peek(report->held)) && block->key.major == section.major &&
+         block->key.minor == section.minor;
          sorter_drop(report->held)) {
         ranking_add(&ranking, group_named(&report->scratch, block->name), block->bytes);
         unexplained = MAX(unexplained - block->bytes, 0);
@@ -167,15 +166,15 @@ static void end(void *state)
     struct peak_memory *report = state;
     for (const struct allocation *pair; (pair = allocations_next(&report->allocations));)
         file_block(report,
-                   &(struct block){{pool_of(pair->device, ALLOCATOR_GE), 0},
-                                   pair->time_ns,
-                                   pair->released ? pair->time_ns + pair->held_ns : 0,
-                                   pair->bytes},
+                   &(struct held_block){{pool_of(pair->device, COMPONENT_GE), 0},
+                                        pair->time_ns,
+                                        pair->released ? pair->time_ns + pair->held_ns : 0,
+                                        pair->bytes},
                    pair->name);
-    for (const struct block *block; (block = sorter_peek(report->torch_blocks));
+    for (const struct held_block *block; (block = sorter_peek(report->torch_blocks));
          sorter_drop(report->torch_blocks))
         file_block(report, block, block->name);
-    for (const struct block *first; (first = sorter_peek(report->held));)
+    for (const struct held_block *first; (first = sorter_peek(report->held));)
         write_section(report, first->key);
     allocations_free(&report->allocations);
     sorter_free(report->torch_blocks);

@@ -13,7 +13,7 @@ enum part { PART_MARKS, PART_PYTHON, PART_MODULES, PART_OPERATORS, PART_CALLS, P
 
 struct kernel {
     int64_t duration_ns;
-    int64_t asked_ns; /* by its owner; 0 if it has none */
+    int64_t asked_ns; /* when the PyTorch operator that owns the kernel asked for it; 0 if none owns it */
     uint32_t owner_thread;
     bool is_queued; /* another thread than the owner's launched it */
     char parts[];   /* each is NUL-terminated */
@@ -90,11 +90,14 @@ static void split_parts(const struct kernel *kernel, const char *parts[PART_COUN
         parts[part] = parts[part - 1] + strlen(parts[part - 1]) + 1;
 }
 
-/* Fills a question with the parts that are in the line. */
-static void fill_kernel(struct stacks *stacks, struct kernel *question, const struct kernel *head)
+/*
+ * Stores a kernel in the bytes of a lookup: `head`, and then the parts of its stack that `stacks->line` has
+ * gathered, such as "aten::add;" for PART_OPERATORS. The line is empty afterwards.
+ */
+static void fill_kernel(struct stacks *stacks, struct kernel *lookup, const struct kernel *head)
 {
-    *question = *head;
-    memcpy(question->parts, stacks->line.items, stacks->line.count);
+    *lookup = *head;
+    memcpy(lookup->parts, stacks->line.items, stacks->line.count);
     stacks->line.count = 0;
 }
 
@@ -115,7 +118,7 @@ static void add_kernel(struct stacks *stacks, const struct task *task)
     end_part(stacks);
     struct kernel head = {task->duration_ns, owner->asked_ns, owner->thread,
                           owner->thread != task->origin.thread};
-    fill_kernel(stacks, call_stacks_ask_about(stacks->launchers, task, sizeof head + stacks->line.count),
+    fill_kernel(stacks, call_stacks_look_up_launch(stacks->launchers, task, sizeof head + stacks->line.count),
                 &head);
 }
 
@@ -146,15 +149,15 @@ static bool repeats_last_frame(const char *part, const char *name)
     return (last == part || last[-1] == ';') && memcmp(last, name, length) == 0;
 }
 
-static void add_launching_frames(void *state, const void *question, struct stack stack)
+static void add_launching_frames(void *state, const void *lookup, struct stack stack)
 {
     struct stacks *stacks = state;
-    const struct kernel *kernel = question;
+    const struct kernel *kernel = lookup;
     const char *parts[PART_COUNT];
     split_parts(kernel, parts);
     for (int part = 0; part < PART_COUNT; part++) {
         append(stacks, parts[part], strlen(parts[part]));
-        for (const struct frame *frame = stack.frames;
+        for (const struct stack_frame *frame = stack.frames;
              frame && frame < stack.frames + stack.depth && !frame->is_launch; frame++) {
             bool is_wanted =
                 frame->type == RECORD_MARK
@@ -166,8 +169,8 @@ static void add_launching_frames(void *state, const void *question, struct stack
         end_part(stacks);
     }
     fill_kernel(stacks,
-                call_stacks_ask(stacks->owners, kernel->owner_thread, kernel->asked_ns,
-                                sizeof *kernel + stacks->line.count),
+                call_stacks_look_up(stacks->owners, kernel->owner_thread, kernel->asked_ns,
+                                    sizeof *kernel + stacks->line.count),
                 kernel);
 }
 
@@ -186,14 +189,14 @@ static void move_range_up(struct stacks *stacks, const char *name, const char **
 
 /* Python's traced calls are better than the stack and the modules that an operator recorded, so they replace
  * them. */
-static void add_owning_frames(void *state, const void *question, struct stack stack)
+static void add_owning_frames(void *state, const void *lookup, struct stack stack)
 {
     struct stacks *stacks = state;
-    const struct kernel *kernel = question;
+    const struct kernel *kernel = lookup;
     const char *parts[PART_COUNT];
     split_parts(kernel, parts);
     append(stacks, parts[PART_MARKS], strlen(parts[PART_MARKS]));
-    for (const struct frame *frame = stack.frames;
+    for (const struct stack_frame *frame = stack.frames;
          frame && kernel->asked_ns && frame < stack.frames + stack.depth; frame++) {
         if (frame->type == RECORD_PYTHON_CALL)
             parts[PART_PYTHON] = "";

@@ -22,7 +22,7 @@ struct piece {
 };
 
 /* The call whose kernels are being read. */
-struct call {
+struct call_kernels {
     uint64_t key;
     struct group_texts group;
     int64_t call_ns, first_ns, busy_until_ns, busy_ns, kernels;
@@ -57,7 +57,7 @@ static void add(void *state, const struct record *record)
     int64_t start_ns =
         MAX(host_time(prologue_device(calls->context->prologue, task->device), task->start_ns), 1);
     struct piece *kernel =
-        call_stacks_ask_about(calls->stacks, task, sizeof *kernel + task->name->length + 1);
+        call_stacks_look_up_launch(calls->stacks, task, sizeof *kernel + task->name->length + 1);
     *kernel = (struct piece){.key.minor = (uint64_t)start_ns,
                              .end_ns = start_ns + task->duration_ns,
                              .call_ns = task->origin.launch_ns,
@@ -76,14 +76,14 @@ static void add_piece(struct calls *calls, const struct piece *head, const char 
 
 static void enter_call(void *state, struct stack stack)
 {
-    const struct frame *call = stack.frames;
+    const struct stack_frame *call = stack.frames;
     if (stack.depth == 1 && !call->is_launch && !call->early)
         add_piece(state, &(struct piece){.key.major = call->id}, call->name);
 }
 
-static void place_kernel(void *state, const void *question, struct stack stack)
+static void place_kernel(void *state, const void *lookup, struct stack stack)
 {
-    const struct piece *kernel = question;
+    const struct piece *kernel = lookup;
     struct piece head = *kernel;
     bool is_bare = !stack.depth || stack.frames->is_launch;
     head.key.major =
@@ -94,7 +94,7 @@ static void place_kernel(void *state, const void *question, struct stack stack)
 }
 
 /* Bare kernels of one name that overlap on different streams are the parts of one call. */
-static bool belongs_to(const struct piece *piece, const struct call *call)
+static bool belongs_to(const struct piece *piece, const struct call_kernels *call)
 {
     if (piece->key.major != call->key)
         return false;
@@ -106,7 +106,7 @@ static bool belongs_to(const struct piece *piece, const struct call *call)
     return call->kernels < STREAMS_OF_A_BARE_CALL && (int64_t)piece->key.minor < call->busy_until_ns;
 }
 
-static void add_kernel(struct call *call, const struct piece *kernel)
+static void add_kernel(struct call_kernels *call, const struct piece *kernel)
 {
     int64_t start_ns = (int64_t)kernel->key.minor;
     if (!call->kernels)
@@ -121,7 +121,8 @@ static void add_kernel(struct call *call, const struct piece *kernel)
 static void rank_calls(struct calls *calls)
 {
     for (const struct piece *piece = sorter_peek(calls->pieces); piece;) {
-        struct call call = {.key = piece->key.major, .group = group_named(&calls->scratch, piece->name)};
+        struct call_kernels call = {.key = piece->key.major,
+                                    .group = group_named(&calls->scratch, piece->name)};
         do {
             if (piece->key.minor)
                 add_kernel(&call, piece);

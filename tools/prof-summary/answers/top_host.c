@@ -27,11 +27,11 @@ static void add(void *state, const struct record *record)
 static void enter_call(void *state, struct stack stack)
 {
     struct host_top *top = state;
-    const struct frame *call = &stack.frames[stack.depth - 1];
+    const struct stack_frame *call = &stack.frames[stack.depth - 1];
     ranking_add(&top->ranking, group_named(&top->scratch, call->name), call->end_ns - call->start_ns);
     int64_t enclosed_ns = 0;
     if (stack.depth > 1) {
-        const struct frame *caller = call - 1;
+        const struct stack_frame *caller = call - 1;
         enclosed_ns = MIN(call->end_ns, caller->end_ns) - call->start_ns;
         ranking_add_to_sum(&top->ranking, group_named(&top->scratch, caller->name), SUM_IN_INNER_CALLS,
                            enclosed_ns);

@@ -179,8 +179,10 @@ static void add_application(struct levels *report, const struct sample *sample)
     const struct cell *user = sample_value(sample, "user"), *memory = sample_value(sample, "memory");
     if (!user || user->kind != CELL_TEXT || !text_is(user->text, "APP"))
         return;
-    struct component_row row = {
-        .device = sample->device, .time_ns = sample->start_ns, .totals = unknown_totals};
+    struct component_row row = {.component = COMPONENT_APP,
+                                .device = sample->device,
+                                .time_ns = sample->start_ns,
+                                .totals = unknown_totals};
     if (!memory || !cell_is_whole(memory, &row.totals.reserved))
         row.totals.reserved = -1;
     hold_level(report->application, sample->device, &row);
@@ -199,13 +201,13 @@ static void add_level(void *state, const struct record *record)
         hold_level(report->others, 0, &rows[i]);
 }
 
-/* `component` replaces the rows' own, unless it is NULL. This frees the sorter. */
-static void write_levels(struct report_output *output, struct sorter *levels, const char *component)
+/* Frees the sorter. */
+static void write_levels(struct report_output *output, struct sorter *levels)
 {
     for (const struct held_level *held; (held = sorter_peek(levels)); sorter_drop(levels)) {
         const struct component_row *row = &held->row;
         struct table *table = report_row(output);
-        table_string(table, component ? component : memory_component_names[row->component]);
+        table_string(table, memory_component_names[row->component]);
         table_time(table, row->time_ns);
         add_totals(table, row->totals);
         add_stream(table, row->has_stream, row->stream);
@@ -217,8 +219,8 @@ static void write_levels(struct report_output *output, struct sorter *levels, co
 static void end_levels(void *state)
 {
     struct levels *report = state;
-    write_levels(report->output, report->application, "APP");
-    write_levels(report->output, report->others, NULL);
+    write_levels(report->output, report->application);
+    write_levels(report->output, report->others);
     component_memory_free(&report->components);
 }
 
