@@ -9,18 +9,6 @@
 
 enum { DEFAULT_SLICE_ROWS = 1000000 };
 
-enum {
-    OPTION_BY = OPTION_FIRST_FREE,
-    OPTION_BLOCK_DIM,
-    OPTION_FORMAT,
-    OPTION_HOST,
-    OPTION_LIST,
-    OPTION_RANKS,
-    OPTION_SLICE,
-    OPTION_STAMP,
-    OPTION_TORCH
-};
-
 static const struct cli cli = {
     .name = "prof-summary",
     .help = "usage: prof-summary [--format FORMAT] [--ranks] [-n ROWS] [--by KEY | --host] REPORT\n"
@@ -47,19 +35,6 @@ static const struct cli cli = {
             "  --torch           write the CSV files of torch_npu's ASCEND_PROFILER_OUTPUT instead\n"
             "\n"
             "example: prof-decode PROF_000001 | prof-summary overview\n",
-    .short_options = "n:o:",
-    .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
-                                            {"block-dim", no_argument, NULL, OPTION_BLOCK_DIM},
-                                            {"format", required_argument, NULL, OPTION_FORMAT},
-                                            {"host", no_argument, NULL, OPTION_HOST},
-                                            {"list", no_argument, NULL, OPTION_LIST},
-                                            {"output", required_argument, NULL, 'o'},
-                                            {"ranks", no_argument, NULL, OPTION_RANKS},
-                                            {"rows", required_argument, NULL, 'n'},
-                                            {"slice", required_argument, NULL, OPTION_SLICE},
-                                            {"stamp", required_argument, NULL, OPTION_STAMP},
-                                            {"torch", no_argument, NULL, OPTION_TORCH},
-                                            CLI_COMMON_OPTIONS},
 };
 
 /* The arguments of the options, NULL where one was not given. */
@@ -67,6 +42,7 @@ struct options {
     const char *by, *format, *rows, *slice;
     struct output_dir dir;
     bool block_dim, host, list, ranks, torch;
+    struct cli_operands operands;
 };
 
 struct active_report {
@@ -86,42 +62,15 @@ struct summary {
 static struct options read_options(int argc, char **argv)
 {
     struct options options = {0};
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        switch (option) {
-        case 'n':
-            options.rows = optarg;
-            break;
-        case 'o':
-            options.dir.path = optarg;
-            break;
-        case OPTION_BY:
-            options.by = optarg;
-            break;
-        case OPTION_BLOCK_DIM:
-            options.block_dim = true;
-            break;
-        case OPTION_FORMAT:
-            options.format = optarg;
-            break;
-        case OPTION_HOST:
-            options.host = true;
-            break;
-        case OPTION_LIST:
-            options.list = true;
-            break;
-        case OPTION_RANKS:
-            options.ranks = true;
-            break;
-        case OPTION_SLICE:
-            options.slice = optarg;
-            break;
-        case OPTION_TORCH:
-            options.torch = true;
-            break;
-        default:
-            options.dir.stamp = optarg;
-        }
-    }
+    const struct cli_option table[] = {
+        {"by", .text = &options.by},         {"block-dim", .given = &options.block_dim},
+        {"format", .text = &options.format}, {"host", .given = &options.host},
+        {"list", .given = &options.list},    {"output", 'o', .text = &options.dir.path},
+        {"ranks", .given = &options.ranks},  {"rows", 'n', .text = &options.rows},
+        {"slice", .text = &options.slice},   {"stamp", .text = &options.dir.stamp},
+        {"torch", .given = &options.torch},  {0},
+    };
+    options.operands = cli_parse(&cli, table, argc, argv);
     if (options.host && options.by)
         die_usage("--host does not go with --by");
     if (options.host)
@@ -309,13 +258,16 @@ int main(int argc, char **argv)
     }
     output_dir_check(&options.dir);
     struct summary summary = {0};
-    if (options.dir.path)
+    struct cli_operands streams = options.operands;
+    if (options.dir.path) {
         plan_export(&summary, &options);
-    else
-        plan_report(&summary, &options, argv[optind++]);
+    } else {
+        plan_report(&summary, &options, streams.count ? streams.items[0] : NULL);
+        streams = (struct cli_operands){streams.items + 1, streams.count - 1};
+    }
     prepare_reports(&summary, &options);
 
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct stream_reader *reader = stream_open(streams.items, streams.count);
     summarize(&summary, reader);
     int status = stream_close(reader);
     finish(&summary);

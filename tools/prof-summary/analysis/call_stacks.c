@@ -141,8 +141,7 @@ static void enter_frame(struct call_stacks *stacks, frame_list *open, const stru
 
 void call_stacks_finish(struct call_stacks *stacks, struct call_stacks_listener listener)
 {
-    for (const struct frame_or_lookup *item; (item = sorter_peek(stacks->items_by_time));
-         sorter_drop(stacks->items_by_time)) {
+    for (const struct frame_or_lookup *item; (item = sorter_next(stacks->items_by_time));) {
         int64_t now_ns = (int64_t)item->key.major;
         if (stacks->threads.count >= stacks->tidy_at)
             forget_idle_threads(stacks, now_ns);

@@ -94,10 +94,8 @@ const struct ranked_group *ranking_next(struct ranking *ranking)
     if (!ranking->groups) {
         ranking->groups = sorter_new(0);
         rank_groups(ranking);
-    } else if (sorter_peek(ranking->groups)) {
-        sorter_drop(ranking->groups);
     }
-    return sorter_peek(ranking->groups);
+    return sorter_next(ranking->groups);
 }
 
 void ranking_total_cells(const struct ranking *ranking, struct table *table, const struct ranked_group *group)

@@ -79,11 +79,10 @@ static struct sorter *choose_rows(const struct gaps *gaps)
 {
     struct sorter *by_time = sorter_new(0);
     const struct gap_row *row;
-    for (uint64_t place = 0; place < gaps->context->row_limit && (row = sorter_peek(gaps->longest_first));
+    for (uint64_t place = 0; place < gaps->context->row_limit && (row = sorter_next(gaps->longest_first));
          place++) {
-        copy_row(by_time, (struct sort_key){row->gap.device, (uint64_t)row->gap.start_ns}, row, 0)->place =
-            place;
-        sorter_drop(gaps->longest_first);
+        struct sort_key key = {row->gap.device, (uint64_t)row->gap.start_ns};
+        copy_row(by_time, key, row, 0)->place = place;
     }
     return by_time;
 }
@@ -93,7 +92,7 @@ static struct sorter *add_host_calls(const struct gaps *gaps, struct sorter *by_
     struct sorter *by_place = sorter_new(0);
     uint64_t previous_device = UINT64_MAX;
     const struct device *clock = NULL;
-    for (const struct gap_row *row; (row = sorter_peek(by_time)); sorter_drop(by_time)) {
+    for (const struct gap_row *row; (row = sorter_next(by_time));) {
         const struct gap *gap = &row->gap;
         if (gap->device != previous_device) {
             running_calls_rewind(gaps->calls);
@@ -144,7 +143,7 @@ static void end(void *state)
     struct sorter *rows = add_host_calls(gaps, by_time);
     sorter_free(by_time);
     running_calls_free(gaps->calls);
-    for (const struct gap_row *row; (row = sorter_peek(rows)); sorter_drop(rows))
+    for (const struct gap_row *row; (row = sorter_next(rows));)
         write_gap(gaps->context->output, row);
     sorter_free(rows);
 }

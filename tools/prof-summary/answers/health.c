@@ -235,7 +235,7 @@ static void write_commonest(const struct health *health, const char *topic, stru
     for (const struct duration_entry *entry; (entry = duration_stats_next(kinds));)
         duration_entry_rank(ranking, entry->totals.count, sizeof(struct sorted_entry), entry);
     uint64_t rows = 0, others = 0;
-    for (const struct sorted_entry *kind; (kind = sorter_peek(ranking)); sorter_drop(ranking)) {
+    for (const struct sorted_entry *kind; (kind = sorter_next(ranking));) {
         if (rows++ < KINDS_NAMED)
             write_count(health, topic, duration_entry_text(&kind->entry, 0), kind->entry.totals.count, "");
         else

@@ -61,7 +61,7 @@ static void end(void *state)
         const struct device_row *row = map_value_at(&overview->rows, i);
         memcpy(sorter_add(rows, row->key.major, 0, sizeof *row), row, sizeof *row);
     }
-    for (const struct device_row *row; (row = sorter_peek(rows)); sorter_drop(rows))
+    for (const struct device_row *row; (row = sorter_next(rows));)
         write_row(overview->context, row);
     sorter_free(rows);
     map_free(&overview->rows);

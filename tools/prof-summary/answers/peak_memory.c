@@ -171,8 +171,7 @@ static void end(void *state)
                                         pair->released ? pair->time_ns + pair->held_ns : 0,
                                         pair->bytes},
                    pair->name);
-    for (const struct held_block *block; (block = sorter_peek(report->torch_blocks));
-         sorter_drop(report->torch_blocks))
+    for (const struct held_block *block; (block = sorter_next(report->torch_blocks));)
         file_block(report, block, block->name);
     for (const struct held_block *first; (first = sorter_peek(report->held));)
         write_section(report, first->key);

@@ -120,14 +120,13 @@ static void add_kernel(struct call_kernels *call, const struct piece *kernel)
 
 static void rank_calls(struct calls *calls)
 {
-    for (const struct piece *piece = sorter_peek(calls->pieces); piece;) {
+    for (const struct piece *piece = sorter_next(calls->pieces); piece;) {
         struct call_kernels call = {.key = piece->key.major,
                                     .group = group_named(&calls->scratch, piece->name)};
         do {
             if (piece->key.minor)
                 add_kernel(&call, piece);
-            sorter_drop(calls->pieces);
-        } while ((piece = sorter_peek(calls->pieces)) && belongs_to(piece, &call));
+        } while ((piece = sorter_next(calls->pieces)) && belongs_to(piece, &call));
         ranking_add(&calls->ranking, call.group, call.busy_ns);
         ranking_add_to_sum(&calls->ranking, call.group, SUM_OF_KERNELS, call.kernels);
         ranking_add_to_sum(&calls->ranking, call.group, SUM_OF_EMPTY_CALLS, !call.kernels);

@@ -204,7 +204,7 @@ static void add_level(void *state, const struct record *record)
 /* Frees the sorter. */
 static void write_levels(struct report_output *output, struct sorter *levels)
 {
-    for (const struct held_level *held; (held = sorter_peek(levels)); sorter_drop(levels)) {
+    for (const struct held_level *held; (held = sorter_next(levels));) {
         const struct component_row *row = &held->row;
         struct table *table = report_row(output);
         table_string(table, memory_component_names[row->component]);
@@ -280,7 +280,7 @@ static void add_module(void *state, const struct record *record)
 static void end_modules(void *state)
 {
     struct modules *report = state;
-    for (const struct module_row *row; (row = sorter_peek(report->rows)); sorter_drop(report->rows)) {
+    for (const struct module_row *row; (row = sorter_next(report->rows));) {
         struct table *table = report_row(report->output);
         table_device(table, (uint32_t)row->key.major);
         table_optional_string(table, row->component);

@@ -97,7 +97,7 @@ static void end(void *state)
     struct step_trace_time *report = state;
     overlap_finish(&report->overlap);
     struct sorter *rows = sort_rows(report);
-    for (const struct row *row; (row = sorter_peek(rows)); sorter_drop(rows))
+    for (const struct row *row; (row = sorter_next(rows));)
         write_row(report, row);
     sorter_free(rows);
     map_free(&report->rows);
