@@ -6,7 +6,7 @@
 #include "common/stream/record.h"
 
 void sorter_add_record(struct sorter *sorter, uint64_t major, uint64_t minor, const struct record *record);
-/* Unpacks an item that sorter_peek gave. Its texts and lists go into the arena. */
+/* Unpacks an item that the sorter gave. Its texts and lists go into the arena. */
 void sorter_read_record(const void *item, struct record *record, struct arena *arena);
 
 #endif

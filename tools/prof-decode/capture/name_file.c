@@ -54,7 +54,7 @@ void name_file_finish(struct name_file *file)
 {
     file->texts_size = out_size(file->out);
     struct index_entry entry = {0};
-    for (const struct sort_key *key; (key = sorter_peek(file->unsorted)); sorter_drop(file->unsorted)) {
+    for (const struct sort_key *key; (key = sorter_next(file->unsorted));) {
         if (file->entry_count && key->major == entry.number)
             continue;
         entry = (struct index_entry){key->major, ~key->minor};

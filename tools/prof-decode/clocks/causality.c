@@ -127,7 +127,7 @@ static void take_wait(struct causality *causality, const struct call *call, enum
 static void take_waits(struct causality *causality)
 {
     const struct calls *calls = causality->host->calls;
-    for (const struct call *call; (call = sorter_peek(calls->waits)); sorter_drop(calls->waits))
+    for (const struct call *call; (call = sorter_next(calls->waits));)
         take_wait(causality, call, calls->kinds.items[call->kind].wait);
 }
 

@@ -183,7 +183,7 @@ void kfc_kernel_ran(struct kfc *kfc, const struct run_item *item, uint64_t numbe
 void kfc_place_reports(struct kfc *kfc)
 {
     uint64_t kernel = UINT64_MAX, engine = 0;
-    for (const struct kfc_event *next; (next = sorter_peek(kfc->unplaced)); sorter_drop(kfc->unplaced)) {
+    for (const struct kfc_event *next; (next = sorter_next(kfc->unplaced));) {
         struct kfc_event event = *next;
         if (event.kind == KFC_KERNEL) {
             kernel = event.key.major;

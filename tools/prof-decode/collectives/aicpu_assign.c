@@ -225,8 +225,7 @@ static void assign_all_tasks(struct queue *queue)
 
 void kfc_assign_tasks(struct kfc *kfc, struct runs *runs)
 {
-    for (const struct engine_kernel *kernel; (kernel = sorter_peek(runs->engine_kernels));
-         sorter_drop(runs->engine_kernels))
+    for (const struct engine_kernel *kernel; (kernel = sorter_next(runs->engine_kernels));)
         kfc_kernel_ran(kfc, &kernel->item, kernel->number);
     kfc_place_reports(kfc);
 

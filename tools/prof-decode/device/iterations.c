@@ -339,8 +339,7 @@ static void find_earlier_ends(struct iterations *iterations, enum sweep sweep)
     uint64_t device = UINT64_MAX;
     int64_t latest_ns[2] = {0}; /* of models, and of steps */
     sorter_rewind(iterations->endings);
-    for (const struct sort_key *key; (key = sorter_peek(iterations->records));
-         sorter_drop(iterations->records)) {
+    for (const struct sort_key *key; (key = sorter_next(iterations->records));) {
         if (key->major != device)
             latest_ns[0] = latest_ns[1] = 0;
         device = key->major;
@@ -384,7 +383,7 @@ int64_t iterations_build(struct iterations *iterations, const struct capture_fil
 void iterations_write(struct iterations *iterations, struct stream_writer *writer)
 {
     struct arena arena = {0};
-    for (const void *item; (item = sorter_peek(iterations->records)); sorter_drop(iterations->records)) {
+    for (const void *item; (item = sorter_next(iterations->records));) {
         struct record record;
         sorter_read_record(item, &record, &arena);
         stream_write(writer, &record);

@@ -138,9 +138,8 @@ static struct frame *new_frame(struct walk *walk)
 
 static uint32_t take_request(struct calls *calls)
 {
-    uint32_t id = (uint32_t)((const struct call_request *)sorter_peek(calls->requests))->id;
-    sorter_drop(calls->requests);
-    return id;
+    const struct call_request *request = sorter_next(calls->requests);
+    return (uint32_t)request->id;
 }
 
 static void open_call(struct walk *walk, const struct call *call, int64_t next_detail_ns)
@@ -380,8 +379,8 @@ void launches_build(struct host_reports *reports, struct sorter *details)
                              host_file_is_damaged(reports->files->host, "api_event.data");
     reports->contexts_lost = host_file_is_damaged(reports->files->host, "additional.context_id_info");
     int64_t now_ns = 0;
-    for (;; sorter_drop(details)) {
-        const struct call_detail *detail = sorter_peek(details);
+    for (;;) {
+        const struct call_detail *detail = sorter_next(details);
         int64_t time_ns = detail ? (int64_t)detail->key.major : INT64_MAX;
         if (time_ns != now_ns && (walk.copies.count || walk.copy_sizes.count))
             place_copies(&walk);

@@ -223,7 +223,7 @@ static void follow_lives(struct captured_graphs *graphs, const struct event *eve
 static void prepare(struct captured_graphs *graphs)
 {
     struct sorter *moved = sorter_new(sizeof(struct event));
-    for (const struct event *next; (next = sorter_peek(graphs->events)); sorter_drop(graphs->events)) {
+    for (const struct event *next; (next = sorter_next(graphs->events));) {
         struct event event = *next;
         if (event.key.minor == KERNEL_DESCRIBED)
             event.key.major = (uint64_t)current_life(graphs, event.address).start_ns;

@@ -100,7 +100,7 @@ void tracks_read(struct host_reports *reports, struct sorter *details)
             ++*count;
     }
 
-    for (const struct track_detail *track; (track = sorter_peek(repeats)); sorter_drop(repeats)) {
+    for (const struct track_detail *track; (track = sorter_next(repeats));) {
         uint64_t *count = map_insert(&originals, identity(files, track), track->type, NULL);
         if (*count)
             --*count;

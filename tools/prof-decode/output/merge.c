@@ -111,7 +111,7 @@ void write_capture(const struct results *results, struct framework_data *framewo
                            {results->runs->sorted, write_run, NULL},
                            {results->queue.sorted, write_finished, NULL}};
     for (size_t i = 0; i < COUNT_OF(feeds); i++)
-        feeds[i].next = sorter_peek(feeds[i].items);
+        feeds[i].next = sorter_next(feeds[i].items);
     for (;;) {
         struct feed *first = NULL;
         for (struct feed *feed = feeds; feed != feeds + COUNT_OF(feeds); feed++)
@@ -126,8 +126,7 @@ void write_capture(const struct results *results, struct framework_data *framewo
             break;
         names_used(results->files);
         first->write(&output, first->next);
-        sorter_drop(first->items);
-        first->next = sorter_peek(first->items);
+        first->next = sorter_next(first->items);
     }
     comm_names_free(output.comm_names);
     framework_feed_free(output.framework);

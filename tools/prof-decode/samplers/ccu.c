@@ -292,8 +292,7 @@ static void join_descriptions(struct samplers *samplers, struct ccu *ccu)
 {
     struct sort_key described = {0};
     struct description description = {0};
-    for (const struct instruction_item *item; (item = sorter_peek(ccu->by_instruction));
-         sorter_drop(ccu->by_instruction)) {
+    for (const struct instruction_item *item; (item = sorter_next(ccu->by_instruction));) {
         const struct mission *mission = &item->mission;
         if (item->key.major != described.major || item->key.minor >> 1 != described.minor >> 1 ||
             !description.known) {
@@ -315,7 +314,7 @@ static void join_delays(struct samplers *samplers, struct ccu *ccu)
 {
     uint64_t device = NONE;
     uint32_t longest_delays[CHANNEL_COUNT] = {0};
-    for (const struct delay_item *item; (item = sorter_peek(ccu->by_time)); sorter_drop(ccu->by_time)) {
+    for (const struct delay_item *item; (item = sorter_next(ccu->by_time));) {
         if (item->key.major != device)
             memset(longest_delays, 0, sizeof longest_delays);
         device = item->key.major;

@@ -49,7 +49,7 @@ static void sample_kernels(struct samplers *samplers, struct sorter *kernels)
 {
     struct sorter *runs = read_runs(samplers->files->host);
     struct dpu_kernel kernel = {.key = {UINT64_MAX, 0}};
-    for (const struct dpu_run *run; (run = sorter_peek(runs)); sorter_drop(runs)) {
+    for (const struct dpu_run *run; (run = sorter_next(runs));) {
         for (const struct dpu_kernel *next;
              (next = sorter_peek(kernels)) && next->key.major <= run->key.major &&
              (kernel.key.major != run->key.major || next->key.minor <= run->key.minor);

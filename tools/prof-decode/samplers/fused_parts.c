@@ -25,7 +25,7 @@ static void put_part(struct samplers *samplers, const struct fused_event *start,
 void sample_fused_parts(struct samplers *samplers, struct sorter *events)
 {
     struct fused_event previous = {.is_end = true};
-    for (const struct fused_event *event; (event = sorter_peek(events)); sorter_drop(events)) {
+    for (const struct fused_event *event; (event = sorter_next(events));) {
         /* After a gap in the log, the end may be that of a later run. */
         if (event->is_end && !previous.is_end && event->key.major == previous.key.major &&
             event->gaps == previous.gaps)
