@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/heap.h"
 #include "tools/prof-generate/device.h"
 #include "tools/prof-generate/metadata.h"
 #include "tools/prof-generate/slices.h"
@@ -29,9 +30,10 @@ static const struct {
     [FUSED_SERVER] = {20, 20, 0}, [PROFILER_TRACE_EX] = {3, 3, 0},
 };
 
-static bool precedes(const struct pending_record *a, const struct pending_record *b)
+static bool precedes(const void *a, const void *b)
 {
-    return a->time != b->time ? a->time < b->time : a->order < b->order;
+    const struct pending_record *left = a, *right = b;
+    return left->time != right->time ? left->time < right->time : left->order < right->order;
 }
 
 void queue_record(struct device *device, const char *stem, int64_t time, const uint8_t *record, size_t size,
@@ -39,35 +41,15 @@ void queue_record(struct device *device, const char *stem, int64_t time, const u
 {
     struct pending_record added = {time, device->queued++, stem, memcpy(xmalloc(size), record, size), size,
                                    shift};
-    *ARRAY_PUSH(device->pending) = added;
-    struct pending_record *heap = device->pending.items;
-    size_t i = device->pending.count - 1;
-    for (; i > 0 && precedes(&added, &heap[(i - 1) / 2]); i = (i - 1) / 2)
-        heap[i] = heap[(i - 1) / 2];
-    heap[i] = added;
+    HEAP_PUSH(device->pending, &added, precedes);
     device->busy_until = MAX(device->busy_until, time);
-}
-
-static struct pending_record take_earliest(struct device *device)
-{
-    struct pending_record *heap = device->pending.items;
-    size_t count = --device->pending.count, i = 0;
-    struct pending_record earliest = heap[0], last = heap[count];
-    for (size_t child = 1; child < count; i = child, child = 2 * i + 1) {
-        child += child + 1 < count && precedes(&heap[child + 1], &heap[child]);
-        if (!precedes(&heap[child], &last))
-            break;
-        heap[i] = heap[child];
-    }
-    heap[i] = last;
-    heap[count].bytes = NULL;
-    return earliest;
 }
 
 void flush_device(struct capture *capture, struct device *device, int64_t time)
 {
     while (device->pending.count && device->pending.items[0].time < time) {
-        struct pending_record record = take_earliest(device);
+        struct pending_record record = device->pending.items[0];
+        HEAP_DROP(device->pending, precedes);
         struct raw_file *file = raw_file(capture, device->id, "", record.stem);
         unsigned sequence = record.shift == NO_SEQUENCE ? 0 : raw_sequence(file) << record.shift;
         record.bytes[0] |= (uint8_t)sequence;

@@ -8,6 +8,7 @@
 
 #include "common/base/files.h"
 #include "common/base/out.h"
+#include "common/base/search.h"
 #include "common/sort/sorter.h"
 
 enum {
@@ -82,14 +83,10 @@ static struct text *text_at(struct name_file *file, uint64_t offset)
 
 struct text *name_file_find(struct name_file *file, uint64_t number)
 {
-    size_t block = 0;
-    for (size_t end = file->block_starts.count; end - block > 1;) {
-        size_t middle = block + (end - block) / 2;
-        if (file->block_starts.items[middle] <= number)
-            block = middle;
-        else
-            end = middle;
-    }
+    size_t begun = LOWER_BOUND(i, file->block_starts.count, file->block_starts.items[i] <= number);
+    if (!begun)
+        return NULL;
+    size_t block = begun - 1;
     struct index_entry entries[BLOCK_ENTRIES];
     size_t count = MIN(file->entry_count - block * BLOCK_ENTRIES, (uint64_t)BLOCK_ENTRIES);
     read_all_at(file->out->fd, entries, count * sizeof *entries,

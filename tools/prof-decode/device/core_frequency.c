@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/base/search.h"
+
 void core_frequency_add(struct core_frequency *frequency, struct change change)
 {
     frequency->stopped |= change.value == 0;
@@ -27,13 +29,8 @@ void core_frequency_sort(struct core_frequency *frequency)
 
 double core_frequency_at(const struct core_frequency *frequency, int64_t time_ns)
 {
-    size_t low = 0, high = frequency->stopped ? 0 : frequency->changes.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (frequency->changes.items[middle].time_ns <= time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? frequency->changes.items[low - 1].value : frequency->rated_mhz;
+    const struct change *changes = frequency->changes.items;
+    size_t count = frequency->stopped ? 0 : frequency->changes.count;
+    size_t past = LOWER_BOUND(i, count, changes[i].time_ns <= time_ns);
+    return past ? changes[past - 1].value : frequency->rated_mhz;
 }

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/search.h"
+
 /* A flip may be reported a few tasks after its wrap. */
 static const int64_t LATE_FLIP_LIMIT_NS = 50000000;
 /* No stream uses up its ids faster than this. */
@@ -28,15 +30,7 @@ static flip_list *list_of(struct flips *flips, struct task_address address)
 
 static size_t count_before(const flip_list *list, int64_t time_ns)
 {
-    size_t low = 0;
-    for (size_t high = list->count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        if (list->items[middle].time_ns < time_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return LOWER_BOUND(i, list->count, list->items[i].time_ns < time_ns);
 }
 
 static void insert(flip_list *list, struct flip flip)

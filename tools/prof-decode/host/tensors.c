@@ -1,10 +1,10 @@
 #include "tools/prof-decode/host/tensors.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "common/base/files.h"
 #include "common/base/out.h"
+#include "common/sort/blob_file.h"
 #include "tools/prof-decode/capture/raw_reader.h"
 
 /*
@@ -29,13 +29,14 @@ struct tensor_store {
     struct arena kept_words, scratch;
     ARRAY(uint32_t) words;
     ARRAY(char) spelling;
-    struct out *file;
+    struct blob_file *file;
 };
 
 struct tensor_store *tensor_store_new(void)
 {
     struct tensor_store *store = xcalloc(1, sizeof *store);
     store->by_content = MAP_OF(tensor_list);
+    store->file = blob_file_new(scratch_name);
     ARRAY_RESERVE(store->words, 1);
     ARRAY_RESERVE(store->spelling, 1);
     return store;
@@ -88,12 +89,9 @@ static void spell_all(struct tensor_store *store, struct tensors tensors[2], boo
 
 static tensor_list spill(struct tensor_store *store)
 {
-    if (!store->file)
-        store->file = out_from_fd(open_scratch_file(), scratch_name);
-    tensor_list list = SPILLED + out_size(store->file);
     uint32_t count = (uint32_t)store->words.count;
-    out_bytes(store->file, &count, sizeof count);
-    out_bytes(store->file, store->words.items, count * sizeof count);
+    tensor_list list = SPILLED + blob_file_append(store->file, &count, sizeof count);
+    blob_file_append(store->file, store->words.items, count * sizeof count);
     return list;
 }
 
@@ -147,13 +145,11 @@ static void append_words(struct tensor_store *store, tensor_list list)
         return;
     }
     uint32_t count;
-    off_t offset = (off_t)(list - SPILLED);
-    out_flush(store->file);
-    read_all_at(store->file->fd, &count, sizeof count, offset, scratch_name);
+    uint64_t offset = list - SPILLED;
+    blob_file_read(store->file, offset, &count, sizeof count);
     store->words.count += count;
     ARRAY_RESERVE(store->words, store->words.count);
-    read_all_at(store->file->fd, store->words.items + used, count * sizeof count,
-                offset + (off_t)sizeof count, scratch_name);
+    blob_file_read(store->file, offset + sizeof count, store->words.items + used, count * sizeof count);
 }
 
 tensor_list tensors_join(struct tensor_store *store, tensor_list first, tensor_list second)
@@ -184,8 +180,7 @@ void tensors_get(struct tensor_store *store, tensor_list list, struct tensors te
 
 void tensor_store_free(struct tensor_store *store)
 {
-    if (store->file)
-        out_close(store->file);
+    blob_file_free(store->file);
     free(store->known.items);
     free(store->words.items);
     free(store->spelling.items);
