@@ -6,15 +6,15 @@
 #include "tools/prof-decode/collectives/aicpu_assign.h"
 #include "tools/prof-decode/device/devices.h"
 #include "tools/prof-decode/host/annotations.h"
+#include "tools/prof-decode/host/build_launches.h"
 #include "tools/prof-decode/host/call_details.h"
-#include "tools/prof-decode/host/call_stack.h"
 #include "tools/prof-decode/host/calls.h"
 #include "tools/prof-decode/host/memory.h"
 #include "tools/prof-decode/join/join.h"
 #include "tools/prof-decode/output/description.h"
-#include "tools/prof-decode/output/explanations.h"
 #include "tools/prof-decode/output/losses.h"
 #include "tools/prof-decode/output/merge.h"
+#include "tools/prof-decode/output/missing_files.h"
 #include "tools/prof-decode/samplers/aicpu.h"
 #include "tools/prof-decode/samplers/frequency.h"
 
@@ -53,7 +53,7 @@ static void read_tasks(struct host_reports *host, struct device_logs *logs)
     worker_add(worker, read_task_logs, logs);
     struct sorter *details = call_details_read(host);
     worker_await(worker, 1);
-    launches_build(host, details);
+    build_launches(host, details);
     worker_free(worker);
 }
 

@@ -4,7 +4,7 @@
 
 #include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/capture/unused_files.h"
-#include "tools/prof-decode/output/explanations.h"
+#include "tools/prof-decode/output/missing_files.h"
 
 static void report_metadata(const struct capture_files *files, const struct directory *directory)
 {
@@ -55,7 +55,7 @@ bool report_losses(const struct results *results, struct prologue *to)
 {
     const struct capture_files *files = results->files;
     dictionary_check(files);
-    explain_tables(results);
+    find_missing_files(results);
     bool damaged = files->has_host && report_directory(files, to, files->host);
     for (size_t i = 0; i < files->devices.count; i++)
         damaged |= report_directory(files, to, &files->devices.items[i]);

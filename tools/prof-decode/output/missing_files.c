@@ -1,4 +1,4 @@
-#include "tools/prof-decode/output/explanations.h"
+#include "tools/prof-decode/output/missing_files.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -296,7 +296,7 @@ static void explain_device(const struct results *results, struct directory *devi
     explain_missing_runs(&evidence);
 }
 
-void explain_tables(const struct results *results)
+void find_missing_files(const struct results *results)
 {
     const struct capture_files *files = results->files;
     const struct tally *tally = results->runs->tally;

@@ -1,5 +1,5 @@
 /* Walks the calls and the details by time, and hands each detail to the call it lies in. */
-#include "tools/prof-decode/host/call_stack.h"
+#include "tools/prof-decode/host/build_launches.h"
 
 #include <stdlib.h>
 
@@ -371,7 +371,7 @@ static void finish_walk(struct walk *walk)
     map_free(&walk->threads);
 }
 
-void launches_build(struct host_reports *reports, struct sorter *details)
+void build_launches(struct host_reports *reports, struct sorter *details)
 {
     struct walk walk = {.reports = reports, .threads = MAP_OF(struct thread)};
     struct sorter *calls = reports->calls->sorted;
