@@ -59,8 +59,8 @@ static void apply(const struct cli_option *row, const char *value)
 
     if (row->given)
         *row->given = true;
-    if (row->count)
-        ++*row->count;
+    if (row->count && ++*row->count > 1 && row->if_repeated)
+        die_usage("%s", row->if_repeated);
     if (row->action)
         row->action();
     if (row->text)

@@ -63,7 +63,8 @@ struct cli_option {
     /* These need no value. Rows may share a place, to learn whether any of them was given. */
     bool *given;
     unsigned *count;
-    void (*action)(void); /* for an option that answers at once and exits, as --help does */
+    const char *if_repeated; /* with `count`: the usage error for a count above 1 */
+    void (*action)(void);    /* for an option that answers at once and exits, as --help does */
 
     /* Of several values, these keep the last. */
     const char **text;

@@ -11,8 +11,6 @@
 #include "tools/prof-decode/clocks/align.h"
 #include "tools/prof-decode/decoder.h"
 
-enum { OPTION_STRICT = OPTION_FIRST_FREE, OPTION_ALIGN, OPTION_ONLY, OPTION_LIST };
-
 /* The sorters share this much memory, and spill the rest to temporary files. */
 enum { SORTING_MEMORY = 60 << 20 };
 
@@ -31,21 +29,17 @@ static const struct cli cli = {
             "  -0, --null      end each path with NUL\n"
             "\n"
             "example: prof-decode PROF_000001_* | prof-summary top\n",
-    .short_options = "z0",
-    .long_options = (const struct option[]){{"compress", no_argument, NULL, 'z'},
-                                            {"zstd", no_argument, NULL, 'z'}, /* an alias */
-                                            {"align", no_argument, NULL, OPTION_ALIGN},
-                                            {"strict", no_argument, NULL, OPTION_STRICT},
-                                            {"only", required_argument, NULL, OPTION_ONLY},
-                                            {"list", no_argument, NULL, OPTION_LIST},
-                                            {"null", no_argument, NULL, '0'},
-                                            CLI_COMMON_OPTIONS},
 };
 
 struct options {
     bool compress, align, strict, list, null;
     uint64_t types; /* 0 for all */
 };
+
+static void add_types(const char *option, const char *list, void *types)
+{
+    *(uint64_t *)types |= parse_record_types(option, list);
+}
 
 static void list_captures(const name_list *paths, char separator)
 {
@@ -99,25 +93,27 @@ static bool decode_captures(const name_list *paths, const struct options *option
 int main(int argc, char **argv)
 {
     struct options options = {0};
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        options.compress |= option == 'z';
-        options.align |= option == OPTION_ALIGN;
-        options.strict |= option == OPTION_STRICT;
-        options.list |= option == OPTION_LIST;
-        options.null |= option == '0';
-        if (option == OPTION_ONLY)
-            options.types |= parse_record_types("--only", optarg);
-    }
-    if (optind == argc)
+    const struct cli_option table[] = {
+        {"compress", 'z', .given = &options.compress},
+        {"zstd", .given = &options.compress},
+        {"align", .given = &options.align},
+        {"strict", .given = &options.strict},
+        {"only", .parse = add_types, .place = &options.types},
+        {"list", .given = &options.list},
+        {"null", '0', .given = &options.null},
+        {0},
+    };
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
+    if (!operands.count)
         die_usage("give a capture directory");
     if (options.null && !options.list)
         die_usage("-0 goes with --list");
 
     name_list paths = {0};
     bool partial = false;
-    for (int i = optind; i < argc; i++) {
+    for (int i = 0; i < operands.count; i++) {
         struct failure failure;
-        if (!(options.list ? find_captures : find_profiles)(argv[i], &paths, &failure)) {
+        if (!(options.list ? find_captures : find_profiles)(operands.items[i], &paths, &failure)) {
             warning("%s", failure.reason);
             partial = true;
         }

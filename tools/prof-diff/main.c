@@ -6,16 +6,6 @@
 #include "common/base/cli.h"
 #include "tools/prof-diff/comparison.h"
 
-enum {
-    OPTION_BY = OPTION_FIRST_FREE,
-    OPTION_EACH,
-    OPTION_FAIL_ABOVE,
-    OPTION_FORMAT,
-    OPTION_PER_RUN,
-    OPTION_SPAN,
-    OPTION_TOTALS
-};
-
 static const struct cli cli = {
     .name = "prof-diff",
     .help = "usage: prof-diff [--by KEY] [--per-run] [-n ROWS | --totals] [--format FORMAT]\n"
@@ -33,16 +23,6 @@ static const struct cli cli = {
             "  --span                ... or the time from the first kernel to the last\n"
             "\n"
             "example: prof-decode PROF_000002 | prof-diff --fail-above 5 --span baseline.prof -\n",
-    .short_options = "n:",
-    .long_options = (const struct option[]){{"by", required_argument, NULL, OPTION_BY},
-                                            {"each", no_argument, NULL, OPTION_EACH},
-                                            {"fail-above", required_argument, NULL, OPTION_FAIL_ABOVE},
-                                            {"format", required_argument, NULL, OPTION_FORMAT},
-                                            {"per-run", no_argument, NULL, OPTION_PER_RUN},
-                                            {"rows", required_argument, NULL, 'n'},
-                                            {"span", no_argument, NULL, OPTION_SPAN},
-                                            {"totals", no_argument, NULL, OPTION_TOTALS},
-                                            CLI_COMMON_OPTIONS},
 };
 
 /* However wide the limit on time, a run may lack no more than this percentage of its kernels. */
@@ -54,41 +34,49 @@ struct options {
     uint64_t rows; /* 0 for all */
     double limit;  /* in percent; infinite without --fail-above */
     bool each, span, per_run, totals;
+    char **paths; /* OLD and NEW */
 };
 
-static double parse_percent(const char *argument)
+static void parse_grouping(const char *option, const char *argument, void *grouping)
+{
+    (void)option;
+    *(enum grouping *)grouping = grouping_parse(argument);
+}
+
+static void parse_format(const char *option, const char *argument, void *format)
+{
+    (void)option;
+    *(enum table_format *)format = table_parse_format(argument);
+}
+
+static void parse_percent(const char *option, const char *argument, void *limit)
 {
     char *end;
     double percent = strtod(argument, &end);
     if (end == argument || (*end && strcmp(end, "%") != 0) || !isfinite(percent) || percent < 0)
-        die_usage("--fail-above takes a percentage such as 5 or 2.5, not '%s'", argument);
-    return percent;
+        die_usage("%s takes a percentage such as 5 or 2.5, not '%s'", option, argument);
+    *(double *)limit = percent;
 }
 
 static struct options read_options(int argc, char **argv)
 {
     struct options options = {.grouping = BY_NAME, .format = table_default_format(), .limit = INFINITY};
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        if (option == 'n')
-            options.rows = cli_number("-n", optarg, UINT64_MAX);
-        else if (option == OPTION_BY)
-            options.grouping = grouping_parse(optarg);
-        else if (option == OPTION_EACH)
-            options.each = true;
-        else if (option == OPTION_PER_RUN)
-            options.per_run = true;
-        else if (option == OPTION_SPAN)
-            options.span = true;
-        else if (option == OPTION_TOTALS)
-            options.totals = true;
-        else if (option == OPTION_FAIL_ABOVE)
-            options.limit = parse_percent(optarg);
-        else
-            options.format = table_parse_format(optarg);
-    }
-    if (argc - optind != SIDES)
+    const struct cli_option table[] = {
+        {"by", .parse = parse_grouping, .place = &options.grouping},
+        {"each", .given = &options.each},
+        {"fail-above", .parse = parse_percent, .place = &options.limit},
+        {"format", .parse = parse_format, .place = &options.format},
+        {"per-run", .given = &options.per_run},
+        {"rows", 'n', .u64 = &options.rows, .limit = UINT64_MAX},
+        {"span", .given = &options.span},
+        {"totals", .given = &options.totals},
+        {0},
+    };
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
+    options.paths = operands.items;
+    if (operands.count != SIDES)
         die_usage("name two streams, the old and the new");
-    if (strcmp(argv[optind], "-") == 0 && strcmp(argv[optind + 1], "-") == 0)
+    if (strcmp(options.paths[OLD], "-") == 0 && strcmp(options.paths[NEW], "-") == 0)
         die_usage("only one stream can be the standard input");
     if ((options.each || options.span) && isinf(options.limit))
         die_usage("%s needs --fail-above", options.each ? "--each" : "--span");
@@ -258,7 +246,7 @@ static bool passes(const struct comparison *comparison, const struct options *op
 int main(int argc, char **argv)
 {
     struct options options = read_options(argc, argv);
-    struct comparison comparison = compare_streams(argv + optind, options.grouping, options.per_run);
+    struct comparison comparison = compare_streams(options.paths, options.grouping, options.per_run);
     write_comparison(&comparison, &options);
     warn_of_unequal_work(&comparison, &options);
     bool passed = isinf(options.limit) || passes(&comparison, &options);

@@ -2,8 +2,6 @@
 #include "common/base/cli.h"
 #include "common/formats/record_json.h"
 
-static const struct option options[] = {CLI_COMMON_OPTIONS};
-
 static const struct cli cli = {
     .name = "prof-dump",
     .help = "usage: prof-dump [STREAM...]\n"
@@ -11,8 +9,6 @@ static const struct cli cli = {
             "\n"
             "example: prof-decode PROF_* | prof-dump | jq -c 'select(.type == \"task\") | [.name, "
             ".duration_ns]'\n",
-    .short_options = "",
-    .long_options = options,
 };
 
 static void dump_capture(struct out *out, struct stream_reader *reader, const struct prologue *prologue)
@@ -29,10 +25,8 @@ static void dump_capture(struct out *out, struct stream_reader *reader, const st
 
 int main(int argc, char **argv)
 {
-    while (cli_next(&cli, argc, argv) != -1)
-        continue;
-
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct cli_operands operands = cli_parse(&cli, NULL, argc, argv);
+    struct stream_reader *reader = stream_open(operands.items, operands.count);
     struct out *out = out_stdout();
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));)
         dump_capture(out, reader, prologue);

@@ -10,43 +10,6 @@
 #include "tools/prof-generate/scenarios.h"
 #include "tools/prof-generate/torch_files.h"
 
-enum {
-    OPTION_SCENARIO = OPTION_FIRST_FREE,
-    OPTION_LIST,
-    OPTION_KERNELS,
-    OPTION_RANKS,
-    OPTION_SLOW_RANK,
-    OPTION_SEED,
-    OPTION_PLATFORM,
-    OPTION_LEVEL,
-    OPTION_METRICS,
-    OPTION_EVENTS,
-    OPTION_EXPANDED,
-    OPTION_V2,
-    OPTION_SLICE_SIZE,
-    OPTION_TORCH_RELEASE,
-    OPTION_TRUTH
-};
-
-static const struct option long_options[] = {
-    {"scenario", required_argument, NULL, OPTION_SCENARIO},
-    {"list", no_argument, NULL, OPTION_LIST},
-    {"kernels", required_argument, NULL, OPTION_KERNELS},
-    {"ranks", required_argument, NULL, OPTION_RANKS},
-    {"slow-rank", required_argument, NULL, OPTION_SLOW_RANK},
-    {"seed", required_argument, NULL, OPTION_SEED},
-    {"platform", required_argument, NULL, OPTION_PLATFORM},
-    {"level", required_argument, NULL, OPTION_LEVEL},
-    {"metrics", required_argument, NULL, OPTION_METRICS},
-    {"events", required_argument, NULL, OPTION_EVENTS},
-    {"expanded", no_argument, NULL, OPTION_EXPANDED},
-    {"v2", no_argument, NULL, OPTION_V2},
-    {"slice-size", required_argument, NULL, OPTION_SLICE_SIZE},
-    {"torch-release", required_argument, NULL, OPTION_TORCH_RELEASE},
-    {"truth", required_argument, NULL, OPTION_TRUTH},
-    CLI_COMMON_OPTIONS,
-};
-
 static const struct cli cli = {
     .name = "prof-generate",
     .help = "usage: prof-generate [OPTION...] DIR\n"
@@ -70,16 +33,17 @@ static const struct cli cli = {
             "  --truth FILE        list what happened as JSON Lines, in ns from the capture's start\n"
             "\n"
             "example: prof-generate sample && prof-decode sample | prof-summary top\n",
-    .short_options = "",
-    .long_options = long_options,
 };
 
-static const struct scenario *find_scenario(const char *name)
+static void parse_scenario(const char *option, const char *name, void *place)
 {
-    for (const struct scenario *scenario = scenarios; scenario->name; scenario++)
-        if (!strcmp(scenario->name, name))
-            return scenario;
-    die_usage("there is no scenario %s; --list names them", name);
+    (void)option;
+    const struct scenario *scenario = scenarios;
+    while (scenario->name && strcmp(scenario->name, name) != 0)
+        scenario++;
+    if (!scenario->name)
+        die_usage("there is no scenario %s; --list names them", name);
+    *(const struct scenario **)place = scenario;
 }
 
 static _Noreturn void list_scenarios(void)
@@ -91,57 +55,24 @@ static _Noreturn void list_scenarios(void)
     exit(EXIT_SUCCESS);
 }
 
-/* Returns the option's argument, which is written into sample.json as it is. */
-static const char *plain_argument(const char *option)
+/* The value is written into sample.json as it is, so it must need no escapes. */
+static void parse_plain_text(const char *option, const char *value, void *text)
 {
-    for (const char *c = optarg; *c; c++)
+    for (const char *c = value; *c; c++)
         if (!isalnum((unsigned char)*c) && !strchr("_,:", *c))
             die_usage("%s takes only letters, digits, underscores, commas and colons", option);
-    return optarg;
+    *(const char **)text = value;
 }
 
-static void set_option(struct options *options, int option)
+static void parse_platform(const char *option, const char *number, void *options)
 {
-    enum { RANK_LIMIT = 1 << 16 };
-    switch (option) {
-    case OPTION_LIST:
-        list_scenarios();
-    case OPTION_KERNELS:
-        options->size = cli_number("--kernels", optarg, INT32_MAX);
-        break;
-    case OPTION_RANKS:
-        options->ranks = (uint32_t)cli_number("--ranks", optarg, RANK_LIMIT);
-        break;
-    case OPTION_SLOW_RANK:
-        options->slow_rank = (uint32_t)cli_number("--slow-rank", optarg, RANK_LIMIT);
-        break;
-    case OPTION_SEED:
-        options->seed = cli_number("--seed", optarg, UINT64_MAX);
-        break;
-    case OPTION_PLATFORM:
-        options->platform = platform_find(cli_number("--platform", optarg, UINT32_MAX));
-        break;
-    case OPTION_LEVEL:
-        options->level = (uint32_t)cli_number("--level", optarg, 1);
-        break;
-    case OPTION_METRICS:
-        options->metrics.group = plain_argument("--metrics");
-        break;
-    case OPTION_EVENTS:
-        options->metrics.events = plain_argument("--events");
-        break;
-    case OPTION_EXPANDED:
-        options->expanded = true;
-        break;
-    case OPTION_TORCH_RELEASE:
-        options->torch_release = torch_release_find(optarg);
-        break;
-    case OPTION_V2:
-        options->v2_records = true;
-        break;
-    default:
-        options->slice_size = cli_number("--slice-size", optarg, INT32_MAX);
-    }
+    ((struct options *)options)->platform = platform_find(cli_number(option, number, UINT32_MAX));
+}
+
+static void parse_torch_release(const char *option, const char *name, void *options)
+{
+    (void)option;
+    ((struct options *)options)->torch_release = torch_release_find(name);
 }
 
 static void complete_options(struct options *options, const struct scenario *scenario)
@@ -189,6 +120,7 @@ static void generate(const struct options *options, const struct scenario *scena
 
 int main(int argc, char **argv)
 {
+    enum { RANK_LIMIT = 1 << 16 };
     struct options options = {.platform = platform_find(5),
                               .seed = 1,
                               .slice_size = 2 << 20,
@@ -197,15 +129,26 @@ int main(int argc, char **argv)
                               .level = 1};
     const struct scenario *scenario = scenarios;
     const char *truth_path = NULL;
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        if (option == OPTION_SCENARIO)
-            scenario = find_scenario(optarg);
-        else if (option == OPTION_TRUTH)
-            truth_path = optarg;
-        else
-            set_option(&options, option);
-    }
-    if (argc - optind != 1 || !*argv[optind])
+    const struct cli_option table[] = {
+        {"scenario", .parse = parse_scenario, .place = &scenario},
+        {"list", .action = list_scenarios},
+        {"kernels", .u64 = &options.size, .limit = INT32_MAX},
+        {"ranks", .u32 = &options.ranks, .limit = RANK_LIMIT},
+        {"slow-rank", .u32 = &options.slow_rank, .limit = RANK_LIMIT},
+        {"seed", .u64 = &options.seed, .limit = UINT64_MAX},
+        {"platform", .parse = parse_platform, .place = &options},
+        {"level", .u32 = &options.level, .limit = 1},
+        {"metrics", .parse = parse_plain_text, .place = &options.metrics.group},
+        {"events", .parse = parse_plain_text, .place = &options.metrics.events},
+        {"expanded", .given = &options.expanded},
+        {"v2", .given = &options.v2_records},
+        {"slice-size", .u64 = &options.slice_size, .limit = INT32_MAX},
+        {"torch-release", .parse = parse_torch_release, .place = &options},
+        {"truth", .text = &truth_path},
+        {0},
+    };
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
+    if (operands.count != 1 || !*operands.items[0])
         die_usage("name one directory");
     complete_options(&options, scenario);
     umask(umask(0) | 027); /* no tool makes a file wider than 0640 */
@@ -214,7 +157,7 @@ int main(int argc, char **argv)
 
     struct job job = {0};
     for (uint32_t i = 0; i < options.ranks; i++)
-        generate(&options, scenario, &job, (options.slow_rank + i) % options.ranks, argv[optind]);
+        generate(&options, scenario, &job, (options.slow_rank + i) % options.ranks, operands.items[0]);
     free(job.slow_arrivals.items);
     if (options.truth && (ferror(options.truth) || fclose(options.truth)))
         die_errno("%s", truth_path);

@@ -8,17 +8,6 @@
 #include "common/stream/schema.h"
 #include "tools/prof-grep/where.h"
 
-enum { OPTION_WHERE = OPTION_FIRST_FREE, OPTION_TYPE };
-
-static const struct option options[] = {{"regexp", required_argument, NULL, 'e'},
-                                        {"ignore-case", no_argument, NULL, 'i'},
-                                        {"invert-match", no_argument, NULL, 'v'},
-                                        {"where", required_argument, NULL, OPTION_WHERE},
-                                        {"type", required_argument, NULL, OPTION_TYPE},
-                                        {"compress", no_argument, NULL, 'z'},
-                                        {"zstd", no_argument, NULL, 'z'},
-                                        CLI_COMMON_OPTIONS};
-
 static const struct cli cli = {
     .name = "prof-grep",
     .help = "usage: prof-grep [-ivz] [--type LIST] REGEX [STREAM...]\n"
@@ -34,12 +23,11 @@ static const struct cli cli = {
             "\n"
             "example: prof-grep --where \"duration_ns > 50000 and op_type = 'MatMulV2'\" PROF_* | "
             "prof-summary top\n",
-    .short_options = "e:ivz",
-    .long_options = options,
 };
 
 struct request {
-    ARRAY(const char *) patterns;
+    struct cli_operands streams;
+    cli_texts patterns;
     char *expression; /* or NULL */
     uint64_t types;
     bool ignore_case, invert, compress;
@@ -52,32 +40,42 @@ struct test {
     struct where *where; /* or NULL */
 };
 
-static void add_expression(struct request *request, const char *expression)
+static void add_expression(const char *option, const char *expression, void *place)
 {
+    (void)option;
+    struct request *request = place;
     char *earlier = request->expression;
     request->expression = earlier ? xasprintf("(%s\n) AND (%s\n)", earlier, expression) : xstrdup(expression);
     free(earlier);
 }
 
+static void add_types(const char *option, const char *list, void *types)
+{
+    *(uint64_t *)types |= parse_record_types(option, list);
+}
+
 static struct request parse_arguments(int argc, char **argv)
 {
     struct request request = {0};
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        request.ignore_case |= option == 'i';
-        request.invert |= option == 'v';
-        request.compress |= option == 'z';
-        if (option == 'e')
-            *ARRAY_PUSH(request.patterns) = optarg;
-        if (option == OPTION_WHERE)
-            add_expression(&request, optarg);
-        if (option == OPTION_TYPE)
-            request.types |= parse_record_types("--type", optarg);
-    }
+    const struct cli_option table[] = {
+        {"regexp", 'e', .texts = &request.patterns},
+        {"ignore-case", 'i', .given = &request.ignore_case},
+        {"invert-match", 'v', .given = &request.invert},
+        {"where", .parse = add_expression, .place = &request},
+        {"type", .parse = add_types, .place = &request.types},
+        {"compress", 'z', .given = &request.compress},
+        {"zstd", .given = &request.compress},
+        {0},
+    };
+    request.streams = cli_parse(&cli, table, argc, argv);
     /* With --where the regular expression is optional, so an operand that exists is a stream. */
-    const char *first = optind < argc ? argv[optind] : NULL;
+    const char *first = request.streams.count ? request.streams.items[0] : NULL;
     if (first && !request.patterns.count &&
-        (!request.expression || (strcmp(first, "-") != 0 && access(first, F_OK) != 0)))
-        *ARRAY_PUSH(request.patterns) = argv[optind++];
+        (!request.expression || (strcmp(first, "-") != 0 && access(first, F_OK) != 0))) {
+        *ARRAY_PUSH(request.patterns) = first;
+        request.streams.items++;
+        request.streams.count--;
+    }
     if (!request.patterns.count && !request.expression)
         die_usage("give a regular expression, or --where");
     if (!request.types)
@@ -156,7 +154,7 @@ int main(int argc, char **argv)
     struct request request = parse_arguments(argc, argv);
     struct test test = prepare_test(&request);
     struct stream_writer *writer = stream_create(request.compress);
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct stream_reader *reader = stream_open(request.streams.items, request.streams.count);
     bool any_kept = false;
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
         stream_write_prologue(writer, prologue);

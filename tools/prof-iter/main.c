@@ -8,29 +8,6 @@
 #include "tools/prof-iter/numbering.h"
 #include "tools/prof-iter/select.h"
 
-enum {
-    OPTION_MODEL = OPTION_FIRST_FREE,
-    OPTION_ITERATION,
-    OPTION_STEP,
-    OPTION_AUTO,
-    OPTION_EVERY,
-    OPTION_LIST,
-    OPTION_FORMAT
-};
-
-static const struct option options[] = {
-    {"model-id", required_argument, NULL, OPTION_MODEL},
-    {"iteration-id", required_argument, NULL, OPTION_ITERATION},
-    {"step", required_argument, NULL, OPTION_STEP},
-    {"auto", no_argument, NULL, OPTION_AUTO},
-    {"every", required_argument, NULL, OPTION_EVERY},
-    {"compress", no_argument, NULL, 'z'},
-    {"zstd", no_argument, NULL, 'z'}, /* an alias */
-    {"list", no_argument, NULL, OPTION_LIST},
-    {"format", required_argument, NULL, OPTION_FORMAT},
-    CLI_COMMON_OPTIONS,
-};
-
 static const struct cli cli = {
     .name = "prof-iter",
     .help = "usage: prof-iter [-z] --model-id MODEL --iteration-id N[-K] [STREAM...]\n"
@@ -50,8 +27,6 @@ static const struct cli cli = {
             "  --format FORMAT       csv, json, table or markdown; table on a terminal, else csv\n"
             "\n"
             "example: prof-decode PROF_* | prof-iter --model-id 1 --iteration-id 2-3 | prof-summary top\n",
-    .short_options = "z",
-    .long_options = options,
 };
 
 struct arguments {
@@ -61,52 +36,39 @@ struct arguments {
     const char *format, *pattern;
 };
 
-static void parse_iterations(const char *option, char *argument, struct request *request)
+static void parse_iterations(const char *option, const char *value, void *place)
 {
-    char *dash = strchr(argument, '-');
-    bool is_range = dash && dash > argument && dash[1];
+    struct request *request = place;
+    char *first = xstrdup(value), *dash = strchr(first, '-');
+    bool is_range = dash && dash > first && dash[1];
 
     if (is_range)
         *dash = '\0';
-    request->first = (uint32_t)cli_number(option, argument, UINT32_MAX);
+    request->first = (uint32_t)cli_number(option, first, UINT32_MAX);
     request->last = is_range ? (uint32_t)cli_number(option, dash + 1, UINT32_MAX) : request->first;
+    free(first);
     if (request->last < request->first)
         die_usage("%s: %u-%u runs backwards", option, request->first, request->last);
 }
 
-static void parse_arguments(int argc, char **argv, struct arguments *arguments)
+static struct cli_operands parse_arguments(int argc, char **argv, struct arguments *arguments)
 {
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        switch (option) {
-        case OPTION_MODEL:
-            arguments->request.model = (uint32_t)cli_number("--model-id", optarg, UINT32_MAX);
-            arguments->has_model = true;
-            break;
-        case OPTION_ITERATION:
-            parse_iterations("--iteration-id", optarg, &arguments->request);
-            arguments->has_iteration = true;
-            break;
-        case OPTION_STEP:
-            parse_iterations("--step", optarg, &arguments->request);
-            arguments->has_step = arguments->has_iteration = true;
-            break;
-        case OPTION_AUTO:
-            arguments->finders++;
-            break;
-        case OPTION_EVERY:
-            arguments->finders++;
-            arguments->pattern = optarg;
-            break;
-        case OPTION_LIST:
-            arguments->list = true;
-            break;
-        case OPTION_FORMAT:
-            arguments->format = optarg;
-            break;
-        default:
-            arguments->compress = true;
-        }
-    }
+    struct request *request = &arguments->request;
+    const struct cli_option table[] = {
+        {"model-id", .u32 = &request->model, .limit = UINT32_MAX, .given = &arguments->has_model},
+        {"iteration-id", .parse = parse_iterations, .place = request, .given = &arguments->has_iteration},
+        {"step", .parse = parse_iterations, .place = request, .given = &arguments->has_step},
+        {"auto", .count = &arguments->finders},
+        {"every", .text = &arguments->pattern, .count = &arguments->finders},
+        {"compress", 'z', .given = &arguments->compress},
+        {"zstd", .given = &arguments->compress},
+        {"list", .given = &arguments->list},
+        {"format", .text = &arguments->format},
+        {0},
+    };
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
+    arguments->has_iteration |= arguments->has_step;
+    return operands;
 }
 
 static void check_arguments(const struct arguments *arguments)
@@ -210,13 +172,13 @@ static int filter(struct finder *finder, struct stream_reader *reader, const str
 int main(int argc, char **argv)
 {
     struct arguments arguments = {.request.model = NONE};
+    struct cli_operands operands = parse_arguments(argc, argv, &arguments);
 
-    parse_arguments(argc, argv, &arguments);
     check_arguments(&arguments);
     enum table_format format =
         arguments.format ? table_parse_format(arguments.format) : table_default_format();
     struct finder *finder = arguments.finders ? finder_new(arguments.pattern) : NULL;
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct stream_reader *reader = stream_open(operands.items, operands.count);
     int status = arguments.list ? list(finder, reader, format) : filter(finder, reader, &arguments);
     int input_status = stream_close(reader);
     if (finder)

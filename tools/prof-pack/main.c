@@ -7,14 +7,6 @@
 #include "common/base/files.h"
 #include "tools/prof-pack/pack.h"
 
-enum { OPTION_PARTIAL = OPTION_FIRST_FREE };
-
-static const struct option options[] = {
-    {"compress", no_argument, NULL, 'z'},
-    {"partial", no_argument, NULL, OPTION_PARTIAL},
-    CLI_COMMON_OPTIONS,
-};
-
 static const struct cli cli = {
     .name = "prof-pack",
     .help = "usage: prof-pack [-z] [--partial] [FILE...]\n"
@@ -25,8 +17,6 @@ static const struct cli cli = {
             "\n"
             "example: prof-decode PROF_* | prof-dump | jq -c 'select(.type != \"api\")' | prof-pack > "
             "less.prof\n",
-    .short_options = "z",
-    .long_options = options,
 };
 
 static void pack_path(struct packer *packer, const char *path, struct stream_writer *writer)
@@ -48,20 +38,19 @@ static void pack_path(struct packer *packer, const char *path, struct stream_wri
 int main(int argc, char **argv)
 {
     bool compress = false, partial = false;
-
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        if (option == 'z')
-            compress = true;
-        else
-            partial = true;
-    }
+    const struct cli_option table[] = {
+        {"compress", 'z', .given = &compress},
+        {"partial", .given = &partial},
+        {0},
+    };
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
 
     struct stream_writer *writer = stream_create(compress);
     struct packer *packer = packer_new(partial);
-    if (optind == argc)
+    if (!operands.count)
         pack_path(packer, "-", writer);
-    for (int i = optind; i < argc; i++)
-        pack_path(packer, argv[i], writer);
+    for (int i = 0; i < operands.count; i++)
+        pack_path(packer, operands.items[i], writer);
     stream_finish(writer);
     packer_free(packer);
     return 0;

@@ -8,29 +8,6 @@
 #include "tools/prof-range/windows/marks.h"
 #include "tools/prof-range/windows/time.h"
 
-enum {
-    OPTION_CONTROL = OPTION_FIRST_FREE,
-    OPTION_START,
-    OPTION_STOP,
-    OPTION_MARK,
-    OPTION_TIME,
-    OPTION_LIST,
-    OPTION_FORMAT
-};
-
-static const struct option options[] = {
-    {"control", required_argument, NULL, OPTION_CONTROL},
-    {"start", required_argument, NULL, OPTION_START},
-    {"stop", required_argument, NULL, OPTION_STOP},
-    {"mark", required_argument, NULL, OPTION_MARK},
-    {"time", required_argument, NULL, OPTION_TIME},
-    {"compress", no_argument, NULL, 'z'},
-    {"zstd", no_argument, NULL, 'z'}, /* an alias */
-    {"list", no_argument, NULL, OPTION_LIST},
-    {"format", required_argument, NULL, OPTION_FORMAT},
-    CLI_COMMON_OPTIONS,
-};
-
 static const struct cli cli = {
     .name = "prof-range",
     .help = "usage: prof-range [-z] WINDOWS [STREAM...]\n"
@@ -49,47 +26,39 @@ static const struct cli cli = {
             "  --format FORMAT             csv, json, table or markdown; table on a terminal, else csv\n"
             "\n"
             "example: prof-decode PROF_* | prof-range --mark forward/2 | prof-summary top\n",
-    .short_options = "z",
-    .long_options = options,
 };
 
 struct arguments {
-    int windows_option; /* 0 without one */
-    const char *windows, *stop, *format;
+    const char *control, *start, *stop, *mark, *time, *format;
+    unsigned sources; /* how often --control, --start, --mark and --time were given */
+    unsigned stops;
     bool compress, list;
 };
 
-static void parse_option(int option, struct arguments *arguments)
+static struct cli_operands parse_arguments(int argc, char **argv, struct arguments *arguments)
 {
-    switch (option) {
-    case 'z':
-        arguments->compress = true;
-        break;
-    case OPTION_LIST:
-        arguments->list = true;
-        break;
-    case OPTION_FORMAT:
-        arguments->format = optarg;
-        break;
-    case OPTION_STOP:
-        if (arguments->stop)
-            die_usage("give --stop once");
-        arguments->stop = optarg;
-        break;
-    default:
-        if (arguments->windows_option)
-            die_usage("give one of --control, --start, --mark and --time, once; a second prof-range narrows "
-                      "further");
-        arguments->windows_option = option;
-        arguments->windows = optarg;
-    }
+    static const char one_source[] =
+        "give one of --control, --start, --mark and --time, once; a second prof-range narrows further";
+    const struct cli_option table[] = {
+        {"control", .text = &arguments->control, .count = &arguments->sources, .if_repeated = one_source},
+        {"start", .text = &arguments->start, .count = &arguments->sources, .if_repeated = one_source},
+        {"mark", .text = &arguments->mark, .count = &arguments->sources, .if_repeated = one_source},
+        {"time", .text = &arguments->time, .count = &arguments->sources, .if_repeated = one_source},
+        {"stop", .text = &arguments->stop, .count = &arguments->stops, .if_repeated = "give --stop once"},
+        {"compress", 'z', .given = &arguments->compress},
+        {"zstd", .given = &arguments->compress},
+        {"list", .given = &arguments->list},
+        {"format", .text = &arguments->format},
+        {0},
+    };
+    return cli_parse(&cli, table, argc, argv);
 }
 
 static void check_arguments(const struct arguments *arguments)
 {
-    if (arguments->stop && arguments->windows_option != OPTION_START)
+    if (arguments->stop && !arguments->start)
         die_usage("--stop needs --start");
-    if (!arguments->list && !arguments->windows_option)
+    if (!arguments->list && !arguments->sources)
         die_usage("give --control, --start, --mark or --time; --list shows the ranges on offer");
     if (!arguments->list && arguments->format)
         die_usage("--format needs --list");
@@ -99,18 +68,13 @@ static void check_arguments(const struct arguments *arguments)
 
 static struct window_source *new_source(const struct arguments *arguments)
 {
-    switch (arguments->windows_option) {
-    case OPTION_CONTROL:
-        return control_source(arguments->windows);
-    case OPTION_START:
-        return start_stop_source(arguments->windows, arguments->stop);
-    case OPTION_MARK:
-        return mark_source(arguments->windows);
-    case OPTION_TIME:
-        return time_source(arguments->windows);
-    default:
-        return NULL;
-    }
+    if (arguments->control)
+        return control_source(arguments->control);
+    if (arguments->start)
+        return start_stop_source(arguments->start, arguments->stop);
+    if (arguments->mark)
+        return mark_source(arguments->mark);
+    return arguments->time ? time_source(arguments->time) : NULL;
 }
 
 static int list(struct window_source *source, struct stream_reader *reader, enum table_format format)
@@ -144,15 +108,13 @@ static int filter(struct window_source *source, struct stream_reader *reader, bo
 int main(int argc, char **argv)
 {
     struct arguments arguments = {0};
-
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;)
-        parse_option(option, &arguments);
+    struct cli_operands operands = parse_arguments(argc, argv, &arguments);
     check_arguments(&arguments);
 
     enum table_format format =
         arguments.format ? table_parse_format(arguments.format) : table_default_format();
     struct window_source *source = new_source(&arguments);
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct stream_reader *reader = stream_open(operands.items, operands.count);
     int status = arguments.list ? list(source, reader, format) : filter(source, reader, arguments.compress);
     int input_status = stream_close(reader);
     window_source_free(source);

@@ -11,8 +11,6 @@
 #include "tools/prof-report/sections/time.h"
 #include "tools/prof-report/sections/work.h"
 
-static const struct option options[] = {{"output", required_argument, NULL, 'o'}, CLI_COMMON_OPTIONS};
-
 static const struct cli cli = {
     .name = "prof-report",
     .help = "usage: prof-report [-o FILE] [STREAM...]\n"
@@ -21,8 +19,6 @@ static const struct cli cli = {
             "  -o, --output FILE  write it there instead of to standard output\n"
             "\n"
             "example: prof-report -o report.html PROF_000001\n",
-    .short_options = "o:",
-    .long_options = options,
 };
 
 /* What is noticed while the stream is stored. */
@@ -133,15 +129,15 @@ static void write_page(struct page *page, const struct survey *survey)
 int main(int argc, char **argv)
 {
     const char *path = NULL;
-    while (cli_next(&cli, argc, argv) != -1)
-        path = optarg;
+    const struct cli_option table[] = {{"output", 'o', .text = &path}, {0}};
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
     if (path ? !*path : isatty(STDOUT_FILENO))
         die_usage(path ? "-o needs the name of a file"
                        : "standard output is a terminal: give -o FILE, or redirect it");
 
     struct page page = {.out = out_in_memory(),
                         .filters = {.stream = open_scratch_file(), .db = sqlite_open_scratch()}};
-    struct survey survey = store_stream(stream_open(argv + optind, argc - optind), page.filters.stream);
+    struct survey survey = store_stream(stream_open(operands.items, operands.count), page.filters.stream);
     page.filters.several = survey.capture_count > 1;
     write_page(&page, &survey);
 
