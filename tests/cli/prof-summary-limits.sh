@@ -38,6 +38,37 @@ uncounted,N/A,N/A,N/A,N/A,N/A,N/A,N/A
 EOF
 }
 
+test_a_pipe_is_the_limit_from_half_of_the_time_on() {
+    on_chip s <<'EOF'
+def cube($busy): {has_counters: true, cube_cycles: 10000, cube_time_ps: 1000, cube_counters: [$busy, 0]};
+op("half"; 1; 2000) + cube(5000), op("less"; 2; 1000) + cube(4999)
+EOF
+    answers 1,5 bound s <<'EOF'
+half,cube
+less,N/A
+EOF
+}
+
+test_blocks_are_too_few_below_half_of_the_cores() {
+    on_chip s <<'EOF'
+op("half"; 1; 2000) + {blocks: 10}, op("less"; 2; 900) + {blocks: 10}, op("less"; 3; 100) + {blocks: 9}
+EOF
+    answers 1,5,6 bound s <<'EOF'
+half,N/A,10.0
+less,too few blocks,9.9
+EOF
+}
+
+test_a_figure_needs_the_runs_of_half_of_the_time() {
+    on_chip s <<'EOF'
+op("half"; 1; 2000) + {blocks: 20}, op("half"; 2; 2000), op("less"; 3; 999) + {blocks: 20}, op("less"; 4; 1000)
+EOF
+    answers 1,6 bound s <<'EOF'
+half,20.0
+less,N/A
+EOF
+}
+
 # rates TYPE INPUTS INPUT_TYPES OUTPUTS OUTPUT_TYPES [INPUT_FORMATS]: GB/s, TFLOPS and Cube Peak of a run of 1 ms.
 rates() {
     echo "op(\"$1\"; 1; 1000000) + {input_shapes: \"$2\", input_types: \"$3\", output_shapes: \"$4\"," \

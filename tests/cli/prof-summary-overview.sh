@@ -62,6 +62,17 @@ test_a_stream_without_a_correction_gets_a_warning() {
     assert_contains stderr 'decode the capture again'
 }
 
+test_a_queued_task_waits_once_the_device_has_had_20_us_to_start_it() {
+    pack s <<'EOF'
+op("a"; 1 | us; 999 | us) + {device: (0, 1)}
+op("in time"; 1020000; 1000) + asked(2 | us), op("overdue"; 1020001; 1000) + asked(2 | us) + {device: 1}
+EOF
+    answers 1,7,9 overview s <<'EOF'
+0,20.000,0.000
+1,20.000,0.001
+EOF
+}
+
 test_only_a_wait_on_its_own_stream_holds_a_task_back() {
     pack s <<'EOF'
 def wait($start; $duration; $stream): task("w"; $start; $duration) + {task_type: "EVENT_WAIT", spanning: true, $stream};
@@ -179,6 +190,20 @@ test_a_sweep_is_told_apart_by_folder() {
     run 0 prof-summary --ranks overview --format json s
     assert_jq stdout 'map([(.rank | .[:5]), .folder, (keys_unsorted | last)])' \
         '[["PROF_","sweep/large","folder"],["PROF_","sweep/small","folder"]]'
+}
+
+test_only_page_fault_and_query_lack_a_remedy_of_their_own() {
+    echo '{"type":"capture","origin_ns":"1700000000000000000"}' >records.jsonl
+    echo '{"type":"end"}' >>records.jsonl
+    prof-pack <records.jsonl >s
+    for report in $(prof-summary --list --format json | jq -r '.[].Report'); do
+        prof-summary "$report" s >rows 2>>warnings
+    done
+    sed -n 's/^prof-summary: \(.*\) has no rows: health tells.*/\1/p' warnings >reports
+    assert_file reports <<'EOF'
+query
+page_fault
+EOF
 }
 
 test_an_empty_report_says_what_to_collect() {
