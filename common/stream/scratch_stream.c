@@ -11,21 +11,42 @@ struct scratch_stream scratch_stream_new(void)
     return (struct scratch_stream){.fd = fd, .writer = stream_create_fd(fd, scratch_name, false)};
 }
 
-const struct prologue *scratch_stream_read(struct scratch_stream *scratch)
+void scratch_stream_copy(struct scratch_stream *scratch, const struct prologue *prologue,
+                         struct stream_reader *reader, void (*observe)(void *context, const struct record *),
+                         void *context)
+{
+    stream_write_prologue(scratch->writer, prologue);
+    for (const struct record *record; (record = stream_next(reader));) {
+        observe(context, record);
+        stream_write(scratch->writer, record);
+    }
+}
+
+void scratch_stream_finish(struct scratch_stream *scratch)
 {
     stream_finish(scratch->writer);
     scratch->writer = NULL;
     if (lseek(scratch->fd, 0, SEEK_SET) < 0)
         die_errno("%s", scratch_name);
+}
+
+struct stream_reader *scratch_stream_open(struct scratch_stream *scratch)
+{
+    scratch_stream_finish(scratch);
     scratch->reader = stream_open_fd(scratch->fd, scratch_name);
-    return stream_next_capture(scratch->reader);
+    return scratch->reader;
+}
+
+const struct prologue *scratch_stream_read(struct scratch_stream *scratch)
+{
+    return stream_next_capture(scratch_stream_open(scratch));
 }
 
 void scratch_stream_free(struct scratch_stream *scratch)
 {
     if (scratch->writer)
         stream_finish(scratch->writer);
-    else
+    if (scratch->reader)
         stream_close(scratch->reader);
     close(scratch->fd);
 }

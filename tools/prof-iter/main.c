@@ -89,18 +89,12 @@ static void check_arguments(const struct arguments *arguments)
         die_usage("--format needs --list");
 }
 
-/* Returns the catalog of the capture's steps, or NULL. A `copy` that is not NULL gets the capture. */
+/* Returns the catalog of the capture's steps, or NULL. */
 static struct sorter *find_steps(struct finder *finder, const struct prologue *prologue,
-                                 struct stream_reader *reader, struct stream_writer *copy,
-                                 struct omissions *omissions)
+                                 struct stream_reader *reader, struct omissions *omissions)
 {
-    if (copy)
-        stream_write_prologue(copy, prologue);
-    for (const struct record *record; (record = stream_next(reader));) {
+    for (const struct record *record; (record = stream_next(reader));)
         finder_observe(finder, record);
-        if (copy)
-            stream_write(copy, record);
-    }
     return finder_finish_capture(finder, prologue, omissions);
 }
 
@@ -115,8 +109,7 @@ static int list(struct finder *finder, struct stream_reader *reader, enum table_
         if (type != RECORD_TASK && type != RECORD_COMM_OP)
             stream_ignore(reader, (enum record_type)type);
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
-        struct sorter *catalog =
-            finder ? find_steps(finder, prologue, reader, NULL, &omissions) : catalog_new();
+        struct sorter *catalog = finder ? find_steps(finder, prologue, reader, &omissions) : catalog_new();
         if (!finder)
             catalog_read(catalog, prologue, reader, NULL);
         if (catalog)
@@ -130,13 +123,19 @@ static int list(struct finder *finder, struct stream_reader *reader, enum table_
     return status;
 }
 
+static void show_to_finder(void *finder, const struct record *record)
+{
+    finder_observe(finder, record);
+}
+
 /* Steps lead the stream but are known only at its end, so the capture waits in a scratch file. */
 static void filter_found(struct finder *finder, const struct arguments *arguments,
                          const struct prologue *prologue, struct stream_reader *reader,
                          struct stream_writer *writer, struct omissions *omissions)
 {
     struct scratch_stream copy = scratch_stream_new();
-    struct sorter *steps = find_steps(finder, prologue, reader, copy.writer, omissions);
+    scratch_stream_copy(&copy, prologue, reader, show_to_finder, finder);
+    struct sorter *steps = finder_finish_capture(finder, prologue, omissions);
 
     prologue = scratch_stream_read(&copy);
     if (steps && arguments->has_iteration) {

@@ -125,20 +125,23 @@ static void add_launch(struct sorter *launches, const struct record *record, boo
 }
 
 /*
- * The first pass copies the capture, lets the source observe it, and collects the launches. Which time of a
- * launch counts is known only afterwards, so with PyTorch both are collected, indexed by precedes_queue.
+ * The first pass lets the source observe the capture, and collects the launches. Which time of a launch
+ * counts is known only afterwards, so with PyTorch both are collected, indexed by precedes_queue.
  */
-static void copy_capture(struct window_source *source, const struct prologue *prologue,
-                         struct stream_reader *reader, struct stream_writer *copy, struct sorter *launches[2])
+struct first_pass {
+    struct window_source *source;
+    bool has_framework;
+    struct sorter *launches[2];
+};
+
+static void observe_record(void *context, const struct record *record)
 {
-    stream_write_prologue(copy, prologue);
-    for (const struct record *record; (record = stream_next(reader));) {
-        window_source_observe(source, record);
-        add_launch(launches[false], record, false);
-        if (prologue->frameworks.count)
-            add_launch(launches[true], record, true);
-        stream_write(copy, record);
-    }
+    struct first_pass *pass = context;
+
+    window_source_observe(pass->source, record);
+    add_launch(pass->launches[false], record, false);
+    if (pass->has_framework)
+        add_launch(pass->launches[true], record, true);
 }
 
 static struct spans *find_work(struct spans *windows, struct sorter *launches)
@@ -169,21 +172,25 @@ static void select_by_launch(struct window_source *source, const struct prologue
                              struct stream_reader *reader, struct stream_writer *writer,
                              struct omissions *omissions)
 {
-    struct sorter *launches[] = {sorter_new(sizeof(struct launched)), sorter_new(sizeof(struct launched))};
+    struct first_pass pass = {
+        .source = source,
+        .has_framework = prologue->frameworks.count > 0,
+        .launches = {sorter_new(sizeof(struct launched)), sorter_new(sizeof(struct launched))},
+    };
     struct scratch_stream copy = scratch_stream_new();
 
-    copy_capture(source, prologue, reader, copy.writer, launches);
+    scratch_stream_copy(&copy, prologue, reader, observe_record, &pass);
     struct kept_time kept = {.windows = window_source_finish_capture(source, &prologue->capture, omissions)};
     if (kept.windows) {
-        kept.precedes_queue = source->precedes_queue && prologue->frameworks.count;
-        kept.work = find_work(kept.windows, launches[kept.precedes_queue]);
+        kept.precedes_queue = source->precedes_queue && pass.has_framework;
+        kept.work = find_work(kept.windows, pass.launches[kept.precedes_queue]);
         prologue = scratch_stream_read(&copy);
         write_kept(&kept, prologue, copy.reader, writer);
     }
     spans_free(kept.windows);
     spans_free(kept.work);
-    sorter_free(launches[false]);
-    sorter_free(launches[true]);
+    sorter_free(pass.launches[false]);
+    sorter_free(pass.launches[true]);
     scratch_stream_free(&copy);
 }
 

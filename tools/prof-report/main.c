@@ -5,7 +5,7 @@
 #include "common/base/cli.h"
 #include "common/base/files.h"
 #include "common/base/sqlite.h"
-#include "common/stream/stream.h"
+#include "common/stream/scratch_stream.h"
 #include "tools/prof-report/draw/style.h"
 #include "tools/prof-report/sections/job.h"
 #include "tools/prof-report/sections/time.h"
@@ -41,22 +41,22 @@ static void name_capture(struct survey *survey, const struct prologue *prologue)
             survey->details = format_label("%s · %s", survey->details.text, details[i]->bytes);
 }
 
+static void survey_record(void *survey, const struct record *record)
+{
+    ((struct survey *)survey)->communicates |= record->type == RECORD_COMM_OP;
+}
+
 /* Each filter reads the stream anew, so it waits in a file. */
-static struct survey store_stream(struct stream_reader *reader, int fd)
+static struct survey store_stream(struct stream_reader *reader, struct scratch_stream *copy)
 {
     struct survey survey = {0};
-    struct stream_writer *writer = stream_create_fd(fd, scratch_name, false);
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
         if (!survey.capture_count++)
             name_capture(&survey, prologue);
         survey.has_framework |= prologue->frameworks.count > 0;
-        stream_write_prologue(writer, prologue);
-        for (const struct record *record; (record = stream_next(reader));) {
-            survey.communicates |= record->type == RECORD_COMM_OP;
-            stream_write(writer, record);
-        }
+        scratch_stream_copy(copy, prologue, reader, survey_record, &survey);
     }
-    stream_finish(writer);
+    scratch_stream_finish(copy);
     if (!survey.capture_count)
         die("%s: the stream holds no capture", stream_name(reader));
     survey.status = stream_close(reader);
@@ -135,9 +135,9 @@ int main(int argc, char **argv)
         die_usage(path ? "-o needs the name of a file"
                        : "standard output is a terminal: give -o FILE, or redirect it");
 
-    struct page page = {.out = out_in_memory(),
-                        .filters = {.stream = open_scratch_file(), .db = sqlite_open_scratch()}};
-    struct survey survey = store_stream(stream_open(operands.items, operands.count), page.filters.stream);
+    struct scratch_stream copy = scratch_stream_new();
+    struct page page = {.out = out_in_memory(), .filters = {.stream = copy.fd, .db = sqlite_open_scratch()}};
+    struct survey survey = store_stream(stream_open(operands.items, operands.count), &copy);
     page.filters.several = survey.capture_count > 1;
     write_page(&page, &survey);
 
@@ -149,7 +149,7 @@ int main(int argc, char **argv)
 
     out_close(page.out);
     sqlite3_close(page.filters.db);
-    close(page.filters.stream);
+    scratch_stream_free(&copy);
     arena_free(&page.filters.arena);
     return survey.status;
 }

@@ -4,11 +4,9 @@
  */
 #include "tools/prof-timeline/relative.h"
 
-#include <unistd.h>
-
-#include "common/base/files.h"
 #include "common/metrics/metrics.h"
 #include "common/stream/device_clock.h"
+#include "common/stream/scratch_stream.h"
 #include "tools/prof-timeline/timeline.h"
 
 /* A time of 0 is unknown, and is not drawn. */
@@ -50,31 +48,27 @@ static int64_t lower_origin(int64_t origin_ns, const struct prologue *prologue, 
                                                                                                   : origin_ns;
 }
 
-static int64_t spool(struct stream_reader *reader, int fd)
+struct origin_search {
+    const struct prologue *prologue;
+    int64_t origin_ns;
+};
+
+static void observe_record(void *context, const struct record *record)
 {
-    int64_t origin_ns = TIME_LIMIT;
-    struct stream_writer *writer = stream_create_fd(fd, scratch_name, false);
-    ignore_undrawn(reader);
-    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
-        origin_ns = earlier(origin_ns, prologue->capture.start_ns);
-        stream_write_prologue(writer, prologue);
-        for (const struct record *record; (record = stream_next(reader));) {
-            origin_ns = lower_origin(origin_ns, prologue, record);
-            stream_write(writer, record);
-        }
-    }
-    stream_finish(writer);
-    if (lseek(fd, 0, SEEK_SET) != 0)
-        die_errno("%s", scratch_name);
-    return origin_ns;
+    struct origin_search *search = context;
+    search->origin_ns = lower_origin(search->origin_ns, search->prologue, record);
 }
 
 void draw_relative(struct stream_reader *reader, struct trace_options *options)
 {
-    int fd = open_scratch_file();
-    options->origin_ns = spool(reader, fd);
-    struct stream_reader *copy = stream_open_fd(fd, scratch_name);
-    draw_stream(copy, options);
-    stream_close(copy);
-    close(fd);
+    struct scratch_stream copy = scratch_stream_new();
+    struct origin_search search = {.origin_ns = TIME_LIMIT};
+    ignore_undrawn(reader);
+    while ((search.prologue = stream_next_capture(reader))) {
+        search.origin_ns = earlier(search.origin_ns, search.prologue->capture.start_ns);
+        scratch_stream_copy(&copy, search.prologue, reader, observe_record, &search);
+    }
+    options->origin_ns = search.origin_ns;
+    draw_stream(scratch_stream_open(&copy), options);
+    scratch_stream_free(&copy);
 }
