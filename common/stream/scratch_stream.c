@@ -54,7 +54,7 @@ void scratch_stream_free(struct scratch_stream *scratch)
 void write_sorted_records(struct sorter *records, struct stream_writer *writer)
 {
     struct arena arena = {0};
-    for (const void *item; (item = sorter_peek(records)); sorter_drop(records)) {
+    for (const void *item; (item = sorter_next(records));) {
         struct record record;
         sorter_read_record(item, &record, &arena);
         stream_write(writer, &record);

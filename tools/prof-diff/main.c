@@ -136,7 +136,7 @@ static void write_changes(struct out *out, struct sorter *changes, const struct 
         table_columns(table, "Old Mean(us),New Mean(us)");
     uint64_t rows = 0;
     for (const struct change *change;
-         (change = sorter_peek(changes)) && (!options->rows || rows++ < options->rows); sorter_drop(changes))
+         (change = sorter_next(changes)) && (!options->rows || rows++ < options->rows);)
         write_change(table, options, change);
     table_finish(table);
 }
@@ -207,7 +207,7 @@ static uint64_t count_grown(struct sorter *changes, double limit)
 {
     uint64_t grown = 0;
     sorter_rewind(changes);
-    for (const struct change *change; (change = sorter_peek(changes)); sorter_drop(changes))
+    for (const struct change *change; (change = sorter_next(changes));)
         grown += change->counts[OLD] && growth(change->compared_ns) > limit;
     return grown;
 }

@@ -157,7 +157,7 @@ void catalog_add_columns(struct table *table, bool counts_kernels)
 void catalog_add_rows(struct sorter *catalog, const struct prologue *prologue, struct table *table)
 {
     table_set_origin(table, prologue->capture.start_ns);
-    for (const struct catalog_entry *entry; (entry = sorter_peek(catalog)); sorter_drop(catalog)) {
+    for (const struct catalog_entry *entry; (entry = sorter_next(catalog));) {
         table_device(table, entry->device);
         table_u64(table, entry->model);
         if (entry->kind == STEP_OF_PROFILER)

@@ -133,7 +133,7 @@ static uint32_t busiest_stream(struct sorter *events)
     uint64_t *kernels = xcalloc(STREAM_LIMIT, sizeof *kernels);
     uint32_t busiest = 0;
     sorter_rewind(events);
-    for (const struct event *event; (event = sorter_peek(events)); sorter_drop(events))
+    for (const struct event *event; (event = sorter_next(events));)
         if (event->kind == EVENT_KERNEL && ++kernels[event->stream] > kernels[busiest])
             busiest = event->stream;
     free(kernels);

@@ -71,7 +71,7 @@ void number_steps(struct sorter *catalog, const struct prologue *prologue, struc
     struct sorter *iterations = sorter_new(0);
     const struct record *record;
 
-    for (const struct catalog_entry *entry; (entry = sorter_peek(catalog)); sorter_drop(catalog))
+    for (const struct catalog_entry *entry; (entry = sorter_next(catalog));)
         add_step(entry, iterations, numbering.coming);
     sorter_rewind(catalog);
     while ((record = stream_next(reader)) && record->type == RECORD_ITERATION)

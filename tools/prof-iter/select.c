@@ -233,7 +233,7 @@ static void write_iterations(const struct selector *selector, struct sorter *ite
     struct arena arena = {0};
     struct record record;
 
-    for (const void *item; (item = sorter_peek(iterations)); sorter_drop(iterations)) {
+    for (const void *item; (item = sorter_next(iterations));) {
         arena_clear(&arena);
         sorter_read_record(item, &record, &arena);
         if (is_requested(selector->request, record.iteration.model, record.iteration.number) &&

@@ -109,7 +109,7 @@ void list_marks(struct stream_reader *reader, struct table *table)
             merge_name(by_name, by_start);
 
         add_capture_row(table, &prologue->capture);
-        for (const struct mark_group *group; (group = sorter_peek(by_start)); sorter_drop(by_start))
+        for (const struct mark_group *group; (group = sorter_next(by_start));)
             add_group_row(table, &prologue->capture, group);
         sorter_free(by_name);
         sorter_free(by_start);

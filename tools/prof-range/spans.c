@@ -1,9 +1,9 @@
 #include "tools/prof-range/spans.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-#include "common/base/files.h"
+#include "common/base/search.h"
+#include "common/sort/blob_file.h"
 #include "common/sort/sorter.h"
 
 enum { BLOCK_SPANS = 256, CACHED_BLOCKS = 64 };
@@ -19,7 +19,7 @@ struct spans {
     struct sorter *unsealed;
     struct span extent;
     ARRAY(int64_t) block_ends; /* of the blocks in the file */
-    int fd;
+    struct blob_file *file;
     struct block newest;
     struct block *cache;
 };
@@ -30,7 +30,7 @@ struct spans *spans_new(void)
 
     spans->unsealed = sorter_new(sizeof(struct sort_key));
     spans->extent = (struct span){FOREVER, 0};
-    spans->fd = -1;
+    spans->file = blob_file_new("temporary file");
     return spans;
 }
 
@@ -38,8 +38,7 @@ void spans_free(struct spans *spans)
 {
     if (!spans)
         return;
-    if (spans->fd >= 0)
-        close(spans->fd);
+    blob_file_free(spans->file);
     sorter_free(spans->unsealed);
     free(spans->block_ends.items);
     free(spans->cache);
@@ -58,13 +57,11 @@ static void spill_newest(struct spans *spans)
 {
     struct block *block = &spans->newest;
 
-    if (spans->fd < 0) {
-        spans->fd = open_scratch_file();
+    if (!spans->cache)
         spans->cache = xcalloc(CACHED_BLOCKS, sizeof *spans->cache);
-    }
     *ARRAY_PUSH(spans->block_ends) = block->items[block->count - 1].end_ns;
     block->number = spans->block_ends.count;
-    write_all(spans->fd, block, sizeof *block, "temporary file");
+    blob_file_append(spans->file, block, sizeof *block);
     block->count = 0;
 }
 
@@ -73,7 +70,7 @@ void spans_seal(struct spans *spans)
     struct block *block = &spans->newest;
     struct span *last = NULL;
 
-    for (const struct sort_key *key; (key = sorter_peek(spans->unsealed)); sorter_drop(spans->unsealed)) {
+    for (const struct sort_key *key; (key = sorter_next(spans->unsealed));) {
         struct span span = {(int64_t)key->major, (int64_t)key->minor};
         if (last && span.start_ns <= last->end_ns) {
             last->end_ns = MAX(last->end_ns, span.end_ns);
@@ -105,31 +102,15 @@ static const struct block *block_at(struct spans *spans, size_t index)
 
     struct block *block = &spans->cache[index % CACHED_BLOCKS];
     if (block->number != index + 1)
-        read_all_at(spans->fd, block, sizeof *block, (off_t)(index * sizeof *block), "temporary file");
+        blob_file_read(spans->file, index * sizeof *block, block, sizeof *block);
     return block;
-}
-
-/* The index of the first of `count` rising times, `stride` bytes apart, that is not before the wanted one. */
-static size_t first_not_before(const void *times, size_t stride, size_t count, int64_t wanted_ns)
-{
-    size_t low = 0, high = count;
-
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (*(const int64_t *)((const char *)times + middle * stride) < wanted_ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 bool spans_find(struct spans *spans, int64_t time_ns, struct span *span)
 {
-    size_t index =
-        first_not_before(spans->block_ends.items, sizeof(int64_t), spans->block_ends.count, time_ns);
+    size_t index = LOWER_BOUND(i, spans->block_ends.count, spans->block_ends.items[i] < time_ns);
     const struct block *block = block_at(spans, index);
-    size_t place = first_not_before(&block->items[0].end_ns, sizeof(struct span), block->count, time_ns);
+    size_t place = LOWER_BOUND(i, block->count, block->items[i].end_ns < time_ns);
 
     if (place == block->count)
         return false;
