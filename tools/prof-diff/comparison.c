@@ -92,7 +92,10 @@ static void restate_per_run(struct comparison *comparison, const struct sums *su
                        ? sums->shared_counts[OLD] / sums->shared_counts[NEW]
                    : counts[OLD] && counts[NEW] ? (double)counts[OLD] / (double)counts[NEW]
                                                 : 1;
-    /* What a run never got to has not become free. */
+    /*
+     * If the new run is only the beginning of the old one, the operators that it lacks keep their old time. A
+     * run that stops before the optimizer step would otherwise seem faster by that step.
+     */
     double unreached_ns = comparison->is_beginning ? sums->lone_ns[OLD] : 0;
     comparison->totals_ns[NEW] = sums->restated_ns + scale * sums->lone_ns[NEW] + unreached_ns;
     comparison->spans_ns[NEW] *= scale;

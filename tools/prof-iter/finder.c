@@ -17,8 +17,8 @@ enum { STREAM_LIMIT = 1 << 16 };
 
 enum event_kind { EVENT_KERNEL, EVENT_COLLECTIVE, EVENT_REPLAY };
 
-/* The keys are the device and the start. */
-struct event {
+/* A kernel, a collective or a graph's replay. The keys are the device and the start. */
+struct device_event {
     struct sort_key key;
     int64_t end_ns, asked_ns;
     uint32_t symbol; /* the hash of its name; with a pattern, whether that matches */
@@ -52,7 +52,7 @@ struct finder *finder_new(const char *pattern)
         die_usage("--every: '%s' is no regular expression: %s", pattern, reason);
     }
     finder->pattern = pattern;
-    finder->events = sorter_new(sizeof(struct event));
+    finder->events = sorter_new(sizeof(struct device_event));
     return finder;
 }
 
@@ -76,7 +76,8 @@ void finder_observe(struct finder *finder, const struct record *record)
         return;
 
     const struct timed *timed = &record->timed;
-    struct event *event = sorter_add(finder->events, timed->device, (uint64_t)timed->start_ns, sizeof *event);
+    struct device_event *event =
+        sorter_add(finder->events, timed->device, (uint64_t)timed->start_ns, sizeof *event);
     event->end_ns = MIN(timed->start_ns + timed->duration_ns, TIME_LIMIT - 1);
     event->asked_ns = asked_time(record);
     event->symbol = symbol_of(finder, is_task ? record->task.name : record->comm_op.name);
@@ -87,18 +88,18 @@ void finder_observe(struct finder *finder, const struct record *record)
 /* Moves the first device's events into a sorter that can be read again and again. */
 static struct sorter *take_device(struct sorter *all, uint32_t device)
 {
-    struct sorter *events = sorter_new(sizeof(struct event));
+    struct sorter *events = sorter_new(sizeof(struct device_event));
     sorter_retain(events);
-    for (const struct event *event; (event = sorter_peek(all)) && event->key.major == device;
+    for (const struct device_event *event; (event = sorter_peek(all)) && event->key.major == device;
          sorter_drop(all))
-        *(struct event *)sorter_add(events, device, event->key.minor, sizeof *event) = *event;
+        *(struct device_event *)sorter_add(events, device, event->key.minor, sizeof *event) = *event;
     return events;
 }
 
 /* Gives the next event that has a symbol. A replay is known by its first kernel, since it names no graph. */
-static bool next_symbol(struct sorter *events, const struct rule *rule, struct event *event)
+static bool next_symbol(struct sorter *events, const struct rule *rule, struct device_event *event)
 {
-    for (const struct event *next; (next = sorter_peek(events));) {
+    for (const struct device_event *next; (next = sorter_peek(events));) {
         *event = *next;
         sorter_drop(events);
         if (rule->source == BY_REPLAY && event->kind == EVENT_REPLAY) {
@@ -120,7 +121,7 @@ static size_t learn_opening(struct sorter *events, struct rule *rule)
 {
     symbol_list sample = {0};
     sorter_rewind(events);
-    for (struct event event; sample.count < SAMPLE_LIMIT && next_symbol(events, rule, &event);)
+    for (struct device_event event; sample.count < SAMPLE_LIMIT && next_symbol(events, rule, &event);)
         *ARRAY_PUSH(sample) = event.symbol;
     if (!find_opening(sample.items, sample.count, &rule->opening))
         rule->opening = (struct opening){0};
@@ -133,7 +134,7 @@ static uint32_t busiest_stream(struct sorter *events)
     uint64_t *kernels = xcalloc(STREAM_LIMIT, sizeof *kernels);
     uint32_t busiest = 0;
     sorter_rewind(events);
-    for (const struct event *event; (event = sorter_next(events));)
+    for (const struct device_event *event; (event = sorter_next(events));)
         if (event->kind == EVENT_KERNEL && ++kernels[event->stream] > kernels[busiest])
             busiest = event->stream;
     free(kernels);
@@ -163,8 +164,8 @@ static bool learn_rule(struct sorter *events, struct rule *rule)
 static struct sorter *find_starts(struct sorter *events, const struct rule *rule)
 {
     const struct opening *opening = &rule->opening;
-    struct sorter *starts = sorter_new(sizeof(struct event));
-    struct event recent[OPENING_LIMIT]; /* a ring */
+    struct sorter *starts = sorter_new(sizeof(struct device_event));
+    struct device_event recent[OPENING_LIMIT]; /* a ring */
     size_t length = MAX(opening->length, 1);
     int64_t opening_end_ns = 0;
 
@@ -173,18 +174,19 @@ static struct sorter *find_starts(struct sorter *events, const struct rule *rule
         bool opens = ++seen >= length;
         for (size_t i = 0; opens && i < opening->length; i++)
             opens = recent[(seen + i) % length].symbol == opening->symbols[i];
-        const struct event *first = &recent[seen % length];
+        const struct device_event *first = &recent[seen % length];
         if (!opens)
             continue;
         /* One call may run kernels of one name side by side, and they are one step. */
         if (rule->source != BY_KERNEL_NAME || (int64_t)first->key.minor >= opening_end_ns)
-            *(struct event *)sorter_add(starts, first->key.major, first->key.minor, sizeof *first) = *first;
+            *(struct device_event *)sorter_add(starts, first->key.major, first->key.minor, sizeof *first) =
+                *first;
         opening_end_ns = MAX(opening_end_ns, first->end_ns);
     }
     return starts;
 }
 
-static int64_t asked_or_started(const struct device *device, const struct event *event)
+static int64_t asked_or_started(const struct device *device, const struct device_event *event)
 {
     return event->asked_ns ? event->asked_ns : host_time(device, (int64_t)event->key.minor);
 }
@@ -196,7 +198,7 @@ static void add_steps(struct sorter *events, struct sorter *starts, const struct
     struct catalog_entry step = {.kind = STEP_FOUND, .model = NONE};
 
     sorter_rewind(events);
-    for (const struct event *start = sorter_peek(starts); start && step.number < NONE - 1;) {
+    for (const struct device_event *start = sorter_peek(starts); start && step.number < NONE - 1;) {
         step.device = (uint32_t)start->key.major;
         step.number++;
         step.start_ns = (int64_t)start->key.minor;
@@ -206,8 +208,8 @@ static void add_steps(struct sorter *events, struct sorter *starts, const struct
 
         int64_t next_ns = start ? (int64_t)start->key.minor : TIME_LIMIT, end_ns = step.start_ns;
         step.kernels = 0;
-        for (const struct event *event; (event = sorter_peek(events)) && (int64_t)event->key.minor < next_ns;
-             sorter_drop(events)) {
+        for (const struct device_event *event;
+             (event = sorter_peek(events)) && (int64_t)event->key.minor < next_ns; sorter_drop(events)) {
             if ((int64_t)event->key.minor >= step.start_ns) {
                 step.kernels += event->kind == EVENT_KERNEL;
                 end_ns = MAX(end_ns, event->end_ns);
@@ -256,7 +258,7 @@ struct sorter *finder_finish_capture(struct finder *finder, const struct prologu
     struct sorter *catalog = catalog_new();
     bool all_have_steps = true;
 
-    for (const struct event *event; (event = sorter_peek(finder->events));)
+    for (const struct device_event *event; (event = sorter_peek(finder->events));)
         all_have_steps &= find_device_steps(finder, prologue, (uint32_t)event->key.major, catalog);
     bool any_steps = sorter_count(catalog) > 0;
     if (!all_have_steps || !any_steps) {
@@ -265,7 +267,7 @@ struct sorter *finder_finish_capture(struct finder *finder, const struct prologu
         omissions_add(omissions, &why);
     }
     sorter_free(finder->events);
-    finder->events = sorter_new(sizeof(struct event));
+    finder->events = sorter_new(sizeof(struct device_event));
     if (any_steps)
         return catalog;
     sorter_free(catalog);

@@ -49,7 +49,7 @@ static bool integer_from_digits(const char *text, struct any_integer *integer)
     return errno == 0;
 }
 
-static bool read_integer(const struct member *member, struct any_integer *integer)
+static bool read_integer(const struct json_member *member, struct any_integer *integer)
 {
     if (member->is_integer) {
         integer->negative = member->integer < 0;
@@ -65,7 +65,7 @@ static bool read_integer(const struct member *member, struct any_integer *intege
     return true;
 }
 
-static bool read_unsigned(struct converter *converter, const struct member *member, uint64_t limit,
+static bool read_unsigned(struct converter *converter, const struct json_member *member, uint64_t limit,
                           uint64_t *value)
 {
     struct any_integer integer;
@@ -77,7 +77,7 @@ static bool read_unsigned(struct converter *converter, const struct member *memb
     return true;
 }
 
-static bool read_u32(struct converter *converter, const struct member *member, uint32_t *value)
+static bool read_u32(struct converter *converter, const struct json_member *member, uint32_t *value)
 {
     uint64_t wide = 0;
     bool ok = read_unsigned(converter, member, UINT32_MAX, &wide);
@@ -86,7 +86,7 @@ static bool read_u32(struct converter *converter, const struct member *member, u
     return ok;
 }
 
-static bool read_duration(struct converter *converter, const struct member *member, int64_t *value)
+static bool read_duration(struct converter *converter, const struct json_member *member, int64_t *value)
 {
     uint64_t wide = 0;
     bool ok = read_unsigned(converter, member, TIME_LIMIT - 1, &wide);
@@ -95,7 +95,7 @@ static bool read_duration(struct converter *converter, const struct member *memb
     return ok;
 }
 
-static bool read_signed(struct converter *converter, const struct member *member, int64_t *value)
+static bool read_signed(struct converter *converter, const struct json_member *member, int64_t *value)
 {
     struct any_integer integer;
 
@@ -105,7 +105,7 @@ static bool read_signed(struct converter *converter, const struct member *member
     return true;
 }
 
-static bool read_time(struct converter *converter, const struct member *member, int64_t *time_ns)
+static bool read_time(struct converter *converter, const struct json_member *member, int64_t *time_ns)
 {
     int64_t offset = 0;
 
@@ -121,7 +121,7 @@ static bool read_time(struct converter *converter, const struct member *member, 
     return true;
 }
 
-static bool read_real(struct converter *converter, const struct member *member, double *value)
+static bool read_real(struct converter *converter, const struct json_member *member, double *value)
 {
     *value = member->is_integer ? (double)member->integer : member->real;
     if (member->type != JSON_NUMBER || !isfinite(*value))
@@ -129,13 +129,13 @@ static bool read_real(struct converter *converter, const struct member *member, 
     return true;
 }
 
-static bool read_bool(struct converter *converter, const struct member *member, bool *value)
+static bool read_bool(struct converter *converter, const struct json_member *member, bool *value)
 {
     *value = member->integer != 0;
     return member->type == JSON_BOOL || fail(&converter->failure, "expected true or false");
 }
 
-static bool read_enum(struct converter *converter, const struct member *member, const char *const *names,
+static bool read_enum(struct converter *converter, const struct json_member *member, const char *const *names,
                       uint32_t *value)
 {
     uint32_t count = 0;
@@ -152,7 +152,7 @@ static bool read_enum(struct converter *converter, const struct member *member, 
                 names[count - 1]);
 }
 
-static bool read_text(struct converter *converter, const struct member *member, struct text **text)
+static bool read_text(struct converter *converter, const struct json_member *member, struct text **text)
 {
     if (member->type != JSON_STRING)
         return fail(&converter->failure, "expected a string");
@@ -162,7 +162,7 @@ static bool read_text(struct converter *converter, const struct member *member, 
     return true;
 }
 
-static bool split(struct converter *converter, const struct member *member, enum json_type type,
+static bool split(struct converter *converter, const struct json_member *member, enum json_type type,
                   struct members *parts)
 {
     *parts = (struct members){0};
@@ -171,7 +171,7 @@ static bool split(struct converter *converter, const struct member *member, enum
     return split_json(converter->splitter, member->text, &converter->arena, parts, &converter->failure);
 }
 
-static bool read_list(struct converter *converter, const struct member *member, bool are_times,
+static bool read_list(struct converter *converter, const struct json_member *member, bool are_times,
                       struct numbers *list)
 {
     struct members parts;
@@ -186,7 +186,8 @@ static bool read_list(struct converter *converter, const struct member *member, 
     return true;
 }
 
-static bool read_wrapped_cell(struct converter *converter, const struct member *member, struct cell *cell)
+static bool read_wrapped_cell(struct converter *converter, const struct json_member *member,
+                              struct cell *cell)
 {
     struct members parts;
 
@@ -204,12 +205,12 @@ static bool read_wrapped_cell(struct converter *converter, const struct member *
 }
 
 /* jq prints a large real without a point, so a bare integer beyond 2^53 is taken as a real. */
-static bool is_integer_cell(const struct member *member)
+static bool is_integer_cell(const struct json_member *member)
 {
     return member->is_integer && fabs((double)member->integer) <= 0x1p53;
 }
 
-static bool read_cell(struct converter *converter, const struct member *member, struct cell *cell)
+static bool read_cell(struct converter *converter, const struct json_member *member, struct cell *cell)
 {
     *cell = (struct cell){.name = text_new(&converter->arena, member->key, strlen(member->key))};
     switch (member->type) {
@@ -228,7 +229,7 @@ static bool read_cell(struct converter *converter, const struct member *member, 
     }
 }
 
-static bool read_cells(struct converter *converter, const struct member *member, struct cells *cells)
+static bool read_cells(struct converter *converter, const struct json_member *member, struct cells *cells)
 {
     struct members parts;
 
@@ -245,8 +246,8 @@ static bool read_cells(struct converter *converter, const struct member *member,
     return true;
 }
 
-static bool read_field(struct converter *converter, const struct member *member, const struct field *field,
-                       struct record *record)
+static bool read_field(struct converter *converter, const struct json_member *member,
+                       const struct field *field, struct record *record)
 {
     switch (field->kind) {
     case FIELD_BOOL:
@@ -293,7 +294,7 @@ static const struct field *find_field(const struct schema *schema, const char *k
     return NULL;
 }
 
-static const struct member *find_member(const struct members *members, const char *key)
+static const struct json_member *find_member(const struct members *members, const char *key)
 {
     for (size_t i = 0; i < members->count; i++)
         if (strcmp(members->items[i].key, key) == 0 && members->items[i].type != JSON_NULL)
@@ -303,7 +304,7 @@ static const struct member *find_member(const struct members *members, const cha
 
 static bool start_record(const struct members *members, struct record *record, struct failure *failure)
 {
-    const struct member *member = find_member(members, "type");
+    const struct json_member *member = find_member(members, "type");
 
     if (!member || member->type != JSON_STRING)
         return fail(failure, "no \"type\"; a filter must pass whole records on, as jq's select does");
@@ -319,7 +320,7 @@ static bool start_record(const struct members *members, struct record *record, s
 
 static bool read_origin(struct converter *converter, const struct members *members, struct failure *failure)
 {
-    const struct member *member = find_member(members, "origin_ns");
+    const struct json_member *member = find_member(members, "origin_ns");
 
     converter->origin_ns = 0;
     if (member && !read_duration(converter, member, &converter->origin_ns))
@@ -341,7 +342,7 @@ static bool read_fields(struct converter *converter, const struct members *membe
     size_t position = 0;
 
     for (size_t i = 0; i < members->count; i++) {
-        const struct member *member = &members->items[i];
+        const struct json_member *member = &members->items[i];
         if (is_outside_schema(record, member->key))
             continue;
         const struct field *field = find_field(schema, member->key, &position);

@@ -13,7 +13,7 @@ enum { REREAD_LIMIT = 1024 };
 struct splitter {
     sqlite3 *database;
     sqlite3_stmt *each, *as_written;
-    ARRAY(struct member) found;
+    ARRAY(struct json_member) found;
 };
 
 struct splitter *splitter_new(void)
@@ -60,9 +60,9 @@ static const char *copy_column(sqlite3_stmt *statement, int column, struct arena
     return copy_string(arena, text, *length);
 }
 
-static void read_member(sqlite3_stmt *row, struct arena *arena, struct member *member)
+static void read_member(sqlite3_stmt *row, struct arena *arena, struct json_member *member)
 {
-    *member = (struct member){
+    *member = (struct json_member){
         .key = "", .type = json_type_named(sqlite_column_string(row, COLUMN_TYPE)), .text = ""};
     if (sqlite3_column_type(row, COLUMN_KEY) == SQLITE_TEXT) {
         size_t length;
@@ -89,7 +89,7 @@ static void read_member(sqlite3_stmt *row, struct arena *arena, struct member *m
  * strtod reads the number again as it was written. If no JSON path can name the key, SQLite's value stays.
  */
 static void reread_real(struct splitter *splitter, const char *json, struct arena *arena,
-                        struct member *member)
+                        struct json_member *member)
 {
     sqlite3_stmt *statement = splitter->as_written;
 
@@ -135,9 +135,9 @@ bool split_json(struct splitter *splitter, const char *json, struct arena *arena
         return false;
 
     size_t count = splitter->found.count, reread_count = 0;
-    struct member *items = arena_alloc(arena, count * sizeof *items);
+    struct json_member *items = arena_alloc(arena, count * sizeof *items);
     for (size_t i = 0; i < count; i++) {
-        struct member *member = &items[i];
+        struct json_member *member = &items[i];
         *member = splitter->found.items[i];
         if (member->type == JSON_NUMBER && !member->is_integer && *member->key &&
             reread_count++ < REREAD_LIMIT)

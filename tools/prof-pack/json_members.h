@@ -8,7 +8,7 @@
 
 enum { MEMBER_LIMIT = 1 << 16 }; /* in one object or array */
 
-struct member {
+struct json_member {
     const char *key; /* "" in an array */
     enum json_type type;
     bool is_integer; /* a number without a point or an exponent, that fits `integer` */
@@ -20,7 +20,7 @@ struct member {
 };
 
 struct members {
-    const struct member *items;
+    const struct json_member *items;
     size_t count;
 };
 

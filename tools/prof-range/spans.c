@@ -8,7 +8,7 @@
 
 enum { BLOCK_SPANS = 256, CACHED_BLOCKS = 64 };
 
-struct block {
+struct span_block {
     size_t number; /* from 1; 0 in an unused place of the cache */
     size_t count;
     struct span items[BLOCK_SPANS];
@@ -20,8 +20,8 @@ struct spans {
     struct span extent;
     ARRAY(int64_t) block_ends; /* of the blocks in the file */
     struct blob_file *file;
-    struct block newest;
-    struct block *cache;
+    struct span_block newest;
+    struct span_block *cache;
 };
 
 struct spans *spans_new(void)
@@ -55,7 +55,7 @@ void spans_add(struct spans *spans, int64_t start_ns, int64_t end_ns)
 
 static void spill_newest(struct spans *spans)
 {
-    struct block *block = &spans->newest;
+    struct span_block *block = &spans->newest;
 
     if (!spans->cache)
         spans->cache = xcalloc(CACHED_BLOCKS, sizeof *spans->cache);
@@ -67,7 +67,7 @@ static void spill_newest(struct spans *spans)
 
 void spans_seal(struct spans *spans)
 {
-    struct block *block = &spans->newest;
+    struct span_block *block = &spans->newest;
     struct span *last = NULL;
 
     for (const struct sort_key *key; (key = sorter_next(spans->unsealed));) {
@@ -95,12 +95,12 @@ bool spans_are_empty(const struct spans *spans)
     return spans->extent.start_ns > spans->extent.end_ns;
 }
 
-static const struct block *block_at(struct spans *spans, size_t index)
+static const struct span_block *block_at(struct spans *spans, size_t index)
 {
     if (index == spans->block_ends.count)
         return &spans->newest;
 
-    struct block *block = &spans->cache[index % CACHED_BLOCKS];
+    struct span_block *block = &spans->cache[index % CACHED_BLOCKS];
     if (block->number != index + 1)
         blob_file_read(spans->file, index * sizeof *block, block, sizeof *block);
     return block;
@@ -109,7 +109,7 @@ static const struct block *block_at(struct spans *spans, size_t index)
 bool spans_find(struct spans *spans, int64_t time_ns, struct span *span)
 {
     size_t index = LOWER_BOUND(i, spans->block_ends.count, spans->block_ends.items[i] < time_ns);
-    const struct block *block = block_at(spans, index);
+    const struct span_block *block = block_at(spans, index);
     size_t place = LOWER_BOUND(i, block->count, block->items[i].end_ns < time_ns);
 
     if (place == block->count)

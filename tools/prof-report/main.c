@@ -85,7 +85,8 @@ static void write_head(struct out *out, const struct survey *survey)
                    "A capture or a device could not be decoded, and is missing from this page.");
 }
 
-static void choose_featured(struct page *page, const struct answer *overview, const struct answer *ranks)
+static void choose_featured(struct page *page, const struct filter_table *overview,
+                            const struct filter_table *ranks)
 {
     const struct row *row = ranks ? slow_rank(page, ranks) : NULL;
     bool is_slow = row && first_rows(&page->filters, overview, row_text(row, "rank"), 1).count;
@@ -100,8 +101,9 @@ static void choose_featured(struct page *page, const struct answer *overview, co
 static void write_page(struct page *page, const struct survey *survey)
 {
     bool is_job = page->filters.several && survey->communicates;
-    struct answer overview = ask(&page->filters, "prof-summary overview");
-    struct answer ranks = is_job ? ask(&page->filters, "prof-comm --table ranks") : (struct answer){0};
+    struct filter_table overview = run_filter(&page->filters, "prof-summary overview");
+    struct filter_table ranks =
+        is_job ? run_filter(&page->filters, "prof-comm --table ranks") : (struct filter_table){0};
     if (page->filters.several)
         choose_featured(page, &overview, is_job ? &ranks : NULL);
 

@@ -14,7 +14,7 @@ struct timeline {
     struct trace *mark_trace,
         *step_trace;                 /* they repeat parts of `trace`; NULL on standard output, or for torch */
     const struct prologue *prologue; /* of the current capture */
-    const struct process *overlap_process; /* that of the last interval */
+    const struct trace_process *overlap_process; /* that of the last interval */
     struct python python;
     struct launches launches;
     struct collectives collectives;
@@ -31,7 +31,7 @@ static const char *const overlap_names[OVERLAP_KIND_COUNT] = {
 static void draw_overlap(void *context, const struct overlap_interval *interval)
 {
     struct timeline *timeline = context;
-    struct process *process = trace_group_process(timeline->trace, GROUP_OVERLAP, interval->device);
+    struct trace_process *process = trace_group_process(timeline->trace, GROUP_OVERLAP, interval->device);
     if (!process)
         return;
     /* All lanes are named, because an empty one shows that no such time occurred. */
@@ -39,7 +39,7 @@ static void draw_overlap(void *context, const struct overlap_interval *interval)
         if (process != timeline->overlap_process || kind == interval->kind)
             process_name_thread(process, kind, "%s", overlap_names[kind]);
     timeline->overlap_process = process;
-    struct event *event = event_begin(process, interval->kind, 0);
+    struct trace_event *event = event_begin(process, interval->kind, 0);
     out_string(event->out, overlap_names[interval->kind]);
     event_span(event, interval->start_ns, interval->end_ns - interval->start_ns);
     event_end(event);

@@ -3,7 +3,7 @@
 #define PROF_REPORT_DRAW_HTML_H
 
 #include "common/base/out.h"
-#include "tools/prof-report/answers.h"
+#include "tools/prof-report/filter_tables.h"
 
 /* A text for people, of a few words or a number with its unit. */
 struct label {

@@ -4,13 +4,13 @@
 
 enum { ROW_LIMIT = 8, SIDE_LIMIT = 48, MOST_LABELS = 8 };
 
-const struct row *slow_rank(struct page *page, const struct answer *ranks)
+const struct row *slow_rank(struct page *page, const struct filter_table *ranks)
 {
     struct rows first = first_rows(&page->filters, ranks, NULL, 1);
     return first.count && row_number(first.items, "caused_wait(us)") > 0 ? first.items : NULL;
 }
 
-void write_slow_rank(struct page *page, const struct answer *ranks)
+void write_slow_rank(struct page *page, const struct filter_table *ranks)
 {
     const struct row *row = slow_rank(page, ranks);
     if (!row)
@@ -25,7 +25,7 @@ void write_slow_rank(struct page *page, const struct answer *ranks)
         *ranks->messages ? " But mind the warning under the table of ranks." : "");
 }
 
-void write_ranks(struct page *page, const struct answer *ranks)
+void write_ranks(struct page *page, const struct filter_table *ranks)
 {
     static const struct series caused = {"caused_wait(us)", "Wait that it caused", "comm"};
     struct rows rows = first_rows(&page->filters, ranks, NULL, ROW_LIMIT);
@@ -53,7 +53,7 @@ static const struct series shades[] = {{"", "under 50%", "wait"},
 
 #define KNOWN_LINKS                                                                                          \
     "(SELECT json_extract(row, '$.src_rank') AS source, json_extract(row, '$.dst_rank') AS target, "         \
-    "json_extract(row, '$.of_median') AS ratio FROM answer) "                                                \
+    "json_extract(row, '$.of_median') AS ratio FROM output) "                                                \
     "WHERE typeof(source) = 'integer' AND typeof(target) = 'integer'"
 
 /* A cell stands for `block` ranks each way. */
@@ -70,7 +70,7 @@ static void write_rank_labels(struct out *out, struct grid grid, const char *cla
     out_string(out, "</div>");
 }
 
-static void write_cells(struct page *page, const struct answer *links, struct grid grid)
+static void write_cells(struct page *page, const struct filter_table *links, struct grid grid)
 {
     struct text *query = text_format(&page->filters.arena,
                                      "SELECT json_object('y', (source - %1$ld) / %2$ld, 'x', (target - "
@@ -90,7 +90,7 @@ static void write_cells(struct page *page, const struct answer *links, struct gr
     out_string(page->out, "</svg>");
 }
 
-static void draw_heat_map(struct page *page, const struct answer *links)
+static void draw_heat_map(struct page *page, const struct filter_table *links)
 {
     const struct row *range = select_rows(&page->filters, links,
                                           "SELECT json_object('first', min(min(source, target)), 'last', "
@@ -120,7 +120,7 @@ static void draw_heat_map(struct page *page, const struct answer *links)
 
 void write_links(struct page *page)
 {
-    struct answer links = ask(&page->filters, "prof-comm --table links");
+    struct filter_table links = run_filter(&page->filters, "prof-comm --table links");
     begin_section(page, "Links");
     if (links.row_count) {
         draw_heat_map(page, &links);

@@ -9,16 +9,16 @@ void begin_section(struct page *page, const char *title)
     out_format(page->out, "<h2>%s</h2>\n", title);
 }
 
-void cite(struct page *page, const struct answer *answer)
+void cite(struct page *page, const struct filter_table *table)
 {
     static const char empty[] = " has no rows: ";
-    const char *remedy = answer->row_count ? NULL : strstr(answer->messages, empty);
+    const char *remedy = table->row_count ? NULL : strstr(table->messages, empty);
     if (remedy)
         html_prose(page->out, "about",
                    text_format(&page->filters.arena, "Nothing to show: %s", remedy + strlen(empty))->bytes);
     else
-        html_prose(page->out, "warning", answer->messages);
-    out_format(page->out, "<p class=source>From <code>prof-decode DIR | %s</code></p>\n", answer->command);
+        html_prose(page->out, "warning", table->messages);
+    out_format(page->out, "<p class=source>From <code>prof-decode DIR | %s</code></p>\n", table->command);
 }
 
 void name_featured(struct page *page)
@@ -61,13 +61,13 @@ static struct axis time_axis(struct rows rows)
     return time;
 }
 
-void draw_lanes(struct page *page, const struct answer *answer, const char *part, struct series_list series,
-                enum unit unit)
+void draw_lanes(struct page *page, const struct filter_table *table, const char *part,
+                struct series_list series, enum unit unit)
 {
     /* The limit leaves room for LANE_LIMIT lanes of the most buckets that are asked for. */
     struct rows rows =
-        select_rows(&page->filters, answer,
-                    "SELECT row FROM answer ORDER BY rank IS NOT ?1, place LIMIT 2000", page->featured);
+        select_rows(&page->filters, table, "SELECT row FROM output ORDER BY rank IS NOT ?1, place LIMIT 2000",
+                    page->featured);
     struct rows lanes[LANE_LIMIT];
     size_t count = 0, shown = 0;
     for (; shown < rows.count; shown++) {
@@ -91,6 +91,6 @@ void draw_lanes(struct page *page, const struct answer *answer, const char *part
                         unit == UNIT_PERCENT ? (struct axis){title.text, unit, 0, 100}
                                              : round_axis(title.text, unit, highest));
     }
-    if (shown < answer->row_count)
+    if (shown < table->row_count)
         out_format(page->out, "<p class=about>Only the first %d charts are drawn.</p>\n", LANE_LIMIT);
 }

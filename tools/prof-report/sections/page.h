@@ -14,7 +14,7 @@ struct page {
 
 void begin_section(struct page *page, const char *title);
 /* Shows what the filter warned of, and names the pipeline that gave the numbers. */
-void cite(struct page *page, const struct answer *answer);
+void cite(struct page *page, const struct filter_table *table);
 /* Says of which capture a section is, if there are several. */
 void name_featured(struct page *page);
 
@@ -27,7 +27,7 @@ struct label device_name(const struct row *row);
  * Draws a chart for each run of rows that have one device and one value in the column `part`, which may be
  * "". All charts have the same axis of time. The featured capture comes first, and only a few others follow.
  */
-void draw_lanes(struct page *page, const struct answer *answer, const char *part, struct series_list series,
-                enum unit unit);
+void draw_lanes(struct page *page, const struct filter_table *table, const char *part,
+                struct series_list series, enum unit unit);
 
 #endif

@@ -4,15 +4,16 @@ enum { OPERATOR_LIMIT = 12, FINDING_LIMIT = 30 };
 
 static bool write_ranking(struct page *page, const char *title, const char *command, const char *headings)
 {
-    struct answer answer = ask(&page->filters, format_label("%s -n %d", command, OPERATOR_LIMIT).text);
-    struct rows rows = first_rows(&page->filters, &answer, page->featured, OPERATOR_LIMIT);
+    struct filter_table table =
+        run_filter(&page->filters, format_label("%s -n %d", command, OPERATOR_LIMIT).text);
+    struct rows rows = first_rows(&page->filters, &table, page->featured, OPERATOR_LIMIT);
     if (title)
         out_format(page->out, "<h3>%s</h3>\n", title);
     /* The first column after the rank names the group, whatever it is grouped by. */
     if (rows.count)
         html_table(page->out, rows,
                    format_label("%s,%s", rows.items->values[page->featured != NULL].heading, headings).text);
-    cite(page, &answer);
+    cite(page, &table);
     return rows.count;
 }
 
@@ -35,13 +36,13 @@ void write_memory(struct page *page)
     static const struct series levels[] = {{"Reserved(MB)", "Reserved", "pale"},
                                            {"Allocated(MB)", "Allocated", "compute"}};
     struct series_list series = {levels, COUNT_OF(levels)};
-    struct answer answer = ask(&page->filters, "prof-summary memory_over_time -n 200");
+    struct filter_table table = run_filter(&page->filters, "prof-summary memory_over_time -n 200");
     begin_section(page, "Memory over time");
-    if (answer.row_count) {
+    if (table.row_count) {
         chart_legend(page->out, series);
-        draw_lanes(page, &answer, "Component", series, UNIT_MEGABYTES);
+        draw_lanes(page, &table, "Component", series, UNIT_MEGABYTES);
     }
-    cite(page, &answer);
+    cite(page, &table);
 }
 
 /*
@@ -58,9 +59,9 @@ void write_memory(struct page *page)
 
 void write_health(struct page *page)
 {
-    struct answer answer = ask(&page->filters, "prof-summary health");
-    struct rows findings = select_rows(&page->filters, &answer,
-                                       "SELECT row FROM answer WHERE NOT " IS_ROUTINE " LIMIT 100", NULL);
+    struct filter_table table = run_filter(&page->filters, "prof-summary health");
+    struct rows findings = select_rows(&page->filters, &table,
+                                       "SELECT row FROM output WHERE NOT " IS_ROUTINE " LIMIT 100", NULL);
     begin_section(page, "Health of the capture");
     if (findings.count)
         html_table(page->out, (struct rows){findings.items, MIN(findings.count, FINDING_LIMIT)},
@@ -73,11 +74,11 @@ void write_health(struct page *page)
     out_string(page->out, "<details><summary>What was collected</summary>\n");
     name_featured(page);
     html_table(page->out,
-               select_rows(&page->filters, &answer,
-                           "SELECT row FROM answer WHERE (?1 IS NULL OR rank = ?1) AND " IS_ROUTINE
+               select_rows(&page->filters, &table,
+                           "SELECT row FROM output WHERE (?1 IS NULL OR rank = ?1) AND " IS_ROUTINE
                            " AND " TOPIC " != 'records read' LIMIT 100",
                            page->featured),
                "Topic,Item,Value,Note");
     out_string(page->out, "</details>\n");
-    cite(page, &answer);
+    cite(page, &table);
 }

@@ -3,7 +3,7 @@
 #include "common/stream/device_clock.h"
 #include "tools/prof-timeline/trace/internal.h"
 
-struct event *event_begin_attached(struct process *process, uint32_t tid)
+struct trace_event *event_begin_attached(struct trace_process *process, uint32_t tid)
 {
     struct trace *trace = process->trace;
     struct thread *thread = thread_of(process, tid);
@@ -16,7 +16,7 @@ struct event *event_begin_attached(struct process *process, uint32_t tid)
     return &trace->event;
 }
 
-struct event *event_begin(struct process *process, uint32_t tid, size_t name_length)
+struct trace_event *event_begin(struct trace_process *process, uint32_t tid, size_t name_length)
 {
     if (process->trace->options->slice_bytes)
         trace_make_room(process->trace, name_length);
@@ -24,7 +24,7 @@ struct event *event_begin(struct process *process, uint32_t tid, size_t name_len
 }
 
 /* An absolute time is a string, since a double cannot hold its nanoseconds. */
-static inline char *put_time(char *to, struct event *event, int64_t time_ns)
+static inline char *put_time(char *to, struct trace_event *event, int64_t time_ns)
 {
     if (event->relative)
         return put_nearby_micros(to, &event->leading_digits,
@@ -33,7 +33,7 @@ static inline char *put_time(char *to, struct event *event, int64_t time_ns)
 }
 
 /* The result has room for one more number. */
-static inline char *put_place(struct event *event, char phase, int64_t time_ns)
+static inline char *put_place(struct trace_event *event, char phase, int64_t time_ns)
 {
     const struct thread *thread = event->thread;
     size_t place_length = thread->place_length;
@@ -44,13 +44,13 @@ static inline char *put_place(struct event *event, char phase, int64_t time_ns)
     return put_literal(to + 1, "\"");
 }
 
-void event_place(struct event *event, char phase, int64_t time_ns)
+void event_place(struct trace_event *event, char phase, int64_t time_ns)
 {
     struct out *out = event->out;
     out->cursor = put_place(event, phase, time_ns);
 }
 
-void event_span(struct event *event, int64_t start_ns, int64_t duration_ns)
+void event_span(struct trace_event *event, int64_t start_ns, int64_t duration_ns)
 {
     struct out *out = event->out;
     const struct device *clock = event->thread->process->clock;
@@ -60,25 +60,26 @@ void event_span(struct event *event, int64_t start_ns, int64_t duration_ns)
     out->cursor = put_micros(put_literal(put_place(event, 'X', start_ns), ",\"dur\":"), duration_ns);
 }
 
-struct event *event_counter(struct process *process, uint32_t tid, const char *name, int64_t time_ns)
+struct trace_event *event_counter(struct trace_process *process, uint32_t tid, const char *name,
+                                  int64_t time_ns)
 {
     size_t length = strlen(name);
-    struct event *event = event_begin(process, tid, length);
+    struct trace_event *event = event_begin(process, tid, length);
     out_json_escaped(event->out, name, length);
     event_place(event, 'C', time_ns);
     return event;
 }
 
-struct event *event_slice(struct process *process, uint32_t tid, const struct text *name, int64_t start_ns,
-                          int64_t duration_ns)
+struct trace_event *event_slice(struct trace_process *process, uint32_t tid, const struct text *name,
+                                int64_t start_ns, int64_t duration_ns)
 {
-    struct event *event = event_begin(process, tid, name->length);
+    struct trace_event *event = event_begin(process, tid, name->length);
     out_json_inside(event->out, name);
     event_span(event, start_ns, duration_ns);
     return event;
 }
 
-void event_string(struct event *event, const char *key, const char *value)
+void event_string(struct trace_event *event, const char *key, const char *value)
 {
     struct out *out = event->out;
     out->cursor = put_literal(event_key(event, key), "\"");
@@ -86,7 +87,7 @@ void event_string(struct event *event, const char *key, const char *value)
     out_char(out, '"');
 }
 
-void event_time(struct event *event, const char *key, int64_t time_ns)
+void event_time(struct trace_event *event, const char *key, int64_t time_ns)
 {
     char *to = event_key(event, key);
     event->out->cursor = time_ns == 0 ? put_literal(to, "\"N/A\"") : put_time(to, event, time_ns);

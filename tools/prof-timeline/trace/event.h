@@ -7,9 +7,9 @@
 
 #include "common/base/out.h"
 
-struct process;
+struct trace_process;
 
-struct event {
+struct trace_event {
     struct out *out;
     const struct thread *thread;
     bool has_args;
@@ -18,9 +18,10 @@ struct event {
     struct leading_digits leading_digits;
 };
 
-struct event *event_counter(struct process *process, uint32_t tid, const char *name, int64_t time_ns);
-struct event *event_slice(struct process *process, uint32_t tid, const struct text *name, int64_t start_ns,
-                          int64_t duration_ns);
+struct trace_event *event_counter(struct trace_process *process, uint32_t tid, const char *name,
+                                  int64_t time_ns);
+struct trace_event *event_slice(struct trace_process *process, uint32_t tid, const struct text *name,
+                                int64_t start_ns, int64_t duration_ns);
 
 /*
  * For any other kind of event, call event_begin, write the name to `out` with JSON's escapes, and call
@@ -28,13 +29,13 @@ struct event *event_slice(struct process *process, uint32_t tid, const struct te
  */
 
 /* `name_length` helps to decide whether the event still fits into the current slice of the trace. */
-struct event *event_begin(struct process *process, uint32_t tid, size_t name_length);
+struct trace_event *event_begin(struct trace_process *process, uint32_t tid, size_t name_length);
 /* Begins an event that must stay in the same slice as the event before it. */
-struct event *event_begin_attached(struct process *process, uint32_t tid);
-void event_place(struct event *event, char phase, int64_t time_ns);
-void event_span(struct event *event, int64_t start_ns, int64_t duration_ns);
+struct trace_event *event_begin_attached(struct trace_process *process, uint32_t tid);
+void event_place(struct trace_event *event, char phase, int64_t time_ns);
+void event_span(struct trace_event *event, int64_t start_ns, int64_t duration_ns);
 /* The category must be added before any argument. */
-static inline void event_category(struct event *event, const char *category)
+static inline void event_category(struct trace_event *event, const char *category)
 {
     out_string(event->out, ",\"cat\":\"");
     out_string(event->out, category);
@@ -49,7 +50,7 @@ static inline void event_category(struct event *event, const char *category)
 #define EVENT_INLINE static inline __attribute__((always_inline))
 
 /* Returns the place of the value, which has room for a number or a short text in quotes. */
-EVENT_INLINE char *event_key(struct event *event, const char *key)
+EVENT_INLINE char *event_key(struct trace_event *event, const char *key)
 {
     struct out *out = event->out;
     bool has_args = event->has_args;
@@ -66,32 +67,26 @@ EVENT_INLINE char *event_key(struct event *event, const char *key)
     return put_literal(to, "\":");
 }
 
-EVENT_INLINE void event_integer(struct event *event, const char *key, int64_t value)
+EVENT_INLINE void event_integer(struct trace_event *event, const char *key, int64_t value)
 {
     struct out *out = event->out;
     out->cursor = put_i64(event_key(event, key), value);
 }
 
-EVENT_INLINE void event_unsigned(struct event *event, const char *key, uint64_t value)
+EVENT_INLINE void event_unsigned(struct trace_event *event, const char *key, uint64_t value)
 {
     struct out *out = event->out;
     out->cursor = put_u64(event_key(event, key), value);
 }
 
-EVENT_INLINE void event_real(struct event *event, const char *key, double value)
+EVENT_INLINE void event_real(struct trace_event *event, const char *key, double value)
 {
     struct out *out = event->out;
     out->cursor = put_real(event_key(event, key), value);
 }
 
-EVENT_INLINE void event_fixed(struct event *event, const char *key, double value, int decimals)
-{
-    struct out *out = event->out;
-    out->cursor = put_fixed(event_key(event, key), value, decimals);
-}
-
 /* `unknown` stands for an empty text. It is short, and needs no escape. */
-EVENT_INLINE void event_text_or(struct event *event, const char *key, const struct text *value,
+EVENT_INLINE void event_text_or(struct trace_event *event, const char *key, const struct text *value,
                                 const char *unknown)
 {
     struct out *out = event->out;
@@ -108,23 +103,23 @@ EVENT_INLINE void event_text_or(struct event *event, const char *key, const stru
     out->cursor = put_literal(to, "\"");
 }
 
-EVENT_INLINE void event_text(struct event *event, const char *key, const struct text *value)
+EVENT_INLINE void event_text(struct trace_event *event, const char *key, const struct text *value)
 {
     event_text_or(event, key, value, "");
 }
 
 /* Adds a number as a JSON string. */
-EVENT_INLINE void event_decimal(struct event *event, const char *key, uint64_t value)
+EVENT_INLINE void event_decimal(struct trace_event *event, const char *key, uint64_t value)
 {
     struct out *out = event->out;
     out->cursor = put_literal(put_u64(put_literal(event_key(event, key), "\""), value), "\"");
 }
 
-void event_string(struct event *event, const char *key, const char *value);
+void event_string(struct trace_event *event, const char *key, const char *value);
 /* Adds a time in the same form as the event's own, or "N/A" for 0. */
-void event_time(struct event *event, const char *key, int64_t time_ns);
+void event_time(struct trace_event *event, const char *key, int64_t time_ns);
 
-static inline void event_end(struct event *event)
+static inline void event_end(struct trace_event *event)
 {
     struct out *out = event->out;
     size_t depth = 1 + (size_t)event->has_args;

@@ -91,7 +91,7 @@ static void describe_thread(struct trace *trace, const struct thread *thread)
         trace_describe_order(trace, thread);
 }
 
-static void describe_process(struct trace *trace, const struct process *process)
+static void describe_process(struct trace *trace, const struct trace_process *process)
 {
     const struct trace_capture *capture = process->capture;
     struct out *out = open_metadata(trace, "process_name", process->pid, 0, "name");
@@ -122,7 +122,7 @@ static size_t escaped_size(const struct text *text)
 void trace_describe_thread(struct trace *trace, struct thread *thread)
 {
     trace_require(trace);
-    struct process *process = thread->process;
+    struct trace_process *process = thread->process;
     if (process->last_file != trace->files.count) {
         const struct trace_capture *capture = process->capture;
         struct trace_file *file = &trace->files.items[trace->files.count - 1];

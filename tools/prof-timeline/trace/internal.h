@@ -18,7 +18,7 @@ struct trace_capture {
 /* Events alternate between a few threads, so each process remembers some, by the remainder of their ids. */
 enum { RECENT_THREADS = 13 };
 
-struct process {
+struct trace_process {
     struct trace *trace;
     const struct trace_capture *capture;
     const struct track_group *group;
@@ -29,7 +29,7 @@ struct process {
 };
 
 struct thread {
-    struct process *process;
+    struct trace_process *process;
     uint32_t tid;
     const struct text *name; /* or NULL */
     bool is_sorted;          /* it has a sort index */
@@ -41,13 +41,13 @@ struct thread {
 
 struct trace_file {
     const char *staged_path;
-    ARRAY(const struct process *) processes;
+    ARRAY(const struct trace_process *) processes;
 };
 
 struct trace {
     const struct trace_options *options;
     const char *stem;
-    struct event event;
+    struct trace_event event;
 
     ARRAY(struct trace_file) files;
     struct out *out; /* the last file */
@@ -63,12 +63,12 @@ struct trace {
     const struct prologue *prologue;
     struct map processes, threads; /* pointers */
     struct arena thread_arena;
-    struct process *last_process[GROUP_LIMIT]; /* of each group */
+    struct trace_process *last_process[GROUP_LIMIT]; /* of each group */
 };
 
-struct thread *find_thread(struct process *process, uint32_t tid);
+struct thread *find_thread(struct trace_process *process, uint32_t tid);
 
-static inline struct thread *thread_of(struct process *process, uint32_t tid)
+static inline struct thread *thread_of(struct trace_process *process, uint32_t tid)
 {
     struct thread *last = process->last_thread;
     return last && last->tid == tid ? last : find_thread(process, tid);

@@ -22,7 +22,7 @@ struct trace *trace_new(const struct trace_options *options, const char *stem)
         .stem = stem,
         .event = {.relative = options->relative, .origin_ns = options->origin_ns},
         .pids = MAP_OF(bool),
-        .processes = MAP_OF(struct process *),
+        .processes = MAP_OF(struct trace_process *),
         .threads = MAP_OF(struct thread *),
     };
     return trace;
@@ -33,7 +33,7 @@ static void forget_threads(struct trace *trace)
     map_free(&trace->threads);
     arena_clear(&trace->thread_arena);
     for (size_t i = 0; i < trace->processes.count; i++) {
-        struct process *process = *(struct process **)map_value_at(&trace->processes, i);
+        struct trace_process *process = *(struct trace_process **)map_value_at(&trace->processes, i);
         process->last_thread = NULL;
         memset(process->recent_threads, 0, sizeof process->recent_threads);
     }
@@ -74,20 +74,20 @@ static uint32_t claim_pid(struct trace *trace, uint32_t pid)
     return pid;
 }
 
-static struct process *new_process(struct trace *trace, const struct track_group *group, uint32_t device,
-                                   uint32_t pid)
+static struct trace_process *new_process(struct trace *trace, const struct track_group *group,
+                                         uint32_t device, uint32_t pid)
 {
     if (trace->processes.count >= PROCESS_LIMIT)
         die("a capture needs more than %d processes in the trace: check its device numbers", PROCESS_LIMIT);
     const struct device *clock = group->unit ? NULL : prologue_device(trace->prologue, device);
-    struct process *process = arena_alloc(&trace->arena, sizeof *process);
-    *process =
-        (struct process){.trace = trace,
-                         .capture = trace->captures.items[trace->captures.count - 1],
-                         .group = group,
-                         .device = device,
-                         .pid = claim_pid(trace, pid),
-                         .clock = trace->options->relative && clock_needs_correction(clock) ? clock : NULL};
+    struct trace_process *process = arena_alloc(&trace->arena, sizeof *process);
+    *process = (struct trace_process){
+        .trace = trace,
+        .capture = trace->captures.items[trace->captures.count - 1],
+        .group = group,
+        .device = device,
+        .pid = claim_pid(trace, pid),
+        .clock = trace->options->relative && clock_needs_correction(clock) ? clock : NULL};
     return process;
 }
 
@@ -96,51 +96,52 @@ uint32_t vendor_pid(uint32_t pid, const struct track_group *group, uint32_t devi
     return pid << 10 | group->sort_index << 5 | MIN(device, 31);
 }
 
-static struct process *add_process(struct trace *trace, enum group_id group, uint32_t device)
+static struct trace_process *add_process(struct trace *trace, enum group_id group, uint32_t device)
 {
     enum group_id owner = group_named(track_groups[group].name);
-    struct process *process;
+    struct trace_process *process;
     if (owner == group) {
         uint32_t pid = vendor_pid(trace->prologue->capture.pid, &track_groups[group], device);
         process = new_process(trace, &track_groups[group], device, pid);
     } else {
-        struct process **shared = map_find(&trace->processes, owner, device);
+        struct trace_process **shared = map_find(&trace->processes, owner, device);
         process = shared ? *shared : add_process(trace, owner, device);
     }
-    *(struct process **)map_insert(&trace->processes, group, device, NULL) = process;
+    *(struct trace_process **)map_insert(&trace->processes, group, device, NULL) = process;
     return process;
 }
 
-struct process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device)
+struct trace_process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device)
 {
-    struct process *last = trace->last_process[group];
+    struct trace_process *last = trace->last_process[group];
     if (last && last->device == device)
         return last;
     if (trace->options->hidden_groups >> group & 1)
         return NULL;
-    struct process **known = map_find(&trace->processes, group, device);
+    struct trace_process **known = map_find(&trace->processes, group, device);
     return trace->last_process[group] = known ? *known : add_process(trace, group, device);
 }
 
-struct process *trace_process(struct trace *trace, const char *group_name, uint32_t device)
+struct trace_process *trace_process(struct trace *trace, const char *group_name, uint32_t device)
 {
     return trace_group_process(trace, group_named(group_name), device);
 }
 
-struct process *trace_own_process(struct trace *trace, const struct track_group *group, uint32_t pid)
+struct trace_process *trace_own_process(struct trace *trace, const struct track_group *group, uint32_t pid)
 {
-    struct process **process = map_insert(&trace->processes, GROUP_LIMIT + group->sort_index, pid, NULL);
+    struct trace_process **process =
+        map_insert(&trace->processes, GROUP_LIMIT + group->sort_index, pid, NULL);
     if (!*process)
         *process = new_process(trace, group, NONE, pid);
     return *process;
 }
 
-uint32_t process_id(const struct process *process)
+uint32_t process_id(const struct trace_process *process)
 {
     return process->pid;
 }
 
-static struct thread *add_thread(struct process *process, uint32_t tid)
+static struct thread *add_thread(struct trace_process *process, uint32_t tid)
 {
     struct trace *trace = process->trace;
     if (trace->thread_arena.total > THREAD_MEMORY_LIMIT)
@@ -155,7 +156,7 @@ static struct thread *add_thread(struct process *process, uint32_t tid)
     return thread;
 }
 
-struct thread *find_thread(struct process *process, uint32_t tid)
+struct thread *find_thread(struct trace_process *process, uint32_t tid)
 {
     struct thread **recent = &process->recent_threads[tid % RECENT_THREADS];
     if (!*recent || (*recent)->tid != tid) {
@@ -165,7 +166,7 @@ struct thread *find_thread(struct process *process, uint32_t tid)
     return process->last_thread = *recent;
 }
 
-void process_name_thread(struct process *process, uint32_t tid, const char *format, ...)
+void process_name_thread(struct trace_process *process, uint32_t tid, const char *format, ...)
 {
     struct thread *thread = thread_of(process, tid);
     if (thread->name)
@@ -180,13 +181,13 @@ void process_name_thread(struct process *process, uint32_t tid, const char *form
     trace_describe_thread(process->trace, thread);
 }
 
-void process_number_thread(struct process *process, uint32_t tid, const char *word)
+void process_number_thread(struct trace_process *process, uint32_t tid, const char *word)
 {
     if (!thread_of(process, tid)->name)
         process_name_thread(process, tid, "%s %" PRIu32, word, tid);
 }
 
-void process_sort_thread(struct process *process, uint32_t tid, uint64_t sort_index)
+void process_sort_thread(struct trace_process *process, uint32_t tid, uint64_t sort_index)
 {
     struct trace *trace = process->trace;
     struct thread *thread = thread_of(process, tid);

@@ -36,24 +36,24 @@ void trace_finish(struct trace *trace);
  * The current capture's process for a group of tracks, on a device or, with NONE, on the host. NULL if
  * --reports turns the group off. It enters the trace with its first event.
  */
-struct process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device);
+struct trace_process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device);
 /* Does the same for a group's name in groups.c, such as "HBM". */
-struct process *trace_process(struct trace *trace, const char *group_name, uint32_t device);
+struct trace_process *trace_process(struct trace *trace, const char *group_name, uint32_t device);
 /*
  * The current capture's process on the host for a group that is not in groups.c, and so is always drawn. It
  * gets `pid` unless that is taken. The group must outlive the trace.
  */
-struct process *trace_own_process(struct trace *trace, const struct track_group *group, uint32_t pid);
+struct trace_process *trace_own_process(struct trace *trace, const struct track_group *group, uint32_t pid);
 
-uint32_t process_id(const struct process *process);
+uint32_t process_id(const struct trace_process *process);
 /* The pid that the vendor's tool gives to a group of tracks of the application `pid`. */
 uint32_t vendor_pid(uint32_t pid, const struct track_group *group, uint32_t device);
 
 /* Only the first call for a thread has an effect. Counters need none. */
-void process_name_thread(struct process *process, uint32_t tid, const char *format, ...) PRINTF_LIKE(3);
+void process_name_thread(struct trace_process *process, uint32_t tid, const char *format, ...) PRINTF_LIKE(3);
 /* Names the thread by a word and its id, as in "Stream 7". It is quicker, for use before every event. */
-void process_number_thread(struct process *process, uint32_t tid, const char *word);
+void process_number_thread(struct trace_process *process, uint32_t tid, const char *word);
 /* Gives a named thread of an unsorted group its place. Only the first call for a thread has an effect. */
-void process_sort_thread(struct process *process, uint32_t tid, uint64_t sort_index);
+void process_sort_thread(struct trace_process *process, uint32_t tid, uint64_t sort_index);
 
 #endif

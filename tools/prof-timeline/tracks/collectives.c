@@ -19,8 +19,8 @@ void collectives_end_capture(struct collectives *collectives)
 }
 
 /* Names the lane of the group's operators and returns its thread id, the first in the block of `plane`. */
-static uint32_t group_lane(struct collectives *collectives, struct process *process, const struct text *group,
-                           uint32_t plane)
+static uint32_t group_lane(struct collectives *collectives, struct trace_process *process,
+                           const struct text *group, uint32_t plane)
 {
     if (collectives->lanes.count == BLOCK_LIMIT)
         map_free(&collectives->lanes);
@@ -38,11 +38,11 @@ static uint32_t group_lane(struct collectives *collectives, struct process *proc
 
 void draw_comm_op(struct collectives *collectives, const struct comm_op *op)
 {
-    struct process *process = trace_group_process(collectives->trace, GROUP_COMMUNICATION, op->device);
+    struct trace_process *process = trace_group_process(collectives->trace, GROUP_COMMUNICATION, op->device);
     if (!process)
         return;
     uint32_t tid = group_lane(collectives, process, op->group_name, 0);
-    struct event *event = event_slice(process, tid, op->name, op->start_ns, op->duration_ns);
+    struct trace_event *event = event_slice(process, tid, op->name, op->start_ns, op->duration_ns);
     event_unsigned(event, "rank_size", op->rank_size);
     event_connection(event, collectives->launches, op->origin.connection);
     event_unsigned(event, "model id", op->origin.model);
@@ -58,7 +58,8 @@ void draw_comm_op(struct collectives *collectives, const struct comm_op *op)
 
 void draw_comm_task(struct collectives *collectives, const struct comm_task *task)
 {
-    struct process *process = trace_group_process(collectives->trace, GROUP_COMMUNICATION, task->device);
+    struct trace_process *process =
+        trace_group_process(collectives->trace, GROUP_COMMUNICATION, task->device);
     if (!process)
         return;
     uint32_t plane = task->plane == NONE ? 0 : task->plane;
@@ -67,7 +68,7 @@ void draw_comm_task(struct collectives *collectives, const struct comm_task *tas
     if (task->plane == NONE || task->name->length == 0)
         return;
 
-    struct event *event = event_slice(process, tid, task->name, task->start_ns, task->duration_ns);
+    struct trace_event *event = event_slice(process, tid, task->name, task->start_ns, task->duration_ns);
     event_decimal(event, "notify_id", task->notify_id);
     event_real(event, "duration estimated(us)", task->estimate_us);
     event_unsigned(event, "stream id", task->stream);

@@ -17,10 +17,10 @@ uint64_t small_flow_id(enum flow_kind kind, uint64_t number)
     return number % (UINT64_C(1) << 50) * FLOW_KIND_COUNT + kind;
 }
 
-void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
+void draw_flow(struct trace_process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
                uint64_t number, int64_t time_ns)
 {
-    struct event *event = event_begin_attached(process, tid);
+    struct trace_event *event = event_begin_attached(process, tid);
     struct out *out = event->out;
     uint64_t id = event->relative ? small_flow_id(kind, number)
                                   : (number << spellings[kind].shift) + spellings[kind].offset;
@@ -37,10 +37,10 @@ void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum 
     event_end(event);
 }
 
-void draw_torch_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
+void draw_torch_flow(struct trace_process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
                      uint64_t number, int64_t time_ns)
 {
-    struct event *event = event_begin_attached(process, tid);
+    struct trace_event *event = event_begin_attached(process, tid);
     struct out *out = event->out;
     if (kind == FLOW_QUEUE)
         out_string(out, "enqueue_to_dequeue");

@@ -37,10 +37,10 @@ static inline void numbering_end_capture(struct numbering *numbering)
 uint64_t small_flow_id(enum flow_kind kind, uint64_t number);
 
 /* Draws one end of a launch's or a mark's arrow, in the same slice as the event before it. */
-void draw_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
+void draw_flow(struct trace_process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
                uint64_t number, int64_t time_ns);
 /* Does the same for the kinds that torch_npu has: FLOW_QUEUE, FLOW_BACKWARD and FLOW_OWNER. */
-void draw_torch_flow(struct process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
+void draw_torch_flow(struct trace_process *process, uint32_t tid, enum flow_kind kind, enum flow_phase phase,
                      uint64_t number, int64_t time_ns);
 
 #endif

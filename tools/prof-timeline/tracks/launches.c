@@ -21,26 +21,26 @@ static uint8_t *state_of(struct launches *launches, uint64_t connection)
     return &launches->call_states[connection % CALL_STATE_COUNT];
 }
 
-static struct process *calls_process(struct launches *launches)
+static struct trace_process *calls_process(struct launches *launches)
 {
     return launches->without_calls ? NULL : trace_group_process(launches->trace, GROUP_CALLS, NONE);
 }
 
-static void draw_arrow_start(struct launches *launches, struct process *calls, uint32_t thread,
+static void draw_arrow_start(struct launches *launches, struct trace_process *calls, uint32_t thread,
                              uint64_t connection, int64_t time_ns)
 {
     draw_flow(calls, thread, FLOW_LAUNCH, FLOW_START, renumber(&launches->connections, connection), time_ns);
 }
 
-void draw_arrow_end(struct launches *launches, struct process *process, uint32_t tid, uint64_t connection,
-                    int64_t time_ns)
+void draw_arrow_end(struct launches *launches, struct trace_process *process, uint32_t tid,
+                    uint64_t connection, int64_t time_ns)
 {
     if (connection != 0 && !launches->without_calls)
         draw_flow(process, tid, FLOW_LAUNCH, FLOW_FINISH, renumber(&launches->connections, connection),
                   time_ns);
 }
 
-void event_connection(struct event *event, struct launches *launches, uint64_t connection)
+void event_connection(struct trace_event *event, struct launches *launches, uint64_t connection)
 {
     if (connection == 0)
         event_integer(event, "connection_id", -1);
@@ -74,11 +74,11 @@ static bool always_launches(const struct api *call)
 
 void draw_call(struct launches *launches, const struct api *call)
 {
-    struct process *process = calls_process(launches);
+    struct trace_process *process = calls_process(launches);
     if (!process)
         return;
     process_number_thread(process, call->thread, "Thread");
-    struct event *event = event_begin(process, call->thread, call->name->length + call->item->length);
+    struct trace_event *event = event_begin(process, call->thread, call->name->length + call->item->length);
     event->out->cursor = put_level_prefix(out_reserve(event->out, OUT_RESERVE_LIMIT), call->level);
     out_json_inside(event->out, call->name);
     event_span(event, call->start_ns, call->duration_ns);
@@ -102,7 +102,7 @@ void draw_call(struct launches *launches, const struct api *call)
 static void start_copy_arrow(struct launches *launches, const struct task *copy)
 {
     const struct origin *origin = &copy->origin;
-    struct process *calls = calls_process(launches);
+    struct trace_process *calls = calls_process(launches);
     if (!calls || origin->connection == 0)
         return;
     uint8_t *state = state_of(launches, origin->connection);
@@ -120,7 +120,7 @@ static const struct text *shown_type(const struct task *task)
     return specific->length > 0 ? specific : task->type;
 }
 
-static void describe_copy(struct event *event, const struct task *copy)
+static void describe_copy(struct trace_event *event, const struct task *copy)
 {
     event_unsigned(event, "size(B)", copy->copy_bytes);
     event_real(event, "bandwidth(GB/s)",
@@ -130,12 +130,12 @@ static void describe_copy(struct event *event, const struct task *copy)
 
 void draw_task(struct launches *launches, const struct task *task, bool has_copy_sizes)
 {
-    struct process *process = trace_group_process(launches->trace, GROUP_HARDWARE, task->device);
+    struct trace_process *process = trace_group_process(launches->trace, GROUP_HARDWARE, task->device);
     if (!process || task->has_contexts)
         return;
     uint32_t tid = task->logical_stream == NONE ? task->stream : task->logical_stream;
     process_number_thread(process, tid, "Stream");
-    struct event *event = event_slice(process, tid, task->name, task->start_ns, task->duration_ns);
+    struct trace_event *event = event_slice(process, tid, task->name, task->start_ns, task->duration_ns);
     event_unsigned(event, "Model Id", task->origin.model);
     event_text_or(event, "Task Type", shown_type(task), "N/A");
     event_unsigned(event, "Physic Stream Id", task->stream);

@@ -18,9 +18,9 @@ void draw_task(struct launches *launches, const struct task *task, bool has_copy
 void launches_end_capture(struct launches *launches);
 
 /* Adds the argument connection_id, which is -1 for work that no call launched. */
-void event_connection(struct event *event, struct launches *launches, uint64_t connection);
+void event_connection(struct trace_event *event, struct launches *launches, uint64_t connection);
 /* Draws the end of the arrow from the launching call, if there was one. */
-void draw_arrow_end(struct launches *launches, struct process *process, uint32_t tid, uint64_t connection,
-                    int64_t time_ns);
+void draw_arrow_end(struct launches *launches, struct trace_process *process, uint32_t tid,
+                    uint64_t connection, int64_t time_ns);
 
 #endif

@@ -4,11 +4,11 @@
 
 void draw_host_mark(struct trace *trace, const struct mark *mark, uint64_t number)
 {
-    struct process *process = trace_group_process(trace, GROUP_ANNOTATIONS, NONE);
+    struct trace_process *process = trace_group_process(trace, GROUP_ANNOTATIONS, NONE);
     if (!process)
         return;
     process_number_thread(process, mark->thread, "Thread");
-    struct event *event =
+    struct trace_event *event =
         event_slice(process, mark->thread, mark->message, mark->start_ns, mark->duration_ns);
     if (mark->is_stamp) {
         event_decimal(event, "Category", mark->category);
@@ -26,11 +26,11 @@ void draw_host_mark(struct trace *trace, const struct mark *mark, uint64_t numbe
 
 void draw_device_mark(struct trace *trace, const struct mark *mark, uint64_t number)
 {
-    struct process *process = trace_group_process(trace, GROUP_DEVICE_MARKS, mark->device);
+    struct trace_process *process = trace_group_process(trace, GROUP_DEVICE_MARKS, mark->device);
     if (!process)
         return;
     process_number_thread(process, mark->stream, "Stream");
-    struct event *event = event_begin(process, mark->stream, mark->message->length);
+    struct trace_event *event = event_begin(process, mark->stream, mark->message->length);
     if (mark->message->length == 0 && mark->host_start_ns == 0)
         out_string(event->out, "N/A");
     else

@@ -6,7 +6,7 @@ enum { QUEUE_THREAD_LIMIT = 4096 };
 static const struct track_group python_group = {"Python", 0, .unsorted = true};
 static const struct track_group collector_group = {"Python GC", 1, .unsorted = false};
 
-static struct process *name_thread(struct python *python, uint32_t pid, uint32_t thread)
+static struct trace_process *name_thread(struct python *python, uint32_t pid, uint32_t thread)
 {
     if (!python->process || python->pid != pid) {
         python->process = trace_own_process(python->trace, &python_group, pid);
@@ -17,15 +17,15 @@ static struct process *name_thread(struct python *python, uint32_t pid, uint32_t
     return python->process;
 }
 
-static struct process *program_thread(struct python *python, uint32_t pid, uint32_t thread)
+static struct trace_process *program_thread(struct python *python, uint32_t pid, uint32_t thread)
 {
-    struct process *process = name_thread(python, pid, thread);
+    struct trace_process *process = name_thread(python, pid, thread);
     process_sort_thread(process, thread, thread);
     return process;
 }
 
 /* A thread that only dequeues goes below all others, so its place is known only at the end. */
-static struct process *queue_thread(struct python *python, uint32_t pid, uint32_t thread)
+static struct trace_process *queue_thread(struct python *python, uint32_t pid, uint32_t thread)
 {
     if (python->queue_threads.count == QUEUE_THREAD_LIMIT)
         return program_thread(python, pid, thread);
@@ -38,7 +38,7 @@ void python_end_capture(struct python *python)
 {
     for (size_t i = 0; i < python->queue_threads.count; i++) {
         const uint64_t *key = map_key_at(&python->queue_threads, i);
-        struct process *process = name_thread(python, (uint32_t)key[0], (uint32_t)key[1]);
+        struct trace_process *process = name_thread(python, (uint32_t)key[0], (uint32_t)key[1]);
         process_sort_thread(process, (uint32_t)key[1], (uint64_t)python->largest_thread + 1);
     }
     map_free(&python->queue_threads);
@@ -51,7 +51,8 @@ void python_end_capture(struct python *python)
 }
 
 /* Most lists need no escape but for their line ends, so they are converted once, to their final form. */
-EVENT_INLINE void event_list(struct event *event, struct python *python, const char *key, struct text *list)
+EVENT_INLINE void event_list(struct trace_event *event, struct python *python, const char *key,
+                             struct text *list)
 {
     if (!list->json_plain || list->length > TEXT_LIMIT / 8) {
         event_text(event, key, torch_list_lines(&python->lists, list));
@@ -66,11 +67,11 @@ EVENT_INLINE void event_list(struct event *event, struct python *python, const c
 
 void draw_torch_op(struct python *python, const struct torch_op *op)
 {
-    struct process *process = program_thread(python, op->pid, op->thread);
+    struct trace_process *process = program_thread(python, op->pid, op->thread);
     /* A list's ";" grows to five bytes, which is within the room that any byte gets for its escape. */
     size_t length = (size_t)op->name->length + op->input_shapes->length + op->input_types->length +
                     op->stack->length + op->hierarchy->length + op->flops->length;
-    struct event *event = event_begin(process, op->thread, length);
+    struct trace_event *event = event_begin(process, op->thread, length);
     out_json_inside(event->out, op->name);
     event_span(event, op->start_ns, op->duration_ns);
     event_category(event, "cpu_op");
@@ -93,7 +94,7 @@ void draw_torch_op(struct python *python, const struct torch_op *op)
 }
 
 /* The caller has begun the event, and written the start of its name. */
-static void end_queue_call(struct python *python, struct event *event, const struct queue_call *call,
+static void end_queue_call(struct python *python, struct trace_event *event, const struct queue_call *call,
                            enum flow_phase phase)
 {
     out_json_inside(event->out, call->name);
@@ -110,7 +111,7 @@ static void end_queue_call(struct python *python, struct event *event, const str
 
 void draw_enqueue(struct python *python, const struct queue_call *call)
 {
-    struct event *event =
+    struct trace_event *event =
         event_begin(program_thread(python, call->pid, call->thread), call->thread, call->name->length);
     out_string(event->out, "Enqueue");
     if (call->paired || call->name->length)
@@ -120,7 +121,7 @@ void draw_enqueue(struct python *python, const struct queue_call *call)
 
 void draw_dequeue(struct python *python, const struct queue_call *call)
 {
-    struct event *event =
+    struct trace_event *event =
         event_begin(queue_thread(python, call->pid, call->thread), call->thread, call->name->length);
     out_string(event->out, "Dequeue@");
     end_queue_call(python, event, call, FLOW_FINISH);
@@ -128,8 +129,9 @@ void draw_dequeue(struct python *python, const struct queue_call *call)
 
 void draw_python_call(struct python *python, const struct python_call *call)
 {
-    struct process *process = program_thread(python, call->pid, call->thread);
-    struct event *event = event_slice(process, call->thread, call->name, call->start_ns, call->duration_ns);
+    struct trace_process *process = program_thread(python, call->pid, call->thread);
+    struct trace_event *event =
+        event_slice(process, call->thread, call->name, call->start_ns, call->duration_ns);
     event_category(event, "python_function");
     event_unsigned(event, "Python id", call->id);
     event_unsigned(event, "Python parent id", call->parent);
@@ -142,10 +144,10 @@ void draw_python_gc(struct python *python, const struct python_gc *collection,
                     const struct prologue *prologue)
 {
     uint32_t device = prologue->devices.count ? prologue->devices.items[0].id : 0;
-    struct process *process = trace_own_process(python->trace, &collector_group,
-                                                vendor_pid(collection->pid, &collector_group, device));
+    struct trace_process *process = trace_own_process(python->trace, &collector_group,
+                                                      vendor_pid(collection->pid, &collector_group, device));
     process_name_thread(process, collection->pid, "%s", collector_group.name);
-    struct event *event = event_begin(process, collection->pid, 0);
+    struct trace_event *event = event_begin(process, collection->pid, 0);
     out_string(event->out, "GC");
     event_span(event, collection->start_ns, collection->duration_ns);
     event_category(event, "GC");
@@ -153,14 +155,14 @@ void draw_python_gc(struct python *python, const struct python_gc *collection,
     event_end(event);
 }
 
-void draw_owner_arrow(struct python *python, const struct owner *owner, struct process *process, uint32_t tid,
-                      int64_t start_ns)
+void draw_owner_arrow(struct python *python, const struct owner *owner, struct trace_process *process,
+                      uint32_t tid, int64_t start_ns)
 {
     if (!owner->is_kernel || !owner->start_ns)
         return;
     uint64_t number = ++python->kernels;
     draw_torch_flow(process, tid, FLOW_OWNER, FLOW_FINISH, number, start_ns);
-    struct process *caller = program_thread(python, owner->pid, owner->thread);
+    struct trace_process *caller = program_thread(python, owner->pid, owner->thread);
     trace_make_room(python->trace, 0);
     draw_torch_flow(caller, owner->thread, FLOW_OWNER, FLOW_START, number, owner->start_ns);
 }

@@ -13,8 +13,8 @@ struct python {
 
     /* The current capture. */
     struct torch_lists lists, escaped_lists;
-    struct process *process; /* that of the last event */
-    uint32_t pid;            /* of that event's record */
+    struct trace_process *process; /* that of the last event */
+    uint32_t pid;                  /* of that event's record */
     uint32_t largest_thread;
     struct map queue_threads; /* the set of (pid, thread) that have dequeued */
 };
@@ -26,8 +26,8 @@ void draw_python_call(struct python *python, const struct python_call *call);
 void draw_python_gc(struct python *python, const struct python_gc *collection,
                     const struct prologue *prologue);
 /* Draws the whole arrow to the event just drawn in `process`, if that is its owner's kernel. */
-void draw_owner_arrow(struct python *python, const struct owner *owner, struct process *process, uint32_t tid,
-                      int64_t start_ns);
+void draw_owner_arrow(struct python *python, const struct owner *owner, struct trace_process *process,
+                      uint32_t tid, int64_t start_ns);
 void python_end_capture(struct python *python);
 
 #endif

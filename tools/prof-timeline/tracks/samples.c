@@ -16,7 +16,7 @@ struct argument {
 /* An event before it is drawn. */
 struct point {
     const struct metric_track *track;
-    struct process *process;
+    struct trace_process *process;
     uint32_t tid;
     struct text *name;
     struct argument arguments[ARGUMENT_LIMIT];
@@ -146,7 +146,7 @@ static void add_arguments(struct samples *samples, struct point *point, const st
     }
 }
 
-static void draw_argument(struct event *event, const struct argument *argument)
+static void draw_argument(struct trace_event *event, const struct argument *argument)
 {
     const struct cell *value = &argument->value;
     int64_t whole;
@@ -167,9 +167,9 @@ static void draw_point(const struct point *point, int64_t start_ns, int64_t dura
 {
     if (!point->track->slice && !point->argument_count)
         return;
-    struct event *event = point->track->slice
-                              ? event_slice(point->process, point->tid, point->name, start_ns, duration_ns)
-                              : event_counter(point->process, point->tid, point->name->bytes, start_ns);
+    struct trace_event *event =
+        point->track->slice ? event_slice(point->process, point->tid, point->name, start_ns, duration_ns)
+                            : event_counter(point->process, point->tid, point->name->bytes, start_ns);
     for (size_t i = 0; i < point->argument_count; i++)
         draw_argument(event, &point->arguments[i]);
     event_end(event);
@@ -184,7 +184,7 @@ static void end_moment(struct samples *samples)
 }
 
 static void start_point(struct samples *samples, struct point *point, const struct metric_track *track,
-                        struct process *process, const struct sample *sample)
+                        struct trace_process *process, const struct sample *sample)
 {
     point->track = track;
     point->process = process;
@@ -197,7 +197,7 @@ static void start_point(struct samples *samples, struct point *point, const stru
 }
 
 static struct point *held_point(struct samples *samples, const struct metric_track *track,
-                                struct process *process, const struct sample *sample)
+                                struct trace_process *process, const struct sample *sample)
 {
     for (size_t i = 0; i < samples->held.count; i++)
         if (samples->held.items[i].track == track)
@@ -207,8 +207,8 @@ static struct point *held_point(struct samples *samples, const struct metric_tra
     return point;
 }
 
-static void add_to_track(struct samples *samples, const struct metric_track *track, struct process *process,
-                         const struct sample *sample)
+static void add_to_track(struct samples *samples, const struct metric_track *track,
+                         struct trace_process *process, const struct sample *sample)
 {
     if (track->when && cell_number(sample_value(sample, track->when)) == 0)
         return;
@@ -232,8 +232,8 @@ static uint32_t unit_of(const struct metric *metric, const struct sample *sample
 void samples_add(struct samples *samples, const struct sample *sample)
 {
     const struct metric *metric = sample->early ? NULL : metric_find(sample->metric->bytes);
-    struct process *process = metric && metric->process
-                                  ? trace_process(samples->trace, metric->process, unit_of(metric, sample))
+    struct trace_process *process =
+        metric && metric->process ? trace_process(samples->trace, metric->process, unit_of(metric, sample))
                                   : NULL;
     if (!process)
         return;

@@ -12,12 +12,12 @@
 enum { FIRST_MODEL_TID = 70000 };
 
 struct lane {
-    struct process *process;
+    struct trace_process *process;
     uint32_t tid;
     const struct iteration *iteration;
 };
 
-static void event_duration(struct event *event, const char *key, int64_t duration_ns)
+static void event_duration(struct trace_event *event, const char *key, int64_t duration_ns)
 {
     char *to = event_key(event, key);
     event->out->cursor = put_micros(to, duration_ns);
@@ -30,18 +30,18 @@ static int64_t time_between(int64_t start_ns, int64_t end_ns)
 }
 
 /* The caller has begun the event and written its name. */
-static void place_phase(const struct lane *lane, struct event *event, const char *category, int64_t start_ns,
-                        int64_t end_ns)
+static void place_phase(const struct lane *lane, struct trace_event *event, const char *category,
+                        int64_t start_ns, int64_t end_ns)
 {
     event_span(event, start_ns, time_between(start_ns, end_ns));
     event_category(event, category);
     event_unsigned(event, "Iteration ID", lane->iteration->number);
 }
 
-static struct event *begin_phase(const struct lane *lane, const char *name, const char *category,
-                                 int64_t start_ns, int64_t end_ns)
+static struct trace_event *begin_phase(const struct lane *lane, const char *name, const char *category,
+                                       int64_t start_ns, int64_t end_ns)
 {
-    struct event *event = event_begin(lane->process, lane->tid, strlen(name));
+    struct trace_event *event = event_begin(lane->process, lane->tid, strlen(name));
     out_format(event->out, "%s %" PRIu32, name, lane->iteration->number);
     place_phase(lane, event, category, start_ns, end_ns);
     return event;
@@ -50,7 +50,7 @@ static struct event *begin_phase(const struct lane *lane, const char *name, cons
 static void draw_passes(const struct lane *lane, int64_t end_ns)
 {
     int64_t forward_ns = lane->iteration->forward_ns, backward_ns = lane->iteration->backward_ns;
-    struct event *event = begin_phase(lane, "FP_BP Time", "FP_BP Time", forward_ns, backward_ns);
+    struct trace_event *event = begin_phase(lane, "FP_BP Time", "FP_BP Time", forward_ns, backward_ns);
     event_time(event, "FP Start", forward_ns);
     event_time(event, "BP End", backward_ns);
     event_duration(event, "FP_BP Time(us)", time_between(forward_ns, backward_ns));
@@ -63,11 +63,11 @@ static void draw_passes(const struct lane *lane, int64_t end_ns)
     event_end(event);
 }
 
-static struct event *begin_data_flow(const struct lane *lane, enum flow_phase phase, int64_t number,
-                                     int64_t time_ns)
+static struct trace_event *begin_data_flow(const struct lane *lane, enum flow_phase phase, int64_t number,
+                                           int64_t time_ns)
 {
     uint32_t pid = process_id(lane->process);
-    struct event *event = event_begin_attached(lane->process, lane->tid);
+    struct trace_event *event = event_begin_attached(lane->process, lane->tid);
     out_format(event->out, "Data_aug Bound %" PRId64, number);
     event_place(event, (char)phase, time_ns);
     event_category(event, "Data_aug Bound");
@@ -83,7 +83,7 @@ static struct event *begin_data_flow(const struct lane *lane, enum flow_phase ph
 static void draw_data_augmentation(const struct lane *lane)
 {
     const struct iteration *iteration = lane->iteration;
-    struct event *event =
+    struct trace_event *event =
         begin_data_flow(lane, FLOW_STEP, (int64_t)iteration->number - 1, iteration->forward_ns);
     event_unsigned(event, "Iteration ID", iteration->number);
     event_end(event);
@@ -97,7 +97,7 @@ static void draw_data_augmentation(const struct lane *lane)
 
 static void draw_reduce(const struct lane *lane, size_t index, int64_t start_ns, int64_t end_ns)
 {
-    struct event *event = event_begin(lane->process, lane->tid, 0);
+    struct trace_event *event = event_begin(lane->process, lane->tid, 0);
     out_format(event->out, "Reduce_%" PRIu32 "_%zu", lane->iteration->number, index);
     place_phase(lane, event, "Reduce", start_ns, end_ns);
     char key[NUMBER_TEXT_LIMIT];
@@ -111,7 +111,7 @@ static void draw_reduce(const struct lane *lane, size_t index, int64_t start_ns,
 static void draw_get_next(const struct lane *lane, size_t index, int64_t start_ns, int64_t end_ns)
 {
     (void)index;
-    struct event *event = event_begin(lane->process, lane->tid, 0);
+    struct trace_event *event = event_begin(lane->process, lane->tid, 0);
     out_string(event->out, "GetNext");
     event_span(event, start_ns, time_between(start_ns, end_ns));
     event_category(event, "GetNext Time");
@@ -140,7 +140,8 @@ void draw_iteration(struct trace *trace, const struct iteration *iteration)
     process_name_thread(lane.process, lane.tid, "Step Trace(Model ID:%" PRIu32 ")", iteration->model);
 
     int64_t end_ns = iteration->start_ns + iteration->duration_ns;
-    struct event *event = begin_phase(&lane, "Iteration", "Iteration Time", iteration->start_ns, end_ns);
+    struct trace_event *event =
+        begin_phase(&lane, "Iteration", "Iteration Time", iteration->start_ns, end_ns);
     event_time(event, "FP Start", iteration->forward_ns);
     event_time(event, "BP End", iteration->backward_ns);
     event_time(event, "Iteration End", end_ns);

@@ -1,4 +1,4 @@
-#include "tools/prof-report/answers.h"
+#include "tools/prof-report/filter_tables.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,7 +14,7 @@
 
 enum { ARGUMENT_LIMIT = 12, MESSAGES_LIMIT = 2000, WIDEST_VALUE = 300 };
 
-struct run {
+struct running_filter {
     struct process process;
     FILE *output;
     int errors;
@@ -23,10 +23,10 @@ struct run {
     size_t line_capacity;
 };
 
-static struct run start(struct filters *filters, const char *command, const char *format)
+static struct running_filter start(struct filters *filters, const char *command, const char *format)
 {
     bool needs_ranks = filters->several && strncmp(command, "prof-summary", strlen("prof-summary")) == 0;
-    struct run run = {.errors = open_scratch_file()};
+    struct running_filter run = {.errors = open_scratch_file()};
     run.command = text_format(&filters->arena, "%s%s", command, needs_ranks ? " --ranks" : "")->bytes;
     char *words = (char *)text_format(&filters->arena, "%s --format=%s", run.command, format)->bytes;
     const char *arguments[ARGUMENT_LIMIT + 1] = {0};
@@ -40,7 +40,7 @@ static struct run start(struct filters *filters, const char *command, const char
     return run;
 }
 
-static bool next_line(struct run *run)
+static bool next_line(struct running_filter *run)
 {
     if (getline(&run->line, &run->line_capacity, run->output) >= 0)
         return true;
@@ -49,8 +49,8 @@ static bool next_line(struct run *run)
     return false;
 }
 
-/* Returns its messages. */
-static const char *finish(struct filters *filters, struct run *run)
+/* Waits for the filter, and returns what it said on standard error. */
+static const char *finish(struct filters *filters, struct running_filter *run)
 {
     (void)fclose(run->output);
     free(run->line);
@@ -72,40 +72,40 @@ static void bind_text(sqlite3_stmt *statement, const char *text, size_t length)
 }
 
 /* A table in JSON has one object on each line. */
-struct answer ask(struct filters *filters, const char *command)
+struct filter_table run_filter(struct filters *filters, const char *command)
 {
-    struct answer answer = {.table = ++filters->answer_count};
+    struct filter_table table = {.number = ++filters->table_count};
     sqlite_execute(filters->db,
                    text_format(&filters->arena,
-                               "CREATE TABLE answer%u (place INTEGER PRIMARY KEY, row, rank TEXT)",
-                               answer.table)
+                               "CREATE TABLE output%u (place INTEGER PRIMARY KEY, row, rank TEXT)",
+                               table.number)
                        ->bytes);
     sqlite3_stmt *insert = sqlite_prepare(
         filters->db,
         text_format(&filters->arena,
-                    "INSERT INTO answer%u VALUES (NULL, ?1, coalesce(json_extract(?1, '$.rank'), ''))",
-                    answer.table)
+                    "INSERT INTO output%u VALUES (NULL, ?1, coalesce(json_extract(?1, '$.rank'), ''))",
+                    table.number)
             ->bytes);
-    struct run run = start(filters, command, "json");
+    struct running_filter run = start(filters, command, "json");
     while (next_line(&run)) {
         const char *end = strrchr(run.line, '}');
         if (!end)
             continue;
         bind_text(insert, run.line, (size_t)(end + 1 - run.line));
         sqlite_run(insert);
-        answer.row_count++;
+        table.row_count++;
     }
     sqlite3_finalize(insert);
-    answer.command = run.command;
-    answer.messages = finish(filters, &run);
-    return answer;
+    table.command = run.command;
+    table.messages = finish(filters, &run);
+    return table;
 }
 
-const char *ask_for_conclusion(struct filters *filters, const char *command)
+const char *filter_conclusion(struct filters *filters, const char *command)
 {
     char paragraph[MESSAGES_LIMIT];
     size_t length = 0;
-    struct run run = start(filters, command, "table");
+    struct running_filter run = start(filters, command, "table");
     while (next_line(&run)) {
         size_t taken = MIN(strlen(run.line), sizeof paragraph - length);
         memcpy(paragraph + length, run.line, taken);
@@ -146,12 +146,12 @@ static struct row split_row(struct filters *filters, sqlite3_stmt *members, cons
     return (struct row){keep_items(filters, values.items, values.count * sizeof *values.items), values.count};
 }
 
-struct rows select_rows(struct filters *filters, const struct answer *answer, const char *query,
+struct rows select_rows(struct filters *filters, const struct filter_table *table, const char *query,
                         const char *rank)
 {
     sqlite3_stmt *objects =
-        sqlite_prepare(filters->db, text_format(&filters->arena, "WITH answer AS (SELECT * FROM answer%u) %s",
-                                                answer->table, query)
+        sqlite_prepare(filters->db, text_format(&filters->arena, "WITH output AS (SELECT * FROM output%u) %s",
+                                                table->number, query)
                                         ->bytes);
     sqlite3_stmt *members =
         sqlite_prepare(filters->db, "SELECT key, value, type IN ('integer', 'real') FROM json_each(?1)");
@@ -167,11 +167,12 @@ struct rows select_rows(struct filters *filters, const struct answer *answer, co
     return (struct rows){keep_items(filters, rows.items, rows.count * sizeof *rows.items), rows.count};
 }
 
-struct rows first_rows(struct filters *filters, const struct answer *answer, const char *rank, size_t limit)
+struct rows first_rows(struct filters *filters, const struct filter_table *table, const char *rank,
+                       size_t limit)
 {
     struct text *query =
-        text_format(&filters->arena, "SELECT row FROM answer WHERE ?1 IS NULL OR rank = ?1 LIMIT %zu", limit);
-    return select_rows(filters, answer, query->bytes, rank);
+        text_format(&filters->arena, "SELECT row FROM output WHERE ?1 IS NULL OR rank = ?1 LIMIT %zu", limit);
+    return select_rows(filters, table, query->bytes, rank);
 }
 
 static const struct value *find_value(const struct row *row, const char *heading)
