@@ -39,7 +39,7 @@ struct framework_note { FRAMEWORK_NOTE_FIELDS(framework_note) };
 /*
  * A ProfilerStep, in order of start. It is also a torch_op. The "device" span runs from the first kernel that it
  * owns to the later of the last one's end and its own. The "task" span is analysis.db's: it takes the tasks whose
- * node call lies inside the step, and starts with the step if there are none. analysis/step_spans.h searches both.
+ * node call lies inside the step, and starts with the step if there are none. analysis/steps.h searches both.
  */
 #define PROFILER_STEP_FIELDS(r) \
     FIELD(r, TIME, start_ns)               /* on the host */ \

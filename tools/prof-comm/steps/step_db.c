@@ -1,6 +1,6 @@
 #include "tools/prof-comm/steps/step_db.h"
 
-#include "common/analysis/step_times.h"
+#include "common/analysis/steps.h"
 #include "tools/prof-comm/output/formats.h"
 #include "tools/prof-comm/steps/link_picks.h"
 
@@ -32,10 +32,9 @@ void step_db_add_work(struct step_db *db, const struct record *record)
     if (!spans->count)
         add_to_step(db, 0, record);
     int64_t start_ns = record->timed.start_ns;
-    const struct step_span *span = step_span_at(spans, start_ns, END_EXCLUDED);
-    for (; span && span < spans->items + spans->count && span->earliest_start_ns <= start_ns; span++)
-        if (span->start_ns <= start_ns && start_ns < span->end_ns)
-            add_to_step(db, (size_t)(span - spans->items), record);
+    for (const struct step_span *span = step_span_at(spans, start_ns, END_EXCLUDED); span;
+         span = step_span_after(spans, span, start_ns, END_EXCLUDED))
+        add_to_step(db, (size_t)(span - spans->items), record);
 }
 
 static void write_step_row(const struct step_db *db, struct db_table *table, uint32_t device, size_t index)

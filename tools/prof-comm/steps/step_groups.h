@@ -2,7 +2,7 @@
 #ifndef PROF_COMM_STEPS_STEP_GROUPS_H
 #define PROF_COMM_STEPS_STEP_GROUPS_H
 
-#include "common/analysis/step_spans.h"
+#include "common/analysis/steps.h"
 #include "tools/prof-comm/analysis/analysis_queue.h"
 
 enum op_class { CLASS_P2P, CLASS_COLLECTIVE, CLASS_COUNT };
