@@ -2,7 +2,8 @@
  * PyTorch's ProfilerSteps: which step a time belongs to, and where a device's time went in a step.
  *
  * A device runs behind the host, so a step has several spans. torch_npu's own files disagree on which one
- * counts, and each output here follows the file that it replaces. struct profiler_step defines the first three.
+ * counts, and each output here follows the file that it replaces. struct profiler_step defines the first
+ * three.
  *
  *     SPAN_HOST        the step that the decoder gives a launch
  *     SPAN_DEVICE      kernel_details.csv, step_trace_time.csv, and prof-comm's JSON files by step

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/stream/device_states.h"
+
 struct device_sums {
     int64_t compute_ns, computing_until_ns;
     int64_t detailed_ops;
@@ -42,10 +44,8 @@ struct digest *digest_new(digest_consumer *consume, void *context)
 
 static struct device_sums *sums_of(struct digest *digest, uint32_t device)
 {
-    struct device_sums *sums = map_insert(&digest->devices, device, 0, NULL);
-    if (digest->devices.count > MAX_DEVICES)
-        die("a capture has more than %d devices, which is the limit", MAX_DEVICES);
-    return sums;
+    return state_of_device_or_die(&digest->devices, device,
+                                  "a capture has more than %d devices, which is the limit");
 }
 
 static size_t membership_of(struct digest *digest, const struct analysis *analysis)

@@ -3,17 +3,18 @@
 
 #include <inttypes.h>
 
+#include "common/analysis/link_shades.h"
+
 /* Up to NUMBERED_SIDE cells a side, each shows its bandwidth. Both sizes fit in 80 columns. */
 enum { NUMBERED_SIDE = 8, SIDE_LIMIT = 32 };
 
 static const struct shade {
-    double below;
     const char *glyphs, *meaning;
-} shades[] = {
-    {0.5, "██", "under 50%"},
-    {0.75, "▓▓", "under 75%"},
-    {0.9, "▒▒", "under 90%"},
-    {0, "░░", "the rest"},
+} shades[SHADE_COUNT] = {
+    [SHADE_SLOWEST] = {"██", SHADE_SLOWEST_MEANING},
+    [SHADE_SLOWER] = {"▓▓", SHADE_SLOWER_MEANING},
+    [SHADE_SLOW] = {"▒▒", SHADE_SLOW_MEANING},
+    [SHADE_NORMAL] = {"░░", SHADE_NORMAL_MEANING},
 };
 
 struct heat_map {
@@ -24,14 +25,6 @@ struct heat_map {
         double bandwidth;
     } cells[SIDE_LIMIT][SIDE_LIMIT];
 };
-
-static const struct shade *shade_of(double ratio)
-{
-    const struct shade *shade = shades;
-    while (shade < shades + COUNT_OF(shades) - 1 && ratio >= shade->below)
-        shade++;
-    return shade;
-}
 
 /* Takes the next link whose two ranks are known. */
 static bool take_link(struct sorter *links, struct link *link)
@@ -69,7 +62,7 @@ static void fill_cells(struct heat_map *map, struct sorter *links)
         struct heat_cell *cell = &map->cells[(link.source - map->first_rank) / map->ranks_per_cell]
                                             [(link.target - map->first_rank) / map->ranks_per_cell];
         if (!cell->shade)
-            *cell = (struct heat_cell){shade_of(link.ratio), traffic_bandwidth(&link.traffic)};
+            *cell = (struct heat_cell){&shades[link_shade_of(link.ratio)], traffic_bandwidth(&link.traffic)};
     }
 }
 

@@ -1,6 +1,7 @@
 #include "tools/prof-comm/steps/step_db.h"
 
 #include "common/analysis/steps.h"
+#include "common/stream/device_states.h"
 #include "tools/prof-comm/output/formats.h"
 #include "tools/prof-comm/steps/link_picks.h"
 
@@ -25,9 +26,7 @@ void step_db_add_work(struct step_db *db, const struct record *record)
 {
     if (record->type == RECORD_TASK && !record->task.is_operator)
         return;
-    map_insert(&db->devices, record->timed.device, 0, NULL);
-    if (db->devices.count > MAX_DEVICES)
-        die("a capture has tasks on more than %d devices", MAX_DEVICES);
+    state_of_device_or_die(&db->devices, record->timed.device, TOO_MANY_TASK_DEVICES);
     const struct step_spans *spans = &db->groups.spans;
     if (!spans->count)
         add_to_step(db, 0, record);
