@@ -1,49 +1,52 @@
 #include "tools/prof-decode/framework/backward.h"
 
-/* The keys are the sequence number and the operator's id. */
-struct member {
+/* An operator that has a sequence number, keyed by that number and the operator's id. */
+struct sequenced_operator {
     struct sort_key key;
     int64_t end_ns;
     uint32_t thread;
     bool is_backward;
 };
 
-/* The two operators that may stand for one side. An id of 0 means that the side has none. */
-struct side_leaders {
-    struct member last_to_start, last_to_end;
+/*
+ * Several nested operators can share a sequence number and a direction, forward or backward. Of these, the
+ * timeline uses the last to start and the database the last to end. Both ids are 0 if there is no operator.
+ */
+struct candidates {
+    struct sequenced_operator last_to_start, last_to_end;
 };
 
 struct sorter *backward_new(void)
 {
-    return sorter_new(sizeof(struct member));
+    return sorter_new(sizeof(struct sequenced_operator));
 }
 
 void backward_note(struct sorter *sequences, const struct raw_operator *op, uint64_t id)
 {
     if (op->sequence < 0)
         return;
-    struct member *member = sorter_add(sequences, (uint64_t)op->sequence, id, 0);
-    *member = (struct member){member->key, op->end_ns, op->thread, op->forward_thread != 0};
+    struct sequenced_operator *entry = sorter_add(sequences, (uint64_t)op->sequence, id, 0);
+    *entry = (struct sequenced_operator){entry->key, op->end_ns, op->thread, op->forward_thread != 0};
 }
 
 struct sorter *backward_pair(struct sorter *sequences)
 {
     struct sorter *roles = sorter_new(sizeof(struct sort_key));
-    for (const struct member *member = sorter_peek(sequences); member;) {
-        struct side_leaders sides[2] = {0};
-        for (uint64_t sequence = member->key.major; member && member->key.major == sequence;
-             sorter_drop(sequences), member = sorter_peek(sequences)) {
-            struct side_leaders *side = &sides[member->is_backward];
-            side->last_to_start = *member;
-            if (member->end_ns > side->last_to_end.end_ns)
-                side->last_to_end = *member;
+    for (const struct sequenced_operator *entry = sorter_peek(sequences); entry;) {
+        struct candidates directions[2] = {0};
+        for (uint64_t sequence = entry->key.major; entry && entry->key.major == sequence;
+             sorter_drop(sequences), entry = sorter_peek(sequences)) {
+            struct candidates *direction = &directions[entry->is_backward];
+            direction->last_to_start = *entry;
+            if (entry->end_ns > direction->last_to_end.end_ns)
+                direction->last_to_end = *entry;
         }
-        if (!sides[0].last_to_start.key.minor || !sides[1].last_to_start.key.minor)
+        if (!directions[0].last_to_start.key.minor || !directions[1].last_to_start.key.minor)
             continue;
-        for (size_t i = 0; i < COUNT_OF(sides); i++) {
-            if (sides[0].last_to_start.thread != sides[1].last_to_start.thread)
-                sorter_add(roles, sides[i].last_to_start.key.minor, ROLE_FLOW, 0);
-            sorter_add(roles, sides[i].last_to_end.key.minor, ROLE_LINK, 0);
+        for (size_t i = 0; i < COUNT_OF(directions); i++) {
+            if (directions[0].last_to_start.thread != directions[1].last_to_start.thread)
+                sorter_add(roles, directions[i].last_to_start.key.minor, ROLE_FLOW, 0);
+            sorter_add(roles, directions[i].last_to_end.key.minor, ROLE_LINK, 0);
         }
     }
     return roles;

@@ -1,16 +1,23 @@
-/* Pairs forward operators with their backward nodes, by sequence number. struct torch_op has the rule. */
+/*
+ * Pairs each forward operator with the backward node that computes its gradient, such as aten::mm with
+ * MmBackward0. The two have the same sequence number.
+ */
 #ifndef PROF_DECODE_FRAMEWORK_BACKWARD_H
 #define PROF_DECODE_FRAMEWORK_BACKWARD_H
 
 #include "tools/prof-decode/framework/operators.h"
 
-/* The minor key of a role. Its major key is the operator's id. */
+/*
+ * What an operator does for its pair: it is an end of the timeline's arrow (ROLE_FLOW), or one of the two
+ * rows that the database links (ROLE_LINK).
+ */
 enum backward_role { ROLE_FLOW, ROLE_LINK };
 
+/* Returns an empty sorter for backward_note to fill. */
 struct sorter *backward_new(void);
-/* Takes every operator, in order of their ids. */
+/* Adds an operator to `sequences` if it has a sequence number. Ids must rise with the operators' starts. */
 void backward_note(struct sorter *sequences, const struct raw_operator *op, uint64_t id);
-/* Uses up the sequences, and returns the roles, which are bare keys. */
+/* Empties `sequences`. Returns a sorter of struct sort_key: an operator's id, and an enum backward_role. */
 struct sorter *backward_pair(struct sorter *sequences);
 
 #endif

@@ -14,10 +14,10 @@
 enum { NANOSECOND_MHZ = 1000 };
 
 static const char raw_folder[] = "FRAMEWORK/";
-/* About 52 days. No record lies so far from the collection's start or end. */
+/* A timestamp further than this from the collection, about 52 days, is garbage. */
 static const int64_t PLAUSIBLE_NS = INT64_C(1) << 52;
-/* A minute. Records that all lie further from the collection do not belong to it. */
-static const int64_t SAME_RUN_NS = INT64_C(60000000000);
+/* If all records lie further than this from the capture, a minute, they belong to another profile. */
+static const int64_t SAME_PROFILE_NS = INT64_C(60000000000);
 
 static struct raw_file *add_file(struct framework_files *files, const char *folder, const char *name)
 {
@@ -77,7 +77,7 @@ static struct text *keep(struct framework_files *files, const char *string)
     return text_new(&files->description, string, strlen(string));
 }
 
-/* The rank in the name is whatever $RANK held, which some launchers set to -1. */
+/* Accepts profiler_info.json and profiler_info_RANK.json. RANK is $RANK, which some launchers set to -1. */
 static int is_info_file(const struct dirent *entry)
 {
     return strcmp(entry->d_name, "profiler_info.json") == 0 ||
@@ -96,7 +96,7 @@ static char *info_name(const char *directory)
     return name;
 }
 
-/* Returns the file's text, for the caller to free, if it is a JSON object. */
+/* Parses a file into `json`. Returns its text, which the caller frees, or NULL if it is no JSON object. */
 static char *load_object(const char *path, struct json *json, struct failure *failure)
 {
     size_t size;
@@ -134,7 +134,7 @@ static void read_notes(struct framework_files *files)
     free(path);
 }
 
-/* A double would lose the low digits of a time. */
+/* Reads a whole number below `limit` from its digits, since a double would lose a time's last digits. */
 static bool read_count(const struct json *info, const char *key, uint64_t limit, uint64_t *count)
 {
     const char *text = json_text(info, key);
@@ -172,8 +172,11 @@ static bool was_profiled(const struct json *info, const char *activity)
     return false;
 }
 
-/* A copy that stopped halfway would otherwise pass for a profile of only the CPU, or of only the NPU. */
-static void name_missing_half(struct framework_files *files, const struct json *info)
+/*
+ * Reports the CPU's or the NPU's files as missing if profiler_info.json says that they were recorded. An
+ * interrupted copy would otherwise pass for a profile of only the CPU, or of only the NPU.
+ */
+static void report_missing_activity(struct framework_files *files, const struct json *info)
 {
     if (!files->raw.count && was_profiled(info, "ProfilerActivity.CPU"))
         raw_damage(framework_unusable(files, "FRAMEWORK"),
@@ -183,7 +186,10 @@ static void name_missing_half(struct framework_files *files, const struct json *
                    "the NPU was profiled, but there is no usable capture, so there are no kernels");
 }
 
-/* The capture's own clock is preferred, so that launches can be compared with the queue to the nanosecond. */
+/*
+ * Sets the profile's clock, or returns false if its readings are missing. The capture's clock is preferred,
+ * so that the capture's calls can be compared with the task queue's to the nanosecond.
+ */
 static bool find_clock(struct framework_files *files, const struct json *info, const struct directory *host)
 {
     bool counts = is_on(info, "start_info.syscnt_enable");
@@ -191,14 +197,14 @@ static bool find_clock(struct framework_files *files, const struct json *info, c
     uint64_t monotonic_ns;
     int64_t boot_ns;
     if (host) {
-        files->known_ns = host->start_ns;
+        files->reference_ns = host->start_ns;
         boot_ns = host->clocks[CLOCK_HOST].unix_ns;
         files->clock = host->clocks[CLOCK_STAMP];
         if (!files->settings.info->length || (counts && *json_text(&host->info, "CPU[0].Frequency")))
             return true;
     } else if (read_count(info, "end_info.collectionTimeEnd", TIME_LIMIT, &wall_ns) &&
                read_count(info, "end_info.MonotonicTimeEnd", TIME_LIMIT, &monotonic_ns)) {
-        files->known_ns = (int64_t)wall_ns;
+        files->reference_ns = (int64_t)wall_ns;
         boot_ns = (int64_t)wall_ns - (int64_t)monotonic_ns;
     } else {
         return false;
@@ -225,7 +231,7 @@ static bool read_info(struct framework_files *files, const struct capture_files 
     if (text) {
         files->settings.info = keep(files, text);
         read_settings(files, &info);
-        name_missing_half(files, &info);
+        report_missing_activity(files, &info);
     } else if (capture) {
         files->settings.level =
             capture->level == NONE ? PROFILER_LEVEL_0 : MIN(capture->level, PROFILER_LEVEL_2);
@@ -267,7 +273,7 @@ bool framework_files_open(struct framework_files *files, const char *path,
 bool framework_time(struct framework_files *files, uint64_t stamp, int64_t *time_ns)
 {
     *time_ns = clock_time(&files->clock, stamp);
-    if (!stamp || llabs(*time_ns - files->known_ns) > PLAUSIBLE_NS)
+    if (!stamp || llabs(*time_ns - files->reference_ns) > PLAUSIBLE_NS)
         return false;
     files->first_ns = MIN(files->first_ns, *time_ns);
     files->last_ns = MAX(files->last_ns, *time_ns);
@@ -283,13 +289,16 @@ bool framework_thread(struct framework_files *files, uint64_t pid, uint64_t thre
     return true;
 }
 
-/* Nothing in a stamp tells its clock, so a wrong profiler_info.json shows only in times that are far off. */
+/*
+ * Reports records that all lie far from the capture. A timestamp does not say which clock it was read from,
+ * so this is the only sign of a wrong profiler_info.json.
+ */
 static void check_times(struct framework_files *files, const struct capture *capture)
 {
     if (!files->settings.has_capture || !files->last_ns)
         return;
-    if (files->last_ns < capture->start_ns - SAME_RUN_NS ||
-        (capture->end_ns > capture->start_ns && files->first_ns > capture->end_ns + SAME_RUN_NS))
+    if (files->last_ns < capture->start_ns - SAME_PROFILE_NS ||
+        (capture->end_ns > capture->start_ns && files->first_ns > capture->end_ns + SAME_PROFILE_NS))
         raw_damage(framework_unusable(files, "FRAMEWORK"),
                    "its times lie outside the capture's, so no kernel has an owner; "
                    "it is of another run, or start_info in profiler_info.json is wrong");
@@ -301,7 +310,7 @@ bool framework_files_describe(struct framework_files *files, struct prologue *to
     *ARRAY_PUSH(to->frameworks) = files->settings;
     for (size_t i = 0; i < files->notes.count; i++)
         *ARRAY_PUSH(to->framework_notes) = files->notes.items[i];
-    /* Only torch_npu's memory timeline has a use for the parameters, so nothing is lost without them. */
+    /* Only torch_npu's memory timeline uses the file of parameters, so leaving it unread is no loss. */
     const struct raw_file *parameters = framework_file(files, "torch.param_tensor_info");
     bool damaged = false;
     for (size_t i = 0; i < files->raw.count; i++) {

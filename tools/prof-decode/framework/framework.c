@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/framework/backward.h"
-#include "tools/prof-decode/framework/questions.h"
+#include "tools/prof-decode/framework/owner_lookups.h"
 #include "tools/prof-decode/framework/task_queue.h"
 
 struct framework_data *framework_open(const char *path, const struct capture_files *capture)
@@ -20,32 +20,32 @@ void framework_read(void *argument)
 {
     struct framework_data *framework = argument;
     struct framework_files *files = &framework->files;
-    framework->questions = sorter_new(sizeof(struct question));
+    framework->owner_lookups = sorter_new(sizeof(struct owner_lookup));
     framework->operators = operators_read(files);
     framework->task_queue = task_queue_read(files);
     framework->python = python_read(files);
-    framework->allocations = allocations_read(files, framework->questions);
+    framework->memory = torch_blocks_read(files, framework->owner_lookups);
 }
 
 void framework_take_capture(struct framework_data *framework, struct runs *runs, struct sorter *executions,
                             struct sorter *records)
 {
     if (sorter_count(framework->operators.sorted))
-        ask_for_launches(framework->questions, runs, executions);
-    if (framework->operators.make_marks)
-        ask_for_marks(framework->questions, records);
+        owner_lookups_add_launches(framework->owner_lookups, runs, executions);
+    if (framework->operators.has_mstx)
+        owner_lookups_add_marks(framework->owner_lookups, records);
 }
 
 void framework_join(struct framework_data *framework)
 {
     struct sorter *call_spans = sorter_new(sizeof(struct call_span));
-    struct sorter *routed =
-        route_questions(&framework->files, framework->questions, framework->task_queue, call_spans);
+    struct sorter *redirected = owner_lookups_redirect(&framework->files, framework->owner_lookups,
+                                                       framework->task_queue, call_spans);
     framework->tree = tree_build(&framework->files, framework->operators.sorted,
-                                 framework->python.module_changes, routed, &framework->steps);
+                                 framework->python.module_changes, redirected, &framework->steps);
     steps_finish(&framework->steps, call_spans);
     framework->backward_roles = backward_pair(framework->tree.sequences);
-    sorter_free(routed);
+    sorter_free(redirected);
     sorter_free(call_spans);
 }
 
@@ -53,8 +53,8 @@ static void stand_in_for_capture(const struct framework_files *files, struct pro
 {
     struct record record;
     record_init(&record, RECORD_CAPTURE);
-    record.capture.start_ns = files->last_ns ? files->first_ns : files->known_ns;
-    record.capture.end_ns = files->last_ns ? files->last_ns : files->known_ns;
+    record.capture.start_ns = files->last_ns ? files->first_ns : files->reference_ns;
+    record.capture.end_ns = files->last_ns ? files->last_ns : files->reference_ns;
     record.capture.directory = files->settings.directory;
     record.capture.pid = files->pid;
     record.capture.rank = files->settings.rank;
@@ -76,14 +76,10 @@ void framework_free(struct framework_data *framework)
 {
     if (!framework)
         return;
-    struct sorter *sorters[] = {framework->operators.sorted,
-                                framework->task_queue,
-                                framework->questions,
-                                framework->python.frames,
-                                framework->python.module_changes,
-                                framework->python.collections,
-                                framework->allocations.changes,
-                                framework->allocations.blocks,
+    struct sorter *sorters[] = {framework->operators.sorted,      framework->task_queue,
+                                framework->owner_lookups,         framework->python.frames,
+                                framework->python.module_changes, framework->python.collections,
+                                framework->memory.changes,        framework->memory.blocks,
                                 framework->backward_roles};
     for (size_t i = 0; i < COUNT_OF(sorters); i++)
         sorter_free(sorters[i]);

@@ -1,43 +1,56 @@
-/* The stages of decoding what PyTorch's profiler recorded, and their result. prof-torch(5) has the rules. */
+/*
+ * Decodes what PyTorch's profiler recorded. Call the functions in the order in which they stand here, and
+ * write the result with records.h. prof-torch(5) has the formats and the rules.
+ */
 #ifndef PROF_DECODE_FRAMEWORK_FRAMEWORK_H
 #define PROF_DECODE_FRAMEWORK_FRAMEWORK_H
 
 #include "common/analysis/step_spans.h"
 #include "tools/prof-decode/collectives/collectives.h"
-#include "tools/prof-decode/framework/allocations.h"
+#include "tools/prof-decode/framework/torch_blocks.h"
 #include "tools/prof-decode/framework/tree.h"
 
 struct framework_data {
     struct framework_files files;
 
-    /* framework_read makes these. */
+    /* The results of framework_read. */
     struct operators operators;
-    struct sorter *task_queue, *questions;
+    struct sorter *task_queue, *owner_lookups; /* struct queue_item and struct owner_lookup */
     struct python python;
-    struct allocations allocations;
+    struct torch_blocks memory;
 
-    /* framework_join makes these. */
+    /* The results of framework_join. */
     struct tree tree;
-    struct sorter *backward_roles;
+    struct sorter *backward_roles; /* the result of backward_pair */
     struct steps steps;
 
-    struct step_spans host_steps; /* framework_describe makes it */
+    struct step_spans host_steps; /* the steps' spans on the host, from framework_describe */
 };
 
-/* `capture` may be NULL, and `path` is not copied. Returns NULL, after a warning, if it cannot be decoded. */
+/*
+ * Opens a *_ascend_pt directory, or returns NULL after a warning. `capture` is NULL if the directory has
+ * none. `path` is not copied.
+ */
 struct framework_data *framework_open(const char *path, const struct capture_files *capture);
 /*
- * Reads the raw files of a struct framework_data. It shares nothing with the capture's stages, so it can be a
- * job for a second thread.
+ * Reads the files in FRAMEWORK/. `argument` is the struct framework_data. This shares no data with the stages
+ * that decode the capture, so it can run on another thread.
  */
 void framework_read(void *argument);
-/* Makes the capture's launches and marks known, before framework_join. `records` is the record queue's. */
+/*
+ * Adds owner lookups for the capture's launches and mstx marks. Skip this call if there is no capture.
+ * `records` is the sorter of the record queue, which holds the marks.
+ */
 void framework_take_capture(struct framework_data *framework, struct runs *runs, struct sorter *executions,
                             struct sorter *records);
+/* Nests the operators, finds the owners and the steps, and pairs forward with backward operators. */
 void framework_join(struct framework_data *framework);
-/* Adds to the description, or makes it if there is no capture. Returns true if it warned of damage. */
+/*
+ * Adds the profile's settings, steps and files to the stream's prologue, and a capture record if there is no
+ * capture. Returns whether it warned of damage.
+ */
 bool framework_describe(struct framework_data *framework, struct prologue *to);
-/* Takes NULL too. */
+/* `framework` may be NULL. */
 void framework_free(struct framework_data *framework);
 
 #endif

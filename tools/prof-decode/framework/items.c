@@ -15,12 +15,12 @@ struct item_reader {
     int fd;
     bool at_end;
     ARRAY(uint8_t) buffer;
-    size_t next;     /* in the buffer */
-    uint64_t offset; /* of `next` in the file */
+    size_t next;     /* the index in `buffer` of the next unread byte */
+    uint64_t offset; /* the offset of that byte in the file */
     uint64_t malformed;
 };
 
-/* Returns how many of the wanted bytes there are from `next` on. */
+/* Reads until `wanted` unread bytes are in the buffer. Returns `wanted`, or less at the end of the file. */
 static size_t fill(struct item_reader *reader, size_t wanted)
 {
     while (reader->buffer.count - reader->next < wanted && !reader->at_end) {
@@ -51,7 +51,10 @@ static bool is_tag(const struct item_form *form, unsigned tag)
     return form->tag == TAG_ANY ? tag && tag < ITEM_FIELD_LIMIT : tag == (unsigned)form->tag;
 }
 
-/* The fields must fill the item exactly. That tells an item from other bytes that begin like one. */
+/*
+ * Finds an item's fields. Returns false unless they fill the item exactly, which tells a real item from
+ * damaged bytes that begin like one.
+ */
 static bool split_fields(const struct item_form *form, struct item *item)
 {
     size_t at = form->measure ? form->measure(item->bytes, item->size) : form->fixed_size;
@@ -72,7 +75,10 @@ static bool split_fields(const struct item_form *form, struct item *item)
     return at == item->size;
 }
 
-/* Damage may begin inside the item that precedes it, so an item counts only before another or the end. */
+/*
+ * Returns whether a sound item starts at the next unread byte. The item must be followed by another item's
+ * tag or by the end of the file: damage that follows an item may have begun inside it.
+ */
 static bool peek_tagged(struct item_reader *reader, struct item *item)
 {
     const struct item_form *form = reader->form;
@@ -147,13 +153,13 @@ void items_read(struct framework_files *files, const struct item_form *form, voi
     reader.file->decoded = true;
     char *path = xasprintf("%s/%s", files->path, reader.file->name);
     struct stat status;
-    reader.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a FIFO would block it */
+    reader.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* opening a FIFO would block */
     ARRAY_RESERVE(reader.buffer, (size_t)READ_SIZE);
     if (reader.fd < 0 || fstat(reader.fd, &status) != 0)
         raw_damage(reader.file, "%s", strerror(errno));
     else if (!S_ISREG(status.st_mode))
         raw_damage(reader.file, "not a regular file");
-    else if (status.st_size == 0) /* the profiler makes a file only when it has a record for it */
+    else if (status.st_size == 0) /* the profiler creates a file only to write a record */
         raw_damage(reader.file, "the file is empty, so its records are lost");
     else if (form->tag == TAG_BARE)
         read_bare(&reader, context);

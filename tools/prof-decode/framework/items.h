@@ -1,4 +1,8 @@
-/* Cuts a file of FRAMEWORK/ into its items, and accounts for what is damaged. prof-torch(5) has the forms. */
+/*
+ * Splits a file of FRAMEWORK/ into its raw records, called items, and reports damage. In a tagged file, an
+ * item is a head (a u16 tag and a u32 length), a part of fixed size, and text fields that each have such a
+ * head too. In a bare file, an item is only the fixed part. prof-torch(5) has the layouts.
+ */
 #ifndef PROF_DECODE_FRAMEWORK_ITEMS_H
 #define PROF_DECODE_FRAMEWORK_ITEMS_H
 
@@ -8,29 +12,30 @@
 enum { ITEM_HEAD_SIZE = 6, ITEM_FIELD_LIMIT = 16 };
 
 struct item {
-    const uint8_t *bytes; /* the fixed part comes first */
+    const uint8_t *bytes; /* the fixed part and then the fields, without the item's head */
     size_t size;
-    unsigned first_tag; /* of its first field, or 0 */
-    unsigned present;   /* a bit for the tag of each field */
+    unsigned first_tag; /* the tag of the first field, or 0 if there is no field */
+    unsigned present;   /* bit N is set if the item has a field with tag N */
     struct item_field {
         const char *bytes;
         size_t length;
-    } fields[ITEM_FIELD_LIMIT]; /* by tag; only those that are present are set */
+    } fields[ITEM_FIELD_LIMIT]; /* indexed by tag; valid only where `present` has the tag's bit */
 };
 
 enum { TAG_BARE = 0, TAG_ANY = -1 };
 
+/* How to read one file. */
 struct item_form {
     const char *file;
-    int tag; /* of every item; bare items have no head and no fields */
-    size_t fixed_size;
-    /* If not NULL, it tells the size of the fixed part from an item that has at least `fixed_size` bytes. */
+    int tag;           /* the tag of every item, or TAG_ANY if it varies, or TAG_BARE for a bare file */
+    size_t fixed_size; /* the size of the fixed part; the least size, if there is a `measure` */
+    /* Returns the size of an item's fixed part, where releases differ in it. May be NULL. */
     size_t (*measure)(const uint8_t *bytes, size_t size);
-    /* Returns false for an item whose values make no sense. */
+    /* Receives each item. Returns false to have the item counted as malformed. */
     bool (*take)(void *context, const struct item *item);
 };
 
-/* Gives each item of the file to `take`. A file that is not there has none. */
+/* Calls `form->take` for each item of a file. A missing file has no items, and is no error. */
 void items_read(struct framework_files *files, const struct item_form *form, void *context);
 
 static inline bool item_has(const struct item *item, unsigned tag)

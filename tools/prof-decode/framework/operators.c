@@ -2,7 +2,7 @@
 
 #include "tools/prof-decode/framework/items.h"
 
-/* torch.op_range. Until release 6.0.rc2 there was no scope, and the async flag stood in its place. */
+/* The offsets in a record of torch.op_range. Until release 6.0.rc2, the async flag was at SCOPE_AT. */
 enum {
     START_AT = 0,
     END_AT = 8,
@@ -16,7 +16,10 @@ enum {
     SIZE = 58
 };
 
-/* The tags of the texts, in the order of enum operator_text. The name's tag tells the first two apart. */
+/*
+ * The tags of an operator's text fields by release, in the order of enum operator_text; 0 if a release lacks
+ * the field. The name is always the first field, so its tag tells current_tags from tags_until_rc3.
+ */
 static const uint8_t current_tags[OP_TEXT_COUNT] = {2, 3, 4, 8, 9, 10};
 static const uint8_t tags_until_rc3[OP_TEXT_COUNT] = {3, 4, 5, 8, 9, 0};
 static const uint8_t tags_without_scope[OP_TEXT_COUNT] = {3, 4, 5, 6, 7, 0};
@@ -28,12 +31,16 @@ struct operator_reader {
     struct operators result;
 };
 
+/* In a record without a scope, the byte at ASYNC_AT is already the name's tag, which no flag equals. */
 static size_t fixed_size(const uint8_t *bytes, size_t size)
 {
     return size < SIZE || bytes[ASYNC_AT] == tags_without_scope[OP_NAME] ? SIZE_WITHOUT_SCOPE : SIZE;
 }
 
-/* The longer is outer. Of two as long, the outer one ended later, and so was written later. */
+/*
+ * Returns the minor key that sorts the outer of two operators with the same start first. The longer one is
+ * outer. If they are equally long, the one later in the file is, since an operator is written when it ends.
+ */
 static uint64_t nesting_key(int64_t duration_ns, uint64_t ordinal)
 {
     uint64_t length = MIN((uint64_t)duration_ns, UINT64_MAX >> ORDINAL_BITS);
@@ -70,8 +77,8 @@ static bool take_operator(void *context, const struct item *item)
         op->texts[i] = item_text(files, item, tags[i]);
         op->recorded |= (uint8_t)(item_has(item, tags[i]) ? 1U << i : 0);
     }
-    reader->result.make_marks |= text_starts_with(text_store_get(files->texts, op->texts[OP_NAME]), "mstx_");
-    text_store_settle(files->texts);
+    reader->result.has_mstx |= text_starts_with(text_store_get(files->texts, op->texts[OP_NAME]), "mstx_");
+    text_store_free_copies(files->texts);
     return true;
 }
 

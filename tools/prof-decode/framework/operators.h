@@ -1,4 +1,4 @@
-/* Reads the operators, in every layout. */
+/* Reads PyTorch's operators from torch.op_range, in the layout of any release of torch_npu. */
 #ifndef PROF_DECODE_FRAMEWORK_OPERATORS_H
 #define PROF_DECODE_FRAMEWORK_OPERATORS_H
 
@@ -6,20 +6,20 @@
 
 enum operator_text { OP_NAME, OP_TYPES, OP_SHAPES, OP_STACK, OP_HIERARCHY, OP_FLOPS, OP_TEXT_COUNT };
 
-/* The major key is the start. The minor one puts the outer of two operators first. */
+/* An operator as recorded, keyed by its start. Of two that start together, the outer one sorts first. */
 struct raw_operator {
     struct sort_key key;
-    int64_t end_ns, sequence;
-    uint64_t forward_thread;
+    int64_t end_ns, sequence; /* `sequence` is autograd's sequence number, or -1 */
+    uint64_t forward_thread;  /* 0 unless the operator is a backward node */
     text_ref texts[OP_TEXT_COUNT];
     uint32_t pid, thread, scope;
-    uint8_t recorded; /* a bit for each of the texts */
+    uint8_t recorded; /* bit N is set if texts[N] was recorded, even as an empty text */
     bool is_async;
 };
 
 struct operators {
     struct sorter *sorted; /* struct raw_operator */
-    bool make_marks;       /* some are mstx operators */
+    bool has_mstx;         /* some operator is named mstx_*, and so may have made marks in the capture */
 };
 
 static inline int64_t operator_start(const struct raw_operator *op)

@@ -6,27 +6,31 @@
 
 #include "tools/prof-decode/framework/items.h"
 
-/* torch.python_tracer_func. Until release 6.0.rc2 it was torch.python_func_call, with a name and no key. */
+/*
+ * The offsets in a record of torch.python_tracer_func, which is an edge: a call or a return. Its key stands
+ * for what is called. Until release 6.0.rc2 the file was torch.python_func_call, with a name in place of the
+ * key.
+ */
 enum { TIME_AT = 0, THREAD_AT = 8, PID_AT = 16, KEY_AT = 24, EDGE_AT = 32, EDGE_SIZE = 33 };
 enum { OLD_EDGE_AT = 24, OLD_EDGE_SIZE = 25 };
 enum edge { PYTHON_CALL, PYTHON_RETURN, C_CALL, C_RETURN };
-/* torch.python_tracer_hash, and the torch.python_module_call that went with the older file. */
+/* The layouts of torch.python_tracer_hash, which names the keys, and the older torch.python_module_call. */
 enum { NAME_KEY_AT = 0, NAME_SIZE = 8 };
 enum { MODULE_INDEX_AT = 0, MODULE_SIZE = 24, MODULE_ADDRESS_TAG = 2, MODULE_CLASS_TAG = 3 };
-/* torch.gc_record */
+/* The offsets in a record of torch.gc_record. */
 enum { GC_PID_AT = 0, GC_START_AT = 8, GC_END_AT = 16, GC_SIZE = 24 };
 
-/* No Python program nests so deep; only a file that has lost its returns does. */
+/* The deepest nesting of calls that is kept. Only a file that has lost its returns reaches it. */
 enum { DEPTH_LIMIT = 1 << 14 };
 
 static const char module_separator[] = "######";
 
 struct callee {
-    text_ref name;    /* of a module, its class */
-    uint64_t address; /* a hash of a module's; 0 for a function */
+    text_ref name;    /* the function's name, or the module's class */
+    uint64_t address; /* a hash of the module's address, never 0; 0 for a function */
 };
 
-/* The keys are the thread and the time. */
+/* A call or a return, keyed by its thread and its time. */
 struct edge_item {
     struct sort_key key;
     struct callee callee;
@@ -34,7 +38,7 @@ struct edge_item {
     bool is_return;
 };
 
-/* The major key is the index of the call in its file. */
+/* The module that a call runs, until release 6.0.rc2. The major key is the call's index in its file. */
 struct old_module {
     struct sort_key key;
     struct callee callee;
@@ -43,9 +47,9 @@ struct old_module {
 struct python_reader {
     struct framework_files *files;
     struct python result;
-    struct map callees; /* by key; there is one for each function and module of the program */
+    struct map callees; /* struct callee, by key, for each function and module of the program */
     struct sorter *edges, *old_modules;
-    uint64_t old_index;
+    uint64_t old_index; /* how many records of torch.python_func_call have been read */
 };
 
 static bool take_name(void *context, const struct item *item)
@@ -62,7 +66,7 @@ static bool take_name(void *context, const struct item *item)
     return true;
 }
 
-/* Returns NULL if the values make no sense. */
+/* Adds a call or return, without its callee. Returns NULL if the record is malformed. */
 static struct edge_item *add_edge(struct python_reader *reader, const uint8_t *raw, unsigned edge)
 {
     int64_t time_ns;
@@ -147,15 +151,15 @@ struct module_instance {
     text_ref name, frame_name; /* "Linear_2" and "nn.Module: Linear_2" */
 };
 
-/* Replays the calls and returns of one thread after another. */
+/* The state for rebuilding the Python stack from the calls and returns, one thread after another. */
 struct replay {
     struct text_store *texts;
     struct python *result;
     ARRAY(struct open_frame) stack;
     struct map instances;    /* struct module_instance, by the hashes of class and address */
-    struct map class_counts; /* uint32_t */
+    struct map class_counts; /* uint32_t, by the hash of a class: its instances so far */
     uint64_t last_id;
-    uint64_t too_deep, left_out; /* the calls beyond DEPTH_LIMIT that are open, and all of them */
+    uint64_t too_deep, left_out; /* calls beyond DEPTH_LIMIT: those still open, and the total */
 };
 
 static const struct module_instance *find_instance(struct replay *replay, struct callee callee)
@@ -175,7 +179,7 @@ static const struct module_instance *find_instance(struct replay *replay, struct
     return instance;
 }
 
-/* It is all zero if no frame is open. */
+/* Returns the innermost open frame, or one that is all zero if none is open. */
 static struct open_frame innermost(const struct replay *replay)
 {
     return replay->stack.count ? replay->stack.items[replay->stack.count - 1] : (struct open_frame){0};
@@ -209,7 +213,7 @@ static void push_frame(struct replay *replay, const struct edge_item *edge)
         open.frame.module = instance->number;
         open.path = (struct module_path){text_store_append(replay->texts, open.path.all, instance->name),
                                          instance->name};
-        text_store_settle(replay->texts);
+        text_store_free_copies(replay->texts);
     }
     *ARRAY_PUSH(replay->stack) = open;
     if (edge->callee.address)

@@ -1,31 +1,31 @@
-/* What Python did: its calls, as the tracer saw them, and its garbage collections. */
+/* Reads the Python calls that PyTorch's tracer recorded, and Python's garbage collections. */
 #ifndef PROF_DECODE_FRAMEWORK_PYTHON_H
 #define PROF_DECODE_FRAMEWORK_PYTHON_H
 
 #include "tools/prof-decode/framework/files.h"
 
-/* The keys are its start and its id. */
+/* One call of a Python function or of an nn.Module, keyed by its start and its id. */
 struct python_frame {
     struct sort_key key;
     int64_t end_ns;
-    uint64_t parent;
+    uint64_t parent; /* the id of the calling frame, or 0 */
     text_ref name;
-    uint32_t pid, thread, module;
+    uint32_t pid, thread, module; /* `module` is the 2 of Linear_2, or NONE for a function */
 };
 
-/* The modules that are running, outermost first, and the last of them. */
+/* The nn.Modules that are running on a thread: `all` is like "Net_0;Linear_2", and `last` like "Linear_2". */
 struct module_path {
     text_ref all, last;
 };
 
-/* From the time in its major key on, a thread is inside these modules. */
+/* A thread enters or leaves an nn.Module. The major key is the time, and `path` holds from then on. */
 struct module_change {
     struct sort_key key;
     struct module_path path;
     uint32_t thread;
 };
 
-/* The keys are its start and its end. */
+/* A garbage collection, keyed by its start and its end. */
 struct garbage_collection {
     struct sort_key key;
     uint32_t pid;

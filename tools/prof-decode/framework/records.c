@@ -5,20 +5,20 @@
 #include "tools/prof-decode/framework/backward.h"
 #include "tools/prof-decode/framework/task_queue.h"
 
-/* One kind of item. The major key is the start. */
-struct supply {
+/* A sorter whose major key is the start, with the function that makes a record of one of its items. */
+struct feed_input {
     struct sorter *items;
     void (*make)(struct framework_data *framework, const void *item, struct record *record);
     const struct sort_key *next;
 };
 
-enum { SUPPLY_COUNT = 6 };
+enum { INPUT_COUNT = 6 };
 
 struct framework_feed {
     struct framework_data *framework;
-    struct supply supplies[SUPPLY_COUNT];
-    struct supply *first;
-    uint64_t runs, executions;
+    struct feed_input inputs[INPUT_COUNT];
+    struct feed_input *first;  /* the input whose next item starts first, or NULL at the end */
+    uint64_t runs, executions; /* how many of each have been given their owner */
 };
 
 static struct text *text_of(struct framework_data *framework, text_ref ref)
@@ -44,8 +44,8 @@ static void add_recorded_texts(struct framework_data *framework, const struct ra
 
 static void make_operator(struct framework_data *framework, const void *item, struct record *record)
 {
-    const struct placed_operator *placed = item;
-    const struct raw_operator *raw = &placed->raw;
+    const struct nested_operator *nested = item;
+    const struct raw_operator *raw = &nested->raw;
     record_init(record, RECORD_TORCH_OP);
     struct torch_op *op = &record->torch_op;
     op->start_ns = operator_start(raw);
@@ -53,22 +53,22 @@ static void make_operator(struct framework_data *framework, const void *item, st
     op->pid = raw->pid;
     op->thread = raw->thread;
     op->id = raw->key.minor;
-    op->parent = placed->parent;
+    op->parent = nested->parent;
     op->sequence = raw->sequence;
     op->forward_thread = raw->forward_thread;
     op->scope = raw->scope;
     op->is_async = raw->is_async;
-    op->is_step = placed->is_step;
-    op->self_ns = op->duration_ns - placed->children_ns;
-    op->device_self_ns = placed->self.all_ns;
-    op->device_total_ns = placed->total.all_ns;
-    op->ai_core_self_ns = placed->self.ai_core_ns;
-    op->ai_core_total_ns = placed->total.ai_core_ns;
-    op->launches = (struct numbers){(const int64_t *)(placed + 1), placed->launch_count};
-    op->marks = (struct numbers){op->launches.values + placed->launch_count, placed->mark_count};
-    op->profiler_step = placed->step_number;
-    op->callers = text_of(framework, placed->callers);
-    op->modules = text_of(framework, placed->modules);
+    op->is_step = nested->is_step;
+    op->self_ns = op->duration_ns - nested->children_ns;
+    op->device_self_ns = nested->self.all_ns;
+    op->device_total_ns = nested->total.all_ns;
+    op->ai_core_self_ns = nested->self.ai_core_ns;
+    op->ai_core_total_ns = nested->total.ai_core_ns;
+    op->launches = (struct numbers){(const int64_t *)(nested + 1), nested->launch_count};
+    op->marks = (struct numbers){op->launches.values + nested->launch_count, nested->mark_count};
+    op->profiler_step = nested->step_number;
+    op->callers = text_of(framework, nested->callers);
+    op->modules = text_of(framework, nested->modules);
     add_recorded_texts(framework, raw, op);
     for (const struct sort_key *role;
          (role = sorter_peek(framework->backward_roles)) && role->major == op->id;
@@ -137,41 +137,41 @@ static void make_block(struct framework_data *framework, const void *stored, str
     }
 }
 
-/* On a tie the earlier supply goes first. */
+/* Finds the input whose next item starts first. On a tie, the input that is listed first wins. */
 static void find_first(struct framework_feed *feed)
 {
     feed->first = NULL;
-    for (struct supply *supply = feed->supplies; supply != feed->supplies + SUPPLY_COUNT; supply++)
-        if (supply->next && (!feed->first || supply->next->major < feed->first->next->major))
-            feed->first = supply;
+    for (struct feed_input *input = feed->inputs; input != feed->inputs + INPUT_COUNT; input++)
+        if (input->next && (!feed->first || input->next->major < feed->first->next->major))
+            feed->first = input;
 }
 
 struct framework_feed *framework_feed_new(struct framework_data *framework)
 {
     struct framework_feed *feed = xmalloc(sizeof *feed);
     *feed = (struct framework_feed){.framework = framework,
-                                    .supplies = {{framework->python.frames, make_python_call, NULL},
-                                                 {framework->tree.operators, make_operator, NULL},
-                                                 {framework->task_queue, make_queue_call, NULL},
-                                                 {framework->python.collections, make_collection, NULL},
-                                                 {framework->allocations.changes, make_memory_change, NULL},
-                                                 {framework->allocations.blocks, make_block, NULL}}};
-    for (size_t i = 0; i < SUPPLY_COUNT; i++)
-        feed->supplies[i].next = sorter_peek(feed->supplies[i].items);
+                                    .inputs = {{framework->python.frames, make_python_call, NULL},
+                                               {framework->tree.operators, make_operator, NULL},
+                                               {framework->task_queue, make_queue_call, NULL},
+                                               {framework->python.collections, make_collection, NULL},
+                                               {framework->memory.changes, make_memory_change, NULL},
+                                               {framework->memory.blocks, make_block, NULL}}};
+    for (size_t i = 0; i < INPUT_COUNT; i++)
+        feed->inputs[i].next = sorter_peek(feed->inputs[i].items);
     find_first(feed);
     return feed;
 }
 
 void framework_write_until(struct framework_feed *feed, int64_t time_ns, struct stream_writer *writer)
 {
-    for (struct supply *supply; (supply = feed->first) && (int64_t)supply->next->major <= time_ns;
+    for (struct feed_input *input; (input = feed->first) && (int64_t)input->next->major <= time_ns;
          find_first(feed)) {
         struct record record;
-        text_store_settle(feed->framework->files.texts);
-        supply->make(feed->framework, supply->next, &record);
+        text_store_free_copies(feed->framework->files.texts);
+        input->make(feed->framework, input->next, &record);
         stream_write(writer, &record);
-        sorter_drop(supply->items);
-        supply->next = sorter_peek(supply->items);
+        sorter_drop(input->items);
+        input->next = sorter_peek(input->items);
     }
 }
 
@@ -181,7 +181,7 @@ static void take_owner(struct framework_data *framework, struct sorter *owners, 
     const struct owner_item *item = sorter_peek(owners);
     if (!item || item->key.major != place)
         return;
-    text_store_settle(framework->files.texts);
+    text_store_free_copies(framework->files.texts);
     *owner = (struct owner){.id = item->id,
                             .name = text_of(framework, item->name),
                             .start_ns = item->start_ns,

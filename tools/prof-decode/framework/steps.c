@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/framework/questions.h"
+#include "tools/prof-decode/framework/owner_lookups.h"
 
 enum { STEP_LIMIT = 50000, ID_LIMIT = 64 };
 
@@ -35,7 +35,7 @@ size_t steps_add(struct steps *steps, const struct raw_operator *op, uint32_t *n
     return steps->all.count - 1;
 }
 
-/* A span that is all 0 is empty. */
+/* Widens the span from `*first_ns` to `*last_ns` to hold another. A span that ends at 0 is still empty. */
 static void widen(int64_t *first_ns, int64_t *last_ns, int64_t start_ns, int64_t end_ns)
 {
     *first_ns = *last_ns ? MIN(*first_ns, start_ns) : start_ns;

@@ -1,4 +1,7 @@
-/* The ProfilerSteps and their spans. They are part of the description, so there is a limit to them. */
+/*
+ * Collects the ProfilerSteps, and the spans of their work on the device, which struct profiler_step defines.
+ * Every reader of the stream keeps the steps in memory, so their number is limited.
+ */
 #ifndef PROF_DECODE_FRAMEWORK_STEPS_H
 #define PROF_DECODE_FRAMEWORK_STEPS_H
 
@@ -8,16 +11,21 @@
 
 struct steps {
     struct framework_files *files;
-    ARRAY(struct profiler_step) all; /* by start */
-    uint64_t left_out;
+    ARRAY(struct profiler_step) all; /* in order of start */
+    uint64_t left_out;               /* how many steps came after the limit was reached */
 };
 
-/* Returns the step's index, or NO_STEP beyond the limit. `*number` becomes the number in its name, or NONE.
+/*
+ * Adds the step that `op` is, and returns its index, or NO_STEP beyond the limit. Sets `*number` to the 7 of
+ * "ProfilerStep#7", or to NONE if the name does not end in a number.
  */
 size_t steps_add(struct steps *steps, const struct raw_operator *op, uint32_t *number);
-/* Widens a step's device span. It takes NO_STEP too. */
+/* Widens a step's device span to hold a kernel. Does nothing if `index` is NO_STEP. */
 void steps_add_kernel(struct steps *steps, size_t index, int64_t start_ns, int64_t end_ns);
-/* Completes the spans, and uses up the struct call_span items. */
+/*
+ * Works out each step's task span from `call_spans`, a sorter of struct call_span, and extends both spans to
+ * at least the step's end on the host.
+ */
 void steps_finish(struct steps *steps, struct sorter *call_spans);
 
 #endif

@@ -2,18 +2,18 @@
 
 #include "tools/prof-decode/framework/items.h"
 
-/* torch.op_mark. Its only field is the name. */
+/* The offsets in a record of torch.op_mark. Its only text field is the name. */
 enum { TIME_AT = 0, EDGE_AT = 8, CORRELATION_AT = 16, THREAD_AT = 24, PID_AT = 32, MARK_SIZE = 40 };
 enum edge { ENQUEUE_START, ENQUEUE_END, DEQUEUE_START, DEQUEUE_END };
 
-/* Starts whose end is lost pile up, while a sound file has about one open for each thread. */
+/* The most starts that are kept for their ends. A sound file has about one open for each thread. */
 enum { OPEN_LIMIT = 1 << 16 };
 
-/* The major key is the time. */
+/* The start or the end of an enqueue or a dequeue. The major key is its time. */
 struct queue_mark {
     struct sort_key key;
     uint64_t correlation, name_hash;
-    text_ref name; /* only of a dequeue's end */
+    text_ref name; /* set only in the end of a dequeue */
     uint32_t pid, thread;
     enum edge edge;
 };
@@ -43,7 +43,10 @@ static bool take_mark(void *context, const struct item *item)
     return true;
 }
 
-/* An end takes the latest start of its kind, thread and name. Returns the calls by correlation id. */
+/*
+ * Pairs each end with the latest start that has the same thread and name and is of the same kind, enqueue or
+ * dequeue. Returns a sorter of struct queue_item by correlation id, each enqueue before its dequeue.
+ */
 static struct sorter *pair_marks(struct sorter *marks)
 {
     struct sorter *calls = sorter_new(sizeof(struct queue_item));
@@ -80,7 +83,8 @@ static void add_by_start(struct sorter *sorted, struct queue_item call)
     *(struct queue_item *)sorter_add(sorted, call.key.major, call.key.minor, 0) = call;
 }
 
-static struct sorter *tie_halves(struct sorter *calls)
+/* Links each enqueue to the dequeue with its correlation id. Returns all of them in order of start. */
+static struct sorter *link_enqueues(struct sorter *calls)
 {
     struct sorter *sorted = sorter_new(sizeof(struct queue_item));
     sorter_retain(sorted);
@@ -111,7 +115,7 @@ struct sorter *task_queue_read(struct framework_files *files)
     files->settings.has_queue = sorter_count(reader.marks) > 0;
     struct sorter *calls = pair_marks(reader.marks);
     sorter_free(reader.marks);
-    struct sorter *sorted = tie_halves(calls);
+    struct sorter *sorted = link_enqueues(calls);
     sorter_free(calls);
     return sorted;
 }

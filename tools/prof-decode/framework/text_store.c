@@ -7,16 +7,16 @@
 
 enum { POOL_LIMIT = 6 << 20, LIST_LIMIT = 4096, LIST_CACHE_LIMIT = 1 << 14 };
 
-/* A text_ref with this bit holds a file offset and, in its low bits, a length. Others index `pooled`. */
+/* A text_ref with this bit holds an offset in the file above LENGTH_BITS of length. Others index `pooled`. */
 #define IN_FILE (UINT64_C(1) << 63)
 enum { LENGTH_BITS = 21 };
 _Static_assert(TEXT_LIMIT < 1 << LENGTH_BITS, "the length of a text must fit its number");
 
 struct text_store {
-    struct arena pool, scratch;
+    struct arena pool, scratch; /* the texts kept in memory, and the copies read from the file */
     ARRAY(struct text *) pooled;
     struct map by_content; /* text_ref, by hash and length */
-    struct map lists;      /* text_ref, by list and item */
+    struct map lists;      /* text_ref, by list and item: a cache for text_store_append */
     int fd;                /* or -1 */
     uint64_t file_size;
 };
@@ -95,7 +95,7 @@ struct text *text_store_get(struct text_store *store, text_ref ref)
     return text_new(&store->scratch, bytes, length);
 }
 
-void text_store_settle(struct text_store *store)
+void text_store_free_copies(struct text_store *store)
 {
     if (store->scratch.total)
         arena_clear(&store->scratch);

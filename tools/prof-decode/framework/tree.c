@@ -1,7 +1,8 @@
 /*
- * One sweep through time. The operators that are open form a list for each thread, innermost first, and one
- * heap by their end. An operator is finished once it has ended and all its children are finished, which may
- * be later if they run on another thread or outlast it.
+ * Reads the operators and the owner lookups together, in order of time. An operator is open from its start to
+ * its end. The open operators are in a list for each thread, innermost first, and in one heap by their end.
+ * An operator is stored once it has ended and all its children are stored. That may be after its end, since a
+ * child can outlast it.
  */
 #include "tools/prof-decode/framework/tree.h"
 
@@ -10,36 +11,41 @@
 
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/framework/backward.h"
-#include "tools/prof-decode/framework/questions.h"
+#include "tools/prof-decode/framework/owner_lookups.h"
 
 enum {
-    OPEN_LIMIT = 1 << 14,          /* operators at one time; no sound file comes near it */
-    LIST_LIMIT = 1 << 17,          /* the launches, or the marks, that the record of one operator lists */
-    FORWARD_MODULE_COUNT = 1 << 16 /* how many sequence numbers back a backward node finds its module */
+    OPEN_LIMIT = 1 << 14,          /* the most operators held at once; no sound file comes near it */
+    LIST_LIMIT = 1 << 17,          /* the most launches, or marks, that one operator's record lists */
+    FORWARD_MODULE_COUNT = 1 << 16 /* how many sequence numbers keep their forward operator's modules */
 };
 
-/* What the name of an operator says about it. */
+/* What an operator's name says about the operator. TRAITS_KNOWN tells a cached result from none. */
 enum trait {
     TRAITS_KNOWN = 1,
     IS_STEP = 2,
-    IS_EVALUATION = 4,  /* the autograd engine runs a backward node */
-    IS_ALLOCATOR = 8,   /* it only allocates for the operator around it */
-    IS_ATEN = 16,       /* aten or npu */
+    IS_EVALUATION = 4,  /* autograd::engine::evaluate_function, which runs a backward node */
+    IS_ALLOCATOR = 8,   /* an operator that only allocates memory for its parent */
+    IS_ATEN = 16,       /* the name starts with "aten" or "npu" */
     IS_DISPATCHED = 32, /* any operator of the dispatcher, such as c10d::allreduce_ */
     IS_MSTX = 64
 };
 
+/* An operator that is open, or that waits for its children to end. */
 struct node {
-    struct placed_operator op;
+    struct nested_operator op;
     struct node *parent;
-    /* Its neighbours among the open operators of its thread. `outer` also links the spare nodes. */
+    /* The node's neighbours among the open operators of its thread. `outer` also links the spare nodes. */
     struct node *outer, *inner;
-    size_t holds; /* one while it is open, and one for each unfinished child */
+    size_t references; /* one while the operator is open, and one for each child not yet stored */
     unsigned traits;
-    size_t step; /* its index, or NO_STEP */
+    size_t step; /* the index of the step that the operator is in, or NO_STEP */
     bool in_backward;
-    text_ref path;                                /* its callers and itself; 0 until a child needs it */
-    text_ref allocating, aten, dispatched, stack; /* the nearest of each kind, from itself outwards */
+    text_ref path; /* the `callers` of the operator's children; 0 until a child needs it */
+    /*
+     * From this operator outwards: the first name that is not IS_ALLOCATOR, the first that is IS_ATEN, the
+     * first that is IS_DISPATCHED, and the first Python stack.
+     */
+    text_ref allocating, aten, dispatched, stack;
     struct module_path modules;
     ARRAY(int64_t) launches, marks;
 };
@@ -60,17 +66,18 @@ struct sweep {
     struct steps *steps;
     struct map threads; /* struct thread_state */
     ARRAY(struct node *) heap;
-    struct node *spare;
-    struct forward_module *forward_modules;
+    struct node *spare;                     /* nodes to use again */
+    struct forward_module *forward_modules; /* by sequence number; NULL if no modules were recorded */
     struct text_cache_owner traits_owner;
-    uint32_t stepping_thread;
-    uint64_t last_id, unnested, unlisted;
-    size_t unfinished;
+    uint32_t step_thread; /* the thread of the latest ProfilerStep */
+    uint64_t last_id;
+    uint64_t unnested, unlisted; /* the operators beyond OPEN_LIMIT, and the launches beyond LIST_LIMIT */
+    size_t unfinished;           /* how many operators are not yet stored */
 };
 
 static unsigned traits_of(struct sweep *sweep, text_ref ref)
 {
-    if (!ref) /* all threads share the empty text */
+    if (!ref) /* the decoder's threads share the empty text, so its cache must not be written */
         return 0;
     struct text *name = text_store_get(sweep->files->texts, ref);
     uint64_t *traits = &text_cache(name, &sweep->traits_owner)->number;
@@ -92,7 +99,7 @@ static void add_time(int64_t *sum_ns, int64_t duration_ns)
     *sum_ns = MIN(*sum_ns + duration_ns, TIME_LIMIT - 1);
 }
 
-static void add_device_time(struct device_time *sum, struct device_time time)
+static void add_owned_time(struct owned_time *sum, struct owned_time time)
 {
     add_time(&sum->all_ns, time.all_ns);
     add_time(&sum->ai_core_ns, time.ai_core_ns);
@@ -104,7 +111,7 @@ static void store_operator(struct sweep *sweep, struct node *node)
     size_t marks_size = node->marks.count * sizeof(int64_t);
     node->op.launch_count = (uint32_t)node->launches.count;
     node->op.mark_count = (uint32_t)node->marks.count;
-    struct placed_operator *stored =
+    struct nested_operator *stored =
         sorter_add(sweep->result.operators, node->op.raw.key.major, node->op.raw.key.minor,
                    sizeof *stored + launches_size + marks_size);
     *stored = node->op;
@@ -116,12 +123,13 @@ static void store_operator(struct sweep *sweep, struct node *node)
     free(node->marks.items);
 }
 
+/* Drops one reference to a node. The last one stores the operator and drops its reference to its parent. */
 static void release(struct sweep *sweep, struct node *node)
 {
-    for (; node && !--node->holds; node = node->parent) {
-        add_device_time(&node->op.total, node->op.self);
+    for (; node && !--node->references; node = node->parent) {
+        add_owned_time(&node->op.total, node->op.self);
         if (node->parent)
-            add_device_time(&node->parent->op.total, node->op.total);
+            add_owned_time(&node->parent->op.total, node->op.total);
         store_operator(sweep, node);
         node->outer = sweep->spare;
         sweep->spare = node;
@@ -183,7 +191,7 @@ static void close_before(struct sweep *sweep, int64_t time_ns)
     }
 }
 
-/* The innermost open operator of the thread that lasts until at least that time. */
+/* Returns the thread's innermost open operator that ends at or after `time_ns`, or NULL. */
 static struct node *open_until(const struct sweep *sweep, uint32_t thread, int64_t time_ns)
 {
     const struct thread_state *state = map_find(&sweep->threads, thread, 0);
@@ -194,8 +202,11 @@ static struct node *open_until(const struct sweep *sweep, uint32_t thread, int64
 }
 
 /*
- * An operator that starts in the tick in which another ends follows it. The autograd engine has threads of
- * its own, and works for whoever waits in backward(): the main thread, or else the one that makes the steps.
+ * Returns the innermost operator of the same thread that is open at the start of `op`, or NULL. An operator
+ * from 10 to 20 is not the parent of one from 20 to 30.
+ *
+ * The autograd engine has threads of its own, and works for the thread that waits in backward(). So an
+ * outermost evaluate_function looks for its parent on the main thread, and then on that of the latest step.
  */
 static struct node *find_parent(const struct sweep *sweep, const struct raw_operator *op, unsigned traits)
 {
@@ -203,7 +214,7 @@ static struct node *find_parent(const struct sweep *sweep, const struct raw_oper
     if (!parent && traits & IS_EVALUATION)
         parent = open_until(sweep, op->pid, op->end_ns);
     if (!parent && traits & IS_EVALUATION)
-        parent = open_until(sweep, sweep->stepping_thread, op->end_ns);
+        parent = open_until(sweep, sweep->step_thread, op->end_ns);
     return parent;
 }
 
@@ -213,7 +224,7 @@ static void inherit(struct sweep *sweep, struct node *node, struct node *parent)
     if (!parent->path && !parent->op.is_step)
         parent->path =
             text_store_append(sweep->files->texts, parent->op.callers, parent->op.raw.texts[OP_NAME]);
-    parent->holds++;
+    parent->references++;
     add_time(&parent->op.children_ns, op->end_ns - operator_start(op));
     node->parent = parent;
     node->op.parent = parent->op.raw.key.minor;
@@ -229,7 +240,11 @@ static void inherit(struct sweep *sweep, struct node *node, struct node *parent)
         node->dispatched = parent->dispatched;
 }
 
-/* No module is running during the backward pass, so a backward node takes the one of its forward operator. */
+/*
+ * Sets the nn.Modules that an operator is inside: those `running` on its thread, or else its parent's. None
+ * runs during the backward pass, so a backward node takes those of its forward operator: the AddmmBackward0
+ * of an aten::addmm in Linear_0 is in Linear_0 too.
+ */
 static void find_modules(struct sweep *sweep, struct node *node, struct module_path running)
 {
     const struct raw_operator *op = &node->op.raw;
@@ -252,7 +267,7 @@ static void describe_node(struct sweep *sweep, struct node *node)
     if (!node->parent && node->traits & IS_STEP) {
         node->op.is_step = true;
         node->step = steps_add(sweep->steps, op, &node->op.step_number);
-        sweep->stepping_thread = op->thread;
+        sweep->step_thread = op->thread;
     }
     node->in_backward |= node->traits & IS_EVALUATION || op->forward_thread;
     if (!(node->traits & IS_ALLOCATOR))
@@ -270,7 +285,7 @@ static void open_operator(struct sweep *sweep, const struct raw_operator *op)
     struct node *node = sweep->spare ? sweep->spare : xcalloc(1, sizeof *node);
     sweep->spare = node->outer;
     *node = (struct node){.op = {.raw = *op, .step_number = NONE},
-                          .holds = 1,
+                          .references = 1,
                           .traits = traits_of(sweep, op->texts[OP_NAME]),
                           .step = NO_STEP};
     node->op.raw.key.minor = ++sweep->last_id;
@@ -293,16 +308,16 @@ static void open_operator(struct sweep *sweep, const struct raw_operator *op)
     heap_add(sweep, node);
 }
 
-static void own_work(struct sweep *sweep, struct node *node, const struct question *question)
+static void store_owner(struct sweep *sweep, struct node *node, const struct owner_lookup *lookup)
 {
     const struct raw_operator *op = &node->op.raw;
     struct sorter *owners =
-        question->asker == ASKER_RUN ? sweep->result.run_owners : sweep->result.execution_owners;
-    struct owner_item *owner = sorter_add(owners, question->number, 0, 0);
+        lookup->kind == OWNER_OF_RUN ? sweep->result.run_owners : sweep->result.execution_owners;
+    struct owner_item *owner = sorter_add(owners, lookup->number, 0, 0);
     *owner = (struct owner_item){.key = owner->key,
                                  .id = op->key.minor,
                                  .start_ns = operator_start(op),
-                                 .asked_ns = (int64_t)question->key.major,
+                                 .asked_ns = (int64_t)lookup->key.major,
                                  .name = op->texts[OP_NAME],
                                  .torch_op = node->dispatched ? node->dispatched : op->texts[OP_NAME],
                                  .callers = node->op.callers,
@@ -311,53 +326,52 @@ static void own_work(struct sweep *sweep, struct node *node, const struct questi
                                  .pid = op->pid,
                                  .thread = op->thread,
                                  .step_number = node->op.step_number,
-                                 .is_kernel = question->is_kernel,
+                                 .is_kernel = lookup->is_kernel,
                                  .in_backward = node->in_backward};
-    if (!question->is_kernel)
+    if (!lookup->is_kernel)
         return;
-    int64_t duration_ns = question->end_ns - question->start_ns;
-    add_device_time(&node->op.self,
-                    (struct device_time){duration_ns, question->on_ai_core ? duration_ns : 0});
-    steps_add_kernel(sweep->steps, node->step, question->start_ns, question->end_ns);
+    int64_t duration_ns = lookup->end_ns - lookup->start_ns;
+    add_owned_time(&node->op.self, (struct owned_time){duration_ns, lookup->on_ai_core ? duration_ns : 0});
+    steps_add_kernel(sweep->steps, node->step, lookup->start_ns, lookup->end_ns);
 }
 
-static void name_block(struct sweep *sweep, const struct node *node, const struct question *question)
+static void name_block(struct sweep *sweep, const struct node *node, const struct owner_lookup *lookup)
 {
     struct block_name *name =
-        sorter_add(sweep->result.block_names, (uint64_t)question->start_ns, question->number, 0);
-    name->name = question->through_queue ? node->aten : node->allocating;
+        sorter_add(sweep->result.block_names, (uint64_t)lookup->start_ns, lookup->number, 0);
+    name->name = lookup->through_queue ? node->aten : node->allocating;
     name->step_number = node->op.step_number;
 }
 
-static void answer(struct sweep *sweep, const struct question *question)
+static void resolve_lookup(struct sweep *sweep, const struct owner_lookup *lookup)
 {
-    struct node *node = open_until(sweep, question->thread, 0);
+    struct node *node = open_until(sweep, lookup->thread, 0);
     if (!node)
         return;
-    switch ((enum asker)question->asker) {
-    case ASKER_NODE_CALL:
-        if (question->counts && node->launches.count < LIST_LIMIT)
-            *ARRAY_PUSH(node->launches) = (int64_t)question->number;
-        else if (question->counts)
+    switch ((enum lookup_kind)lookup->kind) {
+    case OWNER_OF_NODE_CALL:
+        if (lookup->is_launch_call && node->launches.count < LIST_LIMIT)
+            *ARRAY_PUSH(node->launches) = (int64_t)lookup->number;
+        else if (lookup->is_launch_call)
             sweep->unlisted++;
         break;
-    case ASKER_MARK:
+    case OWNER_OF_MARK:
         while (node && !(node->traits & IS_MSTX))
             node = node->outer;
         if (node && node->marks.count < LIST_LIMIT)
-            *ARRAY_PUSH(node->marks) = (int64_t)question->number;
+            *ARRAY_PUSH(node->marks) = (int64_t)lookup->number;
         break;
-    case ASKER_ALLOCATION:
-        name_block(sweep, node, question);
+    case OWNER_OF_BLOCK:
+        name_block(sweep, node, lookup);
         break;
-    case ASKER_EXECUTION:
-    case ASKER_RUN:
-        own_work(sweep, node, question);
+    case OWNER_OF_EXECUTION:
+    case OWNER_OF_RUN:
+        store_owner(sweep, node, lookup);
         break;
     }
 }
 
-static void follow_modules(struct sweep *sweep, struct sorter *changes, uint64_t time_ns)
+static void apply_module_changes(struct sweep *sweep, struct sorter *changes, uint64_t time_ns)
 {
     for (const struct module_change *change; (change = sorter_peek(changes)) && change->key.major <= time_ns;
          sorter_drop(changes)) {
@@ -385,7 +399,7 @@ static void finish_sweep(struct sweep *sweep)
 }
 
 struct tree tree_build(struct framework_files *files, struct sorter *operators, struct sorter *module_changes,
-                       struct sorter *questions, struct steps *steps)
+                       struct sorter *lookups, struct steps *steps)
 {
     struct sweep sweep = {.files = files,
                           .result = {.operators = sorter_new(0),
@@ -398,22 +412,22 @@ struct tree tree_build(struct framework_files *files, struct sorter *operators, 
     if (sorter_count(module_changes))
         sweep.forward_modules = xcalloc(FORWARD_MODULE_COUNT, sizeof *sweep.forward_modules);
     const struct raw_operator *op = sorter_peek(operators);
-    const struct question *question = sorter_peek(questions);
+    const struct owner_lookup *lookup = sorter_peek(lookups);
     files->settings.first_operator_ns = op ? operator_start(op) : 0;
-    while (op || question) {
-        if (op && (!question || op->key.major <= question->key.major)) {
+    while (op || lookup) {
+        if (op && (!lookup || op->key.major <= lookup->key.major)) {
             close_before(&sweep, operator_start(op));
             if (sweep.forward_modules)
-                follow_modules(&sweep, module_changes, op->key.major);
+                apply_module_changes(&sweep, module_changes, op->key.major);
             open_operator(&sweep, op);
-            text_store_settle(files->texts);
+            text_store_free_copies(files->texts);
             sorter_drop(operators);
             op = sorter_peek(operators);
         } else {
-            close_before(&sweep, (int64_t)question->key.major);
-            answer(&sweep, question);
-            sorter_drop(questions);
-            question = sorter_peek(questions);
+            close_before(&sweep, (int64_t)lookup->key.major);
+            resolve_lookup(&sweep, lookup);
+            sorter_drop(lookups);
+            lookup = sorter_peek(lookups);
         }
     }
     finish_sweep(&sweep);

@@ -1,4 +1,4 @@
-/* Nests the operators, answers the questions about them, and sums up their times. */
+/* Nests PyTorch's operators into a tree, resolves the owner lookups, and sums up each operator's times. */
 #ifndef PROF_DECODE_FRAMEWORK_TREE_H
 #define PROF_DECODE_FRAMEWORK_TREE_H
 
@@ -6,22 +6,29 @@
 #include "tools/prof-decode/framework/python.h"
 #include "tools/prof-decode/framework/steps.h"
 
-struct device_time {
+/* The summed durations of the kernels that an operator owns: of all, and of those on AI_CORE. */
+struct owned_time {
     int64_t all_ns, ai_core_ns;
 };
 
-/* An operator in its place. The keys are its start and its id. Its launches follow it, and then its marks. */
-struct placed_operator {
+/*
+ * An operator with its place in the tree, keyed by its start and its id. In the sorter it is followed by
+ * int64_t values: `launch_count` connection ids of its launch calls, and then `mark_count` ids of its marks.
+ */
+struct nested_operator {
     struct raw_operator raw;
-    uint64_t parent;
-    int64_t children_ns;
-    struct device_time self, total;
-    text_ref callers, modules;
+    uint64_t parent;               /* the parent's id, or 0 */
+    int64_t children_ns;           /* the summed durations of its children */
+    struct owned_time self, total; /* without and with the kernels of its descendants */
+    text_ref callers, modules;     /* the operators and the nn.Modules around it, outermost first */
     uint32_t step_number, launch_count, mark_count;
     bool is_step;
 };
 
-/* The major key is the place of a run or an execution in its sorter. struct owner explains the rest. */
+/*
+ * The owner of a run or of a collective's execution. The major key is the index of that run or execution in
+ * its sorter. The members are those of struct owner, in common/stream/records/owner.h.
+ */
 struct owner_item {
     struct sort_key key;
     uint64_t id;
@@ -32,7 +39,7 @@ struct owner_item {
     bool is_kernel, in_backward;
 };
 
-/* It has the keys of its block. */
+/* The operator name and the step of a memory block. The keys are those of the block's struct block_item. */
 struct block_name {
     struct sort_key key;
     text_ref name;
@@ -40,14 +47,18 @@ struct block_name {
 };
 
 struct tree {
-    struct sorter *operators; /* struct placed_operator */
-    struct sorter *sequences; /* for backward_pair */
-    struct sorter *run_owners, *execution_owners, *block_names;
+    struct sorter *operators; /* struct nested_operator */
+    struct sorter *sequences; /* the operators with a sequence number, for backward_pair */
+    struct sorter *run_owners, *execution_owners; /* struct owner_item */
+    struct sorter *block_names;                   /* struct block_name */
 };
 
-/* Uses up its three sorters, which are all in order of time. Finds the steps and their device spans. */
+/*
+ * Builds the tree from `operators`, `module_changes` and `lookups`, which are sorted by time and cannot be
+ * read again afterwards. Adds each ProfilerStep, with the span of its kernels, to `steps`.
+ */
 struct tree tree_build(struct framework_files *files, struct sorter *operators, struct sorter *module_changes,
-                       struct sorter *questions, struct steps *steps);
+                       struct sorter *lookups, struct steps *steps);
 void tree_free(struct tree *tree);
 
 #endif

@@ -4,7 +4,10 @@
 
 #include "tools/prof-decode/join/lives.h"
 
-/* The clocks drift, so a run may seem to start before its launch. A stream needs longer than this to wrap. */
+/*
+ * How long before its launch a run may seem to start because the clocks drift. A stream needs longer than
+ * this to use all its task ids, so the launch cannot be one of the next batch.
+ */
 static const int64_t EARLY_START_LIMIT_NS = 100000000;
 
 struct batch_numbers {
@@ -17,6 +20,7 @@ const struct numbered_stream *numbered_stream(const struct batch_numbers *number
     return map_find(&numbers->streams, address.device, address.stream);
 }
 
+/* Returns the last period that starts before `time_ns`, or else the first period. */
 static struct period *period_at(const struct numbered_stream *stream, int64_t time_ns)
 {
     size_t low = 0;
@@ -46,10 +50,13 @@ struct run_batches run_batches(const struct numbered_stream *stream, int64_t sta
     if (own + 1 < end && own[1].cause == AFTER_GUESSED_DESTROY &&
         own[1].start_ns - start_ns <= CLOCK_SLACK_NS)
         last = period_at(stream, own[1].start_ns + 1);
-    return (struct run_batches){first->number, own->number, last->number};
+    return (struct run_batches){first->batch_number, own->batch_number, last->batch_number};
 }
 
-/* Periods that only wraps part form a chain, in which one count fixes all. Returns the next chain's start. */
+/*
+ * Returns the first period after the chain that begins at `period`. A chain is a series of periods with only
+ * wraps between them, so one flip count gives all: if the second period has 4, the first has 3.
+ */
 static struct period *chain_end(struct period *period, const struct period *end)
 {
     do
@@ -65,8 +72,11 @@ static const struct period *first_reported(const struct period *period, const st
     return period < end ? period : NULL;
 }
 
-/* Whether a chain's count is open to doubt, so that the runs must be compared with the launches. */
-static bool is_in_doubt(const struct numbered_stream *stream, const struct life *life)
+/*
+ * Returns whether a life's flip counts must be found by comparing runs with launches. That is so if the life
+ * has launched batches and a wrap, and the device reported no count for one of its chains.
+ */
+static bool needs_count_from_runs(const struct numbered_stream *stream, const struct life *life)
 {
     struct period *end = stream->periods.items + life->end_period;
     bool lacks_count = false, wraps = life->end_batch - life->first_batch > 1;
@@ -79,7 +89,9 @@ static bool is_in_doubt(const struct numbered_stream *stream, const struct life 
     return lacks_count && wraps && life->first_batch < life->end_batch;
 }
 
-static void compare(const struct numbered_stream *stream, int64_t start_ns, int64_t launch_ns, uint32_t batch)
+/* Keeps a launch and a run of one address in the run's period, if no pair there was closer in time. */
+static void keep_if_closest(const struct numbered_stream *stream, int64_t start_ns, int64_t launch_ns,
+                            uint32_t batch)
 {
     struct period *period = period_at(stream, start_ns);
     if (llabs(start_ns - launch_ns) < period->closest_ns) {
@@ -88,7 +100,10 @@ static void compare(const struct numbered_stream *stream, int64_t start_ns, int6
     }
 }
 
-/* Compares each run with the latest launch of its address before it, and with one just after it. */
+/*
+ * Finds each period's closest pair of a run and a launch. A run is compared with the latest launch of its
+ * address before it, and with the next one if that follows within EARLY_START_LIMIT_NS.
+ */
 static void find_closest_launches(const struct batch_numbers *numbers, struct sorter *launches,
                                   struct sorter *events)
 {
@@ -110,16 +125,20 @@ static void find_closest_launches(const struct batch_numbers *numbers, struct so
         }
         int64_t start_ns = (int64_t)event->key.minor;
         if (latest.major == event->key.major)
-            compare(stream, start_ns, (int64_t)latest.minor, latest_batch);
+            keep_if_closest(stream, start_ns, (int64_t)latest.minor, latest_batch);
         if (launch && launch->key.major == event->key.major &&
             (int64_t)launch->key.minor - start_ns <= EARLY_START_LIMIT_NS)
-            compare(stream, start_ns, (int64_t)launch->key.minor, launch->batch);
+            keep_if_closest(stream, start_ns, (int64_t)launch->key.minor, launch->batch);
     }
     sorter_rewind(launches);
     sorter_rewind(events);
 }
 
-/* The count of the chain's first period, as its closest pair of launch and run has it; or else `fallback`. */
+/*
+ * Returns the flip count of a chain's first period, going by the chain's closest pair of a run and a launch,
+ * or `fallback` if it has none. If that run is in the third period and its launch has count 7, the result is
+ * 5.
+ */
 static int32_t count_by_runs(const struct numbered_stream *stream, const struct life *life,
                              const struct period *chain, const struct period *end, int32_t fallback)
 {
@@ -131,15 +150,19 @@ static int32_t count_by_runs(const struct numbered_stream *stream, const struct 
     return best ? stream->batches[best->closest_batch].count - (int32_t)(best - chain) : fallback;
 }
 
-/* Counts up from `count`, but follows every report, and stays below the next one. */
+/*
+ * Sets the flip counts that the device did not report. The first period gets `count`, and each later one gets
+ * one more than the period before, except that a period just before a reported count gets one less than that
+ * count. For example, 3 ? ? 7 ? becomes 3 4 6 7 8.
+ */
 static void count_chain(struct period *chain, struct period *end, int32_t count)
 {
-    for (struct period *period = chain; period < end; count = period++->count + 1)
+    for (struct period *period = chain; period < end; count = period++->flip_count + 1)
         if (!period->is_reported)
-            period->count = count;
+            period->flip_count = count;
     for (struct period *period = end - 1; period > chain; period--)
         if (period->is_reported && !period[-1].is_reported)
-            period[-1].count = period->count - 1;
+            period[-1].flip_count = period->flip_count - 1;
 }
 
 static void count_periods(const struct numbered_stream *stream, const struct life *life)
@@ -155,21 +178,24 @@ static void count_periods(const struct numbered_stream *stream, const struct lif
         next = chain_end(chain, end);
         const struct period *reported = first_reported(chain, next);
         bool continues = chain->cause == AFTER_GAP;
-        int32_t count =
-            reported ? reported->count - (int32_t)(reported - chain)
-                     : count_by_runs(stream, life, chain, next, continues ? chain[-1].count : launched_count);
-        count_chain(chain, next, continues && !reported ? MAX(count, chain[-1].count) : count);
+        int32_t count = reported ? reported->flip_count - (int32_t)(reported - chain)
+                                 : count_by_runs(stream, life, chain, next,
+                                                 continues ? chain[-1].flip_count : launched_count);
+        count_chain(chain, next, continues && !reported ? MAX(count, chain[-1].flip_count) : count);
     }
 }
 
-/* Gives the life's counts successive numbers from `first`. Returns the next life's first. */
+/*
+ * Turns a life's flip counts into batch numbers from `first` on: with `first` 2, the counts 7, 8 and 9 become
+ * 2, 3 and 4. Returns the first number of the next life.
+ */
 static uint32_t number_life(const struct numbered_stream *stream, const struct life *life, uint32_t first)
 {
     struct period *periods = stream->periods.items;
     int32_t least = INT32_MAX, greatest = INT32_MIN;
     for (size_t i = life->first_period; i < life->end_period; i++) {
-        least = MIN(least, periods[i].count);
-        greatest = MAX(greatest, periods[i].count);
+        least = MIN(least, periods[i].flip_count);
+        greatest = MAX(greatest, periods[i].flip_count);
     }
     for (size_t i = life->first_batch; i < life->end_batch; i++) {
         if (stream->batches[i].has_count) {
@@ -178,13 +204,16 @@ static uint32_t number_life(const struct numbered_stream *stream, const struct l
         }
     }
     for (size_t i = life->first_period; i < life->end_period; i++)
-        periods[i].number = first + (uint32_t)(periods[i].count - least);
+        periods[i].batch_number = first + (uint32_t)(periods[i].flip_count - least);
     for (size_t i = life->first_batch; i < life->end_batch; i++)
         stream->batch_numbers[i] = first + (uint32_t)(MAX(stream->batches[i].count, least) - least);
     return first + (uint32_t)(greatest - least) + 1;
 }
 
-/* Returns whether any of the stream's counts is in doubt. */
+/*
+ * Adds the stream whose device and id are `key`, unless it is known or has only one batch. Returns whether
+ * any of its flip counts must be found by comparing runs with launches.
+ */
 static bool add_stream(struct batch_numbers *numbers, const struct host_reports *host,
                        const struct device_logs *logs, const uint64_t key[2])
 {
@@ -205,7 +234,7 @@ static bool add_stream(struct batch_numbers *numbers, const struct host_reports 
     for (size_t i = 0; launched && launched->is_issued && i < stream->periods.count; i++)
         stream->periods.items[i].is_reported = false;
     for (size_t i = 0; i < stream->lives.count; i++)
-        if (is_in_doubt(stream, &stream->lives.items[i]))
+        if (needs_count_from_runs(stream, &stream->lives.items[i]))
             return true;
     return false;
 }
@@ -214,12 +243,12 @@ struct batch_numbers *batch_numbers_new(const struct host_reports *host, const s
 {
     struct batch_numbers *numbers = xmalloc(sizeof *numbers);
     numbers->streams = MAP_OF(struct numbered_stream);
-    bool in_doubt = false;
-    const struct map *sides[] = {&host->batches->streams, &logs->flips.streams};
-    for (size_t side = 0; side < COUNT_OF(sides); side++)
-        for (size_t i = 0; i < sides[side]->count; i++)
-            in_doubt |= add_stream(numbers, host, logs, map_key_at(sides[side], i));
-    if (in_doubt)
+    bool needs_runs = false;
+    const struct map *stream_maps[] = {&host->batches->streams, &logs->flips.streams};
+    for (size_t m = 0; m < COUNT_OF(stream_maps); m++)
+        for (size_t i = 0; i < stream_maps[m]->count; i++)
+            needs_runs |= add_stream(numbers, host, logs, map_key_at(stream_maps[m], i));
+    if (needs_runs)
         find_closest_launches(numbers, host->launches, logs->events);
 
     for (size_t i = 0; i < numbers->streams.count; i++) {

@@ -1,4 +1,4 @@
-/* Pairs the starts and ends of each address into runs, and queues each for the stream or a collective. */
+/* Pairs each start in a task log with its end into a run, adds the run's counters, and stores the run. */
 #include "tools/prof-decode/join/join.h"
 
 #include <assert.h>
@@ -16,67 +16,74 @@ static const struct counter_record *next_counter_record(const struct join *join)
     return record && record->key.major == join->address ? record : NULL;
 }
 
-/* Gives the open runs the counter records from before a time. Those without a time are left. */
+/*
+ * Adds the address's counter records from before `before_ns` to the runs that are open, and drops those that
+ * have no open run. Records without a time are left to take_untimed_counters.
+ */
 static void take_counter_records(struct join *join, int64_t before_ns)
 {
     const struct counter_record *record;
     while ((record = next_counter_record(join)) && record->key.minor &&
            (int64_t)record->key.minor < before_ns) {
-        struct slot *slot = find_slot(join, record->context);
-        if (slot && slot->is_open)
-            run_counters_add(&slot->counters, record, slot->launch.op.mix_blocks);
+        struct launch_part *part = find_part(join, record->context);
+        if (part && part->is_open)
+            run_counters_add(&part->counters, record, part->launch.op.mix_blocks);
         sorter_drop(join->in.logs->counter_records);
     }
 }
 
-/* A block may outlast its task by a little. */
-static void take_late_blocks(struct join *join, struct slot *slot, int64_t end_ns)
+/* Adds the blocks that start by a run's end but end after it: a block may outlast its task by a little. */
+static void take_late_blocks(struct join *join, struct launch_part *part, int64_t end_ns)
 {
     const struct counter_record *record;
     while ((record = next_counter_record(join)) && record->kind == COUNTERS_OF_BLOCK_SPAN &&
            (int64_t)record->key.minor - record->duration_ps / 1000 <= end_ns) {
-        run_counters_add(&slot->counters, record, 0);
+        run_counters_add(&part->counters, record, 0);
         sorter_drop(join->in.logs->counter_records);
     }
 }
 
-static bool runs_on_cores(const struct slot *slot)
+static bool runs_on_cores(const struct launch_part *part)
 {
-    const struct task_kind *kind = slot->launch.kind;
-    return kind ? kind->takes_contexts && !slot->launch.encloses
-                : !slot->is_flip && slot->launch.context == NONE;
+    const struct task_kind *kind = part->launch.kind;
+    return kind ? kind->takes_contexts && !part->launch.encloses
+                : !part->is_flip && part->launch.context == NONE;
 }
 
 /*
- * Whether this run takes the address's next untimed record. Such records belong to the runs in order.
- * Once records have been lost, the order is trusted only if the address has one launch that runs once.
+ * Returns whether a run can be matched to a record without a time by order alone: the second kernel that runs
+ * on the AI Cores at an address gets the second record of that address. If a file has lost records, the order
+ * is trusted only where the address has a single launch, outside any graph.
  */
-static bool takes_turn(const struct join *join, const struct slot *slot)
+static bool matches_by_order(const struct join *join, const struct launch_part *part)
 {
-    if (!runs_on_cores(slot))
+    if (!runs_on_cores(part))
         return false;
-    return !join->counter_order_lost || (slot->launch.kind && !slot->launch.replayed &&
+    return !join->counter_order_lost || (part->launch.kind && !part->launch.replayed &&
                                          join->launches_seen == 1 && !join->batch && !next_launch(join));
 }
 
-static void take_untimed_counters(struct join *join, struct slot *slot)
+static void take_untimed_counters(struct join *join, struct launch_part *part)
 {
     const struct counter_record *record = next_counter_record(join);
-    if (!record || record->key.minor || !takes_turn(join, slot))
+    if (!record || record->key.minor || !matches_by_order(join, part))
         return;
-    run_counters_add(&slot->counters, record, 0);
+    run_counters_add(&part->counters, record, 0);
     sorter_drop(join->in.logs->counter_records);
 }
 
-/* Whether a starting context belongs to the current launch, even if the whole task's start is lost. */
+/*
+ * Returns whether the start of a context belongs to the current launch. It does if the whole task is running.
+ * If the task's start is lost, it does if the context has not run yet and no later launch or batch has begun.
+ */
 static bool continues_launch(const struct join *join, const struct task_event *start)
 {
-    const struct slot *whole = find_slot(join, NONE);
+    const struct launch_part *whole = find_part(join, NONE);
     if (whole && whole->is_open && whole->gaps == start->gaps)
         return true;
-    const struct slot *slot = find_slot(join, start->context);
+    const struct launch_part *part = find_part(join, start->context);
     const struct launch_item *next = next_launch(join);
-    return slot && !slot->runs && !(next && next->key.minor <= start->key.minor) &&
+    return part && !part->runs && !(next && next->key.minor <= start->key.minor) &&
            run_batches(join->stream, (int64_t)start->key.minor).first <= join->batch;
 }
 
@@ -84,40 +91,48 @@ static void start_run(struct join *join, const struct task_event *event)
 {
     int64_t time_ns = (int64_t)event->key.minor;
     if (event->context != NONE && continues_launch(join, event))
-        require_slot(join, NONE)->has_contexts = true;
+        require_part(join, NONE)->has_contexts = true;
     else
         choose_launch(join, time_ns, event->is_flip);
-    struct slot *slot = require_slot(join, event->context);
-    join->summary->unended += slot->is_open && event->context == NONE;
-    slot->is_open = true;
-    slot->is_flip = event->is_flip;
-    slot->has_contexts = false;
-    slot->device_type = event->type;
-    slot->gaps = event->gaps;
-    slot->start_ns = time_ns;
-    run_counters_clear(&slot->counters);
+    struct launch_part *part = require_part(join, event->context);
+    join->summary->unended += part->is_open && event->context == NONE;
+    part->is_open = true;
+    part->is_flip = event->is_flip;
+    part->has_contexts = false;
+    part->device_type = event->type;
+    part->gaps = event->gaps;
+    part->start_ns = time_ns;
+    run_counters_clear(&part->counters);
 }
 
-/* If records were lost between a start and an end, the end may be that of a later run. */
-static bool is_own_end(const struct join *join, const struct slot *slot, const struct task_event *end)
+/*
+ * Returns whether `end` ends the run that is open. If the log lost records after the start, the end may be a
+ * later run's, and counts only if the address cannot have run again: no graph replays it, and no later launch
+ * or batch has begun.
+ */
+static bool ends_open_run(const struct join *join, const struct launch_part *part,
+                          const struct task_event *end)
 {
-    if (end->gaps == slot->gaps)
+    if (end->gaps == part->gaps)
         return true;
     const struct launch_item *next = next_launch(join);
-    return slot->launch.kind && !slot->launch.replayed && !(next && next->key.minor <= end->key.minor) &&
+    return part->launch.kind && !part->launch.replayed && !(next && next->key.minor <= end->key.minor) &&
            run_batches(join->stream, (int64_t)end->key.minor).likeliest ==
-               run_batches(join->stream, slot->start_ns).likeliest;
+               run_batches(join->stream, part->start_ns).likeliest;
 }
 
-/* Most runs go straight to the stream. The tasks of a collective are first gathered with it. */
-static struct run_item *reserve_run(struct join *join, const struct slot *slot, const struct run *run)
+/*
+ * Returns room for a run in the right sorter of struct runs. Most runs go to `sorted`, but the tasks of a
+ * collective, and those that an AI CPU issued, must first be gathered with their collective.
+ */
+static struct run_item *reserve_run(struct join *join, const struct launch_part *part, const struct run *run)
 {
-    const struct launch_item *launch = &slot->launch;
-    const struct slot *whole = require_slot(join, NONE);
+    const struct launch_item *launch = &part->launch;
+    const struct launch_part *whole = require_part(join, NONE);
     if (launch->is_comm_task && launch->kind)
         return runs_reserve_comm_task(join->runs, launch, run,
                                       (struct launch_run){whole->launch.task_key, whole->start_ns},
-                                      slot->runs, join->records_lost);
+                                      part->runs, join->records_lost);
     uint32_t owner = launch->kind ? NONE : owning_stream(join->in.host->engines, launch->stream);
     if (owner != NONE)
         return sorter_add(join->runs->engine_tasks, engine_key(join->device->device, owner),
@@ -125,66 +140,69 @@ static struct run_item *reserve_run(struct join *join, const struct slot *slot, 
     return sorter_add(join->runs->sorted, (uint64_t)run->start_ns, launch->task_key, run_size(run, launch));
 }
 
-static void send_run(struct join *join, const struct slot *slot, const struct run *run)
+static void store_run(struct join *join, const struct launch_part *part, const struct run *run)
 {
-    const struct run_counters *counters = &slot->counters;
-    struct run_item *item = reserve_run(join, slot, run);
-    run_pack(item, run, &slot->launch, counters->sides);
-    tally_run(join->runs->tally, &slot->launch, &join->slots.items[0].launch, run);
+    const struct run_counters *counters = &part->counters;
+    struct run_item *item = reserve_run(join, part, run);
+    run_pack(item, run, &part->launch, counters->totals);
+    tally_run(join->runs->tally, &part->launch, &join->parts.items[0].launch, run);
 
-    if (slot->launch.schedules) {
+    if (part->launch.schedules) {
         struct engine_kernel *kernel = sorter_add(join->runs->engine_kernels, 0, 0,
                                                   offsetof(struct engine_kernel, item) + item->run.size);
-        kernel->number = slot->runs;
+        kernel->number = part->runs;
         memcpy(&kernel->item, item, item->run.size);
     }
-    for (size_t side = 0; side < 2; side++)
-        if (counters->has_block_runs[side])
-            task_lookups_meet_blocks(join->in.lookups, item, side, &counters->first_block[side],
-                                     &counters->last_block[side]);
+    for (size_t core_kind = 0; core_kind < 2; core_kind++)
+        if (counters->has_block_runs[core_kind])
+            task_lookups_offer_blocks(join->in.lookups, item, core_kind, &counters->first_block[core_kind],
+                                      &counters->last_block[core_kind]);
     if (join->has_lookups && !run->has_contexts)
-        task_lookups_meet_run(join->in.lookups, item, takes_turn(join, slot));
+        task_lookups_offer_run(join->in.lookups, item, matches_by_order(join, part));
 }
 
 static void end_run(struct join *join, const struct task_event *event)
 {
     int64_t end_ns = (int64_t)event->key.minor;
-    struct slot *slot = find_slot(join, event->context);
-    if (!slot || !slot->is_open) {
-        /* The run began before the log did. If counter records have no times, the next is its own. */
-        if (!slot && event->context == NONE && !join->counter_order_lost && next_counter_record(join) &&
+    struct launch_part *part = find_part(join, event->context);
+    if (!part || !part->is_open) {
+        /*
+         * This end has no start, so its run began before the log did. If counter records have no times, the
+         * next one is that run's, and must not go to a later run.
+         */
+        if (!part && event->context == NONE && !join->counter_order_lost && next_counter_record(join) &&
             !next_counter_record(join)->key.minor && event->follows_ids)
             sorter_drop(join->in.logs->counter_records);
         return;
     }
-    slot->is_open = false;
-    if (!is_own_end(join, slot, event)) {
+    part->is_open = false;
+    if (!ends_open_run(join, part, event)) {
         join->summary->unended += event->context == NONE;
         return;
     }
-    take_untimed_counters(join, slot);
-    take_late_blocks(join, slot, end_ns);
-    slot->runs++;
-    if (join->files->chip->task_types && slot->device_type != NO_DEVICE_TYPE &&
-        !device_type_name(join->runs, slot->device_type))
+    take_untimed_counters(join, part);
+    take_late_blocks(join, part, end_ns);
+    part->runs++;
+    if (join->files->chip->task_types && part->device_type != NO_DEVICE_TYPE &&
+        !device_type_name(join->runs, part->device_type))
         return;
-    if (join->block_count && slot->launch.is_operator) {
-        slot->launch.op.blocks = join->block_count & 0xFFFF;
-        slot->launch.op.mix_blocks = slot->launch.op.blocks * (join->block_count >> 16);
+    if (join->block_count && part->launch.is_operator) {
+        part->launch.op.blocks = join->block_count & 0xFFFF;
+        part->launch.op.mix_blocks = part->launch.op.blocks * (join->block_count >> 16);
     }
-    causality_add_run(join->runs->causality, join->device, &slot->launch, slot->start_ns, end_ns,
-                      slot->runs > 1);
+    causality_add_run(join->runs->causality, join->device, &part->launch, part->start_ns, end_ns,
+                      part->runs > 1);
     bool early = end_ns < join->device->start_ns;
     struct run run = {
-        .start_ns = slot->start_ns,
-        .duration_ns = end_ns - slot->start_ns,
-        .number = early ? 0 : ++slot->runs_in_window,
-        .device_type = slot->device_type,
+        .start_ns = part->start_ns,
+        .duration_ns = end_ns - part->start_ns,
+        .number = early ? 0 : ++part->runs_in_window,
+        .device_type = part->device_type,
         .early = early,
-        .has_contexts = slot->has_contexts,
+        .has_contexts = part->has_contexts,
     };
-    run_counters_finish(&slot->counters, &join->cores, &slot->launch.op, &run);
-    send_run(join, slot, &run);
+    run_counters_finish(&part->counters, &join->cores, &part->launch.op, &run);
+    store_run(join, part, &run);
 }
 
 static void enter_device(struct join *join, uint32_t id)
@@ -206,14 +224,14 @@ static void enter_device(struct join *join, uint32_t id)
 static void join_address(struct join *join)
 {
     struct device_logs *logs = join->in.logs;
-    join->has_lookups = task_lookups_reach(join->in.lookups, join->address);
+    join->has_lookups = task_lookups_skip_to(join->in.lookups, join->address);
     for (const struct counter_record *stale;
          (stale = sorter_peek(logs->counter_records)) && stale->key.major < join->address;)
         sorter_drop(logs->counter_records);
     for (const struct task_event *event;
          (event = sorter_peek(logs->events)) && event->key.major == join->address;
          sorter_drop(logs->events)) {
-        assert(join->summary); /* only launches can name a device that is not in the capture */
+        assert(join->summary); /* an event's device is always in the capture, unlike a launch's */
         take_counter_records(join, (int64_t)event->key.minor + (event->kind == EVENT_END));
         if (event->kind == EVENT_START)
             start_run(join, event);
@@ -232,7 +250,7 @@ struct runs *join_tasks(struct join_inputs inputs)
                         .runs = runs_new(inputs.host),
                         .numbers = batch_numbers_new(inputs.host, inputs.logs),
                         .address = UINT64_MAX,
-                        .slot_of_context = xcalloc(CONTEXT_COUNT, sizeof(uint32_t))};
+                        .part_of_context = xcalloc(CONTEXT_COUNT, sizeof(uint32_t))};
     inputs.lookups->runs = join.runs;
     for (bool first = true;; first = false) {
         const struct sort_key *launch = sorter_peek(inputs.host->launches);
@@ -249,7 +267,7 @@ struct runs *join_tasks(struct join_inputs inputs)
     }
     task_lookups_finish(inputs.lookups);
     batch_numbers_free(join.numbers);
-    free(join.slots.items);
-    free(join.slot_of_context);
+    free(join.parts.items);
+    free(join.part_of_context);
     return join.runs;
 }

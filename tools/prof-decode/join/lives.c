@@ -5,9 +5,9 @@
 /* A life as the host saw it. */
 struct host_life {
     size_t first_batch, end_batch;
-    int64_t opened_ns;
-    int64_t first_ns, last_ns;  /* of its launches; 0 if it has none */
-    const struct flip *destroy; /* the device's report of the end of the life before, or NULL */
+    int64_t opened_ns;          /* when the life began: on the host, and after guess_starts on the device */
+    int64_t first_ns, last_ns;  /* the times of its first and last launch; 0 if it has none */
+    const struct flip *destroy; /* the device's report that the previous life ended, or NULL */
 };
 
 typedef ARRAY(struct host_life) host_life_list;
@@ -28,7 +28,10 @@ static host_life_list list_host_lives(const struct numbered_stream *stream)
     return lives;
 }
 
-/* This needs no clocks, so it is preferred. Returns false if the sides did not see as many ends. */
+/*
+ * Pairs the n-th destruction that the device reported with the n-th that the host did. This needs no clocks,
+ * so it is tried first. Returns false, and pairs nothing, if the two reported different numbers of them.
+ */
 static bool match_in_order(host_life_list *lives, const flip_list *flips)
 {
     size_t count = 1;
@@ -47,7 +50,10 @@ static int64_t distance(const struct host_life *life, const struct flip *destroy
     return llabs(life->opened_ns - destroy->time_ns);
 }
 
-/* A report goes to the nearest of the host's, if it lies between the launches of the two lives. */
+/*
+ * Pairs each destruction that the device reported with the host's that is nearest in time. It must lie
+ * between the old life's last launch and the new life's first, give or take CLOCK_SLACK_NS.
+ */
 static void match_by_time(host_life_list *lives, const flip_list *flips)
 {
     struct host_life *life = lives->items + 1, *end = lives->items + lives->count;
@@ -65,8 +71,10 @@ static void match_by_time(host_life_list *lives, const flip_list *flips)
 }
 
 /*
- * Gives each life that the device did not see begin a time by which it has: that of its first launch, as
- * the old stream may run until then. Afterwards `opened_ns` is on the device's side.
+ * Sets each life's `opened_ns` to when it began on the device. That is the time of the device's report of the
+ * destruction, if there is one. Otherwise it is just before the life's first launch, since the old stream may
+ * run until then: if the host destroys a stream at 100 and launches on the new one at 150, a run at 120 is
+ * the old one's. No life begins after the next one does.
  */
 static void guess_starts(host_life_list *lives)
 {
@@ -95,7 +103,11 @@ static void add_life(struct numbered_stream *stream, size_t first_batch, size_t 
     add_period(stream, cause, start_ns);
 }
 
-/* Only the device saw the stream end. It was another life's end if it precedes all of this one's launches. */
+/*
+ * Adds a destruction that only the device reported. Before the first launch of `life`, it ends an earlier
+ * life that the host missed. After the last launch, it begins a later one. In between, it only begins a
+ * period.
+ */
 static void add_unmatched_destroy(struct numbered_stream *stream, const struct host_life *life,
                                   int64_t time_ns)
 {
@@ -118,7 +130,7 @@ static void add_flip(struct numbered_stream *stream, const struct host_life *lif
     }
     struct period *period =
         add_period(stream, flip->kind == FLIP_WRAP ? AFTER_WRAP : AFTER_GAP, flip->time_ns);
-    period->count = flip->count;
+    period->flip_count = flip->count;
     period->is_reported = flip->count != 0;
 }
 

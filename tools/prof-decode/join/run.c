@@ -7,7 +7,7 @@
 
 struct task_texts {
     struct text *device_types[TASK_TYPE_COUNT];
-    struct text *states[3], *answers[3]; /* by ANSWER_ value */
+    struct text *states[3], *answers[3]; /* indexed by ANSWER_UNKNOWN, ANSWER_NO and ANSWER_YES */
     struct text *unknown_type, *no_shape;
 };
 
@@ -69,24 +69,24 @@ struct text *device_type_name(const struct runs *runs, uint8_t device_type)
     return device_type < COUNT_OF(texts->device_types) ? texts->device_types[device_type] : NULL;
 }
 
-static size_t side_size(size_t count)
+static size_t totals_size(size_t count)
 {
-    return count ? offsetof(struct side, values) + count * sizeof(uint64_t) : 0;
+    return count ? offsetof(struct core_totals, values) + count * sizeof(uint64_t) : 0;
 }
 
 size_t run_size(const struct run *run, const struct launch_item *launch)
 {
-    return sizeof(struct run_item) + launch_size(launch->extent) + side_size(run->counts[0]) +
-           side_size(run->counts[1]);
+    return sizeof(struct run_item) + launch_size(launch->extent) + totals_size(run->counts[0]) +
+           totals_size(run->counts[1]);
 }
 
 void run_pack(struct run_item *item, const struct run *run, const struct launch_item *launch,
-              const struct side sides[2])
+              const struct core_totals totals[2])
 {
     char *end = mempcpy(item + 1, launch, launch_size(launch->extent));
     for (size_t i = 0; i < 2; i++)
         if (run->counts[i])
-            end = mempcpy(end, &sides[i], side_size(run->counts[i]));
+            end = mempcpy(end, &totals[i], totals_size(run->counts[i]));
     item->run = *run;
     item->run.size = (uint32_t)(end - (char *)item);
 }
@@ -100,12 +100,13 @@ struct run_item *runs_add_copy(struct runs *runs, const struct run_item *item, s
     return copy;
 }
 
-static const char *load_side(struct counters *counters, const char *stored, size_t count)
+static const char *load_totals(struct counters *counters, const char *stored, size_t count)
 {
-    const struct side *side = (const void *)stored;
-    *counters = count ? (struct counters){side->cycles, side->time_ps, {(const int64_t *)side->values, count}}
-                      : (struct counters){0};
-    return stored + side_size(count);
+    const struct core_totals *totals = (const void *)stored;
+    *counters =
+        count ? (struct counters){totals->cycles, totals->time_ps, {(const int64_t *)totals->values, count}}
+              : (struct counters){0};
+    return stored + totals_size(count);
 }
 
 static void describe_operator(struct runs *runs, const struct launch_item *launch, struct task *task)
@@ -121,7 +122,7 @@ static void describe_operator(struct runs *runs, const struct launch_item *launc
     task->blocks = launch->op.blocks;
     task->mix_blocks = launch->op.mix_blocks;
     tensors_get(runs->host->tensors, launch->op.tensors, task->tensors);
-    /* That is how the vendor spells the shape of a lone scalar in an ACL graph. */
+    /* The vendor's msprof writes N/A for the shape of a lone scalar in an ACL graph. */
     for (size_t i = 0; launch->captured && i < COUNT_OF(task->tensors); i++)
         if (task->tensors[i].types->length && !task->tensors[i].shapes->length)
             task->tensors[i].shapes = runs->texts->no_shape;
@@ -197,6 +198,6 @@ void run_to_task(struct runs *runs, const struct run_item *item, struct record *
     task->kernel = launch->kernel;
     describe_operator(runs, launch, task);
     describe_rare_fields(launch, task);
-    const char *sides = (const char *)launch + launch_size(launch->extent);
-    load_side(&task->vector, load_side(&task->cube, sides, run->counts[0]), run->counts[1]);
+    const char *totals = (const char *)launch + launch_size(launch->extent);
+    load_totals(&task->vector, load_totals(&task->cube, totals, run->counts[0]), run->counts[1]);
 }

@@ -2,40 +2,40 @@
 
 static void add_block_run(struct run_counters *counters, const struct counter_record *record)
 {
-    size_t side = record->vector;
+    size_t core_kind = record->vector;
     int64_t end_ns = (int64_t)record->key.minor;
     struct block_run block = {MAX(end_ns - record->duration_ps / 1000, 1), end_ns, record->count};
-    if (!counters->has_block_runs[side] || block.start_ns < counters->first_block[side].start_ns)
-        counters->first_block[side] = block;
-    if (!counters->has_block_runs[side] || block.start_ns >= counters->last_block[side].start_ns)
-        counters->last_block[side] = block;
-    counters->has_block_runs[side] = true;
+    if (!counters->has_block_runs[core_kind] || block.start_ns < counters->first_block[core_kind].start_ns)
+        counters->first_block[core_kind] = block;
+    if (!counters->has_block_runs[core_kind] || block.start_ns >= counters->last_block[core_kind].start_ns)
+        counters->last_block[core_kind] = block;
+    counters->has_block_runs[core_kind] = true;
 }
 
 void run_counters_add(struct run_counters *counters, const struct counter_record *record, uint32_t mix_blocks)
 {
-    size_t index = record->vector;
-    struct side *side = &counters->sides[index];
+    size_t core_kind = record->vector;
+    struct core_totals *totals = &counters->totals[core_kind];
     if (record->kind == COUNTERS_OF_BLOCK_SPAN) {
         add_block_run(counters, record);
         return;
     }
     if (record->kind == COUNTERS_OF_BLOCK) {
-        /* Blocks come before the record that tells which side is the main one, so both are summed. */
+        /* Until the main record tells the main kind of core, the blocks of both kinds are summed. */
         if ((counters->has_main && counters->main_vector == record->vector) ||
-            counters->blocks[index] >= mix_blocks)
+            counters->blocks[core_kind] >= mix_blocks)
             return;
-        if (counters->blocks[index]++) {
-            side->cycles += record->cycles;
+        if (counters->blocks[core_kind]++) {
+            totals->cycles += record->cycles;
             for (size_t i = 0; i < record->count; i++)
-                side->values[i] += record->values[i];
+                totals->values[i] += record->values[i];
             return;
         }
     }
-    side->cycles = record->cycles;
-    memcpy(side->values, record->values, record->count * sizeof(uint64_t));
-    counters->counts[index] = record->count;
-    counters->given_ps[index] = record->duration_ps;
+    totals->cycles = record->cycles;
+    memcpy(totals->values, record->values, record->count * sizeof(uint64_t));
+    counters->counts[core_kind] = record->count;
+    counters->given_ps[core_kind] = record->duration_ps;
     if (record->kind == COUNTERS_OF_TASK) {
         counters->has_main = true;
         counters->mixed = record->mixed;
@@ -44,7 +44,10 @@ void run_counters_add(struct run_counters *counters, const struct counter_record
     }
 }
 
-/* Blocks run in waves, as many at a time as there are cores. */
+/*
+ * Returns a kernel's time on the cores, from the cycles of all its blocks. Blocks run in waves of one on each
+ * core, so 50 blocks on 24 cores take three times as long as the average block.
+ */
 static uint64_t core_time_ps(uint64_t cycles, double mhz, uint64_t blocks, uint64_t cores)
 {
     if (!blocks || !cores || !(mhz > 0))
@@ -66,11 +69,11 @@ void run_counters_finish(struct run_counters *counters, const struct core_clock 
         bool is_main = i == counters->main_vector;
         if (!counters->counts[i] || !(is_main || counters->mixed))
             continue;
-        struct side *side = &counters->sides[i];
+        struct core_totals *totals = &counters->totals[i];
         run->counts[i] = counters->counts[i];
-        side->time_ps = counters->given_ps[i] >= 0
-                            ? (uint64_t)counters->given_ps[i]
-                            : core_time_ps(side->cycles, mhz, is_main ? op->blocks : op->mix_blocks,
-                                           cores->device->cores[i]);
+        totals->time_ps = counters->given_ps[i] >= 0
+                              ? (uint64_t)counters->given_ps[i]
+                              : core_time_ps(totals->cycles, mhz, is_main ? op->blocks : op->mix_blocks,
+                                             cores->device->cores[i]);
     }
 }

@@ -7,7 +7,10 @@
 #include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/host/calls.h"
 
-/* Sound clocks disagree by microseconds at the start, and then drift by about a millisecond in a minute. */
+/*
+ * How long before its launch a kernel may seem to end, if it is early and if it is not. Sound clocks disagree
+ * by microseconds at the start of a capture, and then drift by about a millisecond in a minute.
+ */
 static const int64_t CLOCK_ERROR_AT_START_NS = 1000000, CLOCK_ERROR_NS = 1000000000;
 
 struct tally *tally_new(const struct host_reports *host)
@@ -39,7 +42,7 @@ static bool is_kernel(const struct tally *tally, const struct launch_item *launc
            (run->device_type < TASK_TYPE_COUNT && tally->is_kernel_type[run->device_type]);
 }
 
-/* A hash that is in no dictionary stands for its name. */
+/* Returns whether a name is only digits, as when its hash is missing from the capture's dictionary. */
 static bool is_hash(const struct text *name)
 {
     return name && isdigit((unsigned char)name->bytes[0]) &&
@@ -51,7 +54,10 @@ static void tally_row(const struct tally *tally, struct device_tally *counts,
 {
     const struct host_reports *host = tally->host;
     int64_t launch_ns = (int64_t)launch->key.minor;
-    /* A task is marked for counting when it is queued, and collectives have no counters. */
+    /*
+     * Counters are expected only of a kernel on the AI Cores that was launched during the collection, or that
+     * a graph replays: a task is marked for counting when it is queued. Collectives have no counters.
+     */
     bool on_cores = launch->kind->takes_contexts && launch->computing && !launch->is_comm_task &&
                     (launch->kind->core ||
                      (run->device_type < TASK_TYPE_COUNT && tally->is_kernel_type[run->device_type]));
@@ -77,7 +83,9 @@ static void tally_kernel(const struct tally *tally, struct device_tally *counts,
         tally_row(tally, counts, launch, run);
     } else if (launch->kind) {
         counts->undescribed += launch->lacks_operator;
-        /* The runtime starts nameless kernels of its own on the AI CPU. */
+        /*
+         * The runtime starts nameless kernels of its own on the AI CPU, so only those on the AI Cores count.
+         */
         counts->nameless += !launch->lacks_operator && !launch->is_operator && launch->kind->takes_contexts;
     } else if (whole_is_launched) {
         counts->unlaunched_contexts++;

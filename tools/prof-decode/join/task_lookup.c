@@ -7,7 +7,7 @@ struct task_lookup {
     enum lookup_rule rule;
     size_t payload_size;
     lookup_function *deliver;
-    struct sorter *waiting; /* the keys are the address and the time; the payload follows */
+    struct sorter *waiting; /* the records, by address and time; each key is followed by the payload */
 };
 
 struct task_lookup *task_lookup_new(struct task_lookups *lookups, enum lookup_rule rule, size_t payload_size,
@@ -44,7 +44,7 @@ static void deliver_next(struct task_lookup *lookup, const struct run_item *run)
     sorter_drop(lookup->waiting);
 }
 
-bool task_lookups_reach(struct task_lookups *lookups, uint64_t address)
+bool task_lookups_skip_to(struct task_lookups *lookups, uint64_t address)
 {
     bool any = false;
     for (size_t i = 0; i < lookups->all.count; i++) {
@@ -57,7 +57,7 @@ bool task_lookups_reach(struct task_lookups *lookups, uint64_t address)
     return any;
 }
 
-void task_lookups_meet_launch(struct task_lookups *lookups, const struct launch_item *launch)
+void task_lookups_offer_launch(struct task_lookups *lookups, const struct launch_item *launch)
 {
     union run_buffer buffer;
     run_pack(&buffer.item, &(struct run){.device_type = NO_DEVICE_TYPE}, launch, NULL);
@@ -68,12 +68,12 @@ void task_lookups_meet_launch(struct task_lookups *lookups, const struct launch_
     }
 }
 
-void task_lookups_meet_run(struct task_lookups *lookups, const struct run_item *run, bool takes_turn)
+void task_lookups_offer_run(struct task_lookups *lookups, const struct run_item *run, bool matches_by_order)
 {
     uint64_t address = run_launch(run)->key.major;
     for (size_t i = 0; i < lookups->all.count; i++) {
         struct task_lookup *lookup = lookups->all.items[i];
-        if (lookup->rule == LOOKUP_IN_ORDER && takes_turn && next_at(lookup, address))
+        if (lookup->rule == LOOKUP_IN_ORDER && matches_by_order && next_at(lookup, address))
             deliver_next(lookup, run);
         const struct sort_key *item;
         while (lookup->rule == LOOKUP_BY_TIME && (item = next_at(lookup, address)) &&
@@ -82,8 +82,8 @@ void task_lookups_meet_run(struct task_lookups *lookups, const struct run_item *
     }
 }
 
-void task_lookups_meet_blocks(struct task_lookups *lookups, const struct run_item *run, bool vector,
-                              const struct block_run *first, const struct block_run *last)
+void task_lookups_offer_blocks(struct task_lookups *lookups, const struct run_item *run, bool vector,
+                               const struct block_run *first, const struct block_run *last)
 {
     struct record record;
     run_to_task(lookups->runs, run, &record);

@@ -1,28 +1,33 @@
-/* A record that names a task by its address, and needs the task's name or time, waits here for the join. */
+/*
+ * Finds the task for a record that names it only by its address, as a task's cache counters do. The decoder
+ * of such a record adds it to a task lookup, and is called back with the task's name and times during the
+ * join.
+ */
 #ifndef PROF_DECODE_JOIN_TASK_LOOKUP_H
 #define PROF_DECODE_JOIN_TASK_LOOKUP_H
 
 #include "tools/prof-decode/join/run.h"
 
+/* Which task of its address a record gets. */
 enum lookup_rule {
-    LOOKUP_BY_TIME,  /* to the run of the whole task that holds the given time */
-    LOOKUP_IN_ORDER, /* the k-th of an address to the k-th run of a kernel on the AI Cores there */
-    LOOKUP_LAUNCH    /* to the address's first launch, run or not; the task has no times */
+    LOOKUP_BY_TIME,  /* the run that is in progress at the record's time */
+    LOOKUP_IN_ORDER, /* the k-th record gets the k-th run of a kernel on the AI Cores */
+    LOOKUP_LAUNCH    /* the first launch, whether it ran or not; the task has no times */
 };
 
-/* Is called once for each record, address by address. `task` is NULL if nothing matches. */
+/* Receives each record's payload with its task, in order of address. `task` is NULL if none matches. */
 typedef void lookup_function(void *context, const struct task *task, const void *payload);
-/* Is given the first and the last block that one kind of core started for a task. */
+/* Receives the first and the last block of a task that started on one kind of core, cube or vector. */
 typedef void block_function(void *context, const struct task *task, bool vector,
                             const struct block_run *first, const struct block_run *last);
 
-/* All lookups of a capture. Set the first three members, and zero the rest. */
+/* All task lookups of a capture. The creator sets the first three members, and zeroes the rest. */
 struct task_lookups {
     const struct capture_files *files;
-    void *context; /* for the functions */
+    void *context; /* the first argument of every lookup_function and of `take_blocks` */
     block_function *take_blocks;
     ARRAY(struct task_lookup *) all;
-    struct runs *runs; /* the join sets it */
+    struct runs *runs; /* set by join_tasks */
 };
 
 struct task_lookup *task_lookup_new(struct task_lookups *lookups, enum lookup_rule rule, size_t payload_size,
@@ -30,15 +35,18 @@ struct task_lookup *task_lookup_new(struct task_lookups *lookups, enum lookup_ru
 void task_lookup_add(struct task_lookup *lookup, struct task_address address, int64_t time_ns,
                      const void *payload);
 
-/* The join calls these as it goes. */
+/* Only the join calls the functions below, in order of address. */
 
-/* Delivers records of earlier addresses without a task. Returns whether any wait for this address. */
-bool task_lookups_reach(struct task_lookups *lookups, uint64_t address);
-void task_lookups_meet_launch(struct task_lookups *lookups, const struct launch_item *launch);
-/* `takes_turn` says that the run is a kernel on the AI Cores, and that no earlier run can be lost. */
-void task_lookups_meet_run(struct task_lookups *lookups, const struct run_item *run, bool takes_turn);
-void task_lookups_meet_blocks(struct task_lookups *lookups, const struct run_item *run, bool vector,
-                              const struct block_run *first, const struct block_run *last);
+/* Delivers the records of addresses before `address` with no task. Returns whether any wait for `address`. */
+bool task_lookups_skip_to(struct task_lookups *lookups, uint64_t address);
+void task_lookups_offer_launch(struct task_lookups *lookups, const struct launch_item *launch);
+/*
+ * Delivers the records that match a run. `matches_by_order` says that the run counts for LOOKUP_IN_ORDER: it
+ * is a kernel on the AI Cores, and no earlier run of its address can have been lost.
+ */
+void task_lookups_offer_run(struct task_lookups *lookups, const struct run_item *run, bool matches_by_order);
+void task_lookups_offer_blocks(struct task_lookups *lookups, const struct run_item *run, bool vector,
+                               const struct block_run *first, const struct block_run *last);
 /* Delivers the remaining records without a task, and frees the lookups. */
 void task_lookups_finish(struct task_lookups *lookups);
 

@@ -1,14 +1,17 @@
-#include "tools/prof-decode/framework/allocations.h"
+#include "tools/prof-decode/framework/torch_blocks.h"
 
 #include "tools/prof-decode/framework/items.h"
-#include "tools/prof-decode/framework/questions.h"
+#include "tools/prof-decode/framework/owner_lookups.h"
 
-/* torch.memory_usage. These fields begin every layout, and the thread and the pid end it. */
+/* The offsets in a record of torch.memory_usage that are the same in every release of torch_npu. */
 enum { ADDRESS_AT = 0, TIME_AT = 8, BYTES_AT = 16, ALLOCATED_AT = 24, RESERVED_AT = 32 };
 enum { THREAD_FROM_END = 16, PID_FROM_END = 8, OLDEST_SIZE = 58 };
 enum { DEVICE_TYPE_NPU = 20, COMPONENT_WORKSPACE = 1, CHANGE_UNSET = 3 };
 
-/* Where the other fields are; 0 if the layout has none. The device's number follows its type. */
+/*
+ * A record's size and its other offsets, by release. An offset of 0 means that the field is missing. The
+ * device's number is the byte after its type.
+ */
 static const struct memory_layout {
     uint8_t size, active, stream, device_type, component, change, allocator;
 } layouts[] = {
@@ -18,7 +21,7 @@ static const struct memory_layout {
     {OLDEST_SIZE, 0, 0, 40, 0, 0, 0}, /* until 5.0.0 */
 };
 
-struct allocation_reader {
+struct memory_reader {
     struct framework_files *files;
     struct sorter *by_time, *by_address;
 };
@@ -37,7 +40,10 @@ static size_t fixed_size(const uint8_t *bytes, size_t size)
     return find_layout(size) ? size : layouts[0].size;
 }
 
-/* The process numbers its devices in its own way, so a capture's only device is the better name. */
+/*
+ * Returns a record's device, or NONE for memory that is not an NPU's. A process may call device 4 "npu:0", so
+ * if the capture has only one device, the capture's number is used.
+ */
 static uint32_t device_of(const struct framework_files *files, const uint8_t *type)
 {
     if (type[0] != DEVICE_TYPE_NPU)
@@ -47,7 +53,7 @@ static uint32_t device_of(const struct framework_files *files, const uint8_t *ty
 
 static bool take_change(void *context, const struct item *item)
 {
-    struct allocation_reader *reader = context;
+    struct memory_reader *reader = context;
     const uint8_t *raw = item->bytes;
     const struct memory_layout *layout = find_layout(fixed_size(raw, item->size));
     uint64_t pid = u64_at(raw, layout->size - PID_FROM_END);
@@ -57,7 +63,7 @@ static bool take_change(void *context, const struct item *item)
     struct torch_memory *change = &record.torch_memory;
     change->bytes = (int64_t)u64_at(raw, BYTES_AT);
     change->device = device_of(reader->files, raw + layout->device_type);
-    /* The CPU's allocator calls every change an allocation. */
+    /* The CPU's allocator calls every change an allocation, so there only the size's sign tells a release. */
     bool names_change = layout->change && raw[layout->change] != CHANGE_UNSET && change->device != NONE;
     change->change = names_change        ? raw[layout->change]
                      : change->bytes < 0 ? MEMORY_RELEASE
@@ -85,7 +91,10 @@ static bool take_change(void *context, const struct item *item)
     return true;
 }
 
-/* Takes the next release and the next recycle at the block's address, in either order. */
+/*
+ * Gives a block the next release and the next recycle at its address, in either order. Another allocation, or
+ * a second release or recycle, ends the search. `place` is the hash of the address, process and device.
+ */
 static void take_ends(struct torch_block *block, uint64_t place, struct sorter *changes)
 {
     for (const struct memory_item *item; (item = sorter_peek(changes)) && item->key.major == place;
@@ -100,7 +109,7 @@ static void take_ends(struct torch_block *block, uint64_t place, struct sorter *
     }
 }
 
-static struct sorter *make_blocks(struct sorter *changes, struct sorter *questions)
+static struct sorter *make_blocks(struct sorter *changes, struct sorter *lookups)
 {
     struct sorter *blocks = sorter_new(sizeof(struct block_item));
     for (const struct memory_item *next; (next = sorter_peek(changes));) {
@@ -120,20 +129,21 @@ static struct sorter *make_blocks(struct sorter *changes, struct sorter *questio
         take_ends(block, first.key.major, changes);
         ((struct block_item *)sorter_add(blocks, (uint64_t)block->start_ns, first.order, 0))->block = *block;
 
-        struct question *question = ask(questions, ASKER_ALLOCATION, first.change.thread, block->start_ns, 0);
-        question->start_ns = block->start_ns;
-        question->number = first.order;
+        struct owner_lookup *lookup =
+            owner_lookup_add(lookups, OWNER_OF_BLOCK, first.change.thread, block->start_ns, 0);
+        lookup->start_ns = block->start_ns;
+        lookup->number = first.order;
     }
     return blocks;
 }
 
-struct allocations allocations_read(struct framework_files *files, struct sorter *questions)
+struct torch_blocks torch_blocks_read(struct framework_files *files, struct sorter *lookups)
 {
     static const struct item_form form = {"torch.memory_usage", 3, OLDEST_SIZE, fixed_size, take_change};
-    struct allocation_reader reader = {files, sorter_new(sizeof(struct memory_item)),
-                                       sorter_new(sizeof(struct memory_item))};
+    struct memory_reader reader = {files, sorter_new(sizeof(struct memory_item)),
+                                   sorter_new(sizeof(struct memory_item))};
     items_read(files, &form, &reader);
-    struct sorter *blocks = make_blocks(reader.by_address, questions);
+    struct sorter *blocks = make_blocks(reader.by_address, lookups);
     sorter_free(reader.by_address);
-    return (struct allocations){reader.by_time, blocks};
+    return (struct torch_blocks){reader.by_time, blocks};
 }
