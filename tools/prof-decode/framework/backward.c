@@ -32,10 +32,10 @@ void backward_note(struct sorter *sequences, const struct raw_operator *op, uint
 struct sorter *backward_pair(struct sorter *sequences)
 {
     struct sorter *roles = sorter_new(sizeof(struct sort_key));
-    for (const struct sequenced_operator *entry = sorter_peek(sequences); entry;) {
+    for (const struct sequenced_operator *entry = sorter_next(sequences); entry;) {
         struct candidates directions[2] = {0};
         for (uint64_t sequence = entry->key.major; entry && entry->key.major == sequence;
-             sorter_drop(sequences), entry = sorter_peek(sequences)) {
+             entry = sorter_next(sequences)) {
             struct candidates *direction = &directions[entry->is_backward];
             direction->last_to_start = *entry;
             if (entry->end_ns > direction->last_to_end.end_ns)

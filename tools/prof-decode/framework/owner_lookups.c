@@ -17,8 +17,7 @@ struct owner_lookup *owner_lookup_add(struct sorter *lookups, enum lookup_kind k
 static void add_node_calls(struct sorter *lookups, const struct calls *calls)
 {
     uint64_t connection = 1;
-    for (const struct call *call; (call = sorter_peek(calls->sorted));
-         sorter_drop(calls->sorted), connection++) {
+    for (const struct call *call; (call = sorter_next(calls->sorted)); connection++) {
         const struct call_kind *kind = &calls->kinds.items[call->kind];
         if (kind->level != LEVEL_NODE || call_end(call) < calls->files->host->start_ns)
             continue;
@@ -37,8 +36,7 @@ static void add_executions(struct sorter *lookups, const struct capture_files *c
 {
     sorter_retain(executions);
     uint64_t place = 0;
-    for (const struct execution *execution; (execution = sorter_peek(executions));
-         sorter_drop(executions), place++) {
+    for (const struct execution *execution; (execution = sorter_next(executions)); place++) {
         const struct collective *collective = &execution->collective;
         if (!collective->connection)
             continue;
@@ -56,7 +54,7 @@ static void add_runs(struct sorter *lookups, struct sorter *runs)
 {
     sorter_retain(runs);
     uint64_t place = 0;
-    for (const struct run_item *item; (item = sorter_peek(runs)); sorter_drop(runs), place++) {
+    for (const struct run_item *item; (item = sorter_next(runs)); place++) {
         const struct launch_item *launch = run_launch(item);
         if (!launch->connection)
             continue;
@@ -83,7 +81,7 @@ void owner_lookups_add_marks(struct sorter *lookups, struct sorter *records)
 {
     struct arena arena = {0};
     sorter_retain(records);
-    for (const void *item; (item = sorter_peek(records)); sorter_drop(records)) {
+    for (const void *item; (item = sorter_next(records));) {
         struct record record;
         sorter_read_record(item, &record, &arena);
         if (record.type == RECORD_MARK && !record.mark.is_stamp)
@@ -149,7 +147,7 @@ struct sorter *owner_lookups_redirect(const struct framework_files *files, struc
     struct sorter *redirected = sorter_new(sizeof(struct owner_lookup));
     struct map dequeues = MAP_OF(struct queue_item);
     struct current_call call = {0};
-    for (const struct owner_lookup *original; (original = sorter_peek(lookups)); sorter_drop(lookups)) {
+    for (const struct owner_lookup *original; (original = sorter_next(lookups));) {
         struct owner_lookup lookup = *original;
         if (lookup.kind <= OWNER_OF_RUN)
             add_to_call(&call, &lookup, call_spans);

@@ -157,7 +157,7 @@ struct framework_feed *framework_feed_new(struct framework_data *framework)
                                                {framework->memory.changes, make_memory_change, NULL},
                                                {framework->memory.blocks, make_block, NULL}}};
     for (size_t i = 0; i < INPUT_COUNT; i++)
-        feed->inputs[i].next = sorter_peek(feed->inputs[i].items);
+        feed->inputs[i].next = sorter_next(feed->inputs[i].items);
     find_first(feed);
     return feed;
 }
@@ -170,8 +170,7 @@ void framework_write_until(struct framework_feed *feed, int64_t time_ns, struct 
         text_store_free_copies(feed->framework->files.texts);
         input->make(feed->framework, input->next, &record);
         stream_write(writer, &record);
-        sorter_drop(input->items);
-        input->next = sorter_peek(input->items);
+        input->next = sorter_next(input->items);
     }
 }
 

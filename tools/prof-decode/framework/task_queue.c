@@ -51,7 +51,7 @@ static struct sorter *pair_marks(struct sorter *marks)
 {
     struct sorter *calls = sorter_new(sizeof(struct queue_item));
     struct map starts = MAP_OF(int64_t);
-    for (const struct queue_mark *mark; (mark = sorter_peek(marks)); sorter_drop(marks)) {
+    for (const struct queue_mark *mark; (mark = sorter_next(marks));) {
         bool is_dequeue = mark->edge >= DEQUEUE_START;
         if (starts.count == OPEN_LIMIT)
             map_free(&starts);
@@ -88,10 +88,9 @@ static struct sorter *link_enqueues(struct sorter *calls)
 {
     struct sorter *sorted = sorter_new(sizeof(struct queue_item));
     sorter_retain(sorted);
-    for (const struct queue_item *next = sorter_peek(calls); next;) {
+    for (const struct queue_item *next = sorter_next(calls); next;) {
         struct queue_item call = *next;
-        sorter_drop(calls);
-        next = sorter_peek(calls);
+        next = sorter_next(calls);
         if (!call.is_dequeue && next && next->is_dequeue && next->correlation == call.correlation) {
             struct queue_item dequeue = *next;
             call.paired = dequeue.paired = true;
@@ -99,8 +98,7 @@ static struct sorter *link_enqueues(struct sorter *calls)
             dequeue.enqueue_ns = call.start_ns;
             dequeue.enqueue_thread = call.thread;
             add_by_start(sorted, dequeue);
-            sorter_drop(calls);
-            next = sorter_peek(calls);
+            next = sorter_next(calls);
         }
         add_by_start(sorted, call);
     }

@@ -1,9 +1,9 @@
 #include "tools/prof-decode/framework/text_store.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "common/base/files.h"
+#include "common/sort/blob_file.h"
 
 enum { POOL_LIMIT = 6 << 20, LIST_LIMIT = 4096, LIST_CACHE_LIMIT = 1 << 14 };
 
@@ -15,28 +15,23 @@ _Static_assert(TEXT_LIMIT < 1 << LENGTH_BITS, "the length of a text must fit its
 struct text_store {
     struct arena pool, scratch; /* the texts kept in memory, and the copies read from the file */
     ARRAY(struct text *) pooled;
-    struct map by_content; /* text_ref, by hash and length */
-    struct map lists;      /* text_ref, by list and item: a cache for text_store_append */
-    int fd;                /* or -1 */
-    uint64_t file_size;
+    struct map by_content;  /* text_ref, by hash and length */
+    struct map lists;       /* text_ref, by list and item: a cache for text_store_append */
+    struct blob_file *file; /* the texts that came after POOL_LIMIT was reached */
 };
 
 struct text_store *text_store_new(void)
 {
     struct text_store *store = xmalloc(sizeof *store);
-    *store = (struct text_store){.by_content = MAP_OF(text_ref), .lists = MAP_OF(text_ref), .fd = -1};
+    *store = (struct text_store){
+        .by_content = MAP_OF(text_ref), .lists = MAP_OF(text_ref), .file = blob_file_new(scratch_name)};
     *ARRAY_PUSH(store->pooled) = &empty_text;
     return store;
 }
 
 static text_ref add_to_file(struct text_store *store, const struct text *text)
 {
-    if (store->fd < 0)
-        store->fd = open_scratch_file();
-    write_all(store->fd, text->bytes, text->length, scratch_name);
-    text_ref ref = IN_FILE | store->file_size << LENGTH_BITS | text->length;
-    store->file_size += text->length;
-    return ref;
+    return IN_FILE | blob_file_append(store->file, text->bytes, text->length) << LENGTH_BITS | text->length;
 }
 
 text_ref text_store_add(struct text_store *store, const char *bytes, size_t length)
@@ -91,7 +86,7 @@ struct text *text_store_get(struct text_store *store, text_ref ref)
         return store->pooled.items[ref];
     size_t length = ref & ((1 << LENGTH_BITS) - 1);
     char *bytes = arena_alloc(&store->scratch, length);
-    read_all_at(store->fd, bytes, length, (off_t)((ref & ~IN_FILE) >> LENGTH_BITS), scratch_name);
+    blob_file_read(store->file, (ref & ~IN_FILE) >> LENGTH_BITS, bytes, length);
     return text_new(&store->scratch, bytes, length);
 }
 
@@ -103,8 +98,7 @@ void text_store_free_copies(struct text_store *store)
 
 void text_store_free(struct text_store *store)
 {
-    if (store->fd >= 0)
-        close(store->fd);
+    blob_file_free(store->file);
     arena_free(&store->pool);
     arena_free(&store->scratch);
     free(store->pooled.items);

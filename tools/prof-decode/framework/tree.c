@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/base/heap.h"
 #include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/framework/backward.h"
 #include "tools/prof-decode/framework/owner_lookups.h"
@@ -142,30 +143,9 @@ static int64_t end_of(const struct node *node)
     return node->op.raw.end_ns;
 }
 
-static void heap_add(struct sweep *sweep, struct node *node)
+static bool ends_earlier(const void *a, const void *b)
 {
-    ARRAY_RESERVE(sweep->heap, sweep->heap.count + 1);
-    struct node **heap = sweep->heap.items;
-    size_t place = sweep->heap.count++;
-    for (; place && end_of(heap[(place - 1) / 2]) > end_of(node); place = (place - 1) / 2)
-        heap[place] = heap[(place - 1) / 2];
-    heap[place] = node;
-}
-
-static struct node *heap_take(struct sweep *sweep)
-{
-    struct node **heap = sweep->heap.items;
-    struct node *first = heap[0];
-    struct node *last = heap[--sweep->heap.count];
-    size_t place = 0;
-    for (size_t child; (child = 2 * place + 1) < sweep->heap.count; place = child) {
-        child += child + 1 < sweep->heap.count && end_of(heap[child + 1]) < end_of(heap[child]);
-        if (end_of(heap[child]) >= end_of(last))
-            break;
-        heap[place] = heap[child];
-    }
-    heap[place] = last;
-    return first;
+    return end_of(*(struct node *const *)a) < end_of(*(struct node *const *)b);
 }
 
 static void forget_if_idle(struct sweep *sweep, const struct thread_state *state, uint32_t thread)
@@ -177,7 +157,8 @@ static void forget_if_idle(struct sweep *sweep, const struct thread_state *state
 static void close_before(struct sweep *sweep, int64_t time_ns)
 {
     while (sweep->heap.count && end_of(sweep->heap.items[0]) < time_ns) {
-        struct node *node = heap_take(sweep);
+        struct node *node = sweep->heap.items[0];
+        HEAP_DROP(sweep->heap, ends_earlier);
         if (node->outer)
             node->outer->inner = node->inner;
         if (node->inner) {
@@ -305,7 +286,7 @@ static void open_operator(struct sweep *sweep, const struct raw_operator *op)
     if (node->outer)
         node->outer->inner = node;
     state->innermost = node;
-    heap_add(sweep, node);
+    HEAP_PUSH(sweep->heap, &node, ends_earlier);
 }
 
 static void store_owner(struct sweep *sweep, struct node *node, const struct owner_lookup *lookup)
@@ -411,8 +392,8 @@ struct tree tree_build(struct framework_files *files, struct sorter *operators, 
                           .threads = MAP_OF(struct thread_state)};
     if (sorter_count(module_changes))
         sweep.forward_modules = xcalloc(FORWARD_MODULE_COUNT, sizeof *sweep.forward_modules);
-    const struct raw_operator *op = sorter_peek(operators);
-    const struct owner_lookup *lookup = sorter_peek(lookups);
+    const struct raw_operator *op = sorter_next(operators);
+    const struct owner_lookup *lookup = sorter_next(lookups);
     files->settings.first_operator_ns = op ? operator_start(op) : 0;
     while (op || lookup) {
         if (op && (!lookup || op->key.major <= lookup->key.major)) {
@@ -421,13 +402,11 @@ struct tree tree_build(struct framework_files *files, struct sorter *operators, 
                 apply_module_changes(&sweep, module_changes, op->key.major);
             open_operator(&sweep, op);
             text_store_free_copies(files->texts);
-            sorter_drop(operators);
-            op = sorter_peek(operators);
+            op = sorter_next(operators);
         } else {
             close_before(&sweep, (int64_t)lookup->key.major);
             resolve_lookup(&sweep, lookup);
-            sorter_drop(lookups);
-            lookup = sorter_peek(lookups);
+            lookup = sorter_next(lookups);
         }
     }
     finish_sweep(&sweep);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/base/search.h"
 #include "tools/prof-decode/join/lives.h"
 
 /*
@@ -23,15 +24,8 @@ const struct numbered_stream *numbered_stream(const struct batch_numbers *number
 /* Returns the last period that starts before `time_ns`, or else the first period. */
 static struct period *period_at(const struct numbered_stream *stream, int64_t time_ns)
 {
-    size_t low = 0;
-    for (size_t high = stream->periods.count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        if (stream->periods.items[middle].start_ns < time_ns)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &stream->periods.items[low];
+    struct period *last = &stream->periods.items[stream->periods.count - 1];
+    return last - LOWER_BOUND(back, stream->periods.count - 1, (last - back)->start_ns >= time_ns);
 }
 
 uint32_t launch_batch(const struct numbered_stream *stream, uint32_t index)
@@ -111,7 +105,7 @@ static void find_closest_launches(const struct batch_numbers *numbers, struct so
     uint32_t latest_batch = 0;
     sorter_retain(launches);
     sorter_retain(events);
-    for (const struct task_event *event; (event = sorter_peek(events)); sorter_drop(events)) {
+    for (const struct task_event *event; (event = sorter_next(events));) {
         const struct numbered_stream *stream = numbered_stream(numbers, key_address(event->key.major));
         if (!stream || event->kind != EVENT_START || event->is_flip)
             continue;
