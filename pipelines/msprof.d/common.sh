@@ -1,6 +1,16 @@
 # shellcheck shell=sh
 # Helpers for all scripts. A script first sets msprof_root to the top of the installation, msprof_program to its
 # own name, and msprof_usage_status to its exit status for wrong usage.
+#
+# The scripts use these descriptors. A child inherits them, so it is started with those closed (as in 9>&-) that
+# would keep a pipe open or a lock taken for too long.
+#
+#     3   fan_out.sh       the pipe that prof-decode writes to
+#     4   fan_out.sh       the pipe that prof-iter writes to
+#     7   msprof-cluster   the lock on cluster/lock, for the whole run
+#     8   staging.sh       the lock of a stale staging directory, while that is removed
+#         modes.sh         the lock on the capture, while its database is published
+#     9   staging.sh       the lock of this run's staging directory
 
 # Sets bin, and the locale and umask that all results are made with.
 set_up_environment() {
@@ -40,6 +50,48 @@ wrong_usage() {
 
 print_version() {
     version=$("$bin/prof-decode" --version) && echo "$msprof_program ${version#* }"
+}
+
+# read_command_line MAIN ARGUMENT...: the option loop of msprof-cluster and msprof-torch, which define two functions:
+#
+#     takes_value --NAME      succeeds if the option has a value, which may then be the next argument
+#     read_option ARGUMENT    gets a value as --NAME=VALUE, and fails if the argument is to be an operand
+#
+# A function cannot hand a list back, so this one ends by running MAIN with the operands. All that follows "--" is one.
+read_command_line() {
+    main=$1 options_ended=false
+    shift
+    unread=$#
+    while [ "$unread" -gt 0 ]; do
+        argument=$1 unread=$((unread - 1))
+        shift
+        if $options_ended; then
+            set -- "$@" "$argument"
+        elif [ "$argument" = -- ]; then
+            options_ended=true
+        elif takes_value "$argument"; then
+            [ "$unread" -gt 0 ] || wrong_usage "$argument needs a value"
+            read_option "$argument=$1"
+            unread=$((unread - 1))
+            shift
+        else
+            read_option "$argument" || set -- "$@" "$argument"
+        fi
+    done
+    "$main" "$@"
+}
+
+# require_count --NAME=VALUE
+require_count() {
+    case ${1#*=} in
+    '' | 0* | *[!0-9]* | ???????*) wrong_usage "${1%%=*} is a number from 1 to 999999, not '${1#*=}'" ;;
+    esac
+}
+
+# A shell that cannot fork exits on the spot: dash and busybox with status 2, bash with 126 or 254. This turns those
+# into 1. Call it after the last check of usage, since 2 is also the status of wrong usage.
+exit_1_if_fork_fails() {
+    trap 'case $? in 2 | 126 | 254) exit 1 ;; esac' EXIT
 }
 
 # Prints how many captures to work on at once. That is the number of cores, unless a control group's CPU quota or a
