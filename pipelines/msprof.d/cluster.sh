@@ -17,7 +17,8 @@ digest_and_export_make() {
         digest_start_writer && analyze_start_writer && export_start_writers && feed_writers
 }
 
-# The export is last, because it alone leaves a second copy when it is repeated.
+# The export is published last. After a failure the whole capture is done again, which replaces the digest and the
+# analysis, but would add a second export, since the names of its files have the time in them.
 digest_and_export_publish() {
     digest_publish && analyze_publish && export_publish
 }
@@ -42,7 +43,8 @@ digest_publish() {
     mv -f -- "$state/digest.zst.part" "$state/digest.zst"
 }
 
-# A capture that lost a device (status 3) gives all it has, but is not done.
+# If a device had to be left out (status 3), the results of the others are published. The capture is not marked as
+# done, so the next run tries it again.
 process_capture() {
     list_sources >"$state/done.part"
     if [ -f cluster/torch ] && is_torch_directory "${capture%/*}"; then

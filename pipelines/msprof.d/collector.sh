@@ -2,8 +2,9 @@
 # Collection is the work of the vendor's msprof. A profiled program would inherit a change to any exported
 # variable, so the names of all variables here start with msprof_.
 
-# Succeeds if the arguments are for the vendor's msprof, and leaves the reason in msprof_foreign. As there, a
-# program or a switch that starts a collection outweighs our modes. Without a mode, so does any option not ours.
+# Succeeds if the arguments are for the vendor's msprof, and leaves the argument that shows it in msprof_foreign.
+# A program to run, or a switch such as --application, starts a collection even beside --export=on, as it does for
+# the vendor. An option that is unknown here counts only if none of export, parse, query and analyze is on.
 asks_for_collection() {
     msprof_foreign='' msprof_collects='' msprof_offline=false msprof_has_python=false
     while [ $# -gt 0 ]; do
@@ -44,7 +45,8 @@ may_be_program() {
 }
 
 hand_to_collector() {
-    # The collector exports with this in place of Python. It comes first, where it cannot become the program's.
+    # The collector runs msprof-python in place of Python, and so exports with our programs. The option goes first,
+    # because at the end it would be an argument of the profiled program.
     if ! $msprof_has_python && [ -z "${MSPROF_VENDOR_EXPORT:-}" ]; then
         set -- "--python-path=$msprof_root/tools/profiler/bin/msprof-python" "$@"
     fi

@@ -24,7 +24,7 @@ replace_control_bytes() {
     tr '\001-\011\013-\037\177' '???????????????????????????????'
 }
 
-# An ordinary message starts no process, so it can also say that none can be started.
+# say MESSAGE: starts no process unless the message has control bytes, so it also works when the shell cannot fork.
 say() {
     case $1 in
     *[[:cntrl:]]*) printf '%s: %s\n' "$msprof_program" "$1" | replace_control_bytes ;;
@@ -100,7 +100,7 @@ count_cores() {
     count_cores_under ''
 }
 
-# count_cores_under ROOT: that is where /proc and /sys are.
+# count_cores_under ROOT: reads the limits from ROOT/proc and ROOT/sys, so that a test can supply its own.
 count_cores_under() {
     # nproc obeys these variables, and training jobs set them to 1.
     cores=$(OMP_NUM_THREADS='' OMP_THREAD_LIMIT='' nproc) || cores=1

@@ -12,7 +12,7 @@ list_sources() (
 )
 
 # capture_has_grown LIST: whether a raw file is new or longer. A capture that has only lost files has not grown,
-# since what was made of it then says more than it does now. The *.complete files are the vendor's parser's.
+# since the earlier results hold more than new ones would. The vendor's parser adds *.complete, which is no data.
 capture_has_grown() {
     list_sources | recorded=$1 awk '
         function name() { return substr($0, length($1) + 2) }
@@ -21,14 +21,14 @@ capture_has_grown() {
         END { exit !grown }'
 }
 
-# A database without a list is another program's, and is always kept.
+# Whether the capture has a database that stays. One without a .sources-STAMP is another program's, and always stays.
 keeps_database() {
     for database in "$capture"/msprof_*.db; do
         if [ ! -f "$database" ] || [ ! -s "$database" ]; then continue; fi
         sources=$capture/.sources-${database##*/msprof_}
         sources=${sources%.db}
         if [ -f "$sources" ] && capture_has_grown "$sources"; then continue; fi
-        # The second half of an export finds the database of the first.
+        # With --only, an export is made in several calls, and finding the database of an earlier one is no news.
         [ -n "$only" ] || say "$database: exists and is kept; remove it to get a new one"
         return 0
     done
@@ -66,8 +66,9 @@ has_intermediates() {
 # publish_sqlite PART FILE...: into the sqlite/ of that directory of the capture.
 publish_sqlite() {
     sqlite=$1/sqlite
-    # With this marker the vendor's parser trusts whatever sqlite/ holds, unless that is nothing. So a parse of
-    # its own is left as it is, and a marker that has outlived its parse must not come to vouch for our files.
+    # The vendor's parser writes this marker after a parse, and from then on trusts any sqlite/ that is not empty.
+    # So its databases are not replaced while the marker is there. If they are gone, the marker is removed, or that
+    # parser would take our files for its own.
     marker=$1/data/all_file.complete
     shift
     if [ -e "$marker" ] && ! any_exists "$sqlite"/*; then

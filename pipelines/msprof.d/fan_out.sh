@@ -89,7 +89,7 @@ start_tee() {
     record_stage tee
 }
 
-# Waits from the decoder downwards, until one fails.
+# Waits for the stages, from the decoder to the writers, until one fails.
 await_stages() {
     lost_reader=false tee_lost_reader=false
     for stage in $stages; do
@@ -116,7 +116,7 @@ await_stages() {
     ! $lost_reader
 }
 
-# Stops them from the writers upwards. They get SIGKILL, because a job that is only just starting can miss any
+# Stops the stages, the writers first. They get SIGKILL, because a job that is only just starting can miss any
 # other signal, and would then wait for its pipe for ever. The caller removes what they have written.
 stop_stages() {
     pids=

@@ -17,7 +17,7 @@ export_make() {
     open_staging && open_pipes 3 && export_start_writers && feed_writers
 }
 
-# exports timeline|summary|db
+# exports timeline|summary|db: whether --type and --only ask for that part.
 exports() {
     [ "$type" = text ] || [ "$1" = db ] || return
     case ,${only:-$1}, in *,"$1",*) ;; *) return 1 ;; esac
@@ -30,15 +30,15 @@ export_prepare() {
         # The database of a selection would pass for that of the whole run, and keep it from being written.
         [ -n "$model" ] || keeps_database || with_database=true
         [ "$clear" = on ] || with_sqlite=true
-        # The summaries are the second half of an export, whose first half has written all databases.
+        # msprof.py exports in two calls. The one for the summaries follows one that has written all databases.
         if [ "$only:$model:$with_database" = summary,db::false ] && has_intermediates; then with_sqlite=false; fi
     fi
-    # A stream that was kept is older than the list of sources would say.
+    # A new database is recorded as made of the raw files as they are now, so it cannot come from an earlier stream.
     ! $with_database || kept_stream=
     ! { exports timeline || exports summary; } || check_destination "$exported"
 }
 
-# Starts up to three.
+# Starts up to three writers.
 export_start_writers() {
     case $with_database:$with_sqlite in
     true:true) start_writer prof-db --sqlite "$staging/parts" "$staging/msprof_$stamp.db" ;;
@@ -55,7 +55,7 @@ export_start_writers() {
     ! $with_database || record_sources
 }
 
-# This lists no directory, because the one above may hold thousands of captures.
+# Whether PyTorch's profiler made the capture. No glob is used, because the parent may hold thousands of captures.
 is_for_torch_npu() {
     case $capture in /*) whole_path=$capture ;; *) whole_path=$PWD/$capture ;; esac
     case $whole_path in *_ascend_pt/*) return 0 ;; esac
@@ -75,7 +75,7 @@ publish_export_files() {
     if $with_database; then
         { flock 8 2>/dev/null; publish_database; } 8<"$capture" || return
     fi
-    # A stream does not say that something was left out of it, and each step must.
+    # An incomplete stream is not kept: a later step that read it would not learn of the loss, and could not report it.
     $incomplete || publish "$capture/." "$staging/.stream" || return
     publish_intermediates || return
     ! { exports timeline || exports summary; } || publish_texts
@@ -88,7 +88,7 @@ publish_texts() {
     publish_as_new "$texts" "$capture/." || publish "$exported" "$texts"/*.json "$texts"/*.txt "$texts"/*.csv
 }
 
-# wait_for_torch_npu PID: that is the process that started msprof.
+# wait_for_torch_npu PID: PID is the process that started msprof.
 # torch_npu looks for the results ten times a second, in a thread that it abandons, with all its views, once its
 # other work is done. So an export that it started must not end before it has looked once more.
 wait_for_torch_npu() {

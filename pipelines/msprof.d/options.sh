@@ -40,7 +40,7 @@ read_options() {
     given='' mode='' output='' jobs=''
     use_default_settings
     while [ $# -gt 0 ]; do
-        # This ends the options, but a worker has its --output after it.
+        # "--" is skipped instead of ending the options, because a worker gets its --output after the user's arguments.
         if [ "$1" = -- ]; then shift && continue; fi
         case $1 in -*) ;; *) wrong_usage "'$1' is not an option; the capture is named by --output" ;; esac
         expand_option "$1"
@@ -61,7 +61,7 @@ read_options() {
         was_given "$name" || given="$given $name"
         shift
     done
-    # check_options warns of these.
+    # Only an export uses these settings. In another mode, check_options warns that they are ignored.
     [ "$mode" = export ] || model='' iteration='' reports='' only=''
 }
 

@@ -11,8 +11,8 @@ exec "$@"
 END
 }
 
-# A large job has more ranks than an array may have tasks. That limit is 1001, unless the site sets another in
-# one of two places. It is 0 where arrays are forbidden.
+# A large job has more ranks than an array may have tasks. That limit is 1001, unless the site sets another as
+# MaxArraySize or max_array_tasks. It is 0 where arrays are forbidden.
 count_array_tasks() {
     scontrol show config 2>/dev/null | awk -v pending="$pending" -v asked="${array_tasks:-$pending}" '
         function least(a, b) { return a + 0 < b + 0 ? a : b }

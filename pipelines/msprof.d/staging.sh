@@ -1,8 +1,9 @@
 # shellcheck shell=sh
 # Results are made in a hidden directory of the capture, and renamed into place when all are whole.
 #
-# The directory is named after the run's stamp, so making it also reserves the stamp. The run holds a lock in
-# it on descriptor 9. A directory whose lock is free is stale: a killed run has left it.
+# A run's stamp is the time in the names of its results, as in msprof_20260101120000.db. The directory is named
+# .msprof-STAMP, so making it also reserves the stamp. The run holds a lock on the file .lock in it. A directory
+# whose lock is free is stale: a killed run has left it.
 
 claim=
 

@@ -12,8 +12,9 @@ is_torch_directory() {
     esac
 }
 
-# Of several files the last counts, as for prof-decode. The value is a list, or in older releases a string. It ends
-# before the next key, which begins with "_".
+# Prints text or db, by "_export_type" in profiler_info.json. Of several such files the last counts, as for
+# prof-decode. The value is a list such as ["text", "db"], or in older releases a string. It ends before the next
+# key, which begins with "_".
 recorded_export_type() {
     types=
     for info in "$capture"/profiler_info.json "$capture"/profiler_info_*[0-9].json; do
@@ -42,7 +43,7 @@ has_at_most_one_capture() {
         complain "$capture: holds several PROF_* directories; move out those that the profiler did not write there"
 }
 
-# Starts up to four.
+# Starts up to four writers.
 torch_start_writers() {
     start_writer prof-db --torch -o "$staging"
     if [ "${torch_type:-$(recorded_export_type)}" = db ]; then
@@ -67,7 +68,7 @@ remove_outdated_products() {
     done
 }
 
-# While analyse.done is there, all files are of one run.
+# analyse.done is removed first and put back last, so that while it exists all files are of one run.
 torch_publish() {
     for staged in "$staging"/*; do
         [ -d "$staged" ] || [ ! -d "$torch_output/${staged##*/}" ] ||

@@ -41,17 +41,20 @@ catch_signals() {
     trap tidy_at_exit EXIT
 }
 
-# A shell that cannot fork exits on the spot, with a status of its own: 2 for dash and busybox, 126 or 254 for bash.
+# Takes the place of the trap that exit_1_if_fork_fails sets, and after a failed fork also stops the stages and
+# removes what they have written.
 tidy_at_exit() {
     case $? in 2 | 126 | 254) ;; *) return ;; esac
-    # This comes first, because after the first command that follows a failed fork, bash waits for any child to end.
+    # The children are killed first: after a failed fork, bash runs one more command and then waits for a child to end.
     for stage in $stages ${progress_pid:-}; do kill -s KILL "${stage%:*}" 2>/dev/null; done
     trap '' HUP INT QUIT PIPE TERM
     stop_stages
     exec 9>&-
     say "${capture:+$capture: }the shell gave up; if it could not fork, raise the limit on processes or lower --jobs"
     set -- ${staging:+"$staging"} ${pipe_directory:+"$pipe_directory"} ${scratch:+"$scratch"}
-    # No process may be to spare, so this one becomes rm. That refuses a name that ends in a dot, and so exits 1.
+    # The shell may still be unable to fork, so it removes its directories by becoming rm, whose status is then the
+    # script's. That must be 1, so rm also gets an operand that it always refuses: in `rm -rf dir/. dir` the first
+    # makes it fail, and the second is removed.
     [ $# -eq 0 ] || exec rm -rf -- "$1/." "$@" 2>/dev/null
     exit 1
 }

@@ -4,7 +4,7 @@
 #     numbered paths | xargs -P msprof --worker | watch_workers
 #
 # xargs passes on neither signals nor exact statuses. So each worker prints "started PID XARGS_PID" and
-# "ended PID STATUS", and watch_workers does both.
+# "ended PID STATUS", from which watch_workers knows whom to signal and what status to exit with.
 
 # process_in_parallel OPTION...
 # shellcheck disable=SC2154 # only msprof calls this, and has read its options
@@ -40,7 +40,7 @@ print_table() {
 
 # run_worker --worker OWNER CALLER COUNT TABLES OPTION... --output INDEX:PATH
 # It always exits 0, because xargs would give up the other captures after a status of 255 or a signal.
-# shellcheck disable=SC2034,SC2154 # as above
+# shellcheck disable=SC2034,SC2154 # only msprof calls this, and its other parts share these variables
 run_worker() {
     owner=$2 caller=$3 capture_count=$4 tables=$5
     shift 5
@@ -92,7 +92,8 @@ stop_workers() {
     exit 1
 }
 
-# add_status STATUS: equal statuses are kept, a success beside any other status makes 3, and unlike failures 1.
+# add_status STATUS: merges a capture's status into `overall`. Equal statuses are kept. Results (0 or 3) beside any
+# other status make 3, which means partly done. Different failures, such as 1 and 255, make 1.
 add_status() {
     case $overall:$1 in
     :[03] | :255 | "$1:$1") overall=$1 ;;
