@@ -14,17 +14,10 @@ set_up() {
 
 # decode_records: standard input is the aicpu.data of a capture that must decode without a warning.
 decode_records() {
-    cp -R "$SHARED/capture" capture
+    fresh_copy
     on_device aicpu.data
     decode --strict capture
     assert_empty stderr
-}
-
-# assert_report REPORT <<EOF: the rows, without the tabs that follow times.
-assert_report() {
-    prof-summary "$1" <stream >report
-    tail -n +2 report | tr -d '\t' >rows
-    assert_file rows
 }
 
 # ticks MICROSECONDS...: a list for raw_record. A time of 0 stays 0, which means that it was not taken.
@@ -149,7 +142,7 @@ test_a_compute_turn_is_two_slices_on_its_stream() {
 
 test_a_record_of_an_unknown_type_is_named_and_changes_nothing() {
     additional_record 6000 14 "$(ticks 900)" "24:8:$(ticks 100 101 103 106 110 115 121 128)" >records
-    cp -R "$SHARED/capture" capture
+    fresh_copy
     on_device aicpu.data <records
     decode --strict capture
     assert_contains stderr 'aicpu.data: not decoded: 1 record of unknown type (first 14)'

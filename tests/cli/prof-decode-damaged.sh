@@ -5,21 +5,12 @@
 
 # 40 kernels on two streams, in slices of 1280 bytes: 20 records of the task log, or of task_track.
 set_up() {
-    generate clean --scenario eager --kernels 40 --slice-size 1280
-    prof-decode clean | prof-dump >dump
+    generate capture --scenario eager --kernels 40 --slice-size 1280
+    prof-decode capture | prof-dump >dump
 }
 
 log=device_0/data/stars_soc.data.0
 tracks=host/data/aging.compact.task_track
-
-fresh_copy() {
-    cp -R "$SHARED/clean" capture
-}
-
-cut_to() {
-    head -c "$2" "$1" >shorter
-    mv shorter "$1"
-}
 
 # assert_survives NAME: a warning has the name, --strict fails, and no row is false. Leaves the capture's dump.
 assert_survives() {
@@ -61,30 +52,30 @@ test_no_end_info() {
     fresh_copy
     rm capture/*/end_info*
     assert_survives end_info
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
     assert_jq dump '.[0].unfinished and .[0].end_ns >= (map(select(.type == "task") | .start_ns + .duration_ns) | max)' true -s
 }
 
 test_no_sample_json() {
     fresh_copy
     rm capture/host/sample.json
-    cut_to capture/device_0/sample.json 20
+    shorten capture/device_0/sample.json 20
     assert_survives device_0/sample.json
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
     prof-summary op_summary stream | head -n 1 | cut -d , -f 22- >headings
     echo 'aicore_time(us),aic_total_cycles,aiv_time(us),aiv_total_cycles' | assert_file headings
 }
 
 test_an_end_info_cut_short() {
     fresh_copy
-    cut_to capture/host/end_info 20
+    shorten capture/host/end_info 20
     assert_survives end_info
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
 }
 
 test_a_device_slice_cut_short() {
     fresh_copy
-    cut_to "capture/$log.slice_1" 700
+    shorten "capture/$log.slice_1" 700
     assert_survives stars_soc.data
     head -c 640 "capture/$log.slice_1" >whole_records
     assert_tasks_of "capture/$log.slice_0" whole_records "capture/$log".slice_[2-9]
@@ -93,7 +84,7 @@ test_a_device_slice_cut_short() {
 
 test_a_host_slice_cut_short() {
     fresh_copy
-    cut_to "capture/$tracks.slice_0" $((18 * 64 + 30))
+    shorten "capture/$tracks.slice_0" $((18 * 64 + 30))
     assert_survives task_track
     assert_operators 38
     assert_rows task 'map(select(.context == null and (.launched | not))) | length' 2
@@ -149,14 +140,14 @@ test_garbage_that_shifts_the_records() {
     { head -c 320 "$slice" && printf '%037d' 7 && tail -c +321 "$slice"; } >shifted
     mv shifted "$slice"
     assert_survives stars_soc.data
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
 }
 
 test_a_size_that_disagrees_with_the_done_file() {
     fresh_copy
     echo filesize:4096 >"capture/$tracks.slice_1.done"
     assert_survives task_track
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
 }
 
 test_records_that_the_driver_dropped() {
@@ -172,9 +163,9 @@ test_records_that_the_driver_dropped() {
 
 test_a_mixed_kernel_survives_the_loss_of_its_context_record() {
     fresh_copy
-    cut_to capture/host/data/aging.additional.context_id_info.slice_0 100
+    shorten capture/host/data/aging.additional.context_id_info.slice_0 100
     assert_survives context_id_info
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
 }
 
 # One operator in this scenario has more tensors than a record holds. Each record is lost in turn.
@@ -187,7 +178,7 @@ test_a_part_of_a_list_of_tensors_is_not_shown() {
         cp --remove-destination "clean/$tensors" "zeroed$record/$tensors"
         head -c 256 /dev/zero | overwrite "zeroed$record/$tensors" $((record * 256))
         cp -Rl clean "cut$record"
-        cut_to "cut$record/$tensors" $((record * 256))
+        shorten "cut$record/$tensors" $((record * 256))
     done
     decode clean zeroed* cut*
     assert_no_false_rows
@@ -204,10 +195,10 @@ test_the_remains_of_the_record_on_stream_ids_are_enough() {
 # A zeroed header would make a start of an end.
 test_zeros_that_end_inside_a_header() {
     for record in 3 4 5 6 7 8 9 10; do
-        cp -R "$SHARED/clean" "zeroed$record"
+        cp -R "$SHARED/capture" "zeroed$record"
         head -c 130 /dev/zero | overwrite "zeroed$record/$log.slice_0" $((record * 64))
     done
-    decode "$SHARED/clean" zeroed*
+    decode "$SHARED/capture" zeroed*
     assert_no_false_rows
 }
 
@@ -231,13 +222,13 @@ test_no_dictionary_of_types() {
     run 1 prof-decode --strict capture
     decode capture
     assert_contains stderr type_info_dic
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
 }
 
 test_a_dictionary_cut_inside_a_name() {
     generate capture --scenario eager --kernels 40
     names=capture/host/data/unaging.additional.hash_dic.slice_0
-    cut_to "$names" $(($(grep -b -m 1 :aclnn "$names" | cut -d : -f 1) + 28))
+    shorten "$names" $(($(grep -b -m 1 :aclnn "$names" | cut -d : -f 1) + 28))
     assert_survives hash_dic
 }
 

@@ -8,10 +8,6 @@ set_up() {
     prof-decode capture >stream
 }
 
-fresh_copy() {
-    cp -R "$SHARED/capture" .
-}
-
 # assert_unchanged [DIR]: the same bytes as from the clean capture, and no complaint.
 assert_unchanged() {
     run 0 prof-decode --strict -- "${1:-capture}"

@@ -4,22 +4,11 @@
 . "$ROOT/tests/lib/truth.sh"
 
 set_up() {
-    generate clean --scenario eager --kernels 40
-}
-
-fresh_copy() {
-    rm -rf capture
-    cp -R "$SHARED/clean" capture
+    generate capture --scenario eager --kernels 40
 }
 
 size_of() {
     wc -c <"$1"
-}
-
-# shorten FILE BYTES: keeps that many, and leaves the .done file as it is.
-shorten() {
-    head -c "$2" "$1" >shorter
-    mv shorter "$1"
 }
 
 # rewrite_shorter FILE BYTES: likewise, but the .done file agrees.
@@ -154,7 +143,7 @@ test_a_clock_file_without_its_last_newline_is_whole() {
     clock=capture/device_0/dev_start.log.0
     shorten "$clock" $(($(size_of "$clock") - 1))
     decode --strict capture
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
 }
 
 test_a_device_clock_that_is_a_minute_off() {
@@ -171,7 +160,7 @@ test_zeros_in_a_last_record() {
         fresh_copy
         zero_end capture/*/data/*"${damage%:*}"*.slice_0 "${damage#*:}"
         assert_damage "${damage%:*}"
-        { prof-decode "$SHARED/clean" && cat stream; } | prof-dump >dump
+        { prof-decode "$SHARED/capture" && cat stream; } | prof-dump >dump
         assert_no_false_rows
     done
 }
@@ -201,7 +190,7 @@ test_a_rank_that_cannot_be_reached_is_named() {
     for rank in r1_ascend_pt rank1; do
         rm -rf job
         mkdir -p job/rank0
-        ln -s "$SHARED/clean" job/rank0/capture
+        ln -s "$SHARED/capture" job/rank0/capture
         ln -s unmounted "job/$rank"
         run 3 prof-decode job
         assert_contains stderr "job/$rank: "
@@ -210,7 +199,7 @@ test_a_rank_that_cannot_be_reached_is_named() {
 
 test_an_emptied_capture_among_others_is_named() {
     mkdir -p job/PROF_2
-    ln -s "$SHARED/clean" job/PROF_1
+    ln -s "$SHARED/capture" job/PROF_1
     decode job
     assert_contains stderr 'job/PROF_2: it has no files'
 }
@@ -222,7 +211,7 @@ test_names_beyond_the_memory_of_the_dictionary() {
     { cat stale && seq 100000 | sed 's/$/:filler/' && cat stale "$names"; } >many
     mv many "$names"
     decode --strict capture
-    assert_true_to "$SHARED/clean.truth"
+    assert_true_to "$SHARED/capture.truth"
 }
 
 run_cases "$@"

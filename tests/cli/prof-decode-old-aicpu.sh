@@ -5,12 +5,11 @@
 . "$ROOT/tests/lib/samples.sh"
 . "$ROOT/tests/lib/raw_tasks.sh"
 
-# assert_report REPORT <<EOF: the rows, without the tabs that follow times.
-assert_report() {
+# assert_decodes_to REPORT <<EOF: as assert_report, after a decode that does not complain of those files.
+assert_decodes_to() {
     decode capture
     assert_lacks stderr DATA_PREPROCESS
-    prof-summary "$1" <stream | tail -n +2 | tr -d '\t' >rows
-    assert_file rows
+    assert_report "$1"
 }
 
 test_operators_in_both_spellings() {
@@ -19,7 +18,7 @@ test_operators_in_both_spellings() {
         track 100 2 4 0 1 1 && ran 110 4 50 1
         raw_record 128 0:2:0x5A5A,60,0x1002,4 "8:8:900,$(tick 120),902,913,916,920,$(tick 140)" \
             72:8:5000,5100,5150,6225 104:4:2,7,99 | on_device DATA_PREPROCESS.$name
-        assert_report aicpu <<'END'
+        assert_decodes_to aicpu <<'END'
 0,1767225600250120.000,a,11,3,20,7,24.5,2,4
 END
     done
@@ -34,7 +33,7 @@ test_binary_queue_events_in_every_slice() {
     blank_capture 5
     queue_record 100 3 | on_device DATA_PREPROCESS.DP
     queue_record 200 4 | on_device DATA_PREPROCESS.DP 1
-    assert_report dp <<'END'
+    assert_decodes_to dp <<'END'
 0,1767225600250100.000,dequeue,iterator,3
 0,1767225600250200.000,dequeue,iterator,4
 END
@@ -45,7 +44,7 @@ test_queue_events_as_text() {
     printf '%s\n\0' '[86400000100000] Last queue dequeue, source:iterator_default, index:1, size:131' \
         '[86400000150000] Enqueue, source:other, index:1, size:1' \
         '[86400000200000] Last queue dequeue, device:0, source:second, index:2, size:130' | on_device DATA_PREPROCESS.DP
-    assert_report dp <<'END'
+    assert_decodes_to dp <<'END'
 0,1767225600250100.000,Last queue dequeue,iterator_default,131
 0,1767225600250200.000,Last queue dequeue,second,130
 END
@@ -55,7 +54,7 @@ test_waits_keep_their_order() {
     blank_capture 5
     printf '%s\n\0' 'Node:GetNext_dequeue_wait, queue size:2, Run start:900, Run end:950' \
         'Node:a,b, queue size:0, Run start:100, Run end:101' | on_device DATA_PREPROCESS.AICPUMI
-    assert_report aicpu_mi <<'END'
+    assert_decodes_to aicpu_mi <<'END'
 0,GetNext_dequeue_wait,900,950,2
 0,"a,b",100,101,0
 END
@@ -83,7 +82,7 @@ test_marks_make_iterations() {
 test_a_leftover_string_record_is_no_operator() {
     blank_capture 5
     additional_record 0 0 0 "24:text:$(printf '%0100d' 7)" | on_device aicpu.data
-    assert_report aicpu </dev/null
+    assert_decodes_to aicpu </dev/null
 }
 
 run_cases "$@"

@@ -19,8 +19,8 @@ set_up() {
     prof-timeline <stream >all.json
 }
 
-# assert_report REPORT ROW...: of the stream here, or else of the one that has everything.
-assert_report() {
+# assert_table REPORT ROW...: of the stream here, or else of the one that has everything.
+assert_table() {
     if [ -e stream ]; then prof-summary "$1" <stream; else prof-summary "$1" <"$SHARED/stream"; fi >report
     shift
     tail -n +2 report >rows
@@ -39,7 +39,7 @@ assert_track() {
 
 # The first tick has no interval and counts as 0, so the means are two thirds of the rates.
 test_two_hbm_stacks_each_have_their_own_interval() {
-    assert_report hbm 0,Average,2730.667,3 0,0,5461.333,2 0,1,0,4
+    assert_table hbm 0,Average,2730.667,3 0,0,5461.333,2 0,1,0,4
     assert_track 'HBM 1/Write' '[{"Write(MB/s)":0},{"Write(MB/s)":6},{"Write(MB/s)":6}]'
     assert_query 'SELECT max(bandwidth), min(timestampNs) FROM HBM' '8589934592|1767225601250050000'
 }
@@ -57,7 +57,7 @@ test_the_second_layout_of_hbm_has_wall_clock_times() {
 }
 
 test_llc() {
-    assert_report llc_read_write 0,read,Average,75,1 0,read,0,75,1
+    assert_table llc_read_write 0,read,Average,75,1 0,read,0,75,1
     assert_track 'LLC 0 Read/Hit Rate' '[{"Hit Rate(%)":0.75},{"Hit Rate(%)":0.75}]'
 }
 
@@ -67,14 +67,14 @@ test_ddr_sums_its_controllers_by_the_width_of_the_chip() {
         fresh --platform "${case%:*}"
         write_ddr
         decode --strict capture
-        assert_report ddr "0,Average,${case#*:},0"
+        assert_table ddr "0,Average,${case#*:},0"
     done
 }
 
 test_memory_in_use_passes_32_bits() {
     assert_query 'SELECT ddr, hbm FROM NPU_MEM ORDER BY hbm' '2048|6442450944 0|7516192768'
     assert_track APP/Memory '[{"KB":6291458}]'
-    assert_report npu_module_mem "0,HCCL,1767225601250050.000$tab,5242880,NPU:0"
+    assert_table npu_module_mem "0,HCCL,1767225601250050.000$tab,5242880,NPU:0"
 }
 
 test_qos_and_pcie_rates_pass_32_bits() {
@@ -95,12 +95,12 @@ test_soc_samples() {
 test_hccs_keeps_its_last_interval_and_skips_a_reset_and_a_zero_interval() {
     assert_track Tx '[{"Tx(MB/s)":1},{"Tx(MB/s)":2},{"Tx(MB/s)":8192}]'
     assert_query 'SELECT max(txThroughput), max(timestampNs) FROM HCCS' '8589934592|1767225605250050000'
-    assert_report hccs '0,Tx (MB/s),8192,1,2731.667' '0,Rx (MB/s),4,0,1.333'
+    assert_table hccs '0,Tx (MB/s),8192,1,2731.667' '0,Rx (MB/s),4,0,1.333'
 }
 
 test_nic_and_roce_rates_are_per_second_over_all_slices() {
     for port in nic roce; do
-        assert_report $port "0,1767225601250050.000$tab,1000,25,1000,1,0.5,0,10,0,0,0"
+        assert_table $port "0,1767225601250050.000$tab,1000,25,1000,1,0.5,0,10,0,0,0"
         assert_query "SELECT rxBytes FROM $port" '8000000000 8131072000'
     done
 }
@@ -113,7 +113,7 @@ test_a_zero_interval_gives_0() {
     fresh
     for count in 5 7; do count_record 1 $count 0 0; done | on_device hbm.data
     decode capture
-    assert_report hbm 0,Average,0,0 0,0,0,0
+    assert_table hbm 0,Average,0,0 0,0,0,0
 }
 
 test_host_usage() {
@@ -122,7 +122,7 @@ test_host_usage() {
     assert_track 'Memory Usage' '[{"Usage(%)":25}]'
     assert_query 'SELECT usage, speed FROM HOST_NETWORK_USAGE' '10|12500000'
     assert_query 'SELECT readRate, writeRate, usage FROM HOST_DISK_USAGE' '2097152|8192|12.5'
-    assert_report host_cpu_usage host,8,1,1
+    assert_table host_cpu_usage host,8,1,1
 }
 
 # Each tracer's first line is at the capture's start, exactly.
@@ -132,28 +132,28 @@ test_os_calls() {
 }
 
 test_proc_files() {
-    assert_report cpu_usage 0,aicpu,10,0,0,0,0,90 0,ctrlcpu,50,25,0,0,0,25
-    assert_report process_cpu_usage '0,77,a b,10'
-    assert_report process_mem '0,77,a b,30,20,10'
+    assert_table cpu_usage 0,aicpu,10,0,0,0,0,90 0,ctrlcpu,50,25,0,0,0,25
+    assert_table process_cpu_usage '0,77,a b,10'
+    assert_table process_mem '0,77,a b,30,20,10'
 }
 
 test_device_processors() {
-    assert_report ai_cpu_top_function 0,spin,/lib/a.so,300,75 0,copy,/lib/a.so,100,25
-    assert_report ts_cpu_pmu_events 0,0x11,Cpu_cycles,1000 0,0x8,Inst_retired,900
-    assert_report dvpp 0,0,VPC,0,300,30,9
+    assert_table ai_cpu_top_function 0,spin,/lib/a.so,300,75 0,copy,/lib/a.so,100,25
+    assert_table ts_cpu_pmu_events 0,0x11,Cpu_cycles,1000 0,0x8,Inst_retired,900
+    assert_table dvpp 0,0,VPC,0,300,30,9
 }
 
 test_counters_of_caches_find_their_kernel() {
     name=$(jq -r 'select(.type == "task" and .stream == 2 and .id == 0).name' "$SHARED/capture.truth")
-    assert_report l2_cache "0,2,0,N/A,0.25,$name"
-    assert_report soc_pmu "0,2,0,0.9,0.1,$name"
+    assert_table l2_cache "0,2,0,N/A,0.25,$name"
+    assert_table soc_pmu "0,2,0,0.9,0.1,$name"
 }
 
 test_sampled_cores_have_all_metrics_of_their_group() {
     fresh
     write_sampled_cores
     decode --strict capture
-    assert_report ai_vector_core_utilization 0,Core30,0.5,0.1,0,0,0.25,0,0.1,0.5 \
+    assert_table ai_vector_core_utilization 0,Core30,0.5,0.1,0,0,0.25,0,0.1,0.5 \
         0,Average,0.5,0.1,0,0,0.25,0,0.1,0.5
     assert_rows sample 'map(select(.metric == "cube_core").values["utilization(%)"])' '[null,50]'
 }
@@ -163,7 +163,7 @@ test_a_malformed_line_is_skipped_and_counted() {
     printf '%s\n' '80001:000000000 0 0' '80002:000000000 many 0' 'x' '80003:000000000 4194304 0' | on_device hccs.data
     decode capture
     assert_contains stderr 'hccs.data: 2 malformed lines skipped'
-    assert_report hccs '0,Tx (MB/s),2,2,2' '0,Rx (MB/s),0,0,0'
+    assert_table hccs '0,Tx (MB/s),2,2,2' '0,Rx (MB/s),0,0,0'
 }
 
 test_a_record_may_straddle_slices_and_the_front_may_have_aged_out() {

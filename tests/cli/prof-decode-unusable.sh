@@ -9,11 +9,6 @@ set_up() {
     prof-decode -z capture >stream.zst
 }
 
-fresh_copy() {
-    rm -rf capture
-    cp -R "$SHARED/capture" .
-}
-
 # assert_refused TEXT: decoding fails with that in its message, and its output does not pass for a stream.
 assert_refused() {
     run 1 timeout 60 prof-decode capture

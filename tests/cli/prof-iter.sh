@@ -1,5 +1,6 @@
 #!/bin/sh
 . "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/selection.sh"
 
 # Model 1 runs 100-200, 300-400 and 500-600 on device 0. Model 2 runs 210-250, model 3 has no operators, and
 # steps 7 and 9 cover 90-450 and 460-700.
@@ -30,11 +31,6 @@ pack() {
 choose() {
     prof-iter --model-id "$1" --iteration-id "$2" stream >chosen
     prof-dump chosen >kept
-}
-
-# assert_kept TYPE NAMES
-assert_kept() {
-    assert_jq kept "map(select(.type == \"$1\") | .name // .message // .metric) | join(\" \")" "$2" -s -r
 }
 
 tasks='{"type":"task","name":"first","device":0,"model":1,"start_ns":110,"duration_ns":10}

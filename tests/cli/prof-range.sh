@@ -1,5 +1,6 @@
 #!/bin/sh
 . "$(dirname "$0")/../lib/harness.sh"
+. "$ROOT/tests/lib/selection.sh"
 
 # Unix times in control files are 1000000 more than the offsets here.
 capture='{"type":"capture","origin_ns":"1000000","start_ns":0,"end_ns":9000,"pid":42,"directory":"PROF_A"}'
@@ -13,11 +14,6 @@ pack() {
 choose() {
     run 0 prof-range "$@" stream
     prof-dump stdout >kept
-}
-
-# assert_kept TYPE NAMES
-assert_kept() {
-    assert_jq kept "map(select(.type == \"$1\") | .name // .message // .number | tostring) | join(\" \")" "$2" -s -r
 }
 
 # refused MESSAGE OPTION...: an error, after which the output is no stream.

@@ -10,6 +10,12 @@ generate() {
     rmdir "$generated.parent"
 }
 
+# Replaces `capture` by a copy of the one that set_up has generated under that name.
+fresh_copy() {
+    rm -rf capture
+    cp -R "$SHARED/capture" capture
+}
+
 # decode [OPTION]... DIR...: leaves the files stream, dump and stderr.
 decode() {
     run 0 prof-decode "$@"
@@ -54,6 +60,19 @@ assert_no_false_rows() {
 # assert_rows TYPE FILTER EXPECTED: FILTER takes the array of the dump's records of that type.
 assert_rows() {
     assert_jq dump "map(select(.type == \"$1\")) | $2" "$3" -s
+}
+
+# assert_report REPORT <<EOF: the rows that prof-summary makes of the stream, without the tabs that follow times.
+assert_report() {
+    prof-summary "$1" <stream >report
+    tail -n +2 report | tr -d '\t' >rows
+    assert_file rows
+}
+
+# shorten FILE BYTES: keeps that many, and leaves the .done file as it is.
+shorten() {
+    head -c "$2" "$1" >shorter
+    mv shorter "$1"
 }
 
 # overwrite FILE OFFSET: with standard input.
