@@ -61,9 +61,6 @@ struct report {
 /* Returns the selection if prof-iter chose iterations of a model, which adds columns, and else NULL. */
 const struct selection *model_selection(const struct prologue *prologue);
 
-/* Returns the device's value in the map, adding it as all zero. Dies if that makes more than MAX_DEVICES. */
-void *state_of_device(struct map *devices, uint32_t device);
-
 /* Adds the device as "NPU:0", and ends the row. */
 void end_row_with_npu(struct table *table, uint32_t device);
 

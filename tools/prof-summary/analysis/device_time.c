@@ -4,7 +4,7 @@
 
 #include "common/analysis/overlap.h"
 #include "common/stream/device_clock.h"
-#include "tools/prof-summary/report.h"
+#include "common/stream/device_states.h"
 
 /*
  * How long a task may take to start before it is said to wait. On real devices nearly all start within 40 us

@@ -1,4 +1,5 @@
 /* overview: for each device, how its time was used, and what limits it. */
+#include "common/stream/device_states.h"
 #include "tools/prof-summary/analysis/breakdown.h"
 #include "tools/prof-summary/registry.h"
 

@@ -1,4 +1,5 @@
 /* overview --by step: how each step's time was used. */
+#include "common/analysis/steps.h"
 #include "tools/prof-summary/analysis/slice_store.h"
 #include "tools/prof-summary/registry.h"
 
@@ -74,15 +75,11 @@ static void write_profiler_steps(struct steps *steps, uint32_t device)
     const struct device *clock = prologue_device(prologue, device);
     for (size_t i = 0; i < prologue->profiler_steps.count; i++) {
         const struct profiler_step *step = &prologue->profiler_steps.items[i];
-        int64_t start_ns = on_device_clock(clock, step->start_ns), end_ns = start_ns + step->duration_ns;
-        if (step->device_start_ns)
-            start_ns = MIN(start_ns, step->device_start_ns);
-        /* The device span ends with the step on the host's clock, unless a kernel ends later. */
-        if (step->device_end_ns > step->start_ns + step->duration_ns)
-            end_ns = MAX(end_ns, step->device_end_ns);
-        write_step(steps,
-                   &(struct stored_iteration){{device, (uint64_t)start_ns}, end_ns, NONE, step->number},
-                   step->id);
+        struct whole_span span = step_whole_span(step, on_device_clock(clock, step->start_ns));
+        write_step(
+            steps,
+            &(struct stored_iteration){{device, (uint64_t)span.start_ns}, span.end_ns, NONE, step->number},
+            step->id);
     }
 }
 

@@ -1,6 +1,7 @@
 /* peak_memory: who holds each allocator's memory at its peak, and what is never freed. */
 #include "common/analysis/allocations.h"
 #include "common/analysis/component_memory.h"
+#include "common/stream/device_states.h"
 #include "tools/prof-summary/analysis/ranking.h"
 #include "tools/prof-summary/registry.h"
 

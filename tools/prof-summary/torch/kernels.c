@@ -1,5 +1,5 @@
 /* kernel_details: op_summary under torch_npu's headings, with each kernel's step. */
-#include "common/analysis/step_spans.h"
+#include "common/analysis/steps.h"
 #include "tools/prof-summary/registry.h"
 #include "tools/prof-summary/vendor/op_summary.h"
 

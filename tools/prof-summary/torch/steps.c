@@ -1,6 +1,6 @@
 /* step_trace_time: the overlap analysis of each device, summed by ProfilerStep. */
+#include "common/analysis/steps.h"
 #include "common/analysis/overlap.h"
-#include "common/analysis/step_times.h"
 #include "tools/prof-summary/registry.h"
 
 struct step_trace_time {
