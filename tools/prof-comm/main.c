@@ -31,29 +31,7 @@ static const char help[] =
     "\n"
     "example: prof-decode JOB | prof-comm --table ranks\n";
 
-enum {
-    OPTION_TABLE = OPTION_FIRST_FREE,
-    OPTION_RANKS,
-    OPTION_FORMAT,
-    OPTION_RULE,
-    OPTION_TYPE,
-    OPTION_DIGEST,
-    OPTION_BY
-};
-
-static const struct option long_options[] = {
-    {"table", required_argument, NULL, OPTION_TABLE},
-    {"ranks", no_argument, NULL, OPTION_RANKS},
-    {"format", required_argument, NULL, OPTION_FORMAT},
-    {"output", required_argument, NULL, 'o'},
-    {"rule", required_argument, NULL, OPTION_RULE},
-    {"type", required_argument, NULL, OPTION_TYPE},
-    {"digest", no_argument, NULL, OPTION_DIGEST},
-    {"by", required_argument, NULL, OPTION_BY},
-    CLI_COMMON_OPTIONS,
-};
-
-static const struct cli cli = {"prof-comm", help, "o:", long_options};
+static const struct cli cli = {.name = "prof-comm", .help = help};
 
 /* These numbers continue enum op_table_kind. */
 enum { TABLE_RANKS = OP_TABLE_MATRIX + 1, TABLE_LINKS };
@@ -69,18 +47,27 @@ struct options {
     enum table_format format;
     bool with_ranks, digest, by_step;
     struct file_options files;
+    struct cli_operands streams;
 };
 
-static unsigned parse_table(const char *name)
+static void parse_table(const char *option, const char *name, void *table)
 {
-    for (unsigned i = 0; i < COUNT_OF(table_names); i++)
-        if (strcmp(name, table_names[i]) == 0)
-            return i;
-    die_usage("--table %s: expected time, bandwidth, matrix, ranks or links", name);
+    unsigned i = 0;
+    while (strcmp(name, table_names[i]) != 0)
+        if (++i == COUNT_OF(table_names))
+            die_usage("%s %s: expected time, bandwidth, matrix, ranks or links", option, name);
+    *(unsigned *)table = i;
 }
 
-static void parse_rules(const char *list, struct file_options *files)
+static void parse_format(const char *option, const char *name, void *format)
 {
+    (void)option;
+    *(enum table_format *)format = table_parse_format(name);
+}
+
+static void parse_rules(const char *option, const char *list, void *place)
+{
+    struct file_options *files = place;
     char *copy = xstrdup(list);
     bool valid = true;
     files->communication = files->matrix = false;
@@ -94,21 +81,21 @@ static void parse_rules(const char *list, struct file_options *files)
     }
     free(copy);
     if (!valid)
-        die_usage("--rule %s: expected communication, communication_matrix, or both with a comma", list);
+        die_usage("%s %s: expected communication, communication_matrix, or both with a comma", option, list);
 }
 
-static bool type_has_json(const char *type)
+static void parse_type(const char *option, const char *type, void *has_json)
 {
     if (strcmp(type, "text") != 0 && strcmp(type, "db") != 0)
-        die_usage("--type %s: expected text or db", type);
-    return strcmp(type, "text") == 0;
+        die_usage("%s %s: expected text or db", option, type);
+    *(bool *)has_json = strcmp(type, "text") == 0;
 }
 
-static bool parse_by(const char *key)
+static void parse_by(const char *option, const char *key, void *by_step)
 {
     if (strcmp(key, "step") != 0)
-        die_usage("--by %s: expected step", key);
-    return true;
+        die_usage("%s %s: expected step", option, key);
+    *(bool *)by_step = true;
 }
 
 static struct options parse_options(int argc, char **argv)
@@ -116,26 +103,19 @@ static struct options parse_options(int argc, char **argv)
     struct options options = {.format = table_default_format(),
                               .files = {.communication = true, .matrix = true, .json = true}};
     bool for_table = false, for_files = false;
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        for_table |= option == OPTION_TABLE || option == OPTION_FORMAT;
-        for_files |= option == OPTION_RULE || option == OPTION_TYPE;
-        if (option == OPTION_TABLE)
-            options.table = parse_table(optarg);
-        else if (option == OPTION_FORMAT)
-            options.format = table_parse_format(optarg);
-        else if (option == OPTION_RANKS)
-            options.with_ranks = options.files.by_rank = true;
-        else if (option == OPTION_DIGEST)
-            options.digest = true;
-        else if (option == OPTION_BY)
-            options.by_step = parse_by(optarg);
-        else if (option == OPTION_RULE)
-            parse_rules(optarg, &options.files);
-        else if (option == OPTION_TYPE)
-            options.files.json = type_has_json(optarg);
-        else
-            options.files.dir.path = optarg;
-    }
+    const struct cli_option table[] = {
+        {"table", .parse = parse_table, .place = &options.table, .given = &for_table},
+        {"ranks", .given = &options.with_ranks},
+        {"format", .parse = parse_format, .place = &options.format, .given = &for_table},
+        {"output", 'o', .text = &options.files.dir.path},
+        {"rule", .parse = parse_rules, .place = &options.files, .given = &for_files},
+        {"type", .parse = parse_type, .place = &options.files.json, .given = &for_files},
+        {"digest", .given = &options.digest},
+        {"by", .parse = parse_by, .place = &options.by_step},
+        {0},
+    };
+    options.streams = cli_parse(&cli, table, argc, argv);
+    options.files.by_rank = options.with_ranks;
     if (for_table + options.digest + (options.files.dir.path != NULL) > 1)
         die_usage("choose one of a table (--table, --format), files (-o) and --digest");
     if (for_files && !options.files.dir.path)
@@ -226,7 +206,7 @@ static void write_digest(struct stream_reader *reader)
 int main(int argc, char **argv)
 {
     struct options options = parse_options(argc, argv);
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct stream_reader *reader = stream_open(options.streams.items, options.streams.count);
     if (options.digest)
         write_digest(reader);
     else if (options.files.dir.path)

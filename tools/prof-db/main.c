@@ -11,8 +11,6 @@
 #include "tools/prof-db/intermediate/intermediate.h"
 #include "tools/prof-db/parts.h"
 
-enum { OPTION_PARTS = OPTION_FIRST_FREE, OPTION_SQLITE, OPTION_SQLITE_ONLY, OPTION_TORCH };
-
 /* Less than the default, because the strings and the buffers of many open databases need room too. */
 enum { SORTER_BUDGET = 10 << 20 };
 
@@ -34,16 +32,6 @@ static const struct cli cli = {
             "  --sqlite-only DIR  write only those\n"
             "\n"
             "example: prof-decode PROF_* | prof-db run.db && sqlite3 run.db 'SELECT count(*) FROM TASK'\n",
-    .short_options = "o:",
-    .long_options =
-        (const struct option[]){
-            {"output", required_argument, NULL, 'o'},
-            {"torch", no_argument, NULL, OPTION_TORCH},
-            {"parts", required_argument, NULL, OPTION_PARTS},
-            {"sqlite", required_argument, NULL, OPTION_SQLITE},
-            {"sqlite-only", required_argument, NULL, OPTION_SQLITE_ONLY},
-            CLI_COMMON_OPTIONS,
-        },
 };
 
 /* Where one capture goes. Each member may be NULL. */
@@ -55,6 +43,7 @@ struct options {
     struct targets targets;
     struct output_dir dir;
     bool torch, sqlite_only;
+    struct cli_operands streams;
 };
 
 static void write_capture(struct stream_reader *reader, const struct prologue *prologue,
@@ -105,27 +94,26 @@ static void write_single_capture(struct stream_reader *reader, const struct opti
             options->torch || targets.sqlite ? "give one at a time" : "use -o DIR for a database each");
 }
 
-static const char *directory_argument(const char *option)
+static void parse_directory(const char *option, const char *value, void *path)
 {
-    if (!*optarg)
+    if (!*value)
         die_usage("%s needs the name of a directory", option);
-    return optarg;
+    *(const char **)path = value;
 }
 
 static struct options read_options(int argc, char **argv)
 {
     struct options options = {0};
     struct targets *targets = &options.targets;
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        options.torch |= option == OPTION_TORCH;
-        options.sqlite_only |= option == OPTION_SQLITE_ONLY;
-        if (option == 'o')
-            options.dir.path = directory_argument("-o");
-        else if (option == OPTION_PARTS)
-            targets->parts = directory_argument("--parts");
-        else if (option != OPTION_TORCH)
-            targets->sqlite = directory_argument(option == OPTION_SQLITE ? "--sqlite" : "--sqlite-only");
-    }
+    const struct cli_option table[] = {
+        {"output", 'o', .parse = parse_directory, .place = &options.dir.path},
+        {"torch", .given = &options.torch},
+        {"parts", .parse = parse_directory, .place = &targets->parts},
+        {"sqlite", .parse = parse_directory, .place = &targets->sqlite},
+        {"sqlite-only", .parse = parse_directory, .place = &targets->sqlite, .given = &options.sqlite_only},
+        {0},
+    };
+    struct cli_operands operands = cli_parse(&cli, table, argc, argv);
     int forms = (options.dir.path != NULL) + (targets->parts != NULL) + options.sqlite_only;
     if (forms > 1)
         die_usage("give only one of -o, --parts and --sqlite-only");
@@ -134,11 +122,13 @@ static struct options read_options(int argc, char **argv)
     if (targets->sqlite && options.dir.path)
         die_usage("--sqlite is for one capture, and does not go with -o");
     if (forms == 0) {
-        if (optind == argc || !*argv[optind] || strcmp(argv[optind], "-") == 0)
+        if (!operands.count || !*operands.items[0] || strcmp(operands.items[0], "-") == 0)
             die_usage("name the database file to write");
-        targets->file = argv[optind++];
+        targets->file = *operands.items++;
+        operands.count--;
         refuse_to_replace_input(targets->file);
     }
+    options.streams = operands;
     return options;
 }
 
@@ -148,7 +138,7 @@ int main(int argc, char **argv)
     sorter_set_budget(SORTER_BUDGET);
     sqlite3_soft_heap_limit64(SQLITE_BUDGET);
     struct capture_paths paths = {.dir = &options.dir};
-    struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+    struct stream_reader *reader = stream_open(options.streams.items, options.streams.count);
     stream_ignore(reader, RECORD_ITERATION);
     if (!options.targets.sqlite)
         stream_ignore(reader, RECORD_LAUNCH);
