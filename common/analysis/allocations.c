@@ -61,9 +61,7 @@ const struct allocation *allocations_next(struct allocations *allocations)
         return NULL;
     if (!allocations->pairs)
         allocations->pairs = pair_events(allocations->events);
-    else if (sorter_peek(allocations->pairs))
-        sorter_drop(allocations->pairs);
-    return sorter_peek(allocations->pairs);
+    return sorter_next(allocations->pairs);
 }
 
 void allocations_free(struct allocations *allocations)

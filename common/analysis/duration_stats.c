@@ -127,9 +127,8 @@ static struct sorter *move_slots_to_run(struct duration_stats *stats)
     return run;
 }
 
-static const struct duration_entry *peek_entry(struct sorter *run)
+static const struct duration_entry *entry_in(const char *item)
 {
-    const char *item = sorter_peek(run);
     return item ? (const void *)(item + offsetof(struct sorted_entry, entry)) : NULL;
 }
 
@@ -138,7 +137,7 @@ static struct sorter *merge_runs(struct sorter *left, struct sorter *right)
 {
     struct sorter *merged = sorter_new(0);
     for (;;) {
-        const struct duration_entry *a = peek_entry(left), *b = peek_entry(right);
+        const struct duration_entry *a = entry_in(sorter_peek(left)), *b = entry_in(sorter_peek(right));
         if (!a && !b)
             break;
         int order = !a ? 1 : !b ? -1 : compare_entries(a, b);
@@ -213,9 +212,7 @@ const struct duration_entry *duration_stats_next(struct duration_stats *stats)
 {
     if (!stats->result)
         stats->result = merge_everything(stats);
-    else if (sorter_peek(stats->result))
-        sorter_drop(stats->result);
-    return peek_entry(stats->result);
+    return entry_in(sorter_next(stats->result));
 }
 
 void duration_stats_free(struct duration_stats *stats)

@@ -101,7 +101,7 @@ static void write_index(struct pages *pages)
                                 {AFFINITY_NUMERIC, AFFINITY_NUMERIC, AFFINITY_NUMERIC},
                                 pages->format.size_limit};
     uint64_t left = sorter_count(pages->index);
-    for (const struct index_entry *entry; (entry = sorter_peek(pages->index)); sorter_drop(pages->index)) {
+    for (const struct index_entry *entry; (entry = sorter_next(pages->index));) {
         struct db_cell values[INDEX_WIDTH_LIMIT + 1] = {
             {.type = DB_INTEGER, .integer = (int64_t)(entry->key.major ^ SIGN_BIT)},
             {.type = DB_INTEGER, .integer = (int64_t)(entry->key.minor ^ SIGN_BIT)}};

@@ -164,7 +164,7 @@ void write_device_mark(struct db_export *export, const struct mark *mark)
 
 static void write_operators(struct db_table *table, struct sorter *rows)
 {
-    for (const struct operator_row *row; (row = sorter_peek(rows)); sorter_drop(rows)) {
+    for (const struct operator_row *row; (row = sorter_next(rows));) {
         db_integer(table, row->name);
         db_integer(table, (int64_t)row->key.major);
         for (size_t i = 0; i < table->column_count - 2; i++)
@@ -175,7 +175,7 @@ static void write_operators(struct db_table *table, struct sorter *rows)
 
 static void write_copies(struct db_table *table, struct sorter *rows)
 {
-    for (const struct copy_row *row; (row = sorter_peek(rows)); sorter_drop(rows)) {
+    for (const struct copy_row *row; (row = sorter_next(rows));) {
         db_integer(table, (int64_t)row->key.major);
         db_integer(table, row->bytes);
         db_integer(table, row->direction);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "common/base/out.h"
+#include "common/base/search.h"
 #include "common/stream/hccl_names.h"
 
 /* This many bytes hold half a million tasks. An all-to-all of 10,000 ranks has a fifth of that. */
@@ -29,7 +30,7 @@ struct deadline {
 };
 
 struct open_ops {
-    struct map by_id;                 /* (device, id) to struct operation * */
+    struct map by_id;                 /* (device, id) to struct open_op * */
     ARRAY(struct deadline) deadlines; /* the earliest is last */
     size_t held;                      /* bytes */
     struct analysis done;
@@ -71,14 +72,7 @@ static void add_deadline(struct open_ops *ops, struct open_op *op, const struct 
      * the capture ends.
      */
     int64_t last_task_ns = task->last_task_ns >= task->start_ns ? task->last_task_ns : TIME_LIMIT;
-    size_t place = 0;
-    for (size_t end = ops->deadlines.count; place < end;) {
-        size_t middle = (place + end) / 2;
-        if (ops->deadlines.items[middle].last_task_ns > last_task_ns)
-            place = middle + 1;
-        else
-            end = middle;
-    }
+    size_t place = LOWER_BOUND(i, ops->deadlines.count, ops->deadlines.items[i].last_task_ns > last_task_ns);
     ARRAY_RESERVE(ops->deadlines, ops->deadlines.count + 1);
     struct deadline *slot = &ops->deadlines.items[place];
     memmove(slot + 1, slot, (ops->deadlines.count++ - place) * sizeof *slot);

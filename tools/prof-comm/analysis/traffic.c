@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/search.h"
+
 /* Insertion into an array of this size is cheap, and nearly every operator has fewer keys. */
 enum { RECENT_LIMIT = 256 };
 
@@ -42,23 +44,14 @@ static void spill(struct traffic_sums *sums)
     sums->recent.count = 0;
 }
 
-static size_t count_before(const struct traffic_sums *sums, struct sort_key key)
+static bool is_before(struct sort_key a, struct sort_key b)
 {
-    size_t low = 0, high = sums->recent.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        struct sort_key other = sums->recent.items[middle].key;
-        if (other.major < key.major || (other.major == key.major && other.minor < key.minor))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return a.major < b.major || (a.major == b.major && a.minor < b.minor);
 }
 
 void traffic_sums_add(struct traffic_sums *sums, const struct traffic_sum *sum)
 {
-    size_t place = count_before(sums, sum->key);
+    size_t place = LOWER_BOUND(i, sums->recent.count, is_before(sums->recent.items[i].key, sum->key));
     if (place < sums->recent.count && merge(&sums->recent.items[place], sum))
         return;
     ARRAY_RESERVE(sums->recent, sums->recent.count + 1);

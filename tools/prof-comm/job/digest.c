@@ -151,7 +151,7 @@ static void emit_collectives(struct digest *digest)
     struct arena texts = {0};
     struct sort_key last_skipped = {UINT64_MAX, 0};
     uint64_t skipped = 0;
-    for (const struct call *call; (call = sorter_peek(digest->calls)); sorter_drop(digest->calls)) {
+    for (const struct call *call; (call = sorter_next(digest->calls));) {
         if (call->key.major != last_skipped.major)
             skipped = 0;
         if (call->point_to_point) {

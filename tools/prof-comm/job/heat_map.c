@@ -26,25 +26,22 @@ struct heat_map {
     } cells[SIDE_LIMIT][SIDE_LIMIT];
 };
 
-/* Takes the next link whose two ranks are known. */
-static bool take_link(struct sorter *links, struct link *link)
+/* Gives the next link whose two ranks are known, or NULL. */
+static const struct link *next_link(struct sorter *links)
 {
-    for (const struct link *next; (next = sorter_peek(links));) {
-        *link = *next;
-        sorter_drop(links);
+    for (const struct link *link; (link = sorter_next(links));)
         if (link->source != NONE && link->target != NONE)
-            return true;
-    }
-    return false;
+            return link;
+    return NULL;
 }
 
 static bool fit_ranks(struct heat_map *map, struct sorter *links)
 {
     uint32_t first = NONE, last = 0;
     sorter_rewind(links);
-    for (struct link link; take_link(links, &link);) {
-        first = MIN(first, MIN(link.source, link.target));
-        last = MAX(last, MAX(link.source, link.target));
+    for (const struct link *link; (link = next_link(links));) {
+        first = MIN(first, MIN(link->source, link->target));
+        last = MAX(last, MAX(link->source, link->target));
     }
     if (first == NONE)
         return false;
@@ -58,11 +55,12 @@ static bool fit_ranks(struct heat_map *map, struct sorter *links)
 static void fill_cells(struct heat_map *map, struct sorter *links)
 {
     sorter_rewind(links);
-    for (struct link link; take_link(links, &link);) {
-        struct heat_cell *cell = &map->cells[(link.source - map->first_rank) / map->ranks_per_cell]
-                                            [(link.target - map->first_rank) / map->ranks_per_cell];
+    for (const struct link *link; (link = next_link(links));) {
+        struct heat_cell *cell = &map->cells[(link->source - map->first_rank) / map->ranks_per_cell]
+                                            [(link->target - map->first_rank) / map->ranks_per_cell];
         if (!cell->shade)
-            *cell = (struct heat_cell){&shades[link_shade_of(link.ratio)], traffic_bandwidth(&link.traffic)};
+            *cell =
+                (struct heat_cell){&shades[link_shade_of(link->ratio)], traffic_bandwidth(&link->traffic)};
     }
 }
 

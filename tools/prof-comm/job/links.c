@@ -62,8 +62,8 @@ static struct sorter *sort_by_bandwidth(struct job *job, uint64_t counts[TRANSPO
 static double take_median(struct sorter *by_bandwidth, uint64_t count)
 {
     double median = 0;
-    for (uint64_t i = 0; i < count; i++, sorter_drop(by_bandwidth)) {
-        const struct link *link = sorter_peek(by_bandwidth);
+    for (uint64_t i = 0; i < count; i++) {
+        const struct link *link = sorter_next(by_bandwidth);
         median += traffic_bandwidth(&link->traffic) * ((i == (count - 1) / 2) + (i == count / 2)) / 2;
     }
     return median;
@@ -80,7 +80,7 @@ struct sorter *sort_links(struct job *job)
     struct sorter *by_ratio = sorter_new(sizeof(struct link));
     sorter_retain(by_ratio);
     sorter_rewind(by_bandwidth);
-    for (const struct link *next; (next = sorter_peek(by_bandwidth)); sorter_drop(by_bandwidth)) {
+    for (const struct link *next; (next = sorter_next(by_bandwidth));) {
         struct link link = *next;
         link.median = medians[link.transport];
         link.ratio = traffic_bandwidth(&link.traffic) / link.median;
@@ -95,7 +95,7 @@ void write_links(struct table *table, enum table_format format, const struct job
     table_columns(table, "src_rank,dst_rank," TRAFFIC_HEADINGS ",median(GB/s),of_median,packets,host,device,"
                          "dst_group,dst_group_rank");
     sorter_rewind(links);
-    for (const struct link *link; (link = sorter_peek(links)); sorter_drop(links)) {
+    for (const struct link *link; (link = sorter_next(links));) {
         const struct member *member = &job->members.items[link->member];
         table_optional(table, link->source);
         table_optional(table, link->target);

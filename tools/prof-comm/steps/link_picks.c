@@ -127,8 +127,8 @@ static void choose_of_link(struct link_picks *picks, size_t link)
                                              [BOTTOM_1] = sums->count - 1,
                                              [BOTTOM_2] = sums->count - 2,
                                              [BOTTOM_3] = sums->count - 3};
-    for (uint64_t position = 0; position < sums->count; position++, sorter_drop(picks->runs)) {
-        const struct run *run = sorter_peek(picks->runs);
+    for (uint64_t position = 0; position < sums->count; position++) {
+        const struct run *run = sorter_next(picks->runs);
         for (enum place place = 0; place < PLACE_COUNT; place++) {
             if (positions[place] != position)
                 continue;
@@ -148,10 +148,8 @@ const struct link_pick *link_picks_next(struct link_picks *picks)
         picks->last_major = UINT64_MAX;
         for (size_t link = 0; link < picks->links.count; link++)
             choose_of_link(picks, link);
-    } else if (sorter_peek(picks->chosen)) {
-        sorter_drop(picks->chosen);
     }
-    const struct run *run = sorter_peek(picks->chosen);
+    const struct run *run = sorter_next(picks->chosen);
     if (!run)
         return NULL;
     const struct series *series = &picks->series.items[run->key.major / PLACE_COUNT];

@@ -192,8 +192,7 @@ void device_files_add_launch(struct device_files *files, const struct record *re
 static void write_waiting_launches(struct device_files *files)
 {
     struct arena arena = {0};
-    for (const void *item; files->waiting && (item = sorter_peek(files->waiting));
-         sorter_drop(files->waiting)) {
+    for (const void *item; files->waiting && (item = sorter_next(files->waiting));) {
         struct record record;
         sorter_read_record(item, &record, &arena);
         write_launch(files, &record.launch);
