@@ -15,8 +15,11 @@ enum btree_kind { BTREE_INDEX = 10, BTREE_TABLE = 13 };
 
 enum { LEAF_HEADER_SIZE = 8, LARGEST_PAGE = 64 << 10, BTREE_BUFFER_SIZE = 128 << 10 };
 
-/* What parts a page from the next: in a table its last rowid, and in an index a whole cell that is in
- * neither. */
+/*
+ * A divider is the key by which a parent page tells one child from the next. In a table it is the first
+ * child's last rowid: 3 for leaves with the rows 1-3 and 4-6. In an index it is a whole entry, which is
+ * stored in the parent alone: C for leaves with A, B and D, E.
+ */
 struct divider {
     uint8_t size;
     uint8_t bytes[31];

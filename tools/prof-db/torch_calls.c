@@ -146,7 +146,10 @@ static void end_plain_row(struct db_table *table, int64_t name_id, int64_t type)
     db_end_row(table);
 }
 
-/* A text caches one id, and an operator of the same name needs that. So these ids are kept in a map. */
+/*
+ * A queue call is stored under its operator's name with a prefix, such as "Enqueue@aclnnAdd". The text
+ * "aclnnAdd" can cache only one id, which is that of the bare name, so a map holds those of the longer names.
+ */
 static int64_t queue_name_id(struct torch_calls *calls, struct text *name, bool is_dequeue)
 {
     if (calls->queue_names.count == QUEUE_NAME_LIMIT)

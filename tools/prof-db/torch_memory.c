@@ -14,7 +14,7 @@ struct torch_memory_tables {
 };
 
 /* A row of OP_MEMORY. A time is 0 if that did not happen. */
-struct block {
+struct op_memory_row {
     int64_t name_id, bytes, start_ns, release_ns, recycle_ns;
     struct memory_totals at_allocation, at_release;
     const uint64_t *stream; /* NULL if it is unknown */
@@ -67,7 +67,7 @@ static void write_record(struct torch_memory_tables *tables, const struct compon
     db_end_row(table);
 }
 
-static void write_block(struct db_table *table, const struct block *block)
+static void write_block(struct db_table *table, const struct op_memory_row *block)
 {
     db_integer(table, block->name_id);
     db_integer(table, block->bytes);
@@ -85,15 +85,16 @@ static void write_block(struct db_table *table, const struct block *block)
 
 static void write_torch_block(struct torch_memory_tables *tables, const struct torch_block *block)
 {
-    write_block(tables->blocks, &(struct block){.name_id = torch_name_id(tables->strings, block->name),
-                                                .bytes = block->bytes,
-                                                .start_ns = block->start_ns,
-                                                .release_ns = block->release_ns,
-                                                .recycle_ns = block->recycle_ns,
-                                                .at_allocation = block->at_allocation,
-                                                .at_release = block->at_release,
-                                                .stream = &block->stream,
-                                                .device = block->device});
+    write_block(tables->blocks,
+                &(struct op_memory_row){.name_id = torch_name_id(tables->strings, block->name),
+                                        .bytes = block->bytes,
+                                        .start_ns = block->start_ns,
+                                        .release_ns = block->release_ns,
+                                        .recycle_ns = block->recycle_ns,
+                                        .at_allocation = block->at_allocation,
+                                        .at_release = block->at_release,
+                                        .stream = &block->stream,
+                                        .device = block->device});
 }
 
 void torch_memory_add(struct torch_memory_tables *tables, const struct record *record)
@@ -115,14 +116,14 @@ static struct memory_totals engine_totals(const struct memory_levels *levels)
 
 static void write_engine_block(struct torch_memory_tables *tables, const struct allocation *block)
 {
-    write_block(tables->blocks,
-                &(struct block){.name_id = *block->name ? string_id(tables->strings, block->name) : NONE,
-                                .bytes = block->bytes,
-                                .start_ns = block->time_ns,
-                                .release_ns = block->released ? block->time_ns + block->held_ns : 0,
-                                .at_allocation = engine_totals(&block->levels),
-                                .at_release = engine_totals(&block->release_levels),
-                                .device = block->device});
+    write_block(tables->blocks, &(struct op_memory_row){
+                                    .name_id = *block->name ? string_id(tables->strings, block->name) : NONE,
+                                    .bytes = block->bytes,
+                                    .start_ns = block->time_ns,
+                                    .release_ns = block->released ? block->time_ns + block->held_ns : 0,
+                                    .at_allocation = engine_totals(&block->levels),
+                                    .at_release = engine_totals(&block->release_levels),
+                                    .device = block->device});
 }
 
 void torch_memory_finish(struct torch_memory_tables *tables)

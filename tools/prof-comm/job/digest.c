@@ -11,7 +11,7 @@ struct device_sums {
 };
 
 /* One call of an operator. Its key is its series (see add_call) and its number. */
-struct call {
+struct op_call {
     struct sort_key key;
     int64_t run, elapse_ns, wait_ns;
     uint32_t name_length;
@@ -97,7 +97,7 @@ static void add_call(struct digest *digest, const struct analysis *analysis, siz
     if (length >= strlen("_-1") && memcmp(name + length - strlen("_-1"), "_-1", strlen("_-1")) == 0)
         return; /* it began before the capture, and has no number to be matched by */
     uint64_t series = SERIES_COUNT * membership + series_of(analysis->name);
-    struct call *call = sorter_add(digest->calls, series, (uint64_t)number, sizeof *call + length);
+    struct op_call *call = sorter_add(digest->calls, series, (uint64_t)number, sizeof *call + length);
     call->run = run;
     call->elapse_ns = analysis->times.elapse_ns;
     call->wait_ns = analysis->times.wait_ns;
@@ -151,7 +151,7 @@ static void emit_collectives(struct digest *digest)
     struct arena texts = {0};
     struct sort_key last_skipped = {UINT64_MAX, 0};
     uint64_t skipped = 0;
-    for (const struct call *call; (call = sorter_next(digest->calls));) {
+    for (const struct op_call *call; (call = sorter_next(digest->calls));) {
         if (call->key.major != last_skipped.major)
             skipped = 0;
         if (call->point_to_point) {

@@ -30,7 +30,7 @@ void doubts_add(struct doubts *doubts, const struct arrival *arrival, int64_t me
 
 static const char *label(struct arena *arena, const struct job *job, size_t number)
 {
-    const struct member *member = &job->members.items[number];
+    const struct job_member *member = &job->members.items[number];
     return member->rank == NONE
                ? text_format(arena, "device %" PRIu32 " of %s", member->device, member->capture->bytes)->bytes
                : text_format(arena, "rank %" PRIu32, member->rank)->bytes;

@@ -75,7 +75,7 @@ static uint32_t member_of(struct job *job, uint32_t device)
         die("more than %d ranks, or %d MB of their names; give it fewer", MEMBER_LIMIT, NAMES_LIMIT >> 20);
     *number = (uint32_t)job->members.count;
     uint32_t rank = rank_of_device(job->prologue, device);
-    *ARRAY_PUSH(job->members) = (struct member){
+    *ARRAY_PUSH(job->members) = (struct job_member){
         .rank = rank,
         .device = device,
         .capture = text_keep(&job->texts, job->prologue->capture.directory),
@@ -88,7 +88,7 @@ static uint32_t member_of(struct job *job, uint32_t device)
 }
 
 /* Counts this capture of a group's member, and returns how many came before it. */
-static uint32_t count_capture(struct job *job, const struct group *group, const struct member *member)
+static uint32_t count_capture(struct job *job, const struct group *group, const struct job_member *member)
 {
     if (group->local_rank == NONE && member->rank == NONE)
         return 0;
@@ -102,7 +102,7 @@ static uint32_t join_instance(struct job *job, const struct group *group, uint32
 {
     if (job->instances.count + MAX(job->captures_of.count, job->members_by_rank.count) >= MEMBERSHIP_LIMIT)
         die("the ranks have more than %d places in groups; give it fewer", MEMBERSHIP_LIMIT);
-    const struct member *member = &job->members.items[member_number];
+    const struct job_member *member = &job->members.items[member_number];
     bool added;
     uint32_t *number =
         map_insert(&job->instance_numbers, group->id, count_capture(job, group, member), &added);
@@ -152,7 +152,7 @@ void job_add(void *context, const struct digest_record *record)
     struct job *job = context;
     uint32_t number = member_of(job, record->device);
     if (record->kind == DIGEST_TOTAL) {
-        struct member *member = &job->members.items[number];
+        struct job_member *member = &job->members.items[number];
         member->has_details = record->detailed_ops > 0;
         member->wait_ns = record->wait_ns;
         member->transit_ns = record->transit_ns;

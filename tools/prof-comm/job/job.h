@@ -5,7 +5,7 @@
 #include "tools/prof-comm/job/digest_records.h"
 
 /* A device that communicates, in one capture. */
-struct member {
+struct job_member {
     uint32_t rank; /* or NONE */
     uint32_t device;
     struct text *capture, *host;
@@ -45,7 +45,7 @@ struct arrival {
 };
 
 struct job {
-    ARRAY(struct member) members;
+    ARRAY(struct job_member) members;
     ARRAY(struct group_instance) instances;
     struct sorter *arrivals;   /* NULL unless they were asked for */
     struct traffic_sums links; /* by link_source and remote_end */

@@ -96,7 +96,7 @@ void write_links(struct table *table, enum table_format format, const struct job
                          "dst_group,dst_group_rank");
     sorter_rewind(links);
     for (const struct link *link; (link = sorter_next(links));) {
-        const struct member *member = &job->members.items[link->member];
+        const struct job_member *member = &job->members.items[link->member];
         table_optional(table, link->source);
         table_optional(table, link->target);
         add_traffic_cells(table, format, link_name(link->transport), &link->traffic);

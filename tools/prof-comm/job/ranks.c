@@ -5,7 +5,7 @@
 #include "tools/prof-comm/job/doubts.h"
 
 struct rank_score {
-    const struct member *member;
+    const struct job_member *member;
     uint64_t compared, arrived_last;
     int64_t caused_wait_ns;
 };
@@ -82,7 +82,7 @@ static int by_caused_wait(const void *left, const void *right)
 
 static void write_score(struct table *table, const struct rank_score *score)
 {
-    const struct member *member = score->member;
+    const struct job_member *member = score->member;
     table_optional(table, member->rank);
     table_u64(table, score->arrived_last);
     table_duration(table, score->caused_wait_ns);

@@ -15,8 +15,8 @@ struct link_sums {
     struct traffic traffic;
 };
 
-/* A link in one operator, or a pick. */
-struct run {
+/* The traffic of one link in one run of an operator. `chosen` holds the picks in this form too. */
+struct link_run {
     struct sort_key key;
     struct traffic_sum pair;
     char op_name[];
@@ -94,7 +94,7 @@ static void add_run(struct sorter *sorter, struct sort_key key, const struct tra
                     const char *op_name)
 {
     size_t size = strlen(op_name) + 1;
-    struct run *run = sorter_add(sorter, key.major, key.minor, sizeof *run + size);
+    struct link_run *run = sorter_add(sorter, key.major, key.minor, sizeof *run + size);
     run->pair = *pair;
     memcpy(run->op_name, op_name, size);
 }
@@ -128,7 +128,7 @@ static void choose_of_link(struct link_picks *picks, size_t link)
                                              [BOTTOM_2] = sums->count - 2,
                                              [BOTTOM_3] = sums->count - 3};
     for (uint64_t position = 0; position < sums->count; position++) {
-        const struct run *run = sorter_next(picks->runs);
+        const struct link_run *run = sorter_next(picks->runs);
         for (enum place place = 0; place < PLACE_COUNT; place++) {
             if (positions[place] != position)
                 continue;
@@ -149,7 +149,7 @@ const struct link_pick *link_picks_next(struct link_picks *picks)
         for (size_t link = 0; link < picks->links.count; link++)
             choose_of_link(picks, link);
     }
-    const struct run *run = sorter_next(picks->chosen);
+    const struct link_run *run = sorter_next(picks->chosen);
     if (!run)
         return NULL;
     const struct series *series = &picks->series.items[run->key.major / PLACE_COUNT];
