@@ -4,7 +4,7 @@
 #include "common/base/files.h"
 #include "common/database/database.h"
 #include "tests/unit/check.h"
-#include "tools/prof-db/strings.h"
+#include "tools/prof-db/vendor/strings.h"
 
 static const char path[] = "test.db";
 

@@ -2,50 +2,9 @@
 #ifndef PROF_DB_EXPORT_H
 #define PROF_DB_EXPORT_H
 
-#include "common/analysis/overlap.h"
 #include "common/stream/stream.h"
-#include "tools/prof-db/samples.h"
-#include "tools/prof-db/strings.h"
 
-enum table_id {
-    TABLE_CALLS,
-    TABLE_TASKS,
-    TABLE_OPERATORS,
-    TABLE_SCHEDULERS,
-    TABLE_COUNTERS,
-    TABLE_COPIES,
-    TABLE_COMM_OPS,
-    TABLE_COMM_TASKS,
-    TABLE_MARKS,
-    TABLE_MEMORY,
-    TABLE_OVERLAP,
-    TABLE_COUNT
-};
-
-/* The rows of a table that describes each task once. They wait here to be written in order of their keys. */
-struct descriptions {
-    struct map keys; /* a key set */
-    struct sorter *rows;
-};
-
-struct db_export {
-    const struct prologue *prologue;
-    struct database *database;
-    struct strings *strings;
-    struct db_table *tables[TABLE_COUNT];
-    int64_t unknown_id; /* of "N/A" */
-
-    struct samples *samples;
-    struct torch_calls *torch_calls;
-    struct torch_memory_tables *torch_memory;
-    struct overlap overlap;
-    int64_t overlap_count, device_mark_count;
-
-    /* Only tasks.c uses these. */
-    struct counter_plan *plan;
-    int64_t *counter_name_ids; /* by counter column; -1 for a column that is not stored */
-    struct descriptions operators, schedulers, copies;
-};
+struct db_export;
 
 /* Starts a staged file (common/base/files.h) for the capture, or for the part of it that the caller adds. */
 struct db_export *db_export_new(const char *path, const struct prologue *prologue);
@@ -53,16 +12,5 @@ struct db_export *db_export_new(const char *path, const struct prologue *prologu
 void db_export_add(struct db_export *export, const struct record *record);
 /* Completes the file and frees the export. */
 void db_export_finish(struct db_export *export);
-
-/* The id of the text, or of "N/A" for an empty one. */
-static inline int64_t known_text_id(struct db_export *export, struct text *text)
-{
-    return text->length > 0 ? text_id(export->strings, text) : export->unknown_id;
-}
-
-static inline int64_t connection_id(const struct origin *origin)
-{
-    return origin->connection ? (int64_t)origin->connection : -1;
-}
 
 #endif

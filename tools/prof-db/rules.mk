@@ -1,1 +1,1 @@
-$(BUILD)/tests/unit/database: $(BUILD)/obj/tools/prof-db/strings.o
+$(BUILD)/tests/unit/database: $(BUILD)/obj/tools/prof-db/vendor/strings.o

@@ -2,7 +2,7 @@
 #ifndef PROF_DB_TORCH_MEMORY_H
 #define PROF_DB_TORCH_MEMORY_H
 
-#include "tools/prof-db/export.h"
+#include "tools/prof-db/vendor/tables.h"
 
 struct torch_memory_tables *torch_memory_new(struct db_export *export);
 /* Takes memory, torch_memory and torch_block records. */

@@ -1,8 +1,9 @@
-#include "tools/prof-db/torch_calls.h"
+#include "tools/prof-db/torch/calls.h"
 
 #include <stdlib.h>
 
-#include "tools/prof-db/host.h"
+#include "tools/prof-db/vendor/description.h"
+#include "tools/prof-db/vendor/host.h"
 
 /*
  * Two rows of PYTORCH_API are tied by a value that both have in CONNECTION_IDS. Such values start above the

@@ -1,4 +1,4 @@
-#include "tools/prof-db/torch_memory.h"
+#include "tools/prof-db/torch/memory.h"
 
 #include <stdlib.h>
 

@@ -2,10 +2,7 @@
 #ifndef PROF_DB_TORCH_CALLS_H
 #define PROF_DB_TORCH_CALLS_H
 
-#include "tools/prof-db/export.h"
-
-/* The values of PYTORCH_API.type. */
-enum { TORCH_API_OPERATOR = 50001, TORCH_API_QUEUE, TORCH_API_TRACE, TORCH_API_MSTX };
+#include "tools/prof-db/vendor/tables.h"
 
 /* It also writes the steps, which are in the description. */
 struct torch_calls *torch_calls_new(struct db_export *export);
