@@ -1,13 +1,11 @@
-/*
- * The vendor lays this table out in three ways, and scripts are written for one chip. So here alone, outside
- * the decoder, the chip's name decides something.
- */
+/* The vendor lays this table out in three ways, and scripts are written for one chip. */
 #include "tools/prof-db/intermediate/core_metrics.h"
 
 #include <stdlib.h>
 
 #include "common/analysis/core_counters.h"
 #include "common/metrics/metrics.h"
+#include "common/stream/chip_traits.h"
 #include "tools/prof-db/intermediate/raw_clocks.h"
 
 enum layout {
@@ -55,16 +53,15 @@ static bool has_column(const struct prologue *prologue, const char *name)
 
 static enum layout choose_layout(const struct prologue *prologue)
 {
-    return text_is(prologue->capture.chip, "Ascend950") ? LAYOUT_TIMED
-           : has_column(prologue, "total_time")         ? LAYOUT_ONE_KIND
-                                                        : LAYOUT_TWO_KINDS;
+    if (chip_traits_of(prologue->capture.chip).has_timed_metrics)
+        return LAYOUT_TIMED;
+    return has_column(prologue, "total_time") ? LAYOUT_ONE_KIND : LAYOUT_TWO_KINDS;
 }
 
-/* Of the chips with one kind of core, only this one reports batches, and only with a newer driver. */
 static bool reports_batches(const struct capture *capture)
 {
     enum { FIRST_DRIVER_WITH_FLIPS = 0x072211 };
-    return text_is(capture->chip, "Ascend310B") &&
+    return chip_traits_of(capture->chip).has_metric_batches &&
            strtoull(capture->driver_version->bytes, NULL, 10) >= FIRST_DRIVER_WITH_FLIPS;
 }
 

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/stream/chip_traits.h"
+
 /* clang-format off */
 static const char *const stars_task_types[TASK_TYPE_COUNT] = {
     "AI_CORE", "AI_CPU", "AIV_SQE", "PLACE_HOLDER_SQE", "EVENT_RECORD_SQE", "EVENT_WAIT_SQE", "NOTIFY_RECORD_SQE",
@@ -19,8 +21,11 @@ static const char *const wide_stars_task_types[TASK_TYPE_COUNT] = {
 };
 /* clang-format on */
 
+/* Every row begins with this, which compiles only for a chip that has a row in chip_traits.h. */
+#define CHIP(number, chip) .platform = (number), .name = chip_name_##chip
+
 #define ASCEND_950                                                                                           \
-    .name = "Ascend950", .scheduler = SCHEDULER_WIDE_STARS, .task_types = wide_stars_task_types,             \
+    .scheduler = SCHEDULER_WIDE_STARS, .task_types = wide_stars_task_types,                                  \
     .counter_groups = counter_groups_950, .two_core_kinds = true,                                            \
     .samplers = {.features = HAS_WIDE_RECORDS | HAS_CCU,                                                     \
                  .llc_slices = 4,                                                                            \
@@ -29,22 +34,14 @@ static const char *const wide_stars_task_types[TASK_TYPE_COUNT] = {
                  .l2_victims = "74,75"}
 
 static const struct chip chips[] = {
-    {.platform = 1,
-     .name = "Ascend910A",
-     .product = "Atlas training",
-     .scheduler = SCHEDULER_HWTS,
-     .traces_ai_cpu = true,
+    {CHIP(1, Ascend910A), .product = "Atlas training", .scheduler = SCHEDULER_HWTS, .traces_ai_cpu = true,
      .samplers = {.features = HAS_DDR | HAS_HWTS_COUNTERS | HAS_NARROW_TASKS,
                   .ddr_width = 32,
                   .llc_slices = 4,
                   .l2_requests = "59",
                   .l2_hits = "5b",
                   .l2_victims = "5c"}},
-    {.platform = 4,
-     .name = "Ascend310P",
-     .product = "Atlas inference",
-     .scheduler = SCHEDULER_HWTS,
-     .traces_control = true,
+    {CHIP(4, Ascend310P), .product = "Atlas inference", .scheduler = SCHEDULER_HWTS, .traces_control = true,
      .counter_groups = counter_groups_310p,
      .samplers = {.features = HAS_DDR | HAS_HWTS_COUNTERS | HAS_NARROW_TASKS,
                   .ddr_width = 32,
@@ -52,32 +49,24 @@ static const struct chip chips[] = {
                   .l2_requests = "78,79",
                   .l2_hits = "6a",
                   .l2_victims = "71"}},
-    {.platform = 5,
-     .name = "Ascend910B",
-     .product = "Atlas A2 and A3",
-     .scheduler = SCHEDULER_STARS,
-     .task_types = stars_task_types,
-     .two_core_kinds = true,
+    {CHIP(5, Ascend910B), .product = "Atlas A2 and A3", .scheduler = SCHEDULER_STARS,
+     .task_types = stars_task_types, .two_core_kinds = true,
      .samplers = {.features = HAS_QOS | HAS_SOC_SAMPLES | HAS_FFTS_COUNTERS | HAS_NARROW_TASKS,
                   .llc_slices = 2,
                   .last_cube_core = 24,
                   .pcie_is_cumulative = true,
                   .l2_requests = "fb,fc",
                   .l2_victims = "9c"}},
-    {.platform = 7,
-     .name = "Ascend310B",
-     .product = "Atlas 200I/500 A2",
-     .scheduler = SCHEDULER_STARS,
-     .task_types = stars_task_types,
-     .counter_groups = counter_groups_310b,
+    {CHIP(7, Ascend310B), .product = "Atlas 200I/500 A2", .scheduler = SCHEDULER_STARS,
+     .task_types = stars_task_types, .counter_groups = counter_groups_310b,
      .samplers = {.features = HAS_DDR | HAS_SOC_SAMPLES | HAS_FFTS_COUNTERS | HAS_NARROW_TASKS,
                   .ddr_width = 16,
                   .llc_slices = 1,
                   .last_cube_core = 0,
                   .l2_requests = "fb,fc",
                   .l2_victims = "9c"}},
-    {.platform = 15, .product = "Atlas 350", ASCEND_950},
-    {.platform = 16, .product = "Ascend 950", ASCEND_950},
+    {CHIP(15, Ascend950), .product = "Atlas 350", ASCEND_950},
+    {CHIP(16, Ascend950), .product = "Ascend 950", ASCEND_950},
 };
 
 const struct chip *chip_find(const char *platform_version)

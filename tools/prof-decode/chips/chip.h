@@ -1,4 +1,7 @@
-/* All that differs between products, one row for each. Nothing else looks at the platform number. */
+/*
+ * All that the decoder must know of a product, one row for each. Nothing else looks at the platform number.
+ * common/stream/chip_traits.h has what the other tools must know.
+ */
 #ifndef PROF_DECODE_CHIPS_CHIP_H
 #define PROF_DECODE_CHIPS_CHIP_H
 
@@ -42,7 +45,7 @@ struct sampler_traits {
 
 struct chip {
     unsigned platform;
-    const char *name;    /* as in the database */
+    const char *name;    /* as in the database, from chip_traits.h */
     const char *product; /* as in the vendor's catalogue */
 
     enum scheduler scheduler;
