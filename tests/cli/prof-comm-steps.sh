@@ -137,6 +137,18 @@ EOF
     assert_equal "$(sqlite3 out/analysis.db 'SELECT step IS NULL, free, preparing FROM StepTraceTime')" '1|66|9'
 }
 
+# Two kernels and the allReduce start in step 1, and all but the first kernel in step 3 too. Step 2 lies between
+# them in the list, and holds none. The receive starts just as step 1 ends.
+test_work_that_starts_in_two_steps_counts_for_both() {
+    work | with_steps Level0 '[[1, 8, 40], [2, 9, 10], [3, 12, 200]]' | prof-comm --by step -o out
+    sqlite3 out/analysis.db 'SELECT step, computing, communication, bubble FROM StepTraceTime' >rows
+    assert_file rows <<'EOF'
+1|10|15|0
+2|0|0|0
+3|2|20.5|4
+EOF
+}
+
 test_nothing_is_written_where_torch_npu_analyzes_nothing() {
     work | with_steps Level_none '[]' >none
     work | with_steps Level1 '[]' | edit 'del(.has_capture)' >cpu
