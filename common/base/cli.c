@@ -1,6 +1,7 @@
 #include "common/base/cli.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,40 +9,23 @@
 
 #include "common/base/out.h"
 
+/* getopt_long gives a short option as its letter. The codes of long options lie above all letters. */
+enum { CODE_HELP = 256, CODE_VERSION, CODE_FIRST_ROW };
+
+enum { ROW_LIMIT = 64 };
+
+/* A table of options in the form that getopt_long takes. */
+struct getopt_tables {
+    char letters[2 * ROW_LIMIT + sizeof ":h"];
+    struct option names[ROW_LIMIT + 3]; /* with --help, --version and the end */
+};
+
 static _Noreturn void answer(const char *text)
 {
     struct out *out = out_stdout();
     out_string(out, text);
     out_close(out);
     exit(EXIT_SUCCESS);
-}
-
-int cli_next(const struct cli *cli, int argc, char **argv)
-{
-    program_name = cli->name;
-    /* A file size limit is then a write error like any other, with a message and a clean-up. */
-    (void)signal(SIGXFSZ, SIG_IGN);
-
-    char short_options[64];
-    char version[64];
-    (void)snprintf(short_options, sizeof short_options, ":%sh", cli->short_options ? cli->short_options : "");
-    int option = getopt_long(argc, argv, short_options, cli->long_options, NULL);
-    switch (option) {
-    case 'h':
-    case OPTION_HELP:
-        answer(cli->help);
-    case OPTION_VERSION:
-        (void)snprintf(version, sizeof version, "%s %s\n", cli->name, PROF_VERSION);
-        answer(version);
-    case ':':
-        die_usage("%s needs a value", argv[optind - 1]);
-    case '?':
-        if (optopt && optopt < OPTION_HELP && strncmp(argv[optind - 1], "--", 2) != 0)
-            die_usage("unknown option -%c", optopt);
-        die_usage(optopt ? "%s takes no value" : "unknown option %s", argv[optind - 1]);
-    default:
-        return option;
-    }
 }
 
 static bool takes_value(const struct cli_option *row)
@@ -75,35 +59,61 @@ static void apply(const struct cli_option *row, const char *value)
         row->parse(option, value, row->place);
 }
 
-/* What getopt_long returns for a row. */
-static int code_of(const struct cli_option *table, size_t row)
+static struct getopt_tables translate(const struct cli_option *table)
 {
-    return table[row].letter ? table[row].letter : OPTION_FIRST_FREE + (int)row;
+    struct getopt_tables tables = {
+        .letters = ":h",
+        .names = {{"help", no_argument, NULL, CODE_HELP}, {"version", no_argument, NULL, CODE_VERSION}},
+    };
+    char *letter = strchr(tables.letters, '\0');
+    for (int i = 0; table[i].name; i++) {
+        if (i == ROW_LIMIT)
+            die("the table of options has more than %d rows", ROW_LIMIT);
+        int argument = takes_value(&table[i]) ? required_argument : no_argument;
+        tables.names[2 + i] = (struct option){table[i].name, argument, NULL, CODE_FIRST_ROW + i};
+        if (table[i].letter)
+            *letter++ = table[i].letter;
+        if (table[i].letter && argument == required_argument)
+            *letter++ = ':';
+    }
+    return tables;
+}
+
+static const struct cli_option *row_of(const struct cli_option *table, int code)
+{
+    if (code >= CODE_FIRST_ROW)
+        return &table[code - CODE_FIRST_ROW];
+    while (table->letter != code)
+        table++;
+    return table;
 }
 
 struct cli_operands cli_parse(const struct cli *cli, const struct cli_option *table, int argc, char **argv)
 {
-    enum { ROW_LIMIT = 30 };
-    struct option names[ROW_LIMIT + 3] = {CLI_COMMON_OPTIONS};
-    char letters[2 * ROW_LIMIT + 1] = "", *end = letters;
-    size_t count = 0;
-    for (; table && table[count].name; count++) {
-        const struct cli_option *row = &table[count];
-        if (count == ROW_LIMIT)
-            die("too many options");
-        names[2 + count] = (struct option){row->name, takes_value(row), NULL, code_of(table, count)};
-        if (row->letter)
-            *end++ = row->letter;
-        if (row->letter && takes_value(row))
-            *end++ = ':';
+    program_name = cli->name;
+    /* A file size limit is then a write error like any other, with a message and a clean-up. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    struct getopt_tables tables = translate(table);
+    char version[64];
+    for (int code; (code = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
+        switch (code) {
+        case 'h':
+        case CODE_HELP:
+            answer(cli->help);
+        case CODE_VERSION:
+            (void)snprintf(version, sizeof version, "%s %s\n", cli->name, PROF_VERSION);
+            answer(version);
+        case ':':
+            die_usage("%s needs a value", argv[optind - 1]);
+        case '?':
+            if (optopt && optopt < CODE_HELP && strncmp(argv[optind - 1], "--", 2) != 0)
+                die_usage("unknown option -%c", optopt);
+            die_usage(optopt ? "%s takes no value" : "unknown option %s", argv[optind - 1]);
+        default:
+            apply(row_of(table, code), optarg);
+        }
     }
-    struct cli whole = {cli->name, cli->help, letters, names};
-    for (int code; (code = cli_next(&whole, argc, argv)) != -1;)
-        for (size_t row = 0; row < count; row++)
-            if (code_of(table, row) == code) {
-                apply(&table[row], optarg);
-                break;
-            }
     return (struct cli_operands){argv + optind, argc - optind};
 }
 

@@ -16,32 +16,14 @@
 #ifndef COMMON_BASE_CLI_H
 #define COMMON_BASE_CLI_H
 
-#include <getopt.h>
 #include <stdint.h>
 
 #include "common/base/alloc.h"
 
-/* A tool numbers its own long-only options from OPTION_FIRST_FREE. */
-enum { OPTION_HELP = 256, OPTION_VERSION, OPTION_FIRST_FREE };
-
-/* The last entries of every option table. */
-/* clang-format off */
-#define CLI_COMMON_OPTIONS \
-    {"help", no_argument, NULL, OPTION_HELP}, {"version", no_argument, NULL, OPTION_VERSION}, {0}
-/* clang-format on */
-
 struct cli {
     const char *name;
-    const char *help;          /* in the shape shown above */
-    const char *short_options; /* as for getopt */
-    const struct option *long_options;
+    const char *help; /* in the shape shown above */
 };
-
-/*
- * The next option, or -1, as from getopt_long. It answers -h, --help and --version, refuses wrong usage, and
- * sets program_name, so call it first.
- */
-int cli_next(const struct cli *cli, int argc, char **argv);
 
 typedef ARRAY(const char *) cli_texts;
 
@@ -85,7 +67,7 @@ struct cli_operands {
 };
 
 /*
- * Applies the options from left to right. `table` ends with a row of zeros, or is NULL. This answers -h,
+ * Applies the options from left to right. `table` ends with a row of zeros. This answers -h,
  * --help and --version, refuses wrong usage, and sets program_name, so call it first.
  */
 struct cli_operands cli_parse(const struct cli *cli, const struct cli_option *table, int argc, char **argv);

@@ -25,7 +25,8 @@ static void dump_capture(struct out *out, struct stream_reader *reader, const st
 
 int main(int argc, char **argv)
 {
-    struct cli_operands operands = cli_parse(&cli, NULL, argc, argv);
+    const struct cli_option no_options[] = {{0}};
+    struct cli_operands operands = cli_parse(&cli, no_options, argc, argv);
     struct stream_reader *reader = stream_open(operands.items, operands.count);
     struct out *out = out_stdout();
     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));)
