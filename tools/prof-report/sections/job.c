@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "common/analysis/link_shades.h"
+
 enum { ROW_LIMIT = 8, SIDE_LIMIT = 48, MOST_LABELS = 8 };
 
 const struct row *slow_rank(struct page *page, const struct filter_table *ranks)
@@ -43,13 +45,13 @@ void write_ranks(struct page *page, const struct filter_table *ranks)
     cite(page, ranks);
 }
 
-/* The limits are those of prof-comm's own heat map. */
-static const double shade_limits[] = {0.5, 0.75, 0.9, INFINITY};
-static const struct series shades[] = {{"", "under 50%", "wait"},
-                                       {"", "under 75%", "host"},
-                                       {"", "under 90%", "launch"},
-                                       {"", "the rest", "pale"},
-                                       {"", "no traffic", "none"}};
+static const struct series shades[] = {
+    [SHADE_SLOWEST] = {"", SHADE_SLOWEST_MEANING, "wait"},
+    [SHADE_SLOWER] = {"", SHADE_SLOWER_MEANING, "host"},
+    [SHADE_SLOW] = {"", SHADE_SLOW_MEANING, "launch"},
+    [SHADE_NORMAL] = {"", SHADE_NORMAL_MEANING, "pale"},
+    [SHADE_COUNT] = {"", "no traffic", "none"},
+};
 
 #define KNOWN_LINKS                                                                                          \
     "(SELECT json_extract(row, '$.src_rank') AS source, json_extract(row, '$.dst_rank') AS target, "         \
@@ -81,9 +83,7 @@ static void write_cells(struct page *page, const struct filter_table *links, str
     out_format(page->out, "<svg viewBox=\"0 0 %ld %ld\" role=img aria-label=\"heat map of the links\">",
                grid.side, grid.side);
     for (const struct row *cell = cells.items; cell != cells.items + cells.count; cell++) {
-        size_t shade = 0;
-        while (shade + 1 < COUNT_OF(shade_limits) && !(row_number(cell, "ratio") < shade_limits[shade]))
-            shade++;
+        enum link_shade shade = link_shade_of(row_number(cell, "ratio"));
         out_format(page->out, "<path class=%s d=\"M%.0f.04 %.0f.04h.92v.92h-.92z\"/>", shades[shade].class,
                    row_number(cell, "x"), row_number(cell, "y"));
     }
