@@ -11,7 +11,7 @@
 #include "common/base/files.h"
 #include "common/base/sqlite.h"
 #include "common/base/worker.h"
-#include "common/database/batch.h"
+#include "common/database/insert.h"
 #include "common/database/pages.h"
 
 enum {
@@ -44,14 +44,13 @@ struct database {
 
     int fd;
     sqlite3 *sqlite;
-    const struct db_batch *current_batch;
     char *_Atomic error; /* the first error, after which SQLite is not called again */
 };
 
 /* Rows on their way into the file. */
 struct insertion {
     struct table *table;
-    struct db_batch batch;
+    struct db_cell *cells, *end;
     struct arena texts;
     bool is_last;
 };
@@ -59,7 +58,7 @@ struct insertion {
 /* Records an error instead of dying, because it may run on the inserter's thread. */
 static bool check(struct database *database, int status)
 {
-    if (status != SQLITE_OK && status != SQLITE_DONE && !database->error) {
+    if (status != SQLITE_OK && !database->error) {
         struct failure failure;
         sqlite_failure(database->sqlite, &failure);
         database->error = xstrdup(failure.reason);
@@ -83,13 +82,9 @@ static void create_table(struct table *table)
 {
     struct database *database = table->database;
     char *create = xasprintf("CREATE TABLE %s (%s)", table->name, table->columns);
-    char *select = db_batch_select(table->rows.column_count);
-    /* OR FAIL needs no statement journal, and a failure discards the file anyway. */
-    char *insert = xasprintf("INSERT OR FAIL INTO %s %s", table->name, select);
     if (execute(database, create) && (!table->create_index || execute(database, table->create_index)))
-        check(database, sqlite3_prepare_v2(database->sqlite, insert, -1, &table->insert, NULL));
-    free(insert);
-    free(select);
+        check(database,
+              insert_prepare(database->sqlite, table->name, table->rows.column_count, &table->insert));
     free(create);
 }
 
@@ -111,18 +106,16 @@ static void insert_rows(void *argument)
         if (!insertion->is_last && !database->error)
             table->pages = pages_begin(database->sqlite, database->fd, table->name);
     }
-    struct db_batch rest = insertion->batch;
+    const struct db_cell *rest = insertion->cells;
     if (table->pages) {
-        rest.cells += pages_add(table->pages, rest.cells, rest.end) - rest.cells;
-        if (rest.cells != rest.end || insertion->is_last)
+        rest = pages_add(table->pages, rest, insertion->end);
+        if (rest != insertion->end || insertion->is_last)
             finish_pages(table);
     }
-    database->current_batch = &rest;
-    if (rest.cells != rest.end && !database->error && check(database, sqlite3_step(table->insert)))
-        check(database, sqlite3_reset(table->insert));
-    database->current_batch = NULL;
+    if (!database->error)
+        check(database, insert_cells(table->insert, rest, insertion->end));
     arena_free(&insertion->texts);
-    free(insertion->batch.cells);
+    free(insertion->cells);
     free(insertion);
 }
 
@@ -173,8 +166,7 @@ void db_require(struct db_table *table)
 static void send_batch(struct table *table, bool is_last)
 {
     struct insertion *insertion = xmalloc(sizeof *insertion);
-    *insertion = (struct insertion){
-        table, {table->cells, table->rows.cursor, table->rows.column_count}, table->texts, is_last};
+    *insertion = (struct insertion){table, table->cells, table->rows.cursor, table->texts, is_last};
     table->cells = NULL;
     table->is_required = true;
     table->texts = (struct arena){0};
@@ -300,8 +292,7 @@ struct database *database_create(const char *path)
     int status = sqlite3_open_v2(plain_path, &database->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
                                  private_file_system());
     free(plain_path);
-    if (check(database, status))
-        check(database, db_batch_register(database->sqlite, &database->current_batch));
+    check(database, status);
     /* Nobody sees the file before it is whole, so it needs no journal. */
     execute(database, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                       "PRAGMA secure_delete = OFF; BEGIN");

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "common/base/sqlite.h"
-#include "common/database/batch.h"
+#include "common/database/insert.h"
 #include "tests/unit/check.h"
 
 #define COLUMNS "i INTEGER, n NUMERIC, r REAL, t TEXT, b, k INTEGER PRIMARY KEY"
@@ -17,7 +17,6 @@ enum { SMALL_PAGE = 512, LARGE_PAGE = 65536 };
 static const char path[] = "pages.db";
 static sqlite3 *db;
 static int fd;
-static const struct db_batch *current;
 static const char *indexed; /* the columns of an index on `paged`, or NULL */
 static char letters[LARGE_PAGE];
 static uint64_t seed;
@@ -45,7 +44,6 @@ static void open_tables(int page_size)
 {
     fd = open(path, O_RDWR | O_CREAT | O_TRUNC, 0600);
     CHECK_INT(sqlite3_open(path, &db), SQLITE_OK);
-    CHECK_INT(db_batch_register(db, &current), SQLITE_OK);
     char *sql = xasprintf("PRAGMA page_size = %d; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"
                           "CREATE TABLE paged (" COLUMNS "); CREATE TABLE inserted (" COLUMNS ")",
                           page_size);
@@ -66,13 +64,10 @@ static void close_tables(void)
 
 static void insert(const char *table, struct db_cell *rows, struct db_cell *end)
 {
-    static struct db_batch batch;
-    batch = (struct db_batch){rows, end, WIDTH};
-    current = &batch;
-    char *select = db_batch_select(WIDTH), *sql = xasprintf("INSERT INTO %s %s", table, select);
-    sqlite_execute(db, sql);
-    free(sql);
-    free(select);
+    sqlite3_stmt *statement;
+    CHECK_INT(insert_prepare(db, table, WIDTH, &statement), SQLITE_OK);
+    CHECK_INT(insert_cells(statement, rows, end), SQLITE_OK);
+    sqlite3_finalize(statement);
 }
 
 /* EXCEPT takes 1 and 1.0 for equal, so the types are compared too. */
