@@ -2,19 +2,22 @@
 
 #include <stdlib.h>
 
+#include "common/stream/device_states.h"
+
 /* The state of one device. Records arrive by their start, so the time before the latest start is settled. */
 struct overlap_sweep {
     int64_t settled_ns, span_end_ns;
     struct overlap_interval open[OVERLAP_KIND_COUNT]; /* the last of each kind, which may still grow */
 };
 
+/* This runs for every task, and searching a few devices costs less than the map of state_of_device. */
 static struct overlap_sweep *sweep_of(struct overlap *overlap, const struct timed *timed)
 {
     for (size_t i = 0; i < overlap->sweeps.count; i++)
         if (overlap->sweeps.items[i].open[0].device == timed->device)
             return &overlap->sweeps.items[i];
     if (overlap->sweeps.count == MAX_DEVICES)
-        die("a capture has tasks on more than %d devices", MAX_DEVICES);
+        die(TOO_MANY_TASK_DEVICES, MAX_DEVICES);
 
     struct overlap_sweep *sweep = ARRAY_PUSH(overlap->sweeps);
     sweep->settled_ns = sweep->span_end_ns = timed->start_ns;
