@@ -4,7 +4,7 @@ FILES ?= $(shell find .ci common man pipelines tests tools -type f ! -path '*/fi
 SCRIPTS = $(filter %.sh %.bash,$(FILES)) $(shell grep -l '^.!/bin/sh' $(filter-out %.c %.h,$(FILES)) </dev/null)
 # The parts of msprof share its variables, so they are checked with it.
 SHELL_FILES = $(sort $(patsubst pipelines/msprof.d/%,pipelines/msprof,$(SCRIPTS)))
-LINT_JOBS ?= $(shell nproc)
+TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.passed,$(filter %.c,$(FILES)))
 # $(call on_files,COMMAND,FILES) does nothing if there are none.
 on_files = @$(if $(strip $(2)),echo '$(firstword $(1)): $(words $(2)) files'; $(1) $(2))
 
@@ -28,8 +28,12 @@ lint-python:
 	$(call on_files,pyflakes3,$(filter %.py,$(FILES)))
 	$(call on_files,mypy --strict --python-version 3.7 --cache-dir $(BUILD)/mypy,$(filter %.py,$(FILES)))
 
+# A stamp says that a file has passed. Its object is remade whenever the file or one of its headers changes, so
+# only those files are analyzed again.
+lint-tidy: $(TIDY_STAMPS)
+	@echo 'clang-tidy: $(words $^) files'
+
 # One process a file: clang-tidy 14 carries analyzer state from one file into the next.
-lint-tidy:
-	@echo 'clang-tidy: $(words $(filter %.c,$(FILES))) files'
-	@echo $(filter %.c,$(FILES)) | tr ' ' '\n' | xargs -P $(LINT_JOBS) -I {} \
-		clang-tidy --quiet {} -- -std=c11 -fno-caret-diagnostics $(ALL_CPPFLAGS)
+$(TIDY_STAMPS): $(BUILD)/tidy/%.passed: %.c $(BUILD)/obj/%.o .clang-tidy
+	@clang-tidy --quiet $< -- -std=c11 -fno-caret-diagnostics $(ALL_CPPFLAGS)
+	@mkdir -p $(@D) && touch $@
