@@ -2,8 +2,9 @@
 
 FILES ?= $(shell find .ci common man pipelines tests tools -type f ! -path '*/fixtures/*' 2>/dev/null | sort)
 SCRIPTS = $(filter %.sh %.bash,$(FILES)) $(shell grep -l '^.!/bin/sh' $(filter-out %.c %.h,$(FILES)) </dev/null)
-# The parts of msprof share its variables, so they are checked with it.
-SHELL_FILES = $(sort $(patsubst pipelines/msprof.d/%,pipelines/msprof,$(SCRIPTS)))
+# The parts in msprof.d share the variables of the scripts that source them, so they are checked with those.
+SHELL_FILES = $(sort $(filter-out pipelines/msprof.d/%,$(SCRIPTS)) \
+	$(if $(filter pipelines/msprof.d/%,$(SCRIPTS)),$(addprefix pipelines/,msprof msprof-cluster msprof-torch)))
 TIDY_STAMPS = $(patsubst %.c,$(BUILD)/tidy/%.passed,$(filter %.c,$(FILES)))
 # $(call on_files,COMMAND,FILES) does nothing if there are none.
 on_files = @$(if $(strip $(2)),echo '$(firstword $(1)): $(words $(2)) files'; $(1) $(2))
