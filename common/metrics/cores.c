@@ -24,6 +24,7 @@
 #define CORE_SUMMARY(summary_name, kind) \
     SUMMARIES({ \
         .name = (summary_name), .about = "sampled counters of each " kind " core", \
+        .remedy = "collect with --ai-core=on --aic-mode=sample-based", \
         .columns = "Device_id,Core ID", .pivot = true, \
         .select = WITH_MEASURES ", cells AS (" \
                   "  SELECT * FROM measures UNION ALL" \

@@ -3,6 +3,7 @@
 #define COMMON_METRICS_DEFINE_H
 
 #include "common/metrics/metrics.h"
+#include "common/metrics/remedies.h"
 
 /* Each table has a file of its own, and ends with a NULL name. */
 extern const struct metric core_metrics[], memory_metrics[], link_metrics[], host_metrics[],

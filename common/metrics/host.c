@@ -17,6 +17,7 @@ const struct metric host_metrics[] = {
         TRACKS(COUNTER("CPU {cpu}", "Usage(%)", "usage")),
         SUMMARIES({
             .name = "host_cpu_usage", .about = "how many of the host's CPUs the process used",
+            .remedy = "collect with --host-sys=cpu",
             .columns = "Device_id,Total Cpu Numbers,Occupied Cpu Numbers,Recommend Cpu Numbers",
             .select = "SELECT 'host', max(cpus), count(DISTINCT cpu), count(DISTINCT CASE WHEN usage > 0 THEN cpu END) "
                       "FROM all_samples",
@@ -40,6 +41,7 @@ const struct metric host_metrics[] = {
         TRACKS(COUNTER("Memory Usage", "Usage(%)", "usage")),
         SUMMARIES({
             .name = "host_mem_usage", .about = "peak host memory of the process",
+            .remedy = "collect with --host-sys=mem",
             .columns = "Device_id,Total Memory(KB),Peak Used Memory(KB),Recommend Memory(KB)",
             .select = "SELECT 'host', max(installed), rounded(ratio(max(usage) * max(installed), 100), 3),"
                       "  rounded(" RECOMMENDED("usage") " * max(installed) / 100, 3) FROM all_samples",
@@ -57,6 +59,7 @@ const struct metric host_metrics[] = {
         TRACKS(COUNTER("Network Usage", "Usage(%)", "usage")),
         SUMMARIES({
             .name = "host_network_usage", .about = "peak traffic of the host's network cards",
+            .remedy = "collect with --host-sys=network",
             .columns = "Device_id,Netcard Speed(KB/s),Peak Used Speed(KB/s),Recommend Speed(KB/s)",
             .select = "SELECT 'host', " KB("max(capacity)") ", " KB("max(speed)") ", " KB(RECOMMENDED("speed"))
                       " FROM all_samples",
@@ -74,6 +77,7 @@ const struct metric host_metrics[] = {
         TRACKS(COUNTER("Disk Usage", "Usage(%)", "usage")),
         SUMMARIES({
             .name = "host_disk_usage", .about = "peak disk traffic of the process",
+            .remedy = "collect with --host-sys=disk",
             .columns = "Device_id,Peak Disk Read(KB/s),Recommend Disk Read(KB/s),"
                        "Peak Disk Write(KB/s),Recommend Disk Write(KB/s)",
             .select = "SELECT 'host', " KB("max(read)") ", " KB(RECOMMENDED("read")) ", "
@@ -92,6 +96,7 @@ const struct metric host_metrics[] = {
         TRACKS({.name = "{name}", .slice = true, .thread = "{thread}", .thread_name = "Thread {thread}"}),
         SUMMARIES({
             .name = "os_runtime_statistic", .about = "system and pthread calls by thread and name",
+            .remedy = "collect with --host-sys=osrt",
             /* Time(%) is a fraction despite its name: that is how its readers take it. */
             .columns = "Device_id,Process ID,Thread ID,Name,Time(%),Time(us),Count,Avg(us),Max(us),Min(us)",
             .select = "SELECT 'host', pid, thread, name,"

@@ -61,6 +61,7 @@
         TRACKS(PORT_TRACK("rx", "Rx"), PORT_TRACK("tx", "Tx")), \
         SUMMARIES({ \
             .name = (metric_name), .about = "load and errors of each " process_name " function", \
+            .remedy = "collect with --sys-io-profiling=on", \
             .columns = "Device_id,Timestamp(us),Bandwidth(MB/s)," \
                        PORT_HEADINGS("rx", "Rx") PORT_HEADINGS("tx", "Tx") "funcId", \
             .select = "SELECT device, instant(min(start_ns)), " FIRST_BANDWIDTH ", " \
@@ -95,6 +96,7 @@ const struct metric link_metrics[] = {
                 SERIES({.name = "Tx", .value = "tx_latency_mean", .scale = 1e-3, .decimals = 3}, {.name = "Rx"})}),
         SUMMARIES({
             .name = "pcie", .about = "PCIe bandwidth and latency",
+            .remedy = COLLECT_INTERCONNECTION,
             .columns = "Device_id,Mode,Min,Max,Avg",
             .select = "WITH chosen AS (SELECT * FROM all_samples WHERE CASE WHEN cumulative"
                       "  THEN n IN (SELECT max(n) FROM all_samples GROUP BY device) ELSE busy END) "
@@ -127,6 +129,7 @@ const struct metric link_metrics[] = {
         TRACKS(COUNTER("Tx", "Tx(MB/s)", "tx"), COUNTER("Rx", "Rx(MB/s)", "rx")),
         SUMMARIES({
             .name = "hccs", .about = "HCCS bandwidth",
+            .remedy = COLLECT_INTERCONNECTION,
             .columns = "Device_id,Mode,Max,Min,Average",
             .select = "SELECT device, 'Tx (MB/s)', max(tx), min(tx), rounded(avg(tx), 3)"
                       "  FROM all_samples GROUP BY device UNION ALL "
@@ -199,6 +202,7 @@ const struct metric link_metrics[] = {
         TRACKS({.name = "UB Port{port:3}", SERIES(SHOW("bandwidth_rx(MB/s)", "rx"), SHOW("bandwidth_tx(MB/s)", "tx"))}),
         SUMMARIES({
             .name = "ub", .about = "bandwidth of the UB ports, over time",
+            .remedy = COLLECT_INTERCONNECTION,
             .columns = "Device_id,PortId,TimeStamp,UBRxPortBandWidth(MB/s),UBTxPortBandWidth(MB/s)",
             .select = "SELECT device, port, instant(start_ns), rx, tx FROM all_samples ORDER BY device, n",
         }),
@@ -213,6 +217,7 @@ const struct metric link_metrics[] = {
         VALUES("channel", "max(MB/s)", "min(MB/s)", "mean(MB/s)"),
         SUMMARIES({
             .name = "ccu_channel", .about = "bandwidth of the CCU's channels, over time",
+            .remedy = COLLECT_CCU,
             .columns = "Device_id,Channel Id,Timestamp(us),Max Bandwidth(MB/s),Min Bandwidth(MB/s),"
                        "Avg Bandwidth(MB/s)",
             .select = "SELECT device, channel, instant(start_ns), rounded(max, 3), rounded(min, 3), rounded(mean, 3) "

@@ -14,6 +14,7 @@ const struct metric memory_metrics[] = {
         TRACKS(COUNTER("HBM {stack}/{Direction}", "{Direction}(MB/s)", "bandwidth")),
         SUMMARIES({
             .name = "hbm", .about = "mean bandwidth of each HBM stack",
+            .remedy = COLLECT_MEMORY_SAMPLES,
             .columns = "Device_id,Metric,Read(MB/s),Write(MB/s)",
             .select = "WITH stacks AS ("
                       "  SELECT device, stack,"
@@ -38,6 +39,7 @@ const struct metric memory_metrics[] = {
         TRACKS(COUNTER("DDR/Read", "Read(MB/s)", "read"), COUNTER("DDR/Write", "Write(MB/s)", "write")),
         SUMMARIES({
             .name = "ddr", .about = "mean DDR bandwidth",
+            .remedy = COLLECT_MEMORY_SAMPLES,
             .columns = "Device_id,Metric,Read(MB/s),Write(MB/s)",
             .select = "SELECT device, 'Average', rounded(avg(read), 3), rounded(avg(write), 3) "
                       "FROM all_samples GROUP BY device ORDER BY device",
@@ -57,6 +59,7 @@ const struct metric memory_metrics[] = {
                COUNTER("LLC {slice} {Mode}/Throughput", "Throughput(MB/s)", "throughput")),
         SUMMARIES({
             .name = "llc_read_write", .about = "hit rate and throughput of the last-level cache",
+            .remedy = COLLECT_MEMORY_SAMPLES,
             .columns = "Device_id,Mode,Task,Hit Rate(%),Throughput(MB/s)",
             .select = "WITH slices AS ("
                       "  SELECT device, mode, slice, avg(hit_ratio) AS hits, avg(throughput) AS rate"
@@ -81,6 +84,7 @@ const struct metric memory_metrics[] = {
         TRACKS(MEMORY_TRACK("DDR", "ddr"), MEMORY_TRACK("HBM", "hbm"), MEMORY_TRACK("Memory", "memory")),
         SUMMARIES({
             .name = "npu_mem", .about = "device memory in use, over time",
+            .remedy = COLLECT_MEMORY_SAMPLES,
             .columns = "Device_id,event,ddr(KB),hbm(KB),memory(KB),timestamp(us)",
             .select = "SELECT device, user, " KB("ddr") ", " KB("hbm") ", " KB("memory") ", instant(start_ns) "
                       "FROM samples ORDER BY device, user, n",
@@ -96,6 +100,7 @@ const struct metric memory_metrics[] = {
         VALUES("module", "component", "reserved(B)"),
         SUMMARIES({
             .name = "npu_module_mem", .about = "device memory reserved by each component, over time",
+            .remedy = COLLECT_MEMORY_SAMPLES,
             .columns = "Device_id,Component,Timestamp(us),Total Reserved(KB),Device",
             .select = "SELECT device, component, instant(start_ns), ifnull(reserved / 1024.0, -1), 'NPU:' || device "
                       "FROM samples ORDER BY device, module, n",

@@ -50,7 +50,8 @@ struct metric_query {
     const char *name;
     const char *columns; /* separated by commas: headings, or column definitions */
     const char *select;
-    const char *about; /* a summary's line in prof-summary --list */
+    const char *about;  /* a summary's line in prof-summary --list */
+    const char *remedy; /* what to collect if a summary has no rows; may be NULL */
     /* `select` gives (device, label, heading, value) in order: each heading becomes one more column. */
     bool pivot;
 };

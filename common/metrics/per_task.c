@@ -51,6 +51,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_NONE,
         SUMMARIES({
             .name = "fusion_op", .about = "the operators that a model's compiler fused",
+            .remedy = "only a compiled model has fused operators; load it while collecting with " LEVEL_1_SWITCHES,
             .columns = "Device_id,Model Name,Model ID,Fusion Op,Original Ops,Memory Input(KB),Memory Output(KB),"
                        "Memory Weight(KB),Memory Workspace(KB),Memory Total(KB)",
             .select = "SELECT device, model_name, model, name, original_ops, " KB("input") ", " KB("output") ", "
@@ -63,6 +64,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_NONE,
         SUMMARIES({
             .name = "static_op_mem", .about = "memory of the operators of static graphs",
+            .remedy = COLLECT_TASK_MEMORY,
             .columns = "Device_id,Op Name,Model Name,Graph ID,Node Index Start,Node Index End,Size(KB)",
             .select = "SELECT device, name, ifnull(dynamic_op, '0'), graph, first_node, last_node, " KB("size")
                       BY_DEVICE,
@@ -74,6 +76,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_WORK,
         SUMMARIES({
             .name = "aicpu", .about = "the phases of each AI CPU operator",
+            .remedy = COLLECT_AI_CPU,
             .columns = "Device_id,Timestamp(us),Node,Compute_time(us),Memcpy_time(us),Task_time(us),"
                        "Dispatch_time(us),Total_time(us),Stream ID,Task ID",
             .select = "SELECT device, instant(start_ns), name, compute, copy, duration_ns / 1e3, dispatch,"
@@ -86,6 +89,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_NONE,
         SUMMARIES({
             .name = "dp", .about = "events of the data queues",
+            .remedy = COLLECT_AI_CPU,
             .columns = "Device_id,Timestamp(us),Action,Source,Cached Buffer Size",
             .select = "SELECT device, instant(start_ns), \"action\", source, queued" BY_DEVICE,
         }),
@@ -96,6 +100,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_NONE,
         SUMMARIES({
             .name = "aicpu_mi", .about = "how long GetNext waited for data",
+            .remedy = COLLECT_AI_CPU,
             .columns = "Device_id,Node Name,Start Time(us),End Time(us),Queue Size",
             .select = "SELECT device, name, wait_start, wait_end, queued" BY_DEVICE,
         }),
@@ -106,6 +111,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_WORK,
         SUMMARIES({
             .name = "l2_cache", .about = "L2 cache hits and victims of each kernel",
+            .remedy = "collect with --l2=on",
             .columns = "Device_id,Stream Id,Task Id,Hit Rate,Victim Rate,Op Name",
             .select = "SELECT device, stream, task, hit_ratio, victim_ratio, name" BY_DEVICE,
         }),
@@ -116,6 +122,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_WORK,
         SUMMARIES({
             .name = "soc_pmu", .about = "TLB hits and misses of each kernel",
+            .remedy = "collect with --l2=on",
             .columns = "Device_id,Stream Id,Task Id,TLB Hit Rate,TLB Miss Rate,Op Name",
             .select = "SELECT device, stream, task, tlb_hit_ratio, tlb_miss_ratio, name" BY_DEVICE,
         }),
@@ -153,6 +160,7 @@ const struct metric per_task_metrics[] = {
         .timing = TIMING_WORK,
         SUMMARIES({
             .name = "ccu_mission", .about = "the CCU's loops, and its waits for each rank",
+            .remedy = COLLECT_CCU,
             .columns = "Device_id,Stream ID,Task Id,Instruction ID,Instruction Start Time(us),"
                        "Instruction Duration(us),Notify Instruction ID,Notify Rank ID,Notify Duration(us)",
             .select = "SELECT device, stream, task, ifnull(loop_instruction, 0),"

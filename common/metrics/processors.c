@@ -12,6 +12,7 @@
 #define PMU_EVENTS(cpu, words) \
     { \
         .name = cpu "_pmu_events", .about = "PMU events of the " words, \
+        .remedy = COLLECT_CPU_SAMPLES, \
         .columns = "Device_id,Event,Name,Count", \
         .select = "SELECT device, event, event_name, CAST(total(count) AS INTEGER) " \
                   "FROM all_samples GROUP BY device, event ORDER BY device, 4 DESC, event", \
@@ -31,6 +32,7 @@
         PMU_VALUES, \
         SUMMARIES(PMU_EVENTS(cpu, words), { \
             .name = cpu "_top_function", .about = "cycles by function on the " words, \
+            .remedy = COLLECT_CPU_SAMPLES, \
             .columns = "Device_id,Function,Module,Cycles,Cycles(%)", \
             .select = "SELECT device, function, module, cycles, share FROM " FUNCTIONS BUSIEST_FIRST, \
         }), \
@@ -43,6 +45,7 @@ const struct metric processor_metrics[] = {
                "irq(ticks)", "softirq(ticks)", "steal(ticks)", "guest(ticks)", "guest_nice(ticks)"),
         SUMMARIES({
             .name = "cpu_usage", .about = "how each kind of CPU has spent its time since boot",
+            .remedy = "collect with --sys-profiling=on",
             .columns = "Device_id,Cpu Type,User(%),Sys(%),IoWait(%),Irq(%),Soft(%),Idle(%)",
             .select = "SELECT device, type" CPU_SHARE("user") CPU_SHARE("system") CPU_SHARE("iowait")
                       CPU_SHARE("irq") CPU_SHARE("softirq") CPU_SHARE("idle")
@@ -55,6 +58,7 @@ const struct metric processor_metrics[] = {
                "committed(KB)", "huge_total(pages)", "huge_free(pages)"),
         SUMMARIES({
             .name = "sys_mem", .about = "mean system memory",
+            .remedy = "collect with --sys-profiling=on",
             .columns = "Device_id,Memory Total(kB),Memory Free(kB),Buffers(kB),Cached(kB),Share Memory(kB),"
                        "Commit Limit(kB),Committed AS(kB),Huge Pages Total(pages),Huge Pages Free(pages)",
             .select = "SELECT device" WHOLE_MEAN("total") WHOLE_MEAN("free") WHOLE_MEAN("buffers")
@@ -68,6 +72,7 @@ const struct metric processor_metrics[] = {
         VALUES("pid", "name", "process(ticks)", "system(ticks)"),
         SUMMARIES({
             .name = "process_cpu_usage", .about = "each process's share of the CPU time since boot",
+            .remedy = "collect with --sys-pid-profiling=on",
             .columns = "Device_id,PID,Name,CPU(%)",
             .select = "SELECT device, pid, name, rounded(avg(ratio(process, system)) * 100, 3) "
                       "FROM all_samples GROUP BY device, pid, name ORDER BY device, 4 DESC, pid, name",
@@ -78,6 +83,7 @@ const struct metric processor_metrics[] = {
         VALUES("pid", "name", "size(pages)", "resident(pages)", "shared(pages)"),
         SUMMARIES({
             .name = "process_mem", .about = "mean memory of each process",
+            .remedy = "collect with --sys-pid-profiling=on",
             .columns = "Device_id,PID,Name,Size(pages),Resident(pages),Shared(pages)",
             .select = "SELECT device, pid, name" WHOLE_MEAN("size") WHOLE_MEAN("resident") WHOLE_MEAN("shared")
                       " FROM all_samples GROUP BY device, pid, name "
@@ -91,6 +97,7 @@ const struct metric processor_metrics[] = {
         PMU_VALUES,
         SUMMARIES(PMU_EVENTS("ts_cpu", "task scheduler's CPU"), {
             .name = "ts_cpu_top_function", .about = "the five busiest addresses of the task scheduler's CPU",
+            .remedy = COLLECT_CPU_SAMPLES,
             .columns = "Device_id,Function,Cycles,Cycles(%)",
             .select = "SELECT device, function, cycles, share FROM " FUNCTIONS " WHERE earliest IN ("
                       "  SELECT n FROM (SELECT DISTINCT device AS this FROM all_samples) CROSS JOIN all_samples"
@@ -104,6 +111,7 @@ const struct metric processor_metrics[] = {
                "time(us)", "frames", "utilization(%)"),
         SUMMARIES({
             .name = "dvpp", .about = "time and frames of each media engine",
+            .remedy = "collect with --dvpp-profiling=on",
             .columns = "Device_id,Dvpp Id,Engine Type,Engine ID,All Time(us),All Frame,All Utilization(%)",
             .select = "SELECT device, dvpp, type, engine, busy, done, all_utilization FROM ("
                       "  SELECT min(n) AS earliest, max(n) AS latest, max(all_time) - min(all_time) AS busy,"

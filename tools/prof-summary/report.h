@@ -3,8 +3,8 @@
 #define PROF_SUMMARY_REPORT_H
 
 #include "common/analysis/operator_groups.h"
+#include "common/metrics/remedies.h"
 #include "common/stream/stream.h"
-#include "tools/prof-summary/remedies.h"
 #include "tools/prof-summary/report_output.h"
 
 /* What a report is given for one capture. It is valid until `end` returns. */
