@@ -55,12 +55,10 @@ static uint64_t parse_record_type(const char *option, const char *name)
     die_usage("%s: \"%s\" is none of %s", option, name, known);
 }
 
-uint64_t parse_record_types(const char *option, const char *names)
+void parse_record_types(const char *option, const char *names, void *types)
 {
-    uint64_t types = 0;
     char *copy = xstrdup(names);
     for (char *rest = copy; rest;)
-        types |= parse_record_type(option, strsep(&rest, ","));
+        *(uint64_t *)types |= parse_record_type(option, strsep(&rest, ","));
     free(copy);
-    return types;
 }

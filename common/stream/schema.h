@@ -53,10 +53,10 @@ struct schema {
 extern const struct schema schemas[RECORD_TYPE_COUNT];
 
 /*
- * Parses the argument of `option`: the names of types, separated by commas. Returns a bit for each. A type of
- * the description is wrong usage, as an unknown one is, because every writer needs those.
+ * Parses the argument of `option`: the names of types, separated by commas. Sets a bit for each in `types`, a
+ * uint64_t. A type of the description is wrong usage, as an unknown one is, because every writer needs those.
  */
-uint64_t parse_record_types(const char *option, const char *names);
+void parse_record_types(const char *option, const char *names, void *types);
 
 /* The member of `record` that `field` describes, as an lvalue. */
 #define FIELD_AT(type, record, field) (*(type *)((char *)(record) + (field)->offset))

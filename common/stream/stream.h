@@ -1,7 +1,7 @@
 /*
  * Reading and writing the record stream, prof-stream(5). Every failure is fatal.
  *
- *     struct stream_reader *reader = stream_open(argv + optind, argc - optind);
+ *     struct stream_reader *reader = stream_open(operands.items, operands.count);
  *     for (const struct prologue *prologue; (prologue = stream_next_capture(reader));)
  *         for (const struct record *record; (record = stream_next(reader));)
  *             use(prologue, record);

@@ -21,6 +21,12 @@ enum table_format table_parse_format(const char *name)
     die_usage("--format takes csv, json, table or markdown, not '%s'", name);
 }
 
+void table_format_option(const char *option, const char *name, void *format)
+{
+    (void)option;
+    *(enum table_format *)format = table_parse_format(name);
+}
+
 enum table_format table_default_format(void)
 {
     return isatty(STDOUT_FILENO) ? TABLE_ALIGNED : TABLE_CSV;

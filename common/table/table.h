@@ -30,6 +30,8 @@ static inline bool table_is_readable(enum table_format format)
 
 /* Parses the argument of --format: csv, json, table or markdown. Anything else is wrong usage. */
 enum table_format table_parse_format(const char *name);
+/* The same for a row of options, whose place is an enum table_format. */
+void table_format_option(const char *option, const char *name, void *format);
 /* Returns TABLE_ALIGNED if standard output is a terminal, else TABLE_CSV. */
 enum table_format table_default_format(void);
 

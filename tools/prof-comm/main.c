@@ -59,12 +59,6 @@ static void parse_table(const char *option, const char *name, void *table)
     *(unsigned *)table = i;
 }
 
-static void parse_format(const char *option, const char *name, void *format)
-{
-    (void)option;
-    *(enum table_format *)format = table_parse_format(name);
-}
-
 static void parse_rules(const char *option, const char *list, void *place)
 {
     struct file_options *files = place;
@@ -106,7 +100,7 @@ static struct options parse_options(int argc, char **argv)
     const struct cli_option table[] = {
         {"table", .parse = parse_table, .place = &options.table, .given = &for_table},
         {"ranks", .given = &options.with_ranks},
-        {"format", .parse = parse_format, .place = &options.format, .given = &for_table},
+        {"format", .parse = table_format_option, .place = &options.format, .given = &for_table},
         {"output", 'o', .text = &options.files.dir.path},
         {"rule", .parse = parse_rules, .place = &options.files, .given = &for_files},
         {"type", .parse = parse_type, .place = &options.files.json, .given = &for_files},

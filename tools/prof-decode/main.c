@@ -36,11 +36,6 @@ struct options {
     uint64_t types; /* 0 for all */
 };
 
-static void add_types(const char *option, const char *list, void *types)
-{
-    *(uint64_t *)types |= parse_record_types(option, list);
-}
-
 static void list_captures(const name_list *paths, char separator)
 {
     struct out *out = out_stdout();
@@ -98,7 +93,7 @@ int main(int argc, char **argv)
         {"zstd", .given = &options.compress},
         {"align", .given = &options.align},
         {"strict", .given = &options.strict},
-        {"only", .parse = add_types, .place = &options.types},
+        {"only", .parse = parse_record_types, .place = &options.types},
         {"list", .given = &options.list},
         {"null", '0', .given = &options.null},
         {0},

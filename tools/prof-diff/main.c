@@ -43,12 +43,6 @@ static void parse_grouping(const char *option, const char *argument, void *group
     *(enum grouping *)grouping = grouping_parse(argument);
 }
 
-static void parse_format(const char *option, const char *argument, void *format)
-{
-    (void)option;
-    *(enum table_format *)format = table_parse_format(argument);
-}
-
 static void parse_percent(const char *option, const char *argument, void *limit)
 {
     char *end;
@@ -65,7 +59,7 @@ static struct options read_options(int argc, char **argv)
         {"by", .parse = parse_grouping, .place = &options.grouping},
         {"each", .given = &options.each},
         {"fail-above", .parse = parse_percent, .place = &options.limit},
-        {"format", .parse = parse_format, .place = &options.format},
+        {"format", .parse = table_format_option, .place = &options.format},
         {"per-run", .given = &options.per_run},
         {"rows", 'n', .u64 = &options.rows, .limit = UINT64_MAX},
         {"span", .given = &options.span},

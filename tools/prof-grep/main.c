@@ -49,11 +49,6 @@ static void add_expression(const char *option, const char *expression, void *pla
     free(earlier);
 }
 
-static void add_types(const char *option, const char *list, void *types)
-{
-    *(uint64_t *)types |= parse_record_types(option, list);
-}
-
 static struct request parse_arguments(int argc, char **argv)
 {
     struct request request = {0};
@@ -62,7 +57,7 @@ static struct request parse_arguments(int argc, char **argv)
         {"ignore-case", 'i', .given = &request.ignore_case},
         {"invert-match", 'v', .given = &request.invert},
         {"where", .parse = add_expression, .place = &request},
-        {"type", .parse = add_types, .place = &request.types},
+        {"type", .parse = parse_record_types, .place = &request.types},
         {"compress", 'z', .given = &request.compress},
         {"zstd", .given = &request.compress},
         {0},

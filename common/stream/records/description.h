@@ -17,7 +17,7 @@
     FIELD(r, I64, recorded_rank)           /* rank_id of info.json, often -1 */ \
     FIELD(r, TEXT, job)                    /* jobInfo */ \
     FIELD(r, TEXT, date)                   /* collectionDateBegin */ \
-    FIELD(r, TEXT, chip)                   /* such as Ascend910B; for display only */ \
+    FIELD(r, TEXT, chip)                   /* such as Ascend910B; see chip_traits.h */ \
     FIELD(r, TEXT, cann_version) \
     FIELD(r, TEXT, driver_version) \
     FIELD(r, TEXT, collector_version) \

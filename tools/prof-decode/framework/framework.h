@@ -5,7 +5,7 @@
 #ifndef PROF_DECODE_FRAMEWORK_FRAMEWORK_H
 #define PROF_DECODE_FRAMEWORK_FRAMEWORK_H
 
-#include "common/analysis/step_spans.h"
+#include "common/analysis/steps.h"
 #include "tools/prof-decode/collectives/collectives.h"
 #include "tools/prof-decode/framework/torch_blocks.h"
 #include "tools/prof-decode/framework/tree.h"
