@@ -2,8 +2,8 @@
 #ifndef PROF_SUMMARY_ANALYSIS_BREAKDOWN_H
 #define PROF_SUMMARY_ANALYSIS_BREAKDOWN_H
 
+#include "common/analysis/device_time.h"
 #include "common/table/table.h"
-#include "tools/prof-summary/analysis/device_time.h"
 
 #define BREAKDOWN_COLUMNS                                                                                    \
     "Span(us),Computing(us),Exposed Communication(us),Idle(us),Host Late(us),Launch Latency(us),Copies(us)," \

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/analysis/host_call.h"
 #include "common/sort/sorter.h"
-#include "tools/prof-summary/analysis/host_call.h"
 
 /* These keep memory flat whatever the stream holds. A frame beyond them is on no stack but its own. */
 enum { DEPTH_LIMIT = 1024, OPEN_BYTES_LIMIT = 16 << 20, THREADS_BEFORE_TIDYING = 256 };

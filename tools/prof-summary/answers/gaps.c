@@ -1,7 +1,7 @@
 /* gaps: the longest times in which a device neither computed nor communicated, and why. */
+#include "common/analysis/device_time.h"
+#include "common/analysis/running_calls.h"
 #include "common/stream/device_clock.h"
-#include "tools/prof-summary/analysis/device_time.h"
-#include "tools/prof-summary/analysis/running_calls.h"
 #include "tools/prof-summary/registry.h"
 
 /* It is sorted three times: by length to choose the rows, by time to meet the host's calls, and back. */

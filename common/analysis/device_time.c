@@ -1,4 +1,4 @@
-#include "tools/prof-summary/analysis/device_time.h"
+#include "common/analysis/device_time.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Finds what the host was doing during a stretch of time. */
-#ifndef PROF_SUMMARY_ANALYSIS_RUNNING_CALLS_H
-#define PROF_SUMMARY_ANALYSIS_RUNNING_CALLS_H
+#ifndef COMMON_ANALYSIS_RUNNING_CALLS_H
+#define COMMON_ANALYSIS_RUNNING_CALLS_H
 
 #include "common/stream/record.h"
 

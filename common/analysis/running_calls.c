@@ -1,9 +1,9 @@
-#include "tools/prof-summary/analysis/running_calls.h"
+#include "common/analysis/running_calls.h"
 
 #include <stdlib.h>
 
+#include "common/analysis/host_call.h"
 #include "common/sort/sorter.h"
-#include "tools/prof-summary/analysis/host_call.h"
 
 /* More calls than this are not open at once in a real program, so the rest are ignored. */
 enum { OPEN_LIMIT = 4096, NAME_LIMIT = 1000 };

@@ -1,6 +1,6 @@
 /* The name and the thread of any record of something that the host did. */
-#ifndef PROF_SUMMARY_ANALYSIS_HOST_CALL_H
-#define PROF_SUMMARY_ANALYSIS_HOST_CALL_H
+#ifndef COMMON_ANALYSIS_HOST_CALL_H
+#define COMMON_ANALYSIS_HOST_CALL_H
 
 #include "common/stream/record.h"
 

@@ -3,8 +3,8 @@
  * or it was idle for one of four causes. prof-summary(1) gives the rules. All times are on the device's
  * clock.
  */
-#ifndef PROF_SUMMARY_ANALYSIS_DEVICE_TIME_H
-#define PROF_SUMMARY_ANALYSIS_DEVICE_TIME_H
+#ifndef COMMON_ANALYSIS_DEVICE_TIME_H
+#define COMMON_ANALYSIS_DEVICE_TIME_H
 
 #include "common/stream/stream.h"
 
