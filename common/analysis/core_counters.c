@@ -14,7 +14,7 @@ struct weighted_sum {
 
 struct planned_column {
     uint32_t formula;
-    bool vector;
+    bool vector, is_given;
     double scale;
     struct weighted_sum weights, divisor, other_divisor;
 };
@@ -52,6 +52,7 @@ struct counter_plan *counter_plan_new(const struct prologue *prologue)
         const struct column *column = &prologue->columns.items[i];
         plan->columns[i] = (struct planned_column){column->formula,
                                                    column->vector,
+                                                   column->is_given,
                                                    column->scale,
                                                    plan_sum(&column->weights),
                                                    plan_sum(&column->divisor),
@@ -126,9 +127,10 @@ const double *counter_plan_evaluate(struct counter_plan *plan, const struct task
     memset(plan->values, 0, count * sizeof *plan->values);
     for (size_t i = 0; i < count; i++) {
         const struct planned_column *column = &plan->columns[i];
-        if (!active[column->vector])
+        if (column->is_given ? i >= task->given.count : !active[column->vector])
             continue;
-        double value = evaluate(plan, column, &counts[column->vector], task);
+        double value = column->is_given ? column->scale * (double)task->given.values[i]
+                                        : evaluate(plan, column, &counts[column->vector], task);
         if (isfinite(value))
             plan->values[i] = value;
     }

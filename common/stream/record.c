@@ -7,6 +7,8 @@
 const char *const formula_names[] = {"unknown", "time",      "cycles",      "ratio", "pipe_time", "quotient",
                                      "sum",     "bandwidth", "utilization", "count", NULL};
 
+const char *const made_from_names[] = {"raw", "database", "table", NULL};
+
 const char *const mark_event_names[] = {"marker", "push/pop", "start/end", "marker_ex", NULL};
 
 const char *const copy_direction_names[] = {"host to host",      "host to device",    "device to host",

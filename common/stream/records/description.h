@@ -5,6 +5,13 @@
 #include "common/stream/records/declare.h"
 
 /* clang-format off */
+/* A database and a table of kernels are results of an earlier export, which prof-import has read. */
+enum made_from { FROM_RAW_DATA, FROM_DATABASE, FROM_TABLE };
+
+/* Indexed by enum made_from, and ended by NULL. */
+extern const char *const made_from_names[];
+
+/* What a field that begins with "lacks" names is unknown. It may have happened, though no record shows it. */
 #define CAPTURE_FIELDS(r) \
     FIELD(r, TIME, start_ns)               /* of the host's collection window */ \
     FIELD(r, TIME, end_ns)                 /* without end_info, the end of the last record */ \
@@ -29,7 +36,15 @@
     FIELD(r, ID, stamp)                    /* a reading of the clock that stamps the host's raw records, */ \
     FIELD(r, ID, stamp_ns)                 /* the Unix time of that reading, */ \
     FIELD(r, U64, stamp_hz)                /* and the clock's rate; 0 where unknown */ \
-    FIELD(r, TEXT, folder)                 /* where it lies, if it is one of several and has no rank */
+    FIELD(r, TEXT, folder)                 /* where it lies, if it is one of several and has no rank */ \
+    ENUM_FIELD(r, made_from, made_from_names) \
+    FIELD(r, TEXT, imported_file)          /* the name of that database or table, without its path */ \
+    FIELD(r, BOOL, lacks_calls)            /* the host's calls, and so when any work was asked for */ \
+    FIELD(r, BOOL, lacks_launches)         /* the runtime's reports; launch_ns is estimated from the call */ \
+    FIELD(r, BOOL, lacks_other_tasks)      /* all tasks but kernels, such as copies, events and waits */ \
+    FIELD(r, BOOL, lacks_comm_tasks)       /* the tasks of collectives, and so their transfers and waits */ \
+    FIELD(r, BOOL, lacks_streams)          /* the stream and the id of each task, which are NONE */ \
+    FIELD(r, BOOL, lacks_device_ids)       /* which device ran the work; all of it is given to device 0 */
 
 struct capture { CAPTURE_FIELDS(capture) };
 
@@ -105,7 +120,8 @@ extern const char *const formula_names[];
     FIELD(r, NUMBERS, weights) \
     FIELD(r, NUMBERS, divisor) \
     FIELD(r, NUMBERS, other_divisor) \
-    FIELD(r, REAL, scale)
+    FIELD(r, REAL, scale) \
+    FIELD(r, BOOL, is_given)               /* it is scale times the task's given value; `formula` is its kind */
 
 struct column { COLUMN_FIELDS(column) };
 

@@ -84,7 +84,8 @@ extern const char *const copy_direction_names[];
     OWNER_FIELDS(r) \
     FIELD(r, OPTIONAL, request)            /* that of the model's load (0) or execution that launched it */ \
     FIELD(r, TIME, recorded_ns)            /* of a graph's task: when the host put it into the graph */ \
-    FIELD(r, OPTIONAL, device_kind)        /* the log's number for the task, where it has no device_type */
+    FIELD(r, OPTIONAL, device_kind)        /* the log's number for the task, where it has no device_type */ \
+    FIELD(r, NUMBERS, given)               /* a value for each column, from a result without raw counters */
 
 struct task { TASK_FIELDS(task) };
 
