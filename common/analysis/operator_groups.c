@@ -26,8 +26,12 @@ bool is_ranked_operator(const struct task *task)
 {
     if (!task->is_operator || !task->listed || task->early)
         return false;
-    return task->computing ||
-           !(text_is(task->core, "COMMUNICATION") || text_ends_with(task->name, "AivKernel"));
+    if (task->computing)
+        return true;
+    if (task->schedules || task->comm_op || text_is(task->core, "COMMUNICATION"))
+        return false;
+    /* Level 0 records no cores, so only there does the name decide. */
+    return task->core->length || !text_ends_with(task->name, "AivKernel");
 }
 
 struct text *operator_type(const struct task *task)

@@ -12,7 +12,7 @@ struct group_texts {
     struct text *first, *second;
 };
 
-/* Tells whether the task is a compute operator in the window. A collective on vector cores is not. */
+/* Tells whether the task is a compute operator in the window. The kernel of a collective is not. */
 bool is_ranked_operator(const struct task *task);
 /*
  * Level 0 records no types, so there the type is taken from the name: MatMulV2 from aclnnMatmul_X_MatMulV2 or

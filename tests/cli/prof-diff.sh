@@ -142,6 +142,16 @@ EOF
     assert_contains stderr 'grew by 100.00%'
 }
 
+test_the_kernels_of_collectives_are_left_out_but_not_their_namesakes() {
+    pack stream <<'EOF'
+def aside($name): op($name; 1; 10) + {computing: false};
+aside("FusedNormAivKernel"), aside("AivKernel") + {core: "COMMUNICATION"}, aside("level0AivKernel") + {core: ""}
+aside("allreduceAicpuKernel") + {core: "AI_CPU", schedules: true}, aside("part") + {comm_op: 1}
+EOF
+    run 0 prof-diff stream stream
+    assert_equal "$(tail -n +2 stdout | cut -d, -f1)" FusedNormAivKernel
+}
+
 test_wrong_usage() {
     run 2 prof-diff "$SHARED/old"
     run 2 prof-diff - -

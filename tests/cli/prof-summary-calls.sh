@@ -6,7 +6,7 @@
 test_level_0_has_its_types_in_the_names() {
     pack s <<'EOF'
 op("aclnnMatmul_Common_MatMulV2", "net/dense/MatMulV2-op12", "my_kernel", "aclnnOdd_"; 1; 1000) + {op_type: ""}
-op("allreduceAivKernel"; 2; 9000) + {computing: false}
+op("allreduceAivKernel"; 2; 9000) + {computing: false, core: ""}
 EOF
     answers 1,4 top --by type s <<'EOF'
 MatMulV2,2
