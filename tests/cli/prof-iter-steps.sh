@@ -61,6 +61,44 @@ test_kernels_that_run_side_by_side_are_one_step() {
     assert_steps '0+3 10+3 20+3 30+3' --auto
 }
 
+# calls KERNELS: 100 calls. KERNELS is a jq expression for the [stream, start, duration] of those of call $i.
+calls() {
+    echo "[range(100) as \$i | $1] | sort_by(.[1])[] | op(\"k\"; 1000 + .[1]; .[2]) + {stream: .[0]}" | pack stream
+}
+
+# assert_sizes SIZES: how many steps in a row have how many kernels, as in "2x3 1x4".
+assert_sizes() {
+    run 0 prof-iter --auto --list stream
+    assert_equal "$(tail -n +2 stdout | cut -d, -f8 | uniq -c | awk '{ print $1 "x" $2 }' | xargs)" "$1"
+}
+
+test_calls_that_overlap_each_other_are_a_step_each() {
+    calls '($i * 200) as $at | [0, $at, 70], [1, $at + 5, 200], [2, $at + 10, 200]'
+    assert_sizes 100x3
+    calls '($i * 200) as $at | [$i % 2, $at, 70], [1 - $i % 2, $at + 5, 190], [2, $at + 10, 200]'
+    assert_sizes 100x3
+}
+
+test_a_late_or_lost_kernel_of_a_call_makes_no_step() {
+    calls '($i * 200) as $at | [0, $at, 70], [1, $at + 5, 70], [2, $at + 10 + $i % 2 * 90, 70]'
+    assert_sizes 100x3
+    calls '($i * 200) as $at | [0, $at, 70], [1, $at + 5, 200], ([2, $at + 10, 200] | select($i != 50))'
+    assert_sizes '50x3 1x2 49x3'
+}
+
+test_streams_that_take_turns_have_a_step_each() {
+    calls '[$i % 2, $i * 200, 100]'
+    assert_sizes 100x1
+}
+
+test_streams_without_a_common_pace_have_no_steps() {
+    for pace in 70 180 9000; do
+        calls "[0, \$i * $pace, $pace], [1, \$i * 200 + 5, 200], [2, \$i * 200 + 10, 200]"
+        run 1 prof-iter --auto --list stream
+        assert_contains stderr 'no repeating sequence'
+    done
+}
+
 test_auto_says_when_nothing_repeats() {
     for seed in 1 2 3 4 5 6; do
         kernels "[foreach range($seed * $seed * 30) as \$_ ($seed; (. * 1103 + 12345) % 65537; 97 + . % 5)] | implode"

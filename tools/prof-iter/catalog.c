@@ -28,7 +28,7 @@ struct text *model_name(const struct prologue *prologue, uint32_t model)
     return found ? found->name : &empty_text;
 }
 
-void catalog_add(struct sorter *catalog, const struct catalog_entry *entry)
+static void catalog_add(struct sorter *catalog, const struct catalog_entry *entry)
 {
     struct sort_key key = {(uint64_t)entry->model << 32 | entry->device, entry->number};
     struct catalog_entry *added = sorter_add(catalog, key.major, key.minor, sizeof *added);
@@ -64,6 +64,31 @@ static void add_profiler_step(struct sorter *catalog, const struct profiler_step
                              .host_start_ns = step->start_ns,
                              .host_end_ns = MIN(step->start_ns + step->duration_ns, TIME_LIMIT - 1),
                          });
+}
+
+struct sorter *catalog_of_found_steps(struct finder *finder, const struct prologue *prologue,
+                                      struct omissions *omissions)
+{
+    struct sorter *steps = sorter_new(sizeof(struct found_step));
+    struct failure why;
+    if (!finder_finish_capture(finder, prologue, steps, &why))
+        omissions_add(omissions, &why);
+
+    struct sorter *catalog = sorter_count(steps) ? catalog_new() : NULL;
+    for (const struct found_step *step; (step = sorter_next(steps));)
+        catalog_add(catalog, &(struct catalog_entry){
+                                 .kind = STEP_FOUND,
+                                 .model = NONE,
+                                 .device = step->device,
+                                 .number = step->number,
+                                 .start_ns = step->start_ns,
+                                 .duration_ns = step->duration_ns,
+                                 .host_start_ns = step->host_start_ns,
+                                 .host_end_ns = step->host_end_ns,
+                                 .kernels = step->kernels,
+                             });
+    sorter_free(steps);
+    return catalog;
 }
 
 const struct record *catalog_read(struct sorter *catalog, const struct prologue *prologue,

@@ -2,7 +2,8 @@
 #ifndef PROF_ITER_CATALOG_H
 #define PROF_ITER_CATALOG_H
 
-#include "common/sort/sorter.h"
+#include "common/select/omissions.h"
+#include "common/steps/finder.h"
 #include "common/stream/stream.h"
 #include "common/table/table.h"
 
@@ -24,7 +25,12 @@ struct catalog_entry {
 
 /* The sorter that it returns can be rewound. */
 struct sorter *catalog_new(void);
-void catalog_add(struct sorter *catalog, const struct catalog_entry *entry);
+/*
+ * Finishes the finder's capture. If a device with kernels has no steps, it adds an omission; if none has any,
+ * it also returns NULL.
+ */
+struct sorter *catalog_of_found_steps(struct finder *finder, const struct prologue *prologue,
+                                      struct omissions *omissions);
 /*
  * Reads the iterations of the capture that the reader has just opened, and returns the record after them. If
  * none is a step, the capture's ProfilerSteps serve. An iteration of a model without operators cannot be

@@ -4,7 +4,6 @@
 #include "common/base/cli.h"
 #include "common/stream/scratch_stream.h"
 #include "tools/prof-iter/catalog.h"
-#include "tools/prof-iter/finder.h"
 #include "tools/prof-iter/numbering.h"
 #include "tools/prof-iter/select.h"
 
@@ -95,7 +94,7 @@ static struct sorter *find_steps(struct finder *finder, const struct prologue *p
 {
     for (const struct record *record; (record = stream_next(reader));)
         finder_observe(finder, record);
-    return finder_finish_capture(finder, prologue, omissions);
+    return catalog_of_found_steps(finder, prologue, omissions);
 }
 
 static int list(struct finder *finder, struct stream_reader *reader, enum table_format format)
@@ -135,7 +134,7 @@ static void filter_found(struct finder *finder, const struct arguments *argument
 {
     struct scratch_stream copy = scratch_stream_new();
     scratch_stream_copy(&copy, prologue, reader, show_to_finder, finder);
-    struct sorter *steps = finder_finish_capture(finder, prologue, omissions);
+    struct sorter *steps = catalog_of_found_steps(finder, prologue, omissions);
 
     prologue = scratch_stream_read(&copy);
     if (steps && arguments->has_iteration) {

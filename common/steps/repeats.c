@@ -3,7 +3,7 @@
  * a piece is regular if it is about as long as a neighbour. The candidate with the longest regular pieces
  * wins, provided that they also hold the same symbols in much the same order.
  */
-#include "tools/prof-iter/repeats.h"
+#include "common/steps/repeats.h"
 
 #include <stdlib.h>
 #include <string.h>

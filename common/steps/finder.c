@@ -1,13 +1,14 @@
-#include "tools/prof-iter/finder.h"
+#include "common/steps/finder.h"
 
 #include <regex.h>
 #include <stdlib.h>
 
 #include "common/analysis/operator_groups.h"
+#include "common/select/omissions.h"
 #include "common/select/record_filter.h"
+#include "common/steps/repeats.h"
+#include "common/steps/rounds.h"
 #include "common/stream/device_clock.h"
-#include "tools/prof-iter/catalog.h"
-#include "tools/prof-iter/repeats.h"
 
 /* What repeats is decided from this many of a device's first kernels, and then followed through all. */
 enum { SAMPLE_LIMIT = 1 << 18 };
@@ -160,14 +161,13 @@ static bool learn_rule(struct sorter *events, struct rule *rule)
     return rule->opening.length > 0;
 }
 
-/* Returns the events that begin a step. */
-static struct sorter *find_starts(struct sorter *events, const struct rule *rule)
+/* Returns the events that begin a step. With `rounds`, only the first opening of each round does. */
+static struct sorter *find_openings(struct sorter *events, const struct rule *rule, struct rounds *rounds)
 {
     const struct opening *opening = &rule->opening;
     struct sorter *starts = sorter_new(sizeof(struct device_event));
     struct device_event recent[OPENING_LIMIT]; /* a ring */
     size_t length = MAX(opening->length, 1);
-    int64_t opening_end_ns = 0;
 
     sorter_rewind(events);
     for (size_t seen = 0; next_symbol(events, rule, &recent[seen % length]);) {
@@ -175,15 +175,23 @@ static struct sorter *find_starts(struct sorter *events, const struct rule *rule
         for (size_t i = 0; opens && i < opening->length; i++)
             opens = recent[(seen + i) % length].symbol == opening->symbols[i];
         const struct device_event *first = &recent[seen % length];
-        if (!opens)
-            continue;
-        /* One call may run kernels of one name side by side, and they are one step. */
-        if (rule->source != BY_KERNEL_NAME || (int64_t)first->key.minor >= opening_end_ns)
+        if (opens && (!rounds || rounds_add(rounds, first->stream, (int64_t)first->key.minor, first->end_ns)))
             *(struct device_event *)sorter_add(starts, first->key.major, first->key.minor, sizeof *first) =
                 *first;
-        opening_end_ns = MAX(opening_end_ns, first->end_ns);
     }
     return starts;
+}
+
+/* Returns the events that begin a step, or NULL if streams run side by side without a common pace. */
+static struct sorter *find_starts(struct sorter *events, const struct rule *rule)
+{
+    struct rounds rounds = {0};
+    struct sorter *starts = find_openings(events, rule, rule->source == BY_KERNEL_NAME ? &rounds : NULL);
+    enum rounds_verdict verdict = rounds_finish(&rounds);
+    if (verdict == ROUNDS_ARE_STEPS)
+        return starts;
+    sorter_free(starts);
+    return verdict == ROUNDS_TAKE_TURNS ? find_openings(events, rule, NULL) : NULL;
 }
 
 static int64_t asked_or_started(const struct device *device, const struct device_event *event)
@@ -191,11 +199,10 @@ static int64_t asked_or_started(const struct device *device, const struct device
     return event->asked_ns ? event->asked_ns : host_time(device, (int64_t)event->key.minor);
 }
 
-/* A step lasts until the next begins, on the device and on the host. The last ends with its work. */
 static void add_steps(struct sorter *events, struct sorter *starts, const struct device *device,
-                      struct sorter *catalog)
+                      struct sorter *steps)
 {
-    struct catalog_entry step = {.kind = STEP_FOUND, .model = NONE};
+    struct found_step step = {0};
 
     sorter_rewind(events);
     for (const struct device_event *start = sorter_peek(starts); start && step.number < NONE - 1;) {
@@ -217,25 +224,25 @@ static void add_steps(struct sorter *events, struct sorter *starts, const struct
         }
         step.duration_ns = (start ? next_ns : end_ns) - step.start_ns;
         step.host_end_ns = start ? asked_or_started(device, start) - 1 : host_time(device, end_ns);
-        catalog_add(catalog, &step);
+        step.key = (struct sort_key){step.device, step.number};
+        *(struct found_step *)sorter_add(steps, step.device, step.number, sizeof step) = step;
     }
 }
 
 /* Consumes the first device's events. Returns false if they have no steps. */
 static bool find_device_steps(struct finder *finder, const struct prologue *prologue, uint32_t device,
-                              struct sorter *catalog)
+                              struct sorter *steps)
 {
     struct sorter *events = take_device(finder->events, device);
     struct rule rule = {.source = BY_MATCH};
-    uint64_t known_steps = sorter_count(catalog);
+    uint64_t known_steps = sorter_count(steps);
 
-    if (finder->pattern || learn_rule(events, &rule)) {
-        struct sorter *starts = find_starts(events, &rule);
-        add_steps(events, starts, prologue_device(prologue, device), catalog);
-        sorter_free(starts);
-    }
+    struct sorter *starts = finder->pattern || learn_rule(events, &rule) ? find_starts(events, &rule) : NULL;
+    if (starts)
+        add_steps(events, starts, prologue_device(prologue, device), steps);
+    sorter_free(starts);
     sorter_free(events);
-    return sorter_count(catalog) > known_steps;
+    return sorter_count(steps) > known_steps;
 }
 
 static void explain_omission(const struct finder *finder, const struct prologue *prologue, const char *where,
@@ -252,26 +259,21 @@ static void explain_omission(const struct finder *finder, const struct prologue 
              label, where);
 }
 
-struct sorter *finder_finish_capture(struct finder *finder, const struct prologue *prologue,
-                                     struct omissions *omissions)
+bool finder_finish_capture(struct finder *finder, const struct prologue *prologue, struct sorter *steps,
+                           struct failure *why)
 {
-    struct sorter *catalog = catalog_new();
-    bool all_have_steps = true;
+    bool any_has_steps = false, all_have_steps = true;
 
-    for (const struct device_event *event; (event = sorter_peek(finder->events));)
-        all_have_steps &= find_device_steps(finder, prologue, (uint32_t)event->key.major, catalog);
-    bool any_steps = sorter_count(catalog) > 0;
-    if (!all_have_steps || !any_steps) {
-        struct failure why;
-        explain_omission(finder, prologue, any_steps ? " on some devices" : "", &why);
-        omissions_add(omissions, &why);
+    for (const struct device_event *event; (event = sorter_peek(finder->events));) {
+        bool has_steps = find_device_steps(finder, prologue, (uint32_t)event->key.major, steps);
+        any_has_steps |= has_steps;
+        all_have_steps &= has_steps;
     }
+    if (!all_have_steps || !any_has_steps)
+        explain_omission(finder, prologue, any_has_steps ? " on some devices" : "", why);
     sorter_free(finder->events);
     finder->events = sorter_new(sizeof(struct device_event));
-    if (any_steps)
-        return catalog;
-    sorter_free(catalog);
-    return NULL;
+    return any_has_steps && all_have_steps;
 }
 
 void finder_free(struct finder *finder)

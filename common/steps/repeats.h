@@ -1,6 +1,6 @@
 /* Finds what repeats in a sequence of symbols, such as the hashes of kernel names. */
-#ifndef PROF_ITER_REPEATS_H
-#define PROF_ITER_REPEATS_H
+#ifndef COMMON_STEPS_REPEATS_H
+#define COMMON_STEPS_REPEATS_H
 
 #include <stdbool.h>
 #include <stddef.h>
