@@ -4,8 +4,8 @@
  */
 #include <stdlib.h>
 
+#include "common/analysis/call_stacks.h"
 #include "common/base/terminal_text.h"
-#include "tools/prof-summary/analysis/call_stacks.h"
 #include "tools/prof-summary/registry.h"
 
 /* The parts of a stack, outermost first. In each, every frame is followed by a semicolon. */

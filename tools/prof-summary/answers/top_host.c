@@ -1,5 +1,5 @@
 /* top --host: the host's calls by their time. */
-#include "tools/prof-summary/analysis/call_stacks.h"
+#include "common/analysis/call_stacks.h"
 #include "tools/prof-summary/analysis/ranking.h"
 #include "tools/prof-summary/registry.h"
 

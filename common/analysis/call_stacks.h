@@ -3,8 +3,8 @@
  * time, for example those of a kernel's launch. A task comes long after its call in the stream, or even
  * before it, so frames and lookups are gathered first, and then swept in order of time.
  */
-#ifndef PROF_SUMMARY_ANALYSIS_CALL_STACKS_H
-#define PROF_SUMMARY_ANALYSIS_CALL_STACKS_H
+#ifndef COMMON_ANALYSIS_CALL_STACKS_H
+#define COMMON_ANALYSIS_CALL_STACKS_H
 
 #include "common/stream/record.h"
 

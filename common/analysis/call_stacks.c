@@ -1,4 +1,4 @@
-#include "tools/prof-summary/analysis/call_stacks.h"
+#include "common/analysis/call_stacks.h"
 
 #include <stdlib.h>
 
