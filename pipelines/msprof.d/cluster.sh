@@ -5,10 +5,11 @@
 # All steps run in PARENT and meet only in its files, so an engine needs to do no more than start them:
 #
 #     cluster/all, pending, failed     the captures, those that this run works on, and those it leaves undone
-#     cluster/captures/PATH/           a capture's digest.zst, its log, and "done" once nothing failed, which
-#                                      lists the raw files as they were then
+#     cluster/captures/PATH/           a capture's digest.zst, the .sources of that, its log, and "done" once
+#                                      nothing failed
 #     cluster/reduce/                  the log of the reduce, and its "done"
 #     cluster/torch                    is there if the captures are done as with --torch
+#     cluster/force                    is there if this run has --force
 #     cluster/jobs                     the Slurm jobs that may still be queued
 
 # One decode feeds the digest, the analysis and the export.
@@ -40,26 +41,31 @@ digest_start_writer() {
 }
 
 digest_publish() {
-    mv -f -- "$state/digest.zst.part" "$state/digest.zst"
+    mv -f -- "$state/.sources.part" "$state/.sources" && mv -f -- "$state/digest.zst.part" "$state/digest.zst"
+}
+
+is_done_as_torch() {
+    [ -f cluster/torch ] && is_torch_directory "${capture%/*}"
 }
 
 # If a device had to be left out (status 3), the results of the others are published. The capture is not marked as
 # done, so the next run tries it again.
 process_capture() {
-    list_sources >"$state/done.part"
-    if [ -f cluster/torch ] && is_torch_directory "${capture%/*}"; then
+    read_sources
+    write_sources "$state/.sources.part" || return
+    if is_done_as_torch; then
         capture=${capture%/*} torch_type=''
         make_and_publish digest_and_torch_make digest_and_torch_publish
     else
         make_and_publish digest_and_export_make digest_and_export_publish
     fi
     case $? in
-    0) mv -f -- "$state/done.part" "$state/done" && return ;;
+    0) true >"$state/done" && return ;;
     3) ;;
     # A capture that cannot be exported, such as a read-only one, still belongs in the job's tables.
     *) [ -f "$state/digest.zst" ] || make_and_publish digest_make digest_publish ;;
     esac
-    rm -f -- "$state/digest.zst.part" "$state/done.part"
+    rm -f -- "$state/digest.zst.part" "$state/.sources.part"
     return 1
 }
 
@@ -68,6 +74,7 @@ work_on() {
     capture=$1 state=cluster/captures/$1
     [ ! -f "$state/done" ] || return 0
     use_default_settings
+    [ ! -f cluster/force ] || force=on
     catch_signals
     mkdir -p -- "$state" && process_capture </dev/null >"$state/log" 2>&1
 }

@@ -81,6 +81,10 @@ read_command_line() {
     "$main" "$@"
 }
 
+is_number() {
+    case $1 in '' | *[!0-9]*) return 1 ;; esac
+}
+
 # require_count --NAME=VALUE
 require_count() {
     case ${1#*=} in

@@ -4,58 +4,57 @@
 # A capture has one msprof_STAMP.db, which later exports keep. Beside it, .sources-STAMP lists the raw files as
 # they were just before it was made. If the capture has grown since, the database is replaced after all.
 
-# Prints the size and the name of each raw file. Times would not do, because a copy has other ones.
-list_sources() (
-    case $capture in /*) cd -P -- "$capture" ;; *) cd -P -- "./$capture" ;; esac 2>/dev/null &&
-        exec stat -L -c '%s %n' -- host/data/* host/*info* host/*.log* host/sample.json* \
-            device_*/data/* device_*/*info* device_*/*.log* device_*/sample.json* 2>/dev/null
-)
-
-# capture_has_grown LIST: whether a raw file is new or longer. A capture that has only lost files has not grown,
-# since the earlier results hold more than new ones would. The vendor's parser adds *.complete, which is no data.
-capture_has_grown() {
-    list_sources | recorded=$1 awk '
-        function name() { return substr($0, length($1) + 2) }
-        BEGIN { while ((getline <ENVIRON["recorded"]) > 0) size[name()] = $1 + 0 }
-        !/\.complete$/ && (!(name() in size) || $1 + 0 > size[name()]) { grown = 1 }
-        END { exit !grown }'
-}
-
-# Whether the capture has a database that stays. One without a .sources-STAMP is another program's, and always stays.
+# Whether the capture has a database that stays. One without a .sources-STAMP is another program's, and stays too.
 keeps_database() {
+    [ -z "$force" ] || return
     for database in "$capture"/msprof_*.db; do
         if [ ! -f "$database" ] || [ ! -s "$database" ]; then continue; fi
-        sources=$capture/.sources-${database##*/msprof_}
-        sources=${sources%.db}
-        if [ -f "$sources" ] && capture_has_grown "$sources"; then continue; fi
+        list=$capture/.sources-${database##*/msprof_}
+        compare_sources "${list%.db}"
+        case $change:$only in
+        grown:*) continue ;;
+        lost:*) say_kept "$database" ;;
         # With --only, an export is made in several calls, and finding the database of an earlier one is no news.
-        [ -n "$only" ] || say "$database: exists and is kept; remove it to get a new one"
+        *:) say "$database: exists and is kept; --force replaces it" ;;
+        esac
         return 0
     done
     return 1
-}
-
-# Call this before the decoder starts.
-record_sources() {
-    # stat fails whenever one of its patterns matches nothing.
-    { list_sources || true; } >"$staging/.sources-$stamp"
 }
 
 # Sets database_is_first if the capture had none.
 publish_database() {
     # Another export may have been quicker.
     ! keeps_database || return 0
-    set -- "$capture"/.sources-[0-9]*
+    set -- "$capture"/msprof_*.db "$capture"/.sources-*
     database_is_first=true
-    publish "$capture/." "$staging/.sources-$stamp" "$staging/msprof_$stamp.db" || return
-    for sources; do
-        if [ ! -f "$sources" ] || [ "${sources##*-}" = "$stamp" ]; then continue; fi
-        database=$capture/msprof_${sources##*-}.db
-        if [ -e "$database" ]; then
-            say "$database: was made before the capture was complete, and is replaced"
+    write_sources "$staging/.sources-$stamp" &&
+        publish "$capture/." "$staging/.sources-$stamp" "$staging/msprof_$stamp.db" || return
+    for outdated; do
+        old_stamp=${outdated##*/}
+        case $old_stamp in msprof_*) old_stamp=${old_stamp%.db} ;; esac
+        old_stamp=${old_stamp#*[_-]}
+        if ! is_number "$old_stamp" || [ "$old_stamp" = "$stamp" ] || [ ! -f "$outdated" ]; then continue; fi
+        case $outdated in
+        *.db)
             database_is_first=false
+            [ -n "$force" ] || [ ! -s "$outdated" ] ||
+                say "$outdated: was made before the capture was complete, and is replaced"
+            ;;
+        esac
+        remove_journals "$outdated" && rm -f -- "$outdated" || return
+    done
+}
+
+# may_replace_sqlite export|parse|clear: whether that may be done to the sqlite/ directories. An export or a parse
+# replaces no file of the vendor's parser; see publish_sqlite.
+may_replace_sqlite() {
+    for part in "$capture"/host "$capture"/device_*; do
+        if [ "$1" = clear ] || [ ! -e "$part/data/all_file.complete" ]; then
+            may_replace "$part/sqlite" "$part"/sqlite/*.db || return
+        elif [ "$1" = parse ]; then
+            may_replace "$part/sqlite" "$part/sqlite/${part##*/}.db" || return
         fi
-        remove_journals "$database" && rm -f -- "$database" "$sources" || return
     done
 }
 
@@ -77,6 +76,7 @@ publish_sqlite() {
     for database; do
         shift
         case ${database##*/} in
+        .sources) [ ! -e "$marker" ] || continue ;;
         host.db | device_*.db) ;;
         *) if [ -e "$marker" ] && [ -s "$sqlite/${database##*/}" ]; then continue; fi ;;
         esac
@@ -94,12 +94,13 @@ publish_intermediates() {
         part=$capture/$part_name
         if [ ! -d "$staged" ] || [ ! -d "$part" ]; then continue; fi
         check_destination "$part" "$part/sqlite" || continue
+        write_sources "$staged/.sources" || return
         if [ -e "$part/data/all_file.complete" ] && { [ -L "$part/data" ] || [ ! -w "$part/data" ]; }; then
             say "$part/sqlite: is not written, because data/all_file.complete would mislead the vendor's parser"
         elif [ ! -e "$part/data/all_file.complete" ] && publish_as_new "$staged" "$part"; then
             new_sqlite="$new_sqlite $part_name"
         else
-            publish_sqlite "$part" "$staged"/*.db || return
+            publish_sqlite "$part" "$staged"/*.db "$staged/.sources" || return
         fi
     done
 }

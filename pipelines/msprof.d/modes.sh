@@ -27,11 +27,13 @@ export_prepare() {
     exported=$capture/mindstudio_profiler_output
     with_database=false with_sqlite=false
     if exports db; then
+        read_sources
         # The database of a selection would pass for that of the whole run, and keep it from being written.
         [ -n "$model" ] || keeps_database || with_database=true
         [ "$clear" = on ] || with_sqlite=true
         # msprof.py exports in two calls. The one for the summaries follows one that has written all databases.
         if [ "$only:$model:$with_database" = summary,db::false ] && has_intermediates; then with_sqlite=false; fi
+        ! $with_sqlite || may_replace_sqlite export || with_sqlite=false
     fi
     # A new database is recorded as made of the raw files as they are now, so it cannot come from an earlier stream.
     ! $with_database || kept_stream=
@@ -52,7 +54,6 @@ export_start_writers() {
         ! is_for_torch_npu || old_column=--block-dim
         start_writer prof-summary --format "$format" ${old_column:+"$old_column"} -o "$texts" --stamp "$stamp"
     fi
-    ! $with_database || record_sources
 }
 
 # Whether PyTorch's profiler made the capture. No glob is used, because the parent may hold thousands of captures.
@@ -103,7 +104,8 @@ parse_make() {
     for part in "$capture"/host "$capture"/device_*; do
         [ ! -d "$part" ] || check_destination "$part" "$part/sqlite" || return
     done
-    open_staging && open_pipes 2 || return
+    read_sources
+    may_replace_sqlite parse && open_staging && open_pipes 2 || return
     start_writer prof-db --parts "$staging" --sqlite "$staging/parts"
     start_writer prof-summary query >"$staging/query" || return
     feed_writers
@@ -115,7 +117,8 @@ parse_publish() {
     for database in "$staging"/*.db; do
         part=${database##*/}
         part=$capture/${part%.db}
-        [ ! -d "$part" ] || publish_sqlite "$part" "$database" || return
+        [ -d "$part" ] || continue
+        write_sources "$staging/.sources" && publish_sqlite "$part" "$database" "$staging/.sources" || return
     done
     # The parse has succeeded even if its reader, such as head, closes the pipe early.
     cat -- "$staging/query" || [ $? -eq 141 ]
@@ -133,11 +136,20 @@ query_publish() {
 
 analyze_make() {
     record_types=comm_task,sample # all that prof-comm -o reads
+    read_sources
     analyze_prepare && open_staging && open_pipes 1 && analyze_start_writer && feed_writers
 }
 
 analyze_prepare() {
-    check_destination "$capture/analyze"
+    check_destination "$capture/analyze" && with_analysis may_replace "$capture/analyze"
+}
+
+# with_analysis COMMAND...: runs it with the paths that an earlier analysis may have as further arguments.
+with_analysis() {
+    for part in "$capture/analyze" "$capture"/analyze/device_*; do
+        set -- "$@" "$part/communication.json" "$part/communication_matrix.json" "$part/communication_analyzer.db"
+    done
+    "$@"
 }
 
 analyze_start_writer() {
@@ -145,16 +157,19 @@ analyze_start_writer() {
 }
 
 analyze_publish() {
-    publish "$capture/analyze" "$staging"/analyze/* || return
+    any_exists "$staging"/analyze/* || return 0
+    with_analysis back_up_unlisted "$capture/analyze" "$staging/analyze" || return
+    write_sources "$staging/.sources" || return
+    publish "$capture/analyze" "$staging"/analyze/* "$staging/.sources" || return
     for part in "$staging"/analyze/*/; do
         part=${part%/}
         [ -d "$part" ] || continue
-        check_destination "$capture/analyze" && publish "$capture/analyze/${part##*/}" "$part"/* || return
+        publish "$capture/analyze/${part##*/}" "$part"/* || return
     done
 }
 
 clear_if_asked() {
-    [ "$clear" = on ] || return 0
+    [ "$clear" = on ] && read_sources && may_replace_sqlite clear || return 0
     for part in "$capture/." "$capture"/host "$capture"/device_*; do
         any_exists "$part/sqlite" || continue
         if [ -L "$part" ] || [ -L "$part/sqlite" ]; then

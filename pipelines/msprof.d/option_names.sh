@@ -5,7 +5,7 @@
 # Each name has a space on both sides.
 msprof_shared_options=" --analyze --clear --export --help --iteration-id --model-id --output --parse \
 --python-path --query --reports --rule --summary-format --type "
-msprof_own_options=" --iteration-count --jobs --only --strict --version "
+msprof_own_options=" --force --iteration-count --jobs --only --strict --version "
 msprof_collection_options=" --ai-core --ai-vector-core --aic-freq --aic-metrics --aic-mode --aicore-shape --aicpu \
 --aiv-freq --aiv-metrics --aiv-mode --application --ascendcl --delay --duration --dvpp-freq --dvpp-profiling \
 --dynamic --environment --ge-api --hccl --host-sys --host-sys-pid --host-sys-usage --host-sys-usage-freq \
@@ -46,7 +46,7 @@ value_follows() {
     case $1 in *=*) return 1 ;; esac
     case $msprof_option in
     --help | --version) return 1 ;;
-    --strict) [ "${2:-}" = on ] || [ "${2:-}" = off ] ;;
+    --force | --strict) [ "${2:-}" = on ] || [ "${2:-}" = off ] ;;
     --*) ;;
     *) return 1 ;;
     esac

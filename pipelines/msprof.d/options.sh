@@ -6,7 +6,7 @@ print_help() {
     cat <<'END'
 usage: msprof --export=on|--parse=on|--query=on|--analyze=on --output=DIR [OPTION]...
 
-Reads Ascend profiler captures. DIR is a PROF_* directory, or lies one or two levels above some.
+Reads Ascend profiler captures. DIR is a PROF_* directory, or lies any number of levels above some.
 
   --export=on                  write mindstudio_profiler_output/, msprof_*.db and the sqlite/ directories
     --type=text|db             text(which will also export the database), or the database alone
@@ -25,6 +25,7 @@ Reads Ascend profiler captures. DIR is a PROF_* directory, or lies one or two le
     --clear=on                 then remove the sqlite/ directories
 
   --strict                     fail on a damaged capture
+  --force                      replace earlier results, even if raw data that they came from is gone
   --jobs=N                     at most N captures at a time (the cores that may be used)
   --python-path=PATH           for a collection only: the Python that runs the vendor's export
   --help, --version
@@ -78,6 +79,7 @@ set_option() {
     --jobs) read_number "$@" 1 && jobs=$number ;;
     --clear) require_either "$@" on off && clear=$2 ;;
     --strict) require_either "$@" on off && strict=${2#off} ;;
+    --force) require_either "$@" on off && force=${2#off} ;;
     --model-id) read_number "$@" 0 && model=$number ;;
     --iteration-id) read_number "$@" 0 && iteration=$number ;;
     --iteration-count) read_number "$@" 1 && iteration_count=$number ;;
@@ -127,7 +129,7 @@ was_given() {
 # check_fit --NAME: refuses what the vendor refuses in this mode, and like it warns of any other idle option.
 check_fit() {
     case $1 in
-    --export | --parse | --query | --analyze | --output | --strict | --jobs | --python-path) return ;;
+    --export | --parse | --query | --analyze | --output | --strict | --force | --jobs | --python-path) return ;;
     --type | --clear) modes='export analyze' ;;
     --summary-format | --reports | --model-id | --iteration-id | --iteration-count | --only) modes='export' ;;
     --rule) modes='analyze' ;;

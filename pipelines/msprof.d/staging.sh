@@ -48,7 +48,7 @@ stamp_is_published() {
 remove_stale_staging() {
     stale_names=
     for stale in "$capture"/.msprof-[0-9]*; do
-        if [ ! -d "$stale" ] || [ -L "$stale" ] || [ -L "$stale/.lock" ]; then continue; fi
+        if ! is_number "${stale##*/.msprof-}" || [ ! -d "$stale" ] || [ -L "$stale" ] || [ -L "$stale/.lock" ]; then continue; fi
         stale_names="$stale_names /${stale##*/} "
         { flock -n 8 && remove_stale_directory; } 2>/dev/null 8<>"$stale/.lock"
         # NFS keeps a file, and so its directory, for as long as it is open.

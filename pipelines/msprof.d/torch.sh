@@ -31,7 +31,21 @@ torch_make() {
 
 torch_prepare() {
     torch_output=$capture/ASCEND_PROFILER_OUTPUT
-    has_at_most_one_capture && check_destination "$torch_output" && open_staging
+    read_sources
+    has_raw_data && has_at_most_one_capture && check_destination "$torch_output" &&
+        with_torch_products may_replace "$torch_output" && open_staging
+}
+
+has_raw_data() {
+    if [ ! -r "$capture" ] || [ ! -x "$capture" ]; then
+        complain "$capture: cannot be read"
+    elif is_torch_directory "$capture"; then
+        return 0
+    elif any_exists "$torch_output"/*; then
+        complain "$capture: has results, which are kept, but its raw data is missing (FRAMEWORK/, PROF_* or both)"
+    else
+        complain "$capture: its raw data is missing (FRAMEWORK/, PROF_* or both)"
+    fi
 }
 
 has_at_most_one_capture() {
@@ -55,16 +69,33 @@ torch_start_writers() {
     fi
 }
 
-# An earlier run may have written files that this one does not. The user's own files stay.
-remove_outdated_products() {
-    for name in trace_view.json communication.json communication_matrix.json analysis.db \
+# with_torch_products COMMAND...: runs it with the paths that an earlier run may have written as further arguments.
+# Files of other names are the user's.
+with_torch_products() {
+    for name in trace_view.json communication.json communication_matrix.json analysis.db ascend_pytorch_profiler.db \
         kernel_details.csv operator_details.csv step_trace_time.csv operator_memory.csv memory_record.csv \
         task_time.csv npu_module_mem.csv op_statistic.csv api_statistic.csv data_preprocess.csv \
         l2_cache.csv soc_pmu.csv nic.csv roce.csv pcie.csv hccs.csv; do
         set -- "$@" "$torch_output/$name"
     done
-    for product in "$torch_output"/ascend_pytorch_profiler.db "$torch_output"/ascend_pytorch_profiler_[0-9]*.db "$@"; do
-        if [ -f "$product" ] && [ ! -e "$staging/${product##*/}" ]; then rm -f -- "$product" || return; fi
+    for product in "$torch_output"/ascend_pytorch_profiler_*.db; do
+        # A number as long as a date is no rank.
+        case ${product##*/ascend_pytorch_profiler_} in
+        *[!0-9]*.db | .db | 0?*.db | ???????*.db) ;;
+        *) set -- "$@" "$product" ;;
+        esac
+    done
+    for product in "$torch_output"/device_*/communication.json "$torch_output"/device_*/communication_matrix.json \
+        "$torch_output"/device_*/analysis.db; do
+        [ -L "${product%/*}" ] || set -- "$@" "$product"
+    done
+    "$@"
+}
+
+# remove_outdated FILE...: an earlier run may have written files that this one does not.
+remove_outdated() {
+    for product; do
+        if [ -f "$product" ] && [ ! -e "$staging/${product#"$torch_output"/}" ]; then rm -f -- "$product" || return; fi
     done
 }
 
@@ -74,8 +105,10 @@ torch_publish() {
         [ -d "$staged" ] || [ ! -d "$torch_output/${staged##*/}" ] ||
             complain "$torch_output/${staged##*/}: is a directory; remove it" || return
     done
-    true >"$staging/.done" && rm -f -- "$torch_output/analyse.done" && remove_outdated_products &&
-        publish "$torch_output" "$staging"/* || return
+    true >"$staging/.done" && write_sources "$staging/.sources" &&
+        with_torch_products back_up_unlisted "$torch_output" "$staging" &&
+        rm -f -- "$torch_output/analyse.done" && with_torch_products remove_outdated &&
+        publish "$torch_output" "$staging"/* "$staging/.sources" || return
     for staged in "$staging"/device_*/; do
         staged=${staged%/}
         publish "$torch_output/${staged##*/}" "$staged"/* || return

@@ -2,6 +2,9 @@
 # Makes the results of one capture and publishes them, or leaves nothing behind after a failure or a signal.
 # It needs staging.sh and fan_out.sh.
 
+# shellcheck source=sources.sh
+. "$msprof_root/share/msprof/sources.sh"
+
 # owner is the process that the user started. A script may set on_signal to a command of its own, and
 # scratch to a directory that must go if the shell has to give up.
 capture='' staging='' stages='' last_recorded='' pipe='' pipe_directory='' owner=$$ on_signal=end_by_signal

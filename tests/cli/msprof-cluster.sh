@@ -64,6 +64,47 @@ test_a_capture_that_has_grown_is_done_again() {
     assert_same direct.db "$late"/msprof_*.db
 }
 
+test_a_capture_that_has_lost_data_keeps_its_results_and_its_place_in_the_tables() {
+    cp -R "$SHARED/job" job
+    msprof-cluster --output=job
+    poor=$(capture_of job 3)
+    rm "$poor"/host/data/*hccl_info*
+    echo 'has grown too' >"$poor/host/new.log"
+    { results "$poor" && cat job/cluster/*.csv; } >before
+    run 0 msprof-cluster --output=job
+    assert_contains stderr 'hccl_info.slice_0 is gone'
+    assert_contains stderr --force
+    run 3 msprof-cluster --torch --output=job
+    { results "$poor" && cat job/cluster/*.csv; } | assert_file before
+    run 0 msprof-cluster --force --output=job
+    assert_tables job
+    run 0 msprof-cluster --output=job
+    assert_lacks stderr 'is kept'
+}
+
+test_the_tables_stay_when_a_capture_has_gone() {
+    cp -R "$SHARED/job" job
+    msprof-cluster --output=job
+    gone=$(capture_of job 3)
+    rm -r "$gone"
+    cksum job/cluster/*.csv job/cluster/digest.zst >before
+    run 1 msprof-cluster --output=job
+    assert_contains stderr "$gone is gone; --force"
+    cksum job/cluster/*.csv job/cluster/digest.zst | assert_file before
+    msprof-cluster --force --output=job
+    assert_tables job
+    run 0 msprof-cluster --output=job
+}
+
+test_the_list_that_an_earlier_release_left_still_counts() {
+    cp -R "$SHARED/job" job
+    msprof-cluster --output=job
+    for state in job/cluster/captures/*; do mv "$state/.sources" "$state/done"; done
+    rm "$(capture_of job 1)"/host/data/*hccl_info*
+    run 0 msprof-cluster --output=job
+    assert_equal "$(grep -c 'is kept' stderr) $(count_exports job)" '1 3'
+}
+
 test_a_requeued_task_skips_what_is_done() {
     cp -R "$SHARED/job" job
     install_hook "$(capture_of job 2)" 'exit 1'
@@ -155,6 +196,12 @@ test_nothing_is_written_through_a_link() {
     run 1 msprof-cluster --output=job
     assert_contains stderr 'symbolic link'
     assert_equal "$(ls -A elsewhere)" ''
+}
+
+test_help_that_cannot_be_written_ends_the_run() {
+    cp -R "$SHARED/job" job
+    refute msprof-cluster --help --output=job >/dev/full
+    refute test -e job/cluster
 }
 
 test_wrong_usage() {

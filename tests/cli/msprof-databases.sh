@@ -20,7 +20,7 @@ test_the_database_of_an_unfinished_capture_is_replaced_once_that_has_grown() {
     assert_equal "$(names capture)" '.sources-S device_0 host mindstudio_profiler_output msprof_S.db'
     prof-decode capture | prof-db --sqlite parts direct.db
     assert_same direct.db capture/msprof_*.db
-    assert diff -r parts/device_0/sqlite capture/device_0/sqlite
+    assert diff -r -x .sources parts/device_0/sqlite capture/device_0/sqlite
 }
 
 test_a_device_that_arrives_late_replaces_the_database() {
@@ -39,9 +39,11 @@ test_the_database_is_kept_when_the_capture_is_copied_or_loses_files() {
     msprof --export=on --type=db --output=capture
     cp -R capture 'a=copy'
     touch a=copy/*/end_info* a=copy/host/data/all_file.complete
-    cut_short a=copy
     run 0 msprof --export=on --type=db --output=a=copy
     assert_contains stderr 'exists and is kept'
+    cut_short a=copy
+    run 0 msprof --export=on --type=db --output=a=copy
+    assert_contains stderr '.db: is kept, because raw data is missing'
     assert_same capture/msprof_*.db a=copy/msprof_*.db
 }
 

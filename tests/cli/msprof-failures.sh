@@ -238,7 +238,7 @@ test_links_in_place_of_files_are_not_followed() {
     msprof --export=on --output=capture
     msprof --analyze=on --output=capture
     snapshot outside | assert_file before
-    assert_equal "$(find capture/analyze -type f | wc -l)" 3
+    assert_equal "$(find capture/analyze -type f -name "comm*" | wc -l)" 3
 }
 
 test_nothing_is_cleared_through_a_link() {

@@ -29,7 +29,7 @@ test_export_writes_what_the_filters_write() {
     assert_exported direct
     prof-db --sqlite parts direct.db "$SHARED/stream"
     assert_same direct.db capture/msprof_*.db
-    for part in host device_0; do assert diff -r parts/$part/sqlite capture/$part/sqlite; done
+    for part in host device_0; do assert diff -r -x .sources parts/$part/sqlite capture/$part/sqlite; done
     rm -r capture/msprof_*.db capture/.sources-* capture/*/sqlite "$exported"
     snapshot capture | assert_file before
 }
@@ -115,8 +115,8 @@ test_query_changes_nothing_and_parse_prints_the_same() {
     snapshot capture | assert_file before
     run 0 msprof --parse=on --output=capture
     assert_same stdout table
-    assert_equal "$(names capture/host/sqlite)" 'api_event.db host.db msproftx.db'
-    assert_equal "$(names capture/device_0/sqlite)" 'ai_core_op_summary.db ascend_task.db device_0.db hbm.db'
+    assert_equal "$(names capture/host/sqlite)" '.sources api_event.db host.db msproftx.db'
+    assert_equal "$(names capture/device_0/sqlite)" '.sources ai_core_op_summary.db ascend_task.db device_0.db hbm.db'
     assert_equal "$(find capture -name '*.complete')" ''
 }
 
@@ -125,7 +125,7 @@ test_a_second_parse_cures_the_residue_of_a_failed_one() {
     mkdir capture/host/sqlite
     echo torn | tee capture/host/sqlite/host.db >capture/host/sqlite/host.db-journal
     msprof --parse=on --output=capture >/dev/null
-    assert_equal "$(names capture/host/sqlite)" 'api_event.db host.db msproftx.db'
+    assert_equal "$(names capture/host/sqlite)" '.sources api_event.db host.db msproftx.db'
     assert_equal "$(sqlite3 capture/host/sqlite/host.db 'SELECT count(*) > 0 FROM CANN_API')" 1
 }
 
@@ -147,7 +147,7 @@ test_rule_and_type_select_the_analysis() {
     while IFS='|' read -r option files; do
         rm -rf capture/analyze
         msprof --analyze=on --output=capture "$option"
-        assert_equal "$(names capture/analyze)" "$files"
+        assert_equal "$(names capture/analyze)" ".sources $files"
     done <<'END'
 --type=text|communication.json communication_analyzer.db communication_matrix.json
 --type=db|communication_analyzer.db

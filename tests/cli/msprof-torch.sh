@@ -18,7 +18,7 @@ sample() {
 
 # assert_output NAMES
 assert_output() {
-    assert_equal "$(ls -A $out)" "$(echo "$1" | tr ' ' '\n' | sort)"
+    assert_equal "$(ls -A $out)" "$(echo ".sources $1" | tr ' ' '\n' | sort)"
     assert_equal "$(find . -name '.msprof-*')" ''
 }
 
@@ -83,7 +83,7 @@ test_the_settings_come_from_one_file_whatever_the_rank() {
     msprof-torch --strict run_ascend_pt
     assert_output "$all_files"
     edit run_ascend_pt/profiler_info_-1.json 's/"-1"/"3"/'
-    msprof-torch --strict --type db run_ascend_pt
+    msprof-torch --strict --force --type db run_ascend_pt
     assert_output 'analyse.done analysis.db ascend_pytorch_profiler_3.db'
 }
 
@@ -122,7 +122,7 @@ test_either_half_may_be_missing() {
     msprof-torch run_ascend_pt
     assert_output 'analyse.done ascend_pytorch_profiler.db memory_record.csv operator_details.csv operator_memory.csv trace_view.json'
     mv PROF_* run_ascend_pt
-    rm -r run_ascend_pt/FRAMEWORK
+    rm -r run_ascend_pt/FRAMEWORK $out
     msprof-torch run_ascend_pt
     assert_output "$(echo "$all_files" | sed -E 's/ ?(memory_record|operator_details|operator_memory).csv//g; s/^ //')"
 }
