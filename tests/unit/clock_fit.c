@@ -1,6 +1,6 @@
+#include "common/clocks/fit.h"
 #include "common/stream/device_clock.h"
 #include "tests/unit/check.h"
-#include "tools/prof-decode/clocks/fit.h"
 
 enum { POINTS = 200, ROUNDS = 300 };
 

@@ -4,11 +4,11 @@
 
 #include "common/base/cli.h"
 #include "common/base/out.h"
+#include "common/clocks/align.h"
 #include "common/sort/sorter.h"
 #include "common/stream/schema.h"
 #include "common/stream/scratch_stream.h"
 #include "tools/prof-decode/capture/find.h"
-#include "tools/prof-decode/clocks/align.h"
 #include "tools/prof-decode/decoder.h"
 
 /* The sorters share this much memory, and spill the rest to temporary files. */

@@ -25,9 +25,7 @@ static struct call_kind describe_kind(struct calls *calls, uint32_t level, uint3
         .mode = name,
         .is_step_info = level == LEVEL_NODE && text_is(name, "step_info"),
         .is_model_load = level == LEVEL_MODEL && text_is(name, "ModelLoad"),
-        .wait = text_starts_with(name, "aclrtSynchronizeDevice")   ? WAITS_FOR_DEVICE
-                : text_starts_with(name, "aclrtSynchronizeStream") ? WAITS_FOR_STREAM
-                                                                   : WAITS_NOT,
+        .wait = wait_of_call(name),
         .is_master = text_is(name, "master"),
         .orders_streams = text_is(name, "aclrtRecordEvent") || text_is(name, "aclrtStreamWaitEvent"),
     };

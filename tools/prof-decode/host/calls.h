@@ -2,10 +2,9 @@
 #ifndef PROF_DECODE_HOST_CALLS_H
 #define PROF_DECODE_HOST_CALLS_H
 
+#include "common/clocks/causality.h"
 #include "common/stream/prepared.h"
 #include "tools/prof-decode/capture/capture_files.h"
-
-enum call_wait { WAITS_NOT, WAITS_FOR_STREAM, WAITS_FOR_DEVICE };
 
 /* What all calls of one level and type share. */
 struct call_kind {

@@ -190,8 +190,9 @@ static void end_run(struct join *join, const struct task_event *event)
         part->launch.op.blocks = join->block_count & 0xFFFF;
         part->launch.op.mix_blocks = part->launch.op.blocks * (join->block_count >> 16);
     }
-    causality_add_run(join->runs->causality, join->device, &part->launch, part->start_ns, end_ns,
-                      part->runs > 1);
+    if (part->runs == 1)
+        clocks_add_run(join->runs->causality, join->files, join->device, &part->launch, part->start_ns,
+                       end_ns);
     bool early = end_ns < join->device->start_ns;
     struct run run = {
         .start_ns = part->start_ns,

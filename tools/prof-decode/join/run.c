@@ -37,7 +37,7 @@ struct runs *runs_new(const struct host_reports *host)
                           .engine_kernels = sorter_new(0),
                           .texts = task_texts_new(host->files),
                           .tally = tally_new(host),
-                          .causality = causality_new(host)};
+                          .causality = clocks_new(host)};
     return runs;
 }
 

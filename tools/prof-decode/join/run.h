@@ -2,7 +2,7 @@
 #ifndef PROF_DECODE_JOIN_RUN_H
 #define PROF_DECODE_JOIN_RUN_H
 
-#include "tools/prof-decode/clocks/causality.h"
+#include "tools/prof-decode/clocks/evidence.h"
 #include "tools/prof-decode/device/task_log.h"
 #include "tools/prof-decode/host/launch.h"
 

@@ -110,7 +110,7 @@ struct prologue describe_capture(const struct results *results)
     prologue.capture.has_copy_sizes = results->host->has_copy_sizes;
     for (size_t i = 0; i < files->devices.count; i++)
         describe_device(results, &files->devices.items[i], &prologue);
-    causality_fit_clocks(results->runs->causality, &prologue);
+    clocks_fit(results->runs->causality, results->host, &prologue);
     for (size_t i = 0; i < results->collectives.groups.count; i++)
         *ARRAY_PUSH(prologue.groups) = results->collectives.groups.items[i];
     describe_models(results->host->graphs, &prologue);

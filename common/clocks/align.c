@@ -1,4 +1,4 @@
-#include "tools/prof-decode/clocks/align.h"
+#include "common/clocks/align.h"
 
 #include "common/stream/device_clock.h"
 #include "common/stream/record_sort.h"

@@ -1,9 +1,9 @@
 /* Chooses the correction of a device's clock that satisfies its bounds. */
-#ifndef PROF_DECODE_CLOCKS_FIT_H
-#define PROF_DECODE_CLOCKS_FIT_H
+#ifndef COMMON_CLOCKS_FIT_H
+#define COMMON_CLOCKS_FIT_H
 
+#include "common/clocks/envelope.h"
 #include "common/stream/record.h"
-#include "tools/prof-decode/clocks/envelope.h"
 
 /*
  * Start with all members zero. In each envelope, x is the time since the device's start_ns. Launches push the

@@ -1,4 +1,4 @@
-#include "tools/prof-decode/clocks/envelope.h"
+#include "common/clocks/envelope.h"
 
 #include <math.h>
 #include <string.h>

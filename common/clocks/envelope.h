@@ -2,8 +2,8 @@
  * The points that decide whether a line passes above all points of a set: the upper half of their convex
  * hull. It has a fixed size, however many points are added.
  */
-#ifndef PROF_DECODE_CLOCKS_ENVELOPE_H
-#define PROF_DECODE_CLOCKS_ENVELOPE_H
+#ifndef COMMON_CLOCKS_ENVELOPE_H
+#define COMMON_CLOCKS_ENVELOPE_H
 
 #include <stddef.h>
 

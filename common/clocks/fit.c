@@ -1,4 +1,4 @@
-#include "tools/prof-decode/clocks/fit.h"
+#include "common/clocks/fit.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* prof-decode --align: puts all device times on the host's clock. */
-#ifndef PROF_DECODE_CLOCKS_ALIGN_H
-#define PROF_DECODE_CLOCKS_ALIGN_H
+#ifndef COMMON_CLOCKS_ALIGN_H
+#define COMMON_CLOCKS_ALIGN_H
 
 #include "common/stream/stream.h"
 

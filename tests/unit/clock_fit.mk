@@ -1,1 +1,0 @@
-$(BUILD)/tests/unit/clock_fit: $(addprefix $(BUILD)/obj/tools/prof-decode/clocks/,envelope.o fit.o)
