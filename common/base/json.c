@@ -149,14 +149,19 @@ static bool read_rows(struct json *json, sqlite3_stmt *rows, struct failure *fai
            fail(failure, "not valid JSON: a number, an escape or a control byte in a string");
 }
 
-static bool parse(struct json *json, const char *text, struct failure *failure)
+bool json_parse(struct json *json, const char *text, size_t size, struct failure *failure)
 {
+    *json = (struct json){0};
+    if (!check_syntax(text, size, failure))
+        return false;
     sqlite3 *db = sqlite_open_scratch();
     sqlite3_stmt *rows = sqlite_prepare(db, "SELECT id, parent, key, type, atom FROM json_tree(?)");
     sqlite_check(db, sqlite3_bind_text(rows, 1, text, -1, SQLITE_STATIC));
     bool parsed = read_rows(json, rows, failure);
     sqlite3_finalize(rows);
     sqlite3_close(db);
+    if (!parsed)
+        json_free(json);
     return parsed;
 }
 
@@ -167,10 +172,8 @@ enum json_result json_load(struct json *json, const char *path, size_t size_limi
     char *text = read_text_file(path, size_limit, &size, failure);
     if (!text)
         return JSON_UNREADABLE;
-    bool parsed = check_syntax(text, size, failure) && parse(json, text, failure);
+    bool parsed = json_parse(json, text, size, failure);
     free(text);
-    if (!parsed)
-        json_free(json);
     return parsed ? JSON_OK : JSON_MALFORMED;
 }
 

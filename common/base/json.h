@@ -33,6 +33,8 @@ enum json_result { JSON_OK, JSON_UNREADABLE, JSON_MALFORMED };
  * failure does not name the file.
  */
 enum json_result json_load(struct json *json, const char *path, size_t size_limit, struct failure *failure);
+/* Parses a text of `size` bytes, which a NUL follows. After a failure, the document is empty. */
+bool json_parse(struct json *json, const char *text, size_t size, struct failure *failure);
 /* Returns NULL if no value has that path. */
 const struct json_value *json_find(const struct json *json, const char *path);
 /* Returns "" if no value has that path. */

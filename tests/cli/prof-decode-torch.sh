@@ -151,8 +151,6 @@ test_what_an_unfinished_copy_lacks_is_named() {
     assert_loss 'FRAMEWORK: the CPU was profiled, but its files are missing'
     rm -r run_ascend_pt/PROF_*
     assert_loss 'PROF_*: the NPU was profiled, but there is no usable capture'
-    rm run_ascend_pt/FRAMEWORK/torch.python_tracer_hash
-    assert_loss 'torch.python_tracer_hash: the file is missing'
     truncate -s 0 run_ascend_pt/FRAMEWORK/torch.op_mark
     assert_loss 'torch.op_mark: the file is empty'
     assert_rows framework '.[0].has_queue' null
@@ -263,7 +261,7 @@ test_queue_marks_pair_by_thread_and_name_and_halves_by_id() {
 mark(9, 20, 2, 6, "b"); mark(9, 22, 3, 6, "b"); mark(9, 24, 2, 8, "lone"); mark(9, 25, 3, 8, "lone"); mark(9, 26, 2, 5, "a")
 mark(1, 0, 1, 4, "a"); mark(1, 1, 0, 0, "a"); mark(1, 2, 0, 0, "a"); mark(2, 3, 0, 0, "a"); mark(1, 5, 1, 5, "a"); mark(2, 9, 1, 6, "a")
 END
-    decode --strict made
+    decode made
     assert_jq dump 'map(select(.correlation) | [.type, .thread, .duration_ns, .correlation, .name, .paired])' \
         '[["enqueue",1,3,5,null,null],["enqueue",2,6,6,"b",true],["dequeue",9,2,6,"b",true],["dequeue",9,1,8,"lone",null]]' -s
 }
@@ -280,6 +278,47 @@ END
     assert_rows torch_block 'map([.name, .start_ns, .release_ns, .recycle_ns, .release_allocated])' \
         '[["wrapper",3,41,40,41],["aten::add",25,null,44,44],[null,45,null,null,0]]'
     assert_rows torch_memory length 9
+}
+
+# The next two cases spell out what data_reporter.cpp of torch_npu writes at these tags, without prof-generate.
+test_the_bytes_of_release_6_0_rc3() {
+    write_raw op_range <<'END'
+print item(1, stamp(2) stamp(8) u64(5) u64(1) u64(1) u64(1) u64(0) "0700" field(3, "op") field(4, "float") \
+    field(5, "2,3") field(6, "tensor") field(7, "Int") field(8, "a.py(1): f") field(9, "Net") field(10, "k:1"))
+END
+    echo 'for (i = 0; i < 4; i++) print item(1, stamp(3 + i) u64(i) u64(7) u64(i < 2 ? 1 : 9) u64(1) field(2, "op"))' |
+        write_raw op_mark
+    echo 'print item(1, u64(64) stamp(4) u64(8) u64(16) u64(32) u64(24) u64(5) "14030000" u64(1) u64(1))' |
+        write_raw memory_usage
+    echo 'print item(1, u64(77) field(2, "Linear######123"))' | write_raw python_tracer_hash
+    echo 'edge(1, 1, 77, 0); edge(1, 9, 0, 1)' | write_raw python_tracer_func
+    decode --strict made
+    assert_rows torch_op 'map([.name, .scope, .input_types, .input_shapes, .stack, .hierarchy, .flops, .modules])' \
+        '[["op",7,"float","2,3","a.py(1): f","Net","k:1","Linear_0"]]'
+    assert_rows enqueue 'map([.name, .correlation, .paired])' '[["op",7,true]]'
+    assert_rows torch_block 'map([.name, .device, .bytes, .total_active])' '[["op",3,8,24]]'
+}
+
+test_the_bytes_of_release_6_0_rc2_for_pytorch_1_11() {
+    write_raw op_range <<'END'
+print item(1, stamp(2) stamp(8) u64(5) u64(1) u64(1) u64(1) u64(0) "00" field(3, "op") field(4, "float") \
+    field(5, "2,3") field(6, "a.py(1): f") field(7, "Net") field(8, "k:1"))
+END
+    echo 'print item(1, u64(64) stamp(4) u64(8) u64(16) u64(32) u64(24) u64(5) "090300" u64(1) u64(1))' |
+        write_raw memory_usage
+    echo 'print item(1, u64(0) u64(1) u64(1) field(2, "123") field(3, "nn.Module: Linear"))' | write_raw python_module_call
+    write_raw python_func_call <<'END'
+print item(1, stamp(1) u64(1) u64(1) "00" field(2, "torch/nn/modules/module.py(1104): _call_impl"))
+print item(1, stamp(9) u64(1) u64(1) "01" field(2, ""))
+END
+    decode --strict made
+    assert_rows torch_op 'map([.name, .scope, .input_types, .input_shapes, .stack, .hierarchy, .flops, .modules])' \
+        '[["op",null,"float","2,3","a.py(1): f","Net","k:1","Linear_0"]]'
+    assert_rows python_call 'map([.name, .duration_ns])' '[["nn.Module: Linear_0",8]]'
+    assert_rows torch_block 'map([.name, .device, .bytes, .total_active])' '[["op",3,8,24]]'
+    rm made/FRAMEWORK/torch.python_module_call
+    run 1 prof-decode --strict made
+    assert_contains stderr 'torch.python_module_call: the file is missing'
 }
 
 test_a_change_that_is_not_named_follows_from_its_sign() {
@@ -302,7 +341,8 @@ test_frames_without_a_call_a_return_or_a_name() {
     echo 'print item(4, u64(1) field(1, "unused"))' | write_raw python_tracer_hash
     echo 'edge(1, 0, 0, 1); edge(1, 1, 77, 0); edge(2, 2, 78, 2); edge(1, 3, 79, 2); edge(1, 5, 0, 1); edge(2, 9, 0, 3)' |
         write_raw python_tracer_func
-    decode --strict made
+    decode made
+    assert_contains stderr 'torch.python_tracer_hash: it lacks the names of 3 calls'
     assert_rows python_call 'map([.name, .thread, .duration_ns, .parent])' '[["77",1,4,0],["78",2,7,0],["79",1,2,1]]'
 }
 

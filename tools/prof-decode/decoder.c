@@ -3,6 +3,7 @@
 
 #include "common/base/worker.h"
 #include "tools/prof-decode/capture/find.h"
+#include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/collectives/aicpu_assign.h"
 #include "tools/prof-decode/device/devices.h"
 #include "tools/prof-decode/host/annotations.h"
@@ -100,6 +101,17 @@ static void results_free(struct results *results)
     host_reports_free(results->host);
 }
 
+/* Other losses show as contradictions between raw files, which a capture without any does not have. */
+static void expect_raw_files(const struct capture_files *files)
+{
+    size_t count = files->host->files.count;
+    for (size_t i = 0; i < files->devices.count; i++)
+        count += files->devices.items[i].files.count;
+    if (!count)
+        raw_damage(missing_file(files, main_directory(files), "data"),
+                   "no directory of the capture has a raw file, so there are no calls, kernels or samples");
+}
+
 static enum decode_result worse(enum decode_result a, enum decode_result b)
 {
     return MAX(a, b);
@@ -117,6 +129,7 @@ static enum decode_result decode_files(const struct capture_files *files, struct
     struct prologue prologue = describe_capture(&results);
     if (folder && prologue.capture.rank == NONE)
         prologue.capture.folder = text_intern_string(files->texts, folder);
+    expect_raw_files(files);
     bool damaged = report_losses(&results, &prologue);
     worker_free(worker);
     if (framework) {

@@ -19,7 +19,7 @@ static const struct cli cli = {
     .help = "usage: prof-decode [-z] [--align] [--strict] [--only LIST] DIR...\n"
             "       prof-decode --list [-0] DIR...\n"
             "Decode Ascend profiler captures into one record stream on standard output.\n"
-            "Each DIR is a PROF_* or *_ascend_pt directory, or up to two levels above several.\n"
+            "Each DIR is a PROF_* or *_ascend_pt directory, or lies at any level above several.\n"
             "\n"
             "  -z, --compress  compress the stream with zstd\n"
             "  --align         put all device times on the host's clock\n"

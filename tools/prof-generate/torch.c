@@ -59,7 +59,7 @@ struct work {
 struct program {
     struct capture *capture;
     struct torch_files files;
-    bool with_stack, with_queue, with_collectives;
+    bool with_stack, with_tracer, with_queue, with_collectives;
     struct stream compute, exchange, loading;
     struct group data_parallel;
 
@@ -117,7 +117,7 @@ static void end(struct program *program)
 /* `number` is that of a module among those of its class, or NONE for a function. */
 static void call(struct program *program, const char *name, uint32_t number)
 {
-    if (!program->with_stack)
+    if (!program->with_tracer)
         return;
     struct open_call *open = &program->calls[program->call_depth++];
     if (number == NONE)
@@ -130,7 +130,7 @@ static void call(struct program *program, const char *name, uint32_t number)
 
 static void return_from_call(struct program *program)
 {
-    if (!program->with_stack)
+    if (!program->with_tracer)
         return;
     const struct open_call *open = &program->calls[--program->call_depth];
     torch_write_return(&program->files);
@@ -175,7 +175,7 @@ static void ask(struct program *program, const struct op *kernel, struct stream 
     snprintf(work->owner, sizeof work->owner, "%s%s", kernel ? "aclnn" : "Hccl",
              kernel ? kernel->type : "Allreduce");
     snprintf(work->module, sizeof work->module, "%s",
-             thread != LOADER && program->with_stack ? program->module : "");
+             thread != LOADER && program->with_tracer ? program->module : "");
     begin(program, (struct torch_op){.name = work->owner});
     if (program->with_queue) {
         torch_write_mark(&program->files, ENQUEUE_START, work->correlation, work->owner);
@@ -327,7 +327,7 @@ static void train_step(struct program *program)
     end(program);
     end(program);
     drain_queue(program);
-    if (program->step % 16 == 2)
+    if (program->step % 16 == 2 && capture->options->torch_release <= TORCH_6_0_RC3)
         torch_write_collection(&program->files, advance_host_time(capture, 150 * US));
     synchronize(capture, &program->compute);
     if (program->step == 1)
@@ -342,6 +342,8 @@ static void train(struct capture *capture, unsigned features)
     struct program program = {.capture = capture,
                               .files = {.capture = capture, .known_keys = MAP_OF(bool)},
                               .with_stack = features & WITH_STACK,
+                              .with_tracer =
+                                  features & WITH_STACK && capture->options->torch_release != TORCH_5_0_0,
                               .with_queue = features & WITH_QUEUE,
                               .with_collectives = features & WITH_COLLECTIVES,
                               .compute = {.device = device, .id = 2},

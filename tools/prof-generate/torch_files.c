@@ -8,7 +8,7 @@
 #include "tools/prof-generate/metadata.h"
 #include "tools/prof-generate/slices.h"
 
-enum { ITEM_HEAD_SIZE = 6, ITEM_ROOM = 2048, NPU = 20, RESERVED_BYTES = 1 << 30 };
+enum { ITEM_HEAD_SIZE = 6, ITEM_ROOM = 2048, NPU = 20, XLA = 9, RESERVED_BYTES = 1 << 30 };
 
 static const char *const release_names[] = {"2.7.1", "7.0.0", "6.0.rc3", "6.0.rc2", "6.0.rc1", "5.0.0"};
 
@@ -76,7 +76,7 @@ static char *file_path(const struct torch_files *torch, enum torch_file file)
                      (renamed ? old_tracer_names : file_names)[file]);
 }
 
-/* A tag of 0 writes the item bare. */
+/* `tag` is that of the latest release; until 6.0.rc3 it was always 1. A tag of 0 writes the item bare. */
 static void write_item(struct torch_files *torch, enum torch_file file, unsigned tag, const struct item *item)
 {
     if (!torch->files[file]) {
@@ -85,7 +85,7 @@ static void write_item(struct torch_files *torch, enum torch_file file, unsigned
         free(path);
     }
     uint8_t head[ITEM_HEAD_SIZE];
-    put(head, 0, 2, tag);
+    put(head, 0, 2, is_as_old_as(torch, TORCH_6_0_RC3) ? 1 : tag);
     put(head, 2, 4, item->size);
     fwrite(head, 1, tag ? sizeof head : 0, torch->files[file]);
     fwrite(item->bytes, 1, item->size, torch->files[file]);
@@ -159,8 +159,8 @@ void torch_write_memory(struct torch_files *torch, enum memory_change change, ui
         add_number(&item, 8, (uint64_t)active);
         add_number(&item, 8, 0x5500);
     }
-    add_number(&item, 1, NPU);
-    add_number(&item, 1, 0); /* the process sees only its own device */
+    add_number(&item, 1, is_oldest ? XLA : NPU); /* the oldest is as built for PyTorch 1.11 */
+    add_number(&item, 1, 0);                     /* the process sees only its own device */
     add_number(&item, !is_as_old_as(torch, TORCH_7_0_0), 0);
     add_number(&item, !is_oldest, change);
     add_number(&item, !is_as_old_as(torch, TORCH_6_0_RC1), 0);
@@ -179,7 +179,7 @@ static void write_edge(struct torch_files *torch, uint64_t key, bool is_return, 
     add_number(&item, 1, is_return);
     if (is_old)
         add_field(&item, 2, name);
-    write_item(torch, TRACER_CALLS, is_old ? 4 : 0, &item);
+    write_item(torch, TRACER_CALLS, is_old ? 1 : 0, &item);
     torch->tracer_edges++;
 }
 
@@ -196,15 +196,16 @@ void torch_write_call(struct torch_files *torch, const char *name, uint64_t inst
         add_number(&item, 8, torch->tracer_edges);
         add_thread(&item, torch);
         add_field(&item, 2, text);
-        add_field(&item, 3, name);
-        write_item(torch, TRACER_NAMES, 5, &item);
+        snprintf(text, sizeof text, "nn.Module: %s", name);
+        add_field(&item, 3, text);
+        write_item(torch, TRACER_NAMES, 1, &item);
     } else if (!is_as_old_as(torch, TORCH_6_0_RC2) && is_new) {
         snprintf(text, sizeof text, "%s######%" PRIu64, name, instance);
         add_number(&item, 8, key);
-        add_field(&item, 1, instance ? text : name);
+        add_field(&item, is_as_old_as(torch, TORCH_6_0_RC3) ? 2 : 1, instance ? text : name);
         write_item(torch, TRACER_NAMES, 4, &item);
     }
-    write_edge(torch, key, false, instance ? "module.py(1751): _call_impl" : name);
+    write_edge(torch, key, false, instance ? "torch/nn/modules/module.py(1514): _wrapped_call_impl" : name);
 }
 
 void torch_write_return(struct torch_files *torch)
@@ -238,10 +239,12 @@ static void write_info(const struct capture *capture, bool with_stack)
         "  \"_l2_cache\": false, \"_data_simplification\": true}},\n"
         " \"start_info\": {\"syscnt_enable\": true, \"freq\": 100, \"start_cnt\": %" PRIu64
         ", \"start_monotonic\": %" PRId64 "},\n"
-        " \"end_info\": {\"collectionTimeEnd\": %" PRId64 ", \"MonotonicTimeEnd\": %" PRId64 "},\n"
-        " \"torch_npu_version\": \"%s\", \"cann_version\": \"9.1.0\"",
+        " \"end_info\": {\"collectionTimeEnd\": %" PRId64 ", \"MonotonicTimeEnd\": %" PRId64 "}",
         stacks, stacks, options->level, host_stamp(0), monotonic_time(0), unix_time(capture->now),
-        monotonic_time(capture->now), release_names[options->torch_release]);
+        monotonic_time(capture->now));
+    if (options->torch_release <= TORCH_7_0_0)
+        fprintf(file, ",\n \"torch_npu_version\": \"%s\", \"cann_version\": \"9.1.0\"",
+                release_names[options->torch_release]);
     if (options->ranks > 1)
         fprintf(file, ", \"rank_id\": %u", capture->rank);
     fputs("}\n", file);

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SEARCH_DEPTH = 2, DEVICE_NUMBER_LIMIT = 0xFFFF };
+enum { DEVICE_NUMBER_LIMIT = 0xFFFF };
 
 /* A rank's directory has about ten entries. To read a large one for each capture would be quadratic. */
 enum { RANK_ENTRY_LIMIT = 100 };
@@ -22,16 +22,19 @@ void name_list_free(name_list *list)
     *list = (name_list){0};
 }
 
-static int is_visible(const struct dirent *entry)
+static int may_be_directory(const struct dirent *entry)
 {
-    return entry->d_name[0] != '.';
+    return entry->d_name[0] != '.' && entry->d_type != DT_REG;
 }
 
-/* Lists in version order, so that rank 10 follows rank 9. An unreadable directory has no entries. */
+/*
+ * Lists the visible entries that may be directories, in version order, so that rank 10 follows rank 9. An
+ * unreadable directory has none.
+ */
 static void list_entries(const char *path, name_list *names)
 {
     struct dirent **entries;
-    int count = scandir(path, &entries, is_visible, versionsort);
+    int count = scandir(path, &entries, may_be_directory, versionsort);
     for (int i = 0; i < count; i++) {
         *ARRAY_PUSH(*names) = xstrdup(entries[i]->d_name);
         free(entries[i]);
@@ -107,13 +110,19 @@ static bool is_named_as_rank(const char *name)
 
 static bool has_entry(const char *path, const char *pattern)
 {
-    name_list names = {0};
+    DIR *directory = opendir(path);
+    if (!directory)
+        return false;
     bool found = false;
-    list_entries(path, &names);
-    for (size_t i = 0; i < names.count && !found; i++)
-        found = fnmatch(pattern, names.items[i], 0) == 0;
-    name_list_free(&names);
+    for (const struct dirent *entry; !found && (entry = readdir(directory));)
+        found = fnmatch(pattern, entry->d_name, 0) == 0;
+    closedir(directory);
     return found;
+}
+
+static bool has_output_folder(const char *path)
+{
+    return has_entry(path, "ASCEND_PROFILER_OUTPUT") || has_entry(path, "mindstudio_profiler_output");
 }
 
 enum entry_kind { ENTRY_OTHER, ENTRY_DIRECTORY, ENTRY_CLOSED };
@@ -156,16 +165,46 @@ static bool is_profile(const char *path)
 
 typedef bool path_test(const char *path);
 
+/* Warns of a directory in which nothing was found, if its name promises a capture. */
+static void explain_passing_over(const char *path, const char *name)
+{
+    if (!is_named_as_capture(name) && (!is_named_as_rank(name) || is_torch_directory(path)))
+        return;
+    if (has_output_folder(path))
+        warning("%s: it has results, but its raw data is missing, so it is passed over", path);
+    else if (!has_entry(path, "msprof_*.db")) /* prof-db names its directories after their captures */
+        warning("%s: it has no files of a host or a device, so it is passed over", path);
+}
+
+/* A directory that is being searched, and through `outer` those that the search has passed to reach it. */
+struct trail {
+    char *real_path;
+    const struct trail *outer;
+};
+
+/* Whether a link has led to a directory that is being searched, or to one above it. */
+static bool leads_back(const struct trail *here)
+{
+    size_t length = strcmp(here->real_path, "/") == 0 ? 0 : strlen(here->real_path);
+    for (const struct trail *outer = here->outer; outer; outer = outer->outer)
+        if (strncmp(outer->real_path, here->real_path, length) == 0 &&
+            (outer->real_path[length] == '/' || !outer->real_path[length]))
+            return true;
+    return false;
+}
+
 /*
  * A directory that cannot be read is listed as a capture, so that decoding it fails and names it, if it has
  * the name of one or of a rank, or if its neighbours turn out to be ranks.
  */
-static void search_below(const char *path, unsigned depth, path_test *is_wanted,
-                         name_list *paths) /* NOLINT(misc-no-recursion): SEARCH_DEPTH bounds it */
+static void search_below(const char *path, const struct trail *outer, path_test *is_wanted,
+                         name_list *paths) /* NOLINT(misc-no-recursion): PATH_MAX bounds it */
 {
+    struct trail here = {realpath(path, NULL), outer};
     name_list names = {0}, closed = {0};
     bool holds_ranks = false;
-    list_entries(path, &names);
+    if (here.real_path && !leads_back(&here))
+        list_entries(path, &names);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         char *child = xasprintf("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", name);
@@ -177,17 +216,16 @@ static void search_below(const char *path, unsigned depth, path_test *is_wanted,
         } else if (kind == ENTRY_CLOSED && strcmp(name, "lost+found") != 0) {
             *ARRAY_PUSH(closed) = xstrdup(child);
         } else if (kind == ENTRY_DIRECTORY) {
-            if (depth > 1)
-                search_below(child, depth - 1, is_wanted, paths);
+            search_below(child, &here, is_wanted, paths);
             holds_ranks |= paths->count > before && !is_named_as_rank(name);
-            /* prof-db names the directories of its databases after their captures. */
-            if (paths->count == before && is_named_as_capture(name) && !has_entry(child, "msprof_*.db"))
-                warning("%s: it has no files of a host or a device, so it is passed over", child);
+            if (paths->count == before)
+                explain_passing_over(child, name);
         }
         free(child);
     }
     for (size_t i = 0; holds_ranks && i < closed.count; i++)
         *ARRAY_PUSH(*paths) = xstrdup(closed.items[i]);
+    free(here.real_path);
     name_list_free(&closed);
     name_list_free(&names);
 }
@@ -203,11 +241,15 @@ static bool search(const char *path, path_test *is_wanted, name_list *paths, str
     if (is_wanted(path))
         *ARRAY_PUSH(*paths) = xstrdup(path);
     else
-        search_below(path, SEARCH_DEPTH, is_wanted, paths);
-    return paths->count > before || fail(failure,
-                                         "%s: no capture there: give a PROF_* directory, which has host/ or "
-                                         "device_N/, or a directory up to two levels above one",
-                                         path);
+        search_below(path, NULL, is_wanted, paths);
+    if (paths->count > before)
+        return true;
+    if (has_output_folder(path) || has_entry(path, "msprof_*.db"))
+        return fail(failure, "%s: it has results, but the raw data of its capture is missing", path);
+    return fail(failure,
+                "%s: no capture there: give a PROF_* directory, which has host/ or device_N/, or a "
+                "directory above one",
+                path);
 }
 
 bool find_captures(const char *path, name_list *paths, struct failure *failure)
@@ -220,6 +262,11 @@ bool find_profiles(const char *path, name_list *paths, struct failure *failure)
     return search(path, is_profile, paths, failure);
 }
 
+unsigned rank_in_name(const char *name)
+{
+    return number_in(name, "profiler_info_", ".json");
+}
+
 unsigned rank_beside(const char *capture_path)
 {
     char *parent = xasprintf("%s/..", capture_path);
@@ -230,7 +277,7 @@ unsigned rank_beside(const char *capture_path)
     uint32_t rank = UINT32_MAX;
     size_t entries = 0, ranks = 0;
     for (const struct dirent *entry; entries <= RANK_ENTRY_LIMIT && (entry = readdir(directory)); entries++) {
-        uint32_t number = number_in(entry->d_name, "profiler_info_", ".json");
+        uint32_t number = rank_in_name(entry->d_name);
         ranks += number != UINT32_MAX;
         rank = MIN(rank, number);
     }

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "common/base/files.h"
-#include "common/base/sqlite.h"
+#include "tools/prof-decode/capture/find.h"
 #include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/framework/python_json.h"
 
 enum { NANOSECOND_MHZ = 1000 };
 
@@ -52,6 +52,7 @@ static void list_raw_files(struct framework_files *files)
         const char *why = strerror(errno);
         raw_damage(framework_unusable(files, "FRAMEWORK"), "%s", why);
     }
+    files->has_records = count > 0;
     for (int i = 0; i < count; i++) {
         add_file(files, raw_folder, entries[i]->d_name);
         free(entries[i]);
@@ -96,16 +97,10 @@ static char *info_name(const char *directory)
     return name;
 }
 
-/* Parses a file into `json`. Returns its text, which the caller frees, or NULL if it is no JSON object. */
-static char *load_object(const char *path, struct json *json, struct failure *failure)
+static void add_note(void *context, const char *name, const char *value)
 {
-    size_t size;
-    if (json_load(json, path, TEXT_LIMIT, failure) != JSON_OK)
-        return NULL;
-    if (json->values.items[0].type == JSON_OBJECT)
-        return read_text_file(path, TEXT_LIMIT, &size, failure);
-    fail(failure, "not a JSON object");
-    return NULL;
+    struct framework_files *files = context;
+    *ARRAY_PUSH(files->notes) = (struct framework_note){keep(files, name), keep(files, value)};
 }
 
 static void read_notes(struct framework_files *files)
@@ -113,22 +108,13 @@ static void read_notes(struct framework_files *files)
     static const char name[] = "profiler_metadata.json";
     char *path = xasprintf("%s/%s", files->path, name);
     struct stat status;
-    struct json json = {0};
+    struct json json;
     struct failure failure;
-    char *text = NULL;
-    if (stat(path, &status) == 0 && !(text = load_object(path, &json, &failure)))
+    char *text = python_json_load(path, &json, &failure);
+    if (text)
+        python_json_members(text, add_note, files);
+    else if (files->asked.metadata || lstat(path, &status) == 0)
         raw_damage(framework_unusable(files, name), "%s, so the program's metadata is lost", failure.reason);
-    if (text) {
-        sqlite3 *db = sqlite_open_scratch();
-        sqlite3_stmt *members = sqlite_prepare(
-            db, "SELECT key, iif(type IN ('true', 'false'), type, json_quote(value)) FROM json_each(?)");
-        sqlite_check(db, sqlite3_bind_text(members, 1, text, -1, SQLITE_STATIC));
-        while (sqlite_next_row(members))
-            *ARRAY_PUSH(files->notes) = (struct framework_note){
-                keep(files, sqlite_column_string(members, 0)), keep(files, sqlite_column_string(members, 1))};
-        sqlite3_finalize(members);
-        sqlite3_close(db);
-    }
     json_free(&json);
     free(text);
     free(path);
@@ -164,12 +150,31 @@ static void read_settings(struct framework_files *files, const struct json *info
     settings->version = keep(files, json_text(info, "torch_npu_version"));
 }
 
-static bool was_profiled(const struct json *info, const char *activity)
+/* Whether the value with that key is `item`, or is a list that holds it. */
+static bool lists(const struct json *info, const char *key, const char *item)
 {
     for (size_t i = 0; i < info->values.count; i++)
-        if (strcmp(info->values.items[i].text, activity) == 0)
+        if (strcmp(info->values.items[i].text, item) == 0 &&
+            strncmp(info->values.items[i].path, key, strlen(key)) == 0)
             return true;
     return false;
+}
+
+static bool was_profiled(const struct json *info, const char *activity)
+{
+    return lists(info, "config.common_config.activities", activity);
+}
+
+/* Every release that records its version also adds its environment to the metadata, unless the type is db. */
+static struct framework_request read_request(const struct json *info)
+{
+    return (struct framework_request){
+        .steps = json_find(info, "config.common_config.schedule.active") != NULL,
+        .memory = is_on(info, "config.common_config.profile_memory"),
+        .python = is_on(info, "config.common_config.with_stack") ||
+                  is_on(info, "config.common_config.with_modules"),
+        .metadata = json_find(info, "torch_npu_version") &&
+                    lists(info, "config.experimental_config._export_type", "text")};
 }
 
 /*
@@ -227,10 +232,12 @@ static bool read_info(struct framework_files *files, const struct capture_files 
     char *path = xasprintf("%s/%s", files->path, name);
     struct json info;
     struct failure failure = {"it lacks the readings of the clocks"};
-    char *text = load_object(path, &info, &failure);
+    char *text = python_json_load(path, &info, &failure);
+    files->settings.rank = rank_in_name(name); /* until the file itself gives one */
     if (text) {
         files->settings.info = keep(files, text);
         read_settings(files, &info);
+        files->asked = read_request(&info);
         report_missing_activity(files, &info);
     } else if (capture) {
         files->settings.level =

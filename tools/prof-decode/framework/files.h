@@ -6,9 +6,16 @@
 #include "tools/prof-decode/capture/capture_files.h"
 #include "tools/prof-decode/framework/text_store.h"
 
+/* What profiler_info.json says that torch_npu was to record. */
+struct framework_request {
+    bool steps, memory, python, metadata;
+};
+
 struct framework_files {
     const char *path;
-    struct framework settings;          /* task_queue_read sets has_queue, and tree_build first_operator_ns */
+    struct framework settings; /* task_queue_read sets has_queue, and tree_build first_operator_ns */
+    struct framework_request asked;
+    bool has_records;                   /* FRAMEWORK/ holds a raw file */
     ARRAY(struct framework_note) notes; /* the members of profiler_metadata.json */
     struct clock clock;                 /* converts the records' timestamps to Unix time */
     int64_t reference_ns;               /* a time in the collection; timestamps far from it are garbage */

@@ -3,8 +3,10 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/framework/backward.h"
+#include "tools/prof-decode/framework/missing_files.h"
 #include "tools/prof-decode/framework/owner_lookups.h"
 #include "tools/prof-decode/framework/task_queue.h"
+#include "tools/prof-decode/host/calls.h"
 
 struct framework_data *framework_open(const char *path, const struct capture_files *capture)
 {
@@ -30,6 +32,9 @@ void framework_read(void *argument)
 void framework_take_capture(struct framework_data *framework, struct runs *runs, struct sorter *executions,
                             struct sorter *records)
 {
+    const struct calls *calls = runs->host->calls;
+    for (size_t i = 0; i < calls->kinds.count; i++)
+        framework->has_node_calls |= calls->kinds.items[i].level == LEVEL_NODE;
     if (sorter_count(framework->operators.sorted))
         owner_lookups_add_launches(framework->owner_lookups, runs, executions);
     if (framework->operators.has_mstx)
@@ -69,6 +74,7 @@ bool framework_describe(struct framework_data *framework, struct prologue *to)
     for (size_t i = 0; i < framework->steps.all.count; i++)
         *ARRAY_PUSH(to->profiler_steps) = framework->steps.all.items[i];
     framework->host_steps = step_spans_new(to, SPAN_HOST);
+    framework_find_missing_files(framework);
     return framework_files_describe(&framework->files, to);
 }
 

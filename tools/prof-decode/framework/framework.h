@@ -19,6 +19,8 @@ struct framework_data {
     struct python python;
     struct torch_blocks memory;
 
+    bool has_node_calls; /* the capture has CANN's calls for operators; from framework_take_capture */
+
     /* The results of framework_join. */
     struct tree tree;
     struct sorter *backward_roles; /* the result of backward_pair */

@@ -46,11 +46,6 @@ static void advance(struct item_reader *reader, size_t size)
     reader->offset += size;
 }
 
-static bool is_tag(const struct item_form *form, unsigned tag)
-{
-    return form->tag == TAG_ANY ? tag && tag < ITEM_FIELD_LIMIT : tag == (unsigned)form->tag;
-}
-
 /*
  * Finds an item's fields. Returns false unless they fill the item exactly, which tells a real item from
  * damaged bytes that begin like one.
@@ -76,14 +71,16 @@ static bool split_fields(const struct item_form *form, struct item *item)
 }
 
 /*
- * Returns whether a sound item starts at the next unread byte. The item must be followed by another item's
- * tag or by the end of the file: damage that follows an item may have begun inside it.
+ * Returns whether a sound item starts at the next unread byte. The item must be followed by the same tag
+ * again or by the end of the file: damage that follows an item may have begun inside it.
  */
 static bool peek_tagged(struct item_reader *reader, struct item *item)
 {
     const struct item_form *form = reader->form;
-    if (fill(reader, ITEM_HEAD_SIZE) < ITEM_HEAD_SIZE ||
-        !is_tag(form, u16_at(reader->buffer.items, reader->next)))
+    if (fill(reader, ITEM_HEAD_SIZE) < ITEM_HEAD_SIZE)
+        return false;
+    unsigned tag = u16_at(reader->buffer.items, reader->next);
+    if (tag != form->tag && tag != TAG_UNTIL_RC3)
         return false;
     item->size = u32_at(reader->buffer.items, reader->next + TAG_SIZE);
     if (item->size < form->fixed_size || item->size > ITEM_LIMIT)
@@ -91,7 +88,7 @@ static bool peek_tagged(struct item_reader *reader, struct item *item)
     size_t whole = ITEM_HEAD_SIZE + item->size;
     size_t there = fill(reader, whole + TAG_SIZE);
     item->bytes = reader->buffer.items + reader->next + ITEM_HEAD_SIZE;
-    return there >= whole && (there < whole + TAG_SIZE || is_tag(form, u16_at(item->bytes, item->size))) &&
+    return there >= whole && (there < whole + TAG_SIZE || u16_at(item->bytes, item->size) == tag) &&
            split_fields(form, item);
 }
 

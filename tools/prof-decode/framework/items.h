@@ -22,12 +22,13 @@ struct item {
     } fields[ITEM_FIELD_LIMIT]; /* indexed by tag; valid only where `present` has the tag's bit */
 };
 
-enum { TAG_BARE = 0, TAG_ANY = -1 };
+/* Until release 6.0.rc3, the items of every tagged file had the same tag. */
+enum { TAG_BARE = 0, TAG_UNTIL_RC3 = 1 };
 
 /* How to read one file. */
 struct item_form {
     const char *file;
-    int tag;           /* the tag of every item, or TAG_ANY if it varies, or TAG_BARE for a bare file */
+    unsigned tag;      /* the tag of every item in the latest release, or TAG_BARE for a bare file */
     size_t fixed_size; /* the size of the fixed part; the least size, if there is a `measure` */
     /* Returns the size of an item's fixed part, where releases differ in it. May be NULL. */
     size_t (*measure)(const uint8_t *bytes, size_t size);

@@ -17,12 +17,12 @@ enum {
 };
 
 /*
- * The tags of an operator's text fields by release, in the order of enum operator_text; 0 if a release lacks
- * the field. The name is always the first field, so its tag tells current_tags from tags_until_rc3.
+ * The tags of an operator's text fields by release, in the order of enum operator_text. The name is always
+ * the first field, so its tag tells current_tags from tags_until_rc3.
  */
 static const uint8_t current_tags[OP_TEXT_COUNT] = {2, 3, 4, 8, 9, 10};
-static const uint8_t tags_until_rc3[OP_TEXT_COUNT] = {3, 4, 5, 8, 9, 0};
-static const uint8_t tags_without_scope[OP_TEXT_COUNT] = {3, 4, 5, 6, 7, 0};
+static const uint8_t tags_until_rc3[OP_TEXT_COUNT] = {3, 4, 5, 8, 9, 10};
+static const uint8_t tags_without_scope[OP_TEXT_COUNT] = {3, 4, 5, 6, 7, 8};
 
 enum { ORDINAL_BITS = 16 };
 
@@ -78,6 +78,7 @@ static bool take_operator(void *context, const struct item *item)
         op->recorded |= (uint8_t)(item_has(item, tags[i]) ? 1U << i : 0);
     }
     reader->result.has_mstx |= text_starts_with(text_store_get(files->texts, op->texts[OP_NAME]), "mstx_");
+    reader->result.has_scopes |= has_scope;
     text_store_free_copies(files->texts);
     return true;
 }

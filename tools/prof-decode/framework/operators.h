@@ -20,6 +20,7 @@ struct raw_operator {
 struct operators {
     struct sorter *sorted; /* struct raw_operator */
     bool has_mstx;         /* some operator is named mstx_*, and so may have made marks in the capture */
+    bool has_scopes;       /* the layout is that of release 6.0.rc3 or later */
 };
 
 static inline int64_t operator_start(const struct raw_operator *op)

@@ -24,6 +24,7 @@ enum { GC_PID_AT = 0, GC_START_AT = 8, GC_END_AT = 16, GC_SIZE = 24 };
 enum { DEPTH_LIMIT = 1 << 14 };
 
 static const char module_separator[] = "######";
+static const char module_prefix[] = "nn.Module: ";
 
 struct callee {
     text_ref name;    /* the function's name, or the module's class */
@@ -50,6 +51,7 @@ struct python_reader {
     struct map callees; /* struct callee, by key, for each function and module of the program */
     struct sorter *edges, *old_modules;
     uint64_t old_index; /* how many records of torch.python_func_call have been read */
+    uint64_t unnamed;   /* the calls whose function or module is not in the file that names them */
 };
 
 static bool take_name(void *context, const struct item *item)
@@ -89,6 +91,7 @@ static bool take_edge(void *context, const struct item *item)
     uint64_t key = u64_at(item->bytes, KEY_AT);
     const struct callee *callee = map_find(&reader->callees, key, 0);
     char digits[sizeof "18446744073709551615"];
+    reader->unnamed += !callee;
     if (callee)
         edge->callee = *callee;
     else
@@ -100,13 +103,32 @@ static bool take_edge(void *context, const struct item *item)
 static bool take_old_module(void *context, const struct item *item)
 {
     struct python_reader *reader = context;
-    if (!item_has(item, MODULE_ADDRESS_TAG))
+    if (!item_has(item, MODULE_ADDRESS_TAG) || !item_has(item, MODULE_CLASS_TAG))
         return false;
     struct item_field address = item->fields[MODULE_ADDRESS_TAG];
+    struct item_field class = item->fields[MODULE_CLASS_TAG];
+    /* These releases write the prefix of the frame's name with the class. */
+    size_t skipped = strlen(module_prefix);
+    if (class.length < skipped || memcmp(class.bytes, module_prefix, skipped) != 0)
+        skipped = 0;
     struct old_module *module = sorter_add(reader->old_modules, u64_at(item->bytes, MODULE_INDEX_AT), 0, 0);
-    module->callee = (struct callee){item_text(reader->files, item, MODULE_CLASS_TAG),
-                                     hash_bytes(address.bytes, address.length) | 1};
+    module->callee =
+        (struct callee){text_store_add(reader->files->texts, class.bytes + skipped, class.length - skipped),
+                        hash_bytes(address.bytes, address.length) | 1};
     return true;
+}
+
+/*
+ * Notes a call for which no module is recorded. nn.Module.__call__ is _call_impl, and since PyTorch 2.1 it is
+ * _wrapped_call_impl, which calls the other.
+ */
+static void note_old_function(struct python_reader *reader, text_ref ref)
+{
+    const struct text *name = text_store_get(reader->files->texts, ref);
+    bool is_wrapper = text_ends_with(name, ": _wrapped_call_impl");
+    reader->result.calls_modules |= is_wrapper || text_ends_with(name, ": _call_impl");
+    reader->unnamed += is_wrapper;
+    text_store_free_copies(reader->files->texts);
 }
 
 static bool take_old_edge(void *context, const struct item *item)
@@ -119,10 +141,12 @@ static bool take_old_edge(void *context, const struct item *item)
     const struct old_module *module;
     while ((module = sorter_peek(reader->old_modules)) && module->key.major < index)
         sorter_drop(reader->old_modules);
-    if (module && module->key.major == index)
+    if (module && module->key.major == index) {
         edge->callee = module->callee;
-    else
+    } else {
         edge->callee.name = item_text(reader->files, item, item->first_tag);
+        note_old_function(reader, edge->callee.name);
+    }
     return true;
 }
 
@@ -164,16 +188,16 @@ struct replay {
 
 static const struct module_instance *find_instance(struct replay *replay, struct callee callee)
 {
-    static const char prefix[] = "nn.Module: ";
     const struct text *class = text_store_get(replay->texts, callee.name);
     uint64_t class_hash = hash_bytes(class->bytes, class->length);
     bool added;
     struct module_instance *instance = map_insert(&replay->instances, class_hash, callee.address, &added);
     if (added) {
         instance->number = (*(uint32_t *)map_insert(&replay->class_counts, class_hash, 0, NULL))++;
-        char *name = xasprintf("%s%s_%" PRIu32, prefix, class->bytes, instance->number);
+        char *name = xasprintf("%s%s_%" PRIu32, module_prefix, class->bytes, instance->number);
         instance->frame_name = text_store_add(replay->texts, name, strlen(name));
-        instance->name = text_store_add(replay->texts, name + strlen(prefix), strlen(name) - strlen(prefix));
+        instance->name =
+            text_store_add(replay->texts, name + strlen(module_prefix), strlen(name) - strlen(module_prefix));
         free(name);
     }
     return instance;
@@ -256,8 +280,8 @@ struct python python_read(struct framework_files *files)
     static const struct item_form forms[] = {
         {"torch.python_tracer_hash", 4, NAME_SIZE, NULL, take_name},
         {"torch.python_tracer_func", TAG_BARE, EDGE_SIZE, NULL, take_edge},
-        {"torch.python_module_call", TAG_ANY, MODULE_SIZE, NULL, take_old_module},
-        {"torch.python_func_call", TAG_ANY, OLD_EDGE_SIZE, NULL, take_old_edge},
+        {"torch.python_module_call", TAG_UNTIL_RC3, MODULE_SIZE, NULL, take_old_module},
+        {"torch.python_func_call", TAG_UNTIL_RC3, OLD_EDGE_SIZE, NULL, take_old_edge},
         {"torch.gc_record", TAG_BARE, GC_SIZE, NULL, take_collection},
     };
     struct python_reader reader = {.files = files,
@@ -269,10 +293,10 @@ struct python python_read(struct framework_files *files)
                                    .old_modules = sorter_new(sizeof(struct old_module))};
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         items_read(files, &forms[i], &reader);
-    if (framework_file(files, "torch.python_tracer_func") &&
-        !framework_file(files, "torch.python_tracer_hash"))
-        raw_damage(framework_unusable(files, "FRAMEWORK/torch.python_tracer_hash"),
-                   "the file is missing, so Python's calls have numbers for names, and no modules are known");
+    struct raw_file *names =
+        framework_file(files, reader.old_index ? "torch.python_module_call" : "torch.python_tracer_hash");
+    if (names && reader.unnamed)
+        raw_damage(names, "it lacks the names of %" PRIu64 " call%s", reader.unnamed, plural(reader.unnamed));
     map_free(&reader.callees);
     sorter_free(reader.old_modules);
 

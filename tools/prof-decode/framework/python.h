@@ -33,6 +33,7 @@ struct garbage_collection {
 
 struct python {
     struct sorter *frames, *module_changes, *collections;
+    bool calls_modules; /* torch.python_func_call shows that an nn.Module ran */
 };
 
 struct python python_read(struct framework_files *files);

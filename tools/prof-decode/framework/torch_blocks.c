@@ -6,7 +6,9 @@
 /* The offsets in a record of torch.memory_usage that are the same in every release of torch_npu. */
 enum { ADDRESS_AT = 0, TIME_AT = 8, BYTES_AT = 16, ALLOCATED_AT = 24, RESERVED_AT = 32 };
 enum { THREAD_FROM_END = 16, PID_FROM_END = 8, OLDEST_SIZE = 58 };
-enum { DEVICE_TYPE_NPU = 20, COMPONENT_WORKSPACE = 1, CHANGE_UNSET = 3 };
+/* Builds for PyTorch 1.11 and 2.0 register the NPU under the device type of XLA. */
+enum { DEVICE_TYPE_NPU = 20, DEVICE_TYPE_XLA = 9, LAST_SIZE_WITH_XLA = 75 };
+enum { COMPONENT_WORKSPACE = 1, CHANGE_UNSET = 3 };
 
 /*
  * A record's size and its other offsets, by release. An offset of 0 means that the field is missing. The
@@ -44,9 +46,11 @@ static size_t fixed_size(const uint8_t *bytes, size_t size)
  * Returns a record's device, or NONE for memory that is not an NPU's. A process may call device 4 "npu:0", so
  * if the capture has only one device, the capture's number is used.
  */
-static uint32_t device_of(const struct framework_files *files, const uint8_t *type)
+static uint32_t device_of(const struct framework_files *files, const struct memory_layout *layout,
+                          const uint8_t *raw)
 {
-    if (type[0] != DEVICE_TYPE_NPU)
+    const uint8_t *type = raw + layout->device_type;
+    if (type[0] != DEVICE_TYPE_NPU && (type[0] != DEVICE_TYPE_XLA || layout->size > LAST_SIZE_WITH_XLA))
         return NONE;
     return files->only_device != NONE ? files->only_device : type[1];
 }
@@ -62,7 +66,7 @@ static bool take_change(void *context, const struct item *item)
     record_init(&record, RECORD_TORCH_MEMORY);
     struct torch_memory *change = &record.torch_memory;
     change->bytes = (int64_t)u64_at(raw, BYTES_AT);
-    change->device = device_of(reader->files, raw + layout->device_type);
+    change->device = device_of(reader->files, layout, raw);
     /* The CPU's allocator calls every change an allocation, so there only the size's sign tells a release. */
     bool names_change = layout->change && raw[layout->change] != CHANGE_UNSET && change->device != NONE;
     change->change = names_change        ? raw[layout->change]

@@ -28,7 +28,8 @@ enum trait {
     IS_ALLOCATOR = 8,   /* an operator that only allocates memory for its parent */
     IS_ATEN = 16,       /* the name starts with "aten" or "npu" */
     IS_DISPATCHED = 32, /* any operator of the dispatcher, such as c10d::allreduce_ */
-    IS_MSTX = 64
+    IS_MSTX = 64,
+    IS_ACLNN = 128
 };
 
 /* An operator that is open, or that waits for its children to end. */
@@ -90,7 +91,8 @@ static unsigned traits_of(struct sweep *sweep, text_ref ref)
                   (text_is(name, "empty_tensor") || text_is(name, "malloc_workspace") ? IS_ALLOCATOR : 0) |
                   (is_aten ? IS_ATEN : 0) |
                   (is_aten || (!is_autograd && strstr(name->bytes, "::")) ? IS_DISPATCHED : 0) |
-                  (text_starts_with(name, "mstx_") ? IS_MSTX : 0);
+                  (text_starts_with(name, "mstx_") ? IS_MSTX : 0) |
+                  (text_starts_with(name, "aclnn") ? IS_ACLNN : 0);
     }
     return (unsigned)*traits;
 }
@@ -104,6 +106,14 @@ static void add_owned_time(struct owned_time *sum, struct owned_time time)
 {
     add_time(&sum->all_ns, time.all_ns);
     add_time(&sum->ai_core_ns, time.ai_core_ns);
+}
+
+static void count_operator(struct operator_counts *counts, const struct node *node)
+{
+    counts->allocators += (node->traits & IS_ALLOCATOR) != 0;
+    counts->owned_launches += node->launches.count;
+    if (node->traits & IS_ACLNN)
+        ++*(node->launches.count ? &counts->launching_aclnn : &counts->idle_aclnn);
 }
 
 static void store_operator(struct sweep *sweep, struct node *node)
@@ -131,6 +141,7 @@ static void release(struct sweep *sweep, struct node *node)
         add_owned_time(&node->op.total, node->op.self);
         if (node->parent)
             add_owned_time(&node->parent->op.total, node->op.total);
+        count_operator(&sweep->result.counts, node);
         store_operator(sweep, node);
         node->outer = sweep->spare;
         sweep->spare = node;
@@ -327,8 +338,10 @@ static void name_block(struct sweep *sweep, const struct node *node, const struc
 static void resolve_lookup(struct sweep *sweep, const struct owner_lookup *lookup)
 {
     struct node *node = open_until(sweep, lookup->thread, 0);
-    if (!node)
+    if (!node) {
+        sweep->result.counts.side_launches += lookup->is_launch_call && lookup->thread != sweep->files->pid;
         return;
+    }
     switch ((enum lookup_kind)lookup->kind) {
     case OWNER_OF_NODE_CALL:
         if (lookup->is_launch_call && node->launches.count < LIST_LIMIT)

@@ -46,7 +46,16 @@ struct block_name {
     uint32_t step_number;
 };
 
+/* What the operators did, from which the loss of another file can be told. */
+struct operator_counts {
+    uint64_t allocators;                  /* operators that only allocate memory */
+    uint64_t launching_aclnn, idle_aclnn; /* aclnn* operators with and without a launch call of their own */
+    uint64_t owned_launches;              /* launch calls that have an owner */
+    uint64_t side_launches;               /* those that have none, and are not the main thread's */
+};
+
 struct tree {
+    struct operator_counts counts;
     struct sorter *operators; /* struct nested_operator */
     struct sorter *sequences; /* the operators with a sequence number, for backward_pair */
     struct sorter *run_owners, *execution_owners; /* struct owner_item */
