@@ -45,11 +45,15 @@ may_be_program() {
 }
 
 hand_to_collector() {
-    # The collector runs msprof-python in place of Python, and so exports with our programs. The option goes first,
-    # because at the end it would be an argument of the profiled program.
-    if ! $msprof_has_python && [ -z "${MSPROF_VENDOR_EXPORT:-}" ]; then
-        set -- "--python-path=$msprof_root/tools/profiler/bin/msprof-python" "$@"
-    fi
+    # The collector runs msprof-python in place of Python, and so exports with our programs.
+    msprof_python=--python-path=$msprof_root/tools/profiler/bin/msprof-python
+    if $msprof_has_python || [ -n "${MSPROF_VENDOR_EXPORT:-}" ]; then msprof_python=; fi
+    case $1 in
+    # The vendor's profiler of single operators is chosen by a first argument that begins so, and gets all the others.
+    op*) msprof_python= ;;
+    # Another copy of this script has added the option, without knowing whether the real collector takes it.
+    --python-path=*/msprof-python) [ -z "${MSPROF_TRIED:-}" ] || { msprof_python=$1 && shift; } ;;
+    esac
     if [ -n "${MSPROF_COLLECTOR:-}" ]; then
         try_collector "$(command -v -- "$MSPROF_COLLECTOR")" "$@"
         say "MSPROF_COLLECTOR: $MSPROF_COLLECTOR is not the vendor's msprof, which collection needs"
@@ -72,5 +76,20 @@ try_collector() {
     [ -f "$1" ] && [ -x "$1" ] || return 0
     case ${MSPROF_TRIED:-}: in *:"$1":*) return 0 ;; esac
     export MSPROF_TRIED="${MSPROF_TRIED:-}:$1"
-    exec "$@"
+    msprof_collector=$1
+    shift
+    # The option goes first, because at the end it would be an argument of the profiled program.
+    if [ -n "$msprof_python" ] && takes_python_path "$msprof_collector"; then set -- "$msprof_python" "$@"; fi
+    exec "$msprof_collector" "$@"
+}
+
+# takes_python_path COLLECTOR: on boards and automotive chips it refuses the option, and then collects nothing. The
+# help of the latter lists it all the same. So the collector is given the option without a value, which starts nothing:
+# one that takes it misses the value, and one that does not says so or prints its usage.
+takes_python_path() {
+    case $(LC_ALL=C "$1" --python-path --help 2>&1 </dev/null) in
+    *'unrecognized option'*) return 1 ;;
+    *--python-path*) ;;
+    *Usage:*) return 1 ;;
+    esac
 }

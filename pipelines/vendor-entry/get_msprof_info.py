@@ -4,6 +4,7 @@
 
 import argparse
 import json
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -72,6 +73,8 @@ def describe(directory: Path) -> Json:
 
 
 def main() -> int:
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C needs no traceback
     parser = argparse.ArgumentParser(description="Describes one directory of a capture, as JSON.",
                                      epilog="example: get_msprof_info.py -dir PROF_DIR/device_0")
     parser.add_argument("-dir", "--collection-dir", metavar="DIR", type=Path, required=True,

@@ -2,9 +2,14 @@
 # Part of the prof-* filters: `make install` replaces no file in this place that lacks these words.
 """The vendor's msprof.py command line. It hands over to msprof; see msprof.py(1)."""
 
-import argparse
 import os
 import signal
+
+# Ctrl-C is to end this script without a traceback, also during the imports. msprof-python has it ignored until here.
+if signal.getsignal(signal.SIGINT) != signal.SIG_IGN or "MSPROF_AFTER_COLLECTION" in os.environ:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+import argparse
 from pathlib import Path
 from typing import Any, Dict, List, Tuple
 

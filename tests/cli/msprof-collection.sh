@@ -103,11 +103,45 @@ test_the_collector_gets_our_python_unless_the_user_says_otherwise() {
     assert_contains stdout "${ours}[./train] "
 }
 
+test_the_profiler_of_single_operators_gets_the_arguments_unchanged() {
+    make_vendor
+    for arguments in 'op --application=./add --output=out' 'op simulator ./add' 'op --help' 'op --export=on' op; do
+        # shellcheck disable=SC2086 # a list of words
+        set -- $arguments
+        on_path "$PWD/vendor" 42 "$@"
+        assert_equal "$(cut -d ' ' -f 1 stdout)" "$(printf '[%s]' "$@")"
+    done
+}
+
+test_a_collector_that_refuses_our_python_does_not_get_it() {
+    make_vendor
+    cp -R tree second
+    # The help of a board lacks the option, and that of an automotive chip has it.
+    for help in --output --python-path; do
+        cat >vendor/msprof <<END
+#!/bin/sh
+case \$1 in
+--python-path*) echo "\$0: unrecognized option '\$1'" ;;
+--help) ;;
+*) read -r line && echo "\$* \$line" && exit 42 ;;
+esac
+echo "Usage: $help"
+exit 255
+END
+        for search in "$PWD/vendor" "$PWD/second/bin:$PWD/vendor"; do
+            echo input | on_path "$search" 42 --output=out ./infer
+            echo '--output=out ./infer input' | assert_file stdout
+            assert_empty stderr
+        done
+    done
+}
+
 # collect STEP...: the mock collector runs each step as the vendor's msprof does after a collection, until one fails.
 collect() {
     printf '%s\n' "$@" >steps
     cat >collector <<'END'
 #!/bin/sh
+[ "$1" != --python-path ] || exit 255
 while read -r step; do "${1#--python-path=}" /cann/msprof.py $step -dir="$PWD/capture" </dev/null || exit; done <steps
 END
     chmod +x collector
@@ -149,6 +183,19 @@ test_a_kept_stream_does_not_outlive_its_steps() {
     echo 'exit 1' | replace_program prof-summary
     run 1 collect 'export timeline' 'export summary' query
     refute test -e capture/.stream
+}
+
+test_ctrl_c_after_a_collection_prints_no_traceback() {
+    own_capture
+    python=$tree/tools/profiler/bin/msprof-python
+    # The signal comes while the script imports a module, and then before Python has started.
+    mkdir modules
+    echo 'import os; os.kill(os.getpid(), 2); raise SystemExit(7)' >modules/argparse.py
+    run 130 env PYTHONPATH=modules PYTHONDONTWRITEBYTECODE=1 "$python" /cann/msprof.py query -dir=capture
+    assert_empty stderr
+    echo 'kill -s INT $$; exec "$real" "$@"' | replace_program python3
+    run 0 "$python" /cann/msprof.py query -dir=capture
+    assert_empty stderr
 }
 
 test_our_python_runs_any_other_script_as_python_does() {
