@@ -19,25 +19,46 @@ def decline(why: str) -> None:
     print(f"msprof-torch: {why}, so torch_npu does the analysis", file=sys.stderr)
 
 
+def run(command: list[str], output: str = os.devnull) -> None:
+    """Python takes every status for 0 if the program ignores SIGCHLD, so a shell waits for the command and prints it."""
+    script = 'output=$1; shift; "$@" >"$output"; echo $?'
+    shell = subprocess.run(["/bin/sh", "-c", script, "sh", output, *command], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE)
+    if shell.stdout != b"0\n":
+        raise subprocess.CalledProcessError(int(shell.stdout or shell.returncode or 1), command)
+
+
+def has_results(directory: str) -> bool:
+    """Whether torch_npu would delete results there, which it does before it looks at the raw data."""
+    top = Path(directory).expanduser()
+    return any(top.glob("ASCEND_PROFILER_OUTPUT/[!.]*")) or any(top.glob("*/ASCEND_PROFILER_OUTPUT/[!.]*"))
+
+
 def write_all_files(directory: str, options: dict[str, Any]) -> None:
     command = [str(BIN / "msprof-torch")]
     if options.get("export_type"):
         command.append("--type=text" if "text" in options["export_type"] else "--type=db")
     if options.get("max_process_number"):
         command.append(f"--jobs={options['max_process_number']}")
-    subprocess.run([*command, "--", directory], stdin=subprocess.DEVNULL, check=True)
+    had_results = has_results(directory)
+    try:
+        run([*command, "--", directory])
+    except (subprocess.CalledProcessError, OSError):
+        if not had_results:
+            raise
+        print(f"msprof-torch: {directory}: torch_npu is not asked to try, since it would delete the earlier results",
+              file=sys.stderr)
 
 
 def write_trace(directory: str, path: str) -> None:
     staged = Path(f"{path}.{os.getpid()}.part")
     staged.parent.mkdir(mode=0o750, parents=True, exist_ok=True)
-    with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o640), "wb") as trace:
-        try:
-            subprocess.run([str(BIN / "prof-timeline"), "--torch", "--", directory], stdout=trace, check=True)
-            staged.replace(path)
-        finally:
-            if staged.exists():
-                staged.unlink()
+    staged.touch(mode=0o640, exist_ok=False)
+    try:
+        run([str(BIN / "prof-timeline"), "--torch", "--", directory], str(staged))
+        staged.replace(path)
+    finally:
+        if staged.exists():
+            staged.unlink()
 
 
 def install() -> None:

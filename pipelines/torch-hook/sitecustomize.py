@@ -11,6 +11,9 @@ from importlib.util import module_from_spec
 from types import ModuleType
 
 HERE = os.path.dirname(os.path.realpath(__file__))
+# The directories whose sitecustomize has had its turn. This file may run again, as a copy or from a sitecustomize that
+# also runs the one it hides, so all share the set.
+PASSED: set[str] = vars(sys).setdefault("_msprof_hook_passed", set())
 
 
 class ProfilerFinder:
@@ -25,14 +28,13 @@ class ProfilerFinder:
 
         def run_and_hook(module: ModuleType) -> None:
             run_package(module)
-            run_module("msprof_torch_hook", [HERE]).install()  # type: ignore[union-attr]
+            run_module(PathFinder.find_spec("msprof_torch_hook", [HERE])).install()  # type: ignore[union-attr]
 
         setattr(spec.loader, "exec_module", run_and_hook)
         return spec
 
 
-def run_module(name: str, directories: list[str]) -> ModuleType | None:
-    spec = PathFinder.find_spec(name, directories)
+def run_module(spec: ModuleSpec | None) -> ModuleType | None:
     if spec is None or spec.loader is None:
         return None
     module = module_from_spec(spec)
@@ -40,6 +42,19 @@ def run_module(name: str, directories: list[str]) -> ModuleType | None:
     return module
 
 
-sys.meta_path.insert(0, ProfilerFinder)  # type: ignore[arg-type]
-# This file hides the sitecustomize that the installation may have, so that one is run from here.
-HIDDEN = run_module("sitecustomize", [entry for entry in sys.path if os.path.realpath(entry) != HERE])
+def run_hidden() -> ModuleType | None:
+    """Runs the next sitecustomize on the path that has not run. Those before this one have, or would not be hidden by it."""
+    directories = [os.path.realpath(entry) for entry in sys.path]
+    PASSED.update(directories[:directories.index(HERE)] if HERE in directories else directories, [HERE])
+    for directory in directories:
+        if directory not in PASSED:
+            PASSED.add(directory)
+            spec = PathFinder.find_spec("sitecustomize", [directory])
+            if spec and spec.loader:
+                return run_module(spec)
+    return None
+
+
+if not PASSED:
+    sys.meta_path.insert(0, ProfilerFinder)  # type: ignore[arg-type]
+HIDDEN = run_hidden()
