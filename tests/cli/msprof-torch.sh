@@ -175,6 +175,19 @@ of 'ranks'"
     done
 }
 
+test_ranks_are_found_at_any_depth() {
+    for role in job/update job/rollout/replica_0 job/step/7/rollout/replica_1 linked other_job; do
+        mkdir -p $role
+        prof-generate --scenario torch $role
+    done
+    ln -s ../../../linked job/step/7/link
+    ln -s ../job/step linked/circle
+    ln -s .. job/up
+    replace_tool prof-decode "echo >>'$PWD/decodes'"
+    run 0 hooked/bin/msprof-torch job
+    assert_equal "$(find job linked -name analyse.done | wc -l) $(wc -l <decodes)" '4 4'
+}
+
 test_a_rank_that_is_closed_or_read_only_fails_by_name() {
     prof-generate --scenario torch --ranks 3 job
     # Without its capabilities, root is bound by the modes like any owner.
