@@ -3,6 +3,13 @@
 
 /* clang-format off */
 
+#define FREQUENCY_TABLE(die) \
+    TABLES({ \
+        .name = "AICORE_FREQ", \
+        .columns = "deviceId INTEGER, timestampNs NUMERIC, freq INTEGER, dieId NUMERIC", \
+        .select = "SELECT device, start_ns, frequency, " die " FROM samples", \
+    })
+
 #define VOLTAGE_METRIC(metric_name, track_name) \
     {.name = (metric_name), VALUES("voltage(mV)"), .timing = TIMING_LEVEL, .process = "Voltage Info", \
      TRACKS(COUNTER(track_name, "mV", "voltage"))}
@@ -64,11 +71,15 @@ const struct metric core_metrics[] = {
         .timing = TIMING_LEVEL,
         .process = "AI Core Freq",
         TRACKS(COUNTER("AI Core Freq", "MHz", "frequency")),
-        TABLES({
-            .name = "AICORE_FREQ",
-            .columns = "deviceId INTEGER, timestampNs NUMERIC, freq INTEGER, dieId NUMERIC",
-            .select = "SELECT device, start_ns, frequency, -1 FROM samples",
-        }),
+        FREQUENCY_TABLE("-1"),
+    },
+    {
+        .name = "die_frequency",
+        VALUES("die", "frequency(MHz)"),
+        .ignores_window = true,
+        .process = "AI Core Freq",
+        TRACKS(COUNTER("AI Core Freq Die {die}", "MHz", "frequency")),
+        FREQUENCY_TABLE("die"),
     },
     VOLTAGE_METRIC("core_voltage", "Aicore Voltage"),
     VOLTAGE_METRIC("bus_voltage", "Bus Voltage"),

@@ -7,7 +7,7 @@
 
 /* Each table has a file of its own, and ends with a NULL name. */
 extern const struct metric core_metrics[], memory_metrics[], link_metrics[], host_metrics[],
-    processor_metrics[], per_task_metrics[];
+    processor_metrics[], per_task_metrics[], instruction_metrics[];
 
 /* clang-format off */
 #define VALUES(...) .values = (const char *const[]){__VA_ARGS__, NULL}

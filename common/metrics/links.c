@@ -17,7 +17,29 @@
      SERIES({.name = "Tx", .value = "tx_" kind "_mean", .scale = 1e6 / MEBIBYTE}, \
             {.name = "Rx", .value = "rx_" kind "_mean", .scale = 1e6 / MEBIBYTE})}
 
-#define SIO_TRACK(channel) {.name = (channel), .merged = true, SERIES(SHOW("die {die}", channel))}
+/* `prefix` stands before a die's number or name. */
+#define SIO_TRACK(channel, prefix) {.name = (channel), .merged = true, SERIES(SHOW(prefix "{die}", channel))}
+#define SIO_TRACKS(d, prefix) \
+    SIO_TRACK("req_" d, prefix), SIO_TRACK("rsp_" d, prefix), SIO_TRACK("snp_" d, prefix), SIO_TRACK("dat_" d, prefix)
+#define SIO_METRIC(metric_name, prefix) \
+    { \
+        .name = (metric_name), \
+        VALUES("die", "req_rx(MB/s)", "rsp_rx(MB/s)", "snp_rx(MB/s)", "dat_rx(MB/s)", \
+               "req_tx(MB/s)", "rsp_tx(MB/s)", "snp_tx(MB/s)", "dat_tx(MB/s)"), \
+        .process = "SIO", \
+        TRACKS(SIO_TRACKS("rx", prefix), SIO_TRACKS("tx", prefix)), \
+        TABLES({ \
+            .name = "SIO", \
+            .columns = "deviceId NUMERIC, name NUMERIC, timestampNs NUMERIC, " \
+                       "rxReq NUMERIC, rxRsp NUMERIC, rxSnp NUMERIC, rxDat NUMERIC, " \
+                       "txReq NUMERIC, txRsp NUMERIC, txSnp NUMERIC, txDat NUMERIC", \
+            .select = "SELECT device, '" prefix "' || die, start_ns," \
+                      "  req_rx * 1048576, rsp_rx * 1048576, snp_rx * 1048576, dat_rx * 1048576," \
+                      "  req_tx * 1048576, rsp_tx * 1048576, snp_tx * 1048576, dat_tx * 1048576 FROM samples", \
+        }), \
+    }
+
+#define DIE_PCIE_TRACK(track_name, value) {.name = (track_name), .thread = "100010", SERIES(SHOW("U-Die{die}", value))}
 
 #define CHIP_LINK_TRACK(track_name, value, tid, id_name) \
     {.name = (track_name), .thread = (tid), SERIES(SHOW(track_name, value), SHOW(id_name, "link"))}
@@ -143,23 +165,8 @@ const struct metric link_metrics[] = {
             .select = "SELECT device, start_ns, " BYTES("tx") ", " BYTES("rx") " FROM samples",
         }),
     },
-    {
-        .name = "sio",
-        VALUES("die", "req_rx(MB/s)", "rsp_rx(MB/s)", "snp_rx(MB/s)", "dat_rx(MB/s)",
-               "req_tx(MB/s)", "rsp_tx(MB/s)", "snp_tx(MB/s)", "dat_tx(MB/s)"),
-        .process = "SIO",
-        TRACKS(SIO_TRACK("req_rx"), SIO_TRACK("rsp_rx"), SIO_TRACK("snp_rx"), SIO_TRACK("dat_rx"),
-               SIO_TRACK("req_tx"), SIO_TRACK("rsp_tx"), SIO_TRACK("snp_tx"), SIO_TRACK("dat_tx")),
-        TABLES({
-            .name = "SIO",
-            .columns = "deviceId NUMERIC, name NUMERIC, timestampNs NUMERIC, "
-                       "rxReq NUMERIC, rxRsp NUMERIC, rxSnp NUMERIC, rxDat NUMERIC, "
-                       "txReq NUMERIC, txRsp NUMERIC, txSnp NUMERIC, txDat NUMERIC",
-            .select = "SELECT device, 'die ' || die, start_ns,"
-                      "  req_rx * 1048576, rsp_rx * 1048576, snp_rx * 1048576, dat_rx * 1048576,"
-                      "  req_tx * 1048576, rsp_tx * 1048576, snp_tx * 1048576, dat_tx * 1048576 FROM samples",
-        }),
-    },
+    SIO_METRIC("sio", "die "),
+    SIO_METRIC("die_sio", ""),
     {
         .name = "chip_pa_link",
         VALUES("link", "rx", "tx"),
@@ -173,6 +180,12 @@ const struct metric link_metrics[] = {
         .process = "Stars Chip Trans",
         TRACKS(CHIP_LINK_TRACK("PCIE Write Bandwidth", "write", "100010", "PCIE ID"),
                CHIP_LINK_TRACK("PCIE Read Bandwidth", "read", "100010", "PCIE ID")),
+    },
+    {
+        .name = "die_pcie",
+        VALUES("die", "write", "read"),
+        .process = "Stars Chip Trans",
+        TRACKS(DIE_PCIE_TRACK("PCIE Write Bandwidth", "write"), DIE_PCIE_TRACK("PCIE Read Bandwidth", "read")),
     },
     PORT_METRIC("nic", "NIC", "NIC"),
     PORT_METRIC("roce", "RoCE", "ROCE"),

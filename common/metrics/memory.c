@@ -5,6 +5,12 @@
 #define MEMORY_TRACK(kind, bytes) \
     {.name = "{user}/" kind, SERIES({.name = "KB", .value = (bytes), .scale = 1.0 / 1024})}
 #define PEAK_TRACK(value) {.name = (value), .merged = true, SERIES(SHOW("value", value))}
+#define QOS_TABLE(die) \
+    TABLES({ \
+        .name = "QOS", \
+        .columns = "deviceId INTEGER, eventName NUMERIC, bandwidth NUMERIC, timestampNs NUMERIC, dieId NUMERIC", \
+        .select = "SELECT device, 'QoS ' || traffic, " BYTES("bandwidth") ", start_ns, " die " FROM samples", \
+    })
 
 const struct metric memory_metrics[] = {
     {
@@ -116,11 +122,14 @@ const struct metric memory_metrics[] = {
         VALUES("traffic", "bandwidth(MB/s)"),
         .process = "QoS",
         TRACKS(COUNTER("QoS {traffic}", "value", "bandwidth")),
-        TABLES({
-            .name = "QOS",
-            .columns = "deviceId INTEGER, eventName NUMERIC, bandwidth NUMERIC, timestampNs NUMERIC, dieId NUMERIC",
-            .select = "SELECT device, 'QoS ' || traffic, " BYTES("bandwidth") ", start_ns, -1 FROM samples",
-        }),
+        QOS_TABLE("-1"),
+    },
+    {
+        .name = "die_qos",
+        VALUES("die", "traffic", "bandwidth(MB/s)"),
+        .process = "QoS",
+        TRACKS({.name = "QoS {traffic}", .merged = true, SERIES(SHOW("die {die}", "bandwidth"))}),
+        QOS_TABLE("die"),
     },
     {
         .name = "acc_pmu",

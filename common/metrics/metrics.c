@@ -5,8 +5,9 @@
 
 #include "common/metrics/define.h"
 
-static const struct metric *const families[] = {core_metrics, memory_metrics,    link_metrics,
-                                                host_metrics, processor_metrics, per_task_metrics};
+static const struct metric *const families[] = {core_metrics,       memory_metrics,    link_metrics,
+                                                host_metrics,       processor_metrics, per_task_metrics,
+                                                instruction_metrics};
 
 const struct metric *metric_at(size_t index)
 {

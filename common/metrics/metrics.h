@@ -28,7 +28,8 @@ struct metric_track {
     const char *thread;      /* a template for the tid; NULL is 0 */
     const char *thread_name; /* a template; NULL leaves the thread without one */
     bool slice;              /* a span of time, not a counter */
-    bool merged; /* the samples of one moment share an event, with the greatest value of each series */
+    const struct metric_series *length_ns; /* of a slice; NULL gives it the sample's duration */
+    bool merged; /* one moment's points of one name share an event, with the greatest value of each series */
 };
 
 /*
@@ -74,9 +75,10 @@ struct metric {
      */
     bool open_ended;
     enum metric_timing timing;
-    bool ignores_window; /* its samples are never early */
-    const char *process; /* prof-timeline's group of tracks, which has the --reports switch */
-    const char *unit;    /* if set, this value picks the process in place of the sample's device */
+    bool ignores_window;       /* its samples are never early */
+    const char *process;       /* prof-timeline's group of tracks, which has the --reports switch */
+    const char *unit;          /* if set, this value picks the process in place of the sample's device */
+    const char *process_title; /* a template; if set, each title gets a process of its own in that group */
     const struct metric_track *tracks;
     const struct metric_query *summaries, *tables;
 };

@@ -92,6 +92,26 @@ test_soc_samples() {
     assert_track 'PCIE Read Bandwidth' '[{"PCIE Read Bandwidth":80,"PCIE ID":2}]'
 }
 
+test_qos_may_come_among_the_soc_samples() {
+    fresh --platform 7
+    set_keys capture/device_0/sample.json '.qosEvents = "AIC_DAT,,SDMA"'
+    raw_record 64 0:2:0x18,0x6BD3 "8:8:$(tick_at 1)" 24:4:11,12,13,14 | on_device stars_soc_profile.data
+    decode --strict capture
+    assert_samples qos '[.values[]]' <<'END'
+["AIC_DAT",11]
+["SDMA",13]
+END
+}
+
+test_marks_may_come_from_the_scheduler_of_vector_cores() {
+    fresh --platform 4
+    for tag in 0 1; do
+        raw_record 40 0:1:1,10 2:2:40 "8:8:$((PAIRED_TICK + 3840 * (tag + 1)))" 16:8:1,77 36:2:$tag
+    done | on_device ts_track.aiv_data
+    decode --strict capture
+    assert_rows iteration 'map([.model, .number, .start_ns, .duration_ns])' '[[77,1,150000,100000]]'
+}
+
 test_hccs_keeps_its_last_interval_and_skips_a_reset_and_a_zero_interval() {
     assert_track Tx '[{"Tx(MB/s)":1},{"Tx(MB/s)":2},{"Tx(MB/s)":8192}]'
     assert_query 'SELECT max(txThroughput), max(timestampNs) FROM HCCS' '8589934592|1767225605250050000'

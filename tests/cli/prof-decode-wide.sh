@@ -1,5 +1,5 @@
 #!/bin/sh
-# What only platforms 15 and 16 have: 32-bit ids in aicpu.data, fused tasks, UB ports and DPUs.
+# What only platforms 15 and 16 have: 32-bit ids in aicpu.data, fused tasks, samples of dies, UB ports and DPUs.
 . "$(dirname "$0")/../lib/harness.sh"
 . "$ROOT/tests/lib/truth.sh"
 . "$ROOT/tests/lib/samples.sh"
@@ -91,6 +91,62 @@ test_parts_of_a_fused_task_that_overlap_keep_their_ends() {
     assert_events 'select(.ph == "X") | [.name, .tid, .dur, .args]' <<'END'
 ["Fusion AICORE",0,50,{"Task Id":70000,"Acc Id":11,"Task Type":"FUSION","Fusion Task Type":"AICORE"}]
 ["Fusion CCU",0,10,{"Task Id":70000,"Acc Id":12,"Task Type":"FUSION","Fusion Task Type":"CCU","Mission Id":3,"Ccu Die Id":1}]
+END
+}
+
+test_samples_of_each_die() {
+    blank_capture 15
+    write_die_samples
+    decode capture
+    assert_lacks stderr stars_soc_profile
+    assert_events 'select(.ph == "C" and (.name | test("Freq|QoS|PCIE|^req|dat_rx|read_b"))) | [.name, .args]' <<'END'
+["AI Core Freq Die 0",{"MHz":1650}]
+["AI Core Freq Die 1",{"MHz":800}]
+["PCIE Write Bandwidth",{"U-Die0":70}]
+["PCIE Read Bandwidth",{"U-Die0":80}]
+["QoS AIC_DAT",{"die 0":8192,"die 1":5}]
+["QoS SDMA",{"die 0":3,"die 1":6}]
+["read_bandwidth",{"value":2}]
+["req_rx",{"D-DIE0":1,"U-DIE1":1}]
+["dat_rx",{"D-DIE0":2,"U-DIE1":2}]
+["req_tx",{"D-DIE0":3,"U-DIE1":4.5}]
+END
+    assert_table 'SELECT * FROM AICORE_FREQ;
+                  SELECT value, bandwidth, dieId FROM QOS JOIN STRING_IDS ON id = eventName ORDER BY 3, 1;
+                  SELECT value, rxReq, rxDat, txReq FROM SIO JOIN STRING_IDS ON id = name ORDER BY 1' <<'END'
+0|1767225601250050000|1650|0
+0|1767225601250050000|800|1
+QoS AIC_DAT|8589934592|0
+QoS SDMA|3145728|0
+QoS AIC_DAT|5242880|1
+QoS SDMA|6291456|1
+D-DIE0|1048576|2097152|3145728
+U-DIE1|1048576|2097152|4718592
+END
+}
+
+test_a_cut_sample_of_a_die_is_a_loss() {
+    blank_capture 15
+    { die_record 0x1D 0 1 46:2:1650 && die_record 0x1D 0 2 46:2:900 | head -c 50; } | on_device stars_soc_profile.data
+    decode capture
+    assert_contains stderr 'stars_soc_profile.data: 50 unreadable bytes skipped, at least 1 record'
+    assert_samples die_frequency '[.values[]]' <<'END'
+[0,1650]
+END
+}
+
+# Tasks 5 and 7 are on stream 2, so the record of stream 6 is that of a task whose id only ends in 7.
+test_l2_counts_have_half_an_id_and_so_need_their_stream() {
+    blank_capture 15
+    set_keys capture/device_0/sample.json '.l2CacheTaskProfilingEvents = "0x00,0x81,0x82,0x83,0x74,0x75"'
+    for id in 5 7; do launch $((id * 20)) $id 0 1 && ran $((id * 20 + 5)) $id; done
+    { raw_record 72 2:2:2,5 8:8:200,1,1,1,30,20 && raw_record 72 2:2:6,7 8:8:100,1,1,1,5,5; } | on_device l2_cache.data
+    decode capture
+    prof-summary l2_cache stream >l2.csv
+    assert_file l2.csv <<'END'
+Device_id,Stream Id,Task Id,Hit Rate,Victim Rate,Op Name
+0,6,7,N/A,0.1,N/A
+0,2,5,N/A,0.25,a
 END
 }
 

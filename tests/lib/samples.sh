@@ -145,6 +145,51 @@ write_soc() {
     } | on_device stars_soc_profile.data
 }
 
+# die_record TYPE DIE SECONDS FIELD...: of stars_soc_profile.data on platform 15, whose counter has 1000 MHz.
+die_record() {
+    die_head="0:2:$(($1 | $2 << 10)),0x6BD3" die_tick="8:8:$((PAIRED_TICK + $3 * SECOND))"
+    shift 3
+    raw_record 64 "$die_head" "$die_tick" "$@"
+}
+
+write_die_samples() {
+    set_keys capture/device_0/sample.json '.qosEvents = "AIC_DAT,SDMA"'
+    {
+        die_record 0x1D 0 1 44:2:7,1650 && die_record 0x1D 1 1 44:2:7,800 && die_record 0x1D 2 1 44:2:7,400
+        die_record 0x18 0 1 24:4:9,9,8192,3,9 && die_record 0x18 1 1 24:4:9,9,5,6,9
+        die_record 0x1B 0 1 16:8:70,80 && die_record 0x1B 1 1 16:8:70,-1
+        die_record 0x1A 0 1 18:2:4 32:8:1,2,3,4
+        for die in 0 3; do die_record 0x19 $die 1; done
+        for die in 0 3; do
+            die_record 0x19 $die 3 "24:4:9,$((2 << 20)),0,0,$((4 << 20)),9,$(((die + 6) << 20))"
+        done
+    } | on_device stars_soc_profile.data
+}
+
+# trace_stamp TICK BLOCK, trace_word CYCLES KIND DATA: of instr.biu_perf_*.
+trace_stamp() {
+    bytes 2 "$1" $((0xE000 | $2 & 255)) $(($1 >> 16)) $((0xE000 | $2 >> 8)) $(($1 >> 32)) 57344 $(($1 >> 48)) 57344
+}
+
+trace_word() {
+    bytes 2 "$1" $(($2 << 12 | $3))
+}
+
+# vector_monitor TICK SIX_TOTALS...: of instr.group_*_aiv*.
+vector_monitor() {
+    bytes 32 0
+    bytes 3 $(($2 | $3 << 12)) $(($4 | $5 << 12)) $(($6 | $7 << 12))
+    bytes 6 $((($1 & 0xFFFFFF) << 12)) 0
+    bytes 3 $(($1 >> 24)) 0 0
+    bytes 2 $(($1 >> 48))
+}
+
+# cube_monitor TICK CUBE_TOTAL MTE3_TOTAL: of instr.group_*_aic. Its flows are 70000, 20, 30 and 40.
+cube_monitor() {
+    raw_record 96 36:3:70000 39:1:20 40:3:77,"$2" 46:2:$(($3 << 12)) 50:3:30,40 56:1:$(($3 >> 4)) 70:2:"$1" \
+        80:6:$(($1 >> 16))
+}
+
 # Posted writes at 8192 bytes a microsecond.
 write_pcie() {
     { bytes 8 80001000000000 && bytes 4 0 4096 16384 8192 1 1 1 1 1 1 500 2500 1500 1 1 1 1 1 1 1 1 1; } |

@@ -101,7 +101,7 @@ static bool load_clock_pair(struct directory *directory, const char *name, struc
 static bool load_mhz(const struct directory *directory, const char *key, double *mhz, struct failure *failure)
 {
     *mhz = json_number(&directory->info, key, 0);
-    if (*mhz >= 0.001 && *mhz <= 1e6)
+    if (is_clock_rate(*mhz))
         return true;
     char *why = xasprintf("the clock frequency %s is \"%.40s\", so times cannot be worked out", key,
                           json_text(&directory->info, key));

@@ -14,6 +14,12 @@ struct clock {
     uint64_t hz;
 };
 
+/* Whether make_clock can take this rate. */
+static inline bool is_clock_rate(double mhz)
+{
+    return mhz >= 0.001 && mhz <= 1e6;
+}
+
 struct clock make_clock(uint64_t reading, int64_t unix_ns, double mhz);
 
 /* Converts a reading to Unix ns. The result is clamped to [1, TIME_LIMIT), as the reading may be garbage. */

@@ -27,9 +27,10 @@ static const char *const wide_stars_task_types[TASK_TYPE_COUNT] = {
 #define ASCEND_950                                                                                           \
     .scheduler = SCHEDULER_WIDE_STARS, .task_types = wide_stars_task_types,                                  \
     .counter_groups = counter_groups_950, .two_core_kinds = true,                                            \
-    .samplers = {.features = HAS_WIDE_RECORDS | HAS_CCU,                                                     \
+    .samplers = {.features = HAS_SOC_SAMPLES | HAS_WIDE_RECORDS | HAS_CCU,                                   \
                  .llc_slices = 4,                                                                            \
                  .last_cube_core = 35,                                                                       \
+                 .samples_each_die = true,                                                                   \
                  .l2_requests = "0",                                                                         \
                  .l2_victims = "74,75"}
 

@@ -38,6 +38,7 @@ struct sampler_traits {
     unsigned ddr_width; /* bytes in a transfer */
     unsigned llc_slices;
     unsigned last_cube_core; /* in a file of both kinds */
+    bool samples_each_die;   /* in stars_soc_profile.data, whose layouts then differ */
     bool pcie_is_cumulative; /* the last record sums up the capture */
     /* The L2 cache's events to add up, in hex. Without a list of hits the hit rate is unknown. */
     const char *l2_requests, *l2_hits, *l2_victims;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "tools/prof-decode/capture/raw_reader.h"
+#include "tools/prof-decode/device/ts_track.h"
 
 enum {
     TAG_MODEL_START = 0,
@@ -106,7 +107,7 @@ static void add_iteration(struct iterations *iterations, const struct iteration 
 static struct raw_file *file_of_marks(const struct capture_files *files, uint32_t id)
 {
     struct directory *device = capture_device(files, id);
-    struct raw_file *file = directory_file(device, "ts_track.data");
+    struct raw_file *file = ts_track_file(device);
     if (!file)
         file = directory_file(device, "DATA_PREPROCESS.AICPU_MODEL");
     return file ? file : directory_file(device, "aicpu.data");

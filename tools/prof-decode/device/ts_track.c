@@ -82,9 +82,9 @@ static void read_state(struct device_logs *logs, const struct directory *device,
                                            .gaps = (uint16_t)gaps});
 }
 
-void ts_track_read(struct device_logs *logs, struct directory *device)
+static void read_file(struct device_logs *logs, struct directory *device, const char *stem)
 {
-    struct raw_reader *reader = raw_open(directory_file(device, "ts_track.data"), &track_layout);
+    struct raw_reader *reader = raw_open(directory_file(device, stem), &track_layout);
     bool narrow = !has_wide_ids(logs->files);
     for (const uint8_t *record; (record = raw_record(reader));) {
         int64_t time_ns = tick_time(device, u64_at(record, TICK_AT));
@@ -101,4 +101,16 @@ void ts_track_read(struct device_logs *logs, struct directory *device)
                 (struct task_event){.kind = EVENT_BLOCK_COUNT, .context = u32_at(record, BLOCKS_AT)});
     }
     raw_close(reader);
+}
+
+void ts_track_read(struct device_logs *logs, struct directory *device)
+{
+    read_file(logs, device, "ts_track.data");
+    read_file(logs, device, "ts_track.aiv_data");
+}
+
+struct raw_file *ts_track_file(struct directory *device)
+{
+    struct raw_file *file = directory_file(device, "ts_track.data");
+    return file ? file : directory_file(device, "ts_track.aiv_data");
 }

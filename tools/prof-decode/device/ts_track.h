@@ -1,4 +1,7 @@
-/* Reads ts_track.data, in which the task scheduler's firmware reports marks, task states and flips. */
+/*
+ * Reads ts_track.data, in which the task scheduler's firmware reports marks, task states and flips, and
+ * ts_track.aiv_data, in which a separate scheduler of vector cores does.
+ */
 #ifndef PROF_DECODE_DEVICE_TS_TRACK_H
 #define PROF_DECODE_DEVICE_TS_TRACK_H
 
@@ -14,5 +17,7 @@ struct device_point {
 };
 
 void ts_track_read(struct device_logs *logs, struct directory *device);
+/* The file that gets the warnings about what ts_track_read found, or NULL if it had none to read. */
+struct raw_file *ts_track_file(struct directory *device);
 
 #endif

@@ -20,6 +20,15 @@ static void report_metadata(const struct capture_files *files, const struct dire
                    "its end is lost, so times may be off by some microseconds");
 }
 
+/* The collector writes this file only if the driver has told it of a loss. */
+static void report_loss_note(struct raw_file *file)
+{
+    if (strcmp(file->stem, "prof_collect.info") != 0)
+        return;
+    file->decoded = true;
+    raw_damage(file, "the driver lost data, such as parts of instruction traces; this file says where");
+}
+
 static bool report_file(const struct capture_files *files, struct prologue *to, const struct raw_file *file)
 {
     bool unused = !file->decoded && (is_unused_kind(file) || !file->bytes);
@@ -46,8 +55,10 @@ static bool report_directory(const struct capture_files *files, struct prologue 
 {
     bool damaged = false;
     report_metadata(files, directory);
-    for (size_t i = 0; i < directory->files.count; i++)
+    for (size_t i = 0; i < directory->files.count; i++) {
+        report_loss_note(&directory->files.items[i]);
         damaged |= report_file(files, to, &directory->files.items[i]);
+    }
     return damaged;
 }
 

@@ -24,6 +24,7 @@ struct setting {
 struct power_history {
     struct setting settings[SETTING_KIND_COUNT];
     struct core_frequency frequency;
+    bool has_die_samples;
 };
 
 static struct power_history *history_of(const struct samplers *samplers, const struct directory *device)
@@ -43,6 +44,12 @@ static void add_change(struct sampling *sampling, enum setting_kind kind, struct
         setting->before = change;
     if (kind == FREQUENCY)
         core_frequency_add(&power->frequency, change);
+}
+
+void sample_die_frequency(struct sampling *sampling, int64_t time_ns, unsigned die, unsigned mhz)
+{
+    history_of(sampling->samplers, sampling->directory)->has_die_samples = true;
+    PUT_SAMPLE(sampling, "die_frequency", time_ns, natural(die), natural(mhz));
 }
 
 static void decode_blocks(struct sampling *sampling, bool has_kinds)
@@ -98,7 +105,10 @@ static void finish_device(struct samplers *samplers, const struct directory *dev
 {
     struct power_history *power = history_of(samplers, device);
     core_frequency_sort(&power->frequency);
-    put_ends(samplers, device, FREQUENCY, power->frequency.rated_mhz);
+    /* The rated frequency is only a stand-in, which must not be drawn beside the measured ones of the dies.
+     */
+    if (!power->has_die_samples || power->settings[FREQUENCY].latest.time_ns)
+        put_ends(samplers, device, FREQUENCY, power->frequency.rated_mhz);
     for (enum setting_kind kind = CORE_VOLTAGE; kind < SETTING_KIND_COUNT; kind++)
         if (power->settings[kind].latest.time_ns)
             put_ends(samplers, device, kind, USUAL_MILLIVOLTS);
@@ -110,6 +120,7 @@ struct core_frequency *frequencies_read(struct samplers *samplers)
     struct core_frequency *frequencies = xcalloc(files->devices.count, sizeof *frequencies);
     samplers->power = xcalloc(files->devices.count, sizeof *samplers->power);
     run_samplers(samplers, power_samplers);
+    run_samplers(samplers, soc_samplers);
     for (size_t i = 0; i < files->devices.count; i++) {
         const struct directory *device = &files->devices.items[i];
         samplers->power[i].frequency.rated_mhz = json_number(&device->info, "DeviceInfo[0].aic_frequency", 0);

@@ -37,7 +37,7 @@ enum sampler_place {
 };
 
 struct sampler {
-    const char *file; /* the stem; "*SUFFIX" matches every stem with that suffix */
+    const char *file; /* the stem; unless the place is HOST_RECORDS, a pattern as in the shell */
     enum sampler_place place;
     size_t record_size; /* 0 for lines of text */
     bool (*recognize)(const uint8_t *record);
@@ -53,7 +53,7 @@ struct sampler {
 /* Each table ends with a row whose file is NULL. */
 extern const struct sampler memory_samplers[], soc_samplers[], link_samplers[], core_samplers[],
     task_counter_samplers[], host_samplers[], system_call_samplers[], proc_samplers[], processor_samplers[],
-    model_samplers[], ccu_samplers[], old_aicpu_samplers[];
+    model_samplers[], ccu_samplers[], old_aicpu_samplers[], instruction_samplers[];
 
 /* Runs each sampler on the files that it applies to. */
 void run_samplers(struct samplers *samplers, const struct sampler *family);
@@ -89,6 +89,9 @@ static inline struct value operator_name(const struct task *task)
 {
     return string(task && task->is_operator ? task->name->bytes : NULL);
 }
+
+/* Emits the frequency of one die. Only frequencies_read may lead here. */
+void sample_die_frequency(struct sampling *sampling, int64_t time_ns, unsigned die, unsigned mhz);
 
 /* The latest tick of a series whose records count what happened since the previous tick. It starts zeroed. */
 struct ticker {

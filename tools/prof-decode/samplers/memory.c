@@ -1,6 +1,4 @@
-/* The device's memory: HBM, DDR, the last-level cache, what is in use, and traffic by its source. */
-#include <stdlib.h>
-
+/* The device's memory: HBM, DDR, the last-level cache, and what is in use. */
 #include "common/metrics/metrics.h"
 #include "tools/prof-decode/samplers/internal.h"
 
@@ -222,27 +220,6 @@ static void decode_module_mem(struct sampling *sampling)
     }
 }
 
-/* A record has a u32 of MB/s for each source of traffic that qosEvents names. */
-enum { QOS_TIME_AT = 16, QOS_RATES_AT = 24, QOS_SIZE = 64 };
-
-static void decode_qos(struct sampling *sampling)
-{
-    enum { SOURCE_LIMIT = 10 };
-    char *list = xstrdup(json_text(&sampling->directory->sample, "qosEvents")), *rest = list;
-    const char *names[SOURCE_LIMIT];
-    size_t count = 0;
-    while (rest && count < SOURCE_LIMIT)
-        names[count++] = strsep(&rest, ",");
-
-    int64_t time_ns;
-    for (const uint8_t *record; (record = timed_record(sampling, QOS_TIME_AT, &time_ns));)
-        for (size_t i = 0; i < count; i++)
-            if (*names[i])
-                PUT_SAMPLE(sampling, "qos", time_ns, string(names[i]),
-                           natural(u32_at(record, QOS_RATES_AT + sizeof(uint32_t) * i)));
-    free(list);
-}
-
 /* clang-format off */
 const struct sampler memory_samplers[] = {
     {.file = "hbm.data", .record_size = 32, .clock = CLOCK_WALL, .decode = decode_hbm, .detail = &hbm_counts_2,
@@ -257,7 +234,6 @@ const struct sampler memory_samplers[] = {
     {.file = "npu_mem.data", .record_size = USAGE_SIZE, .clock = CLOCK_SINCE_SYNC, .decode = decode_npu_mem},
     {.file = "npu_module_mem.data", .record_size = MODULE_SIZE, .clock = CLOCK_STAMP,
      .decode = decode_module_mem},
-    {.file = "qos.data", .record_size = QOS_SIZE, .clock = CLOCK_TICK, .decode = decode_qos, .needs = HAS_QOS},
     {0},
 };
 /* clang-format on */

@@ -1,5 +1,6 @@
 /* Runs the samplers on their files, and turns what they find into records. */
 #include <assert.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "common/metrics/metrics.h"
@@ -28,19 +29,11 @@ static void run_on_file(struct samplers *samplers, const struct sampler *sampler
     raw_close(sampling.reader);
 }
 
-static bool stem_matches(const char *stem, const char *pattern)
-{
-    if (pattern[0] != '*')
-        return strcmp(stem, pattern) == 0;
-    size_t length = strlen(stem), end_length = strlen(pattern + 1);
-    return length >= end_length && strcmp(stem + length - end_length, pattern + 1) == 0;
-}
-
 static void run_in_directory(struct samplers *samplers, const struct sampler *sampler,
                              struct directory *directory)
 {
     for (size_t i = 0; i < directory->files.count; i++)
-        if (stem_matches(directory->files.items[i].stem, sampler->file))
+        if (fnmatch(sampler->file, directory->files.items[i].stem, 0) == 0)
             run_on_file(samplers, sampler, directory, &directory->files.items[i]);
 }
 
@@ -94,9 +87,9 @@ struct task_lookups *samplers_lookups(struct samplers *samplers)
 void samplers_read(struct samplers *samplers, struct host_reports *host, struct device_logs *logs)
 {
     static const struct sampler *const families[] = {
-        memory_samplers,       soc_samplers,   link_samplers,        core_samplers,
-        task_counter_samplers, host_samplers,  system_call_samplers, proc_samplers,
-        processor_samplers,    model_samplers, ccu_samplers,         old_aicpu_samplers};
+        memory_samplers,       instruction_samplers, link_samplers,        core_samplers,
+        task_counter_samplers, host_samplers,        system_call_samplers, proc_samplers,
+        processor_samplers,    model_samplers,       ccu_samplers,         old_aicpu_samplers};
     for (size_t i = 0; i < COUNT_OF(families); i++)
         run_samplers(samplers, families[i]);
     sample_dpu_tasks(samplers, host->dpu_kernels);

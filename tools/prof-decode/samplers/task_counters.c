@@ -13,6 +13,7 @@ struct task_counts {
     const struct directory *device;
     struct task_address address;
     uint32_t kind;
+    bool cuts_id; /* as in struct count_layout */
     uint64_t counters[TASK_COUNTER_COUNT];
 };
 
@@ -51,9 +52,12 @@ static void put_counts(void *context, const struct task *task, const void *paylo
     struct samplers *samplers = context;
     const struct task_counts *counts = payload;
     const struct directory *device = counts->device;
+    if (task && counts->cuts_id && task->stream != counts->address.stream)
+        task = NULL;
     int64_t start_ns = task ? task->start_ns : device->start_ns,
             end_ns = task ? start_ns + task->duration_ns : 0;
-    struct value stream = natural(stream_of(samplers, counts->address, task)),
+    struct value stream = natural(counts->cuts_id ? counts->address.stream
+                                                  : stream_of(samplers, counts->address, task)),
                  id = natural(counts->address.task);
     struct value name = operator_name(task);
 
@@ -77,9 +81,12 @@ struct count_layout {
     size_t kind_at; /* 0 if records have no kind, and all count the L2 cache */
     size_t stream_at, task_at, counters_at;
     bool wide_task;
+    bool cuts_id; /* a record has only the low half of a wide id, so a task must match its stream too */
 };
 
 static const struct count_layout l2_layout = {.stream_at = 2, .task_at = 4, .counters_at = 8};
+static const struct count_layout wide_l2_layout = {
+    .stream_at = 2, .task_at = 4, .counters_at = 8, .cuts_id = true};
 static const struct count_layout soc_layout = {
     .stream_at = 10, .task_at = 12, .kind_at = 14, .counters_at = 16};
 static const struct count_layout wide_soc_layout = {
@@ -97,6 +104,7 @@ static void decode_counts(struct sampling *sampling)
                         layout->wide_task ? u32_at(record, layout->task_at)
                                           : u16_at(record, layout->task_at)},
             .kind = layout->kind_at ? u16_at(record, layout->kind_at) : COUNTS_OF_L2,
+            .cuts_id = layout->cuts_id,
         };
         memcpy(counts.counters, record + layout->counters_at, sizeof counts.counters);
         if (counts.kind != COUNTS_OF_L2 && counts.kind != COUNTS_OF_TLB && counts.kind != COUNTS_OF_FAULTS) {
@@ -114,6 +122,8 @@ static void decode_counts(struct sampling *sampling)
 const struct sampler task_counter_samplers[] = {
     {.file = "l2_cache.data", .record_size = 72, .decode = decode_counts, .needs = HAS_NARROW_TASKS,
      .detail = &l2_layout},
+    {.file = "l2_cache.data", .record_size = 72, .decode = decode_counts, .needs = HAS_WIDE_RECORDS,
+     .detail = &wide_l2_layout},
     {.file = "socpmu.data", .record_size = 80, .decode = decode_counts, .needs = HAS_NARROW_TASKS,
      .detail = &soc_layout},
     {.file = "socpmu.data", .record_size = 80, .decode = decode_counts, .needs = HAS_WIDE_RECORDS,

@@ -13,7 +13,7 @@
 enum {
     ESCAPE_BYTES = 6,    /* a byte of text, as \u001f */
     EVENT_BYTES = 2048,  /* an event but for its name, with its flow and the metadata that they call for */
-    PROCESS_BYTES = 384, /* the description of a process, but for the names of its capture */
+    PROCESS_BYTES = 384, /* the description of a process, but for its title and its capture's names */
 };
 
 static char *path_of(const struct trace *trace, size_t slice)
@@ -97,7 +97,9 @@ static void describe_process(struct trace *trace, const struct trace_process *pr
     struct out *out = open_metadata(trace, "process_name", process->pid, 0, "name");
     out_char(out, '"');
     out_json_inside(out, capture->title);
-    if (*process->group->name)
+    if (process->title)
+        out_json_inside(out, process->title);
+    else if (*process->group->name)
         out_string(out, process->group->title ? process->group->title : process->group->name);
     else
         out_json_inside(out, capture->application);
@@ -129,7 +131,8 @@ void trace_describe_thread(struct trace *trace, struct thread *thread)
         *ARRAY_PUSH(file->processes) = process;
         process->last_file = trace->files.count;
         trace->reserved_bytes += PROCESS_BYTES + escaped_size(capture->host) +
-                                 escaped_size(capture->directory) + escaped_size(capture->application);
+                                 escaped_size(capture->directory) + escaped_size(capture->application) +
+                                 (process->title ? escaped_size(process->title) : 0);
     }
     thread->last_file = trace->files.count;
     if (thread->name)

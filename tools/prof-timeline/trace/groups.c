@@ -36,7 +36,7 @@ const struct track_group track_groups[] = {
     {"SIO", 28, .switch_name = "sio"},
     {"QoS", 29, .switch_name = "qos"},
     {"CCU", 30, .switch_name = "ccu"},
-    {"Biu Perf", 32, .switch_name = "biu_perf"},
+    {"Biu Perf", 32, .switch_name = "biu_perf", .unsorted = true},
     {"Ub", 33, .switch_name = "ub"},
     {"Block Detail", 34, .switch_name = "block_detail", .unsorted = true},
     {"Fusion Task", 35, .switch_name = "fusion_task"},

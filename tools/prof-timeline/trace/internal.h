@@ -22,6 +22,7 @@ struct trace_process {
     struct trace *trace;
     const struct trace_capture *capture;
     const struct track_group *group;
+    const struct text *title; /* if not NULL, it is shown in place of the group's name */
     uint32_t device, pid;
     const struct device *clock; /* NULL unless its times are to be put on the host's clock */
     size_t last_file;           /* the number, from 1, of the last file that has it */

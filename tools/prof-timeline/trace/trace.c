@@ -127,6 +127,24 @@ struct trace_process *trace_process(struct trace *trace, const char *group_name,
     return trace_group_process(trace, group_named(group_name), device);
 }
 
+struct trace_process *trace_titled_process(struct trace *trace, const char *group_name, uint32_t device,
+                                           const struct text *title)
+{
+    enum group_id id = group_named(group_name);
+    if (trace->options->hidden_groups >> id & 1)
+        return NULL;
+    /* The keys of other processes are below 2^32. */
+    uint64_t key = (uint64_t)(id + 1) << 32 | device;
+    struct trace_process **process =
+        map_insert(&trace->processes, key, hash_bytes(title->bytes, title->length), NULL);
+    if (!*process) {
+        const struct track_group *group = &track_groups[id];
+        *process = new_process(trace, group, device, vendor_pid(trace->prologue->capture.pid, group, device));
+        (*process)->title = keep_name(trace, title);
+    }
+    return *process;
+}
+
 struct trace_process *trace_own_process(struct trace *trace, const struct track_group *group, uint32_t pid)
 {
     struct trace_process **process =

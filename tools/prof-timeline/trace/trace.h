@@ -39,6 +39,9 @@ void trace_finish(struct trace *trace);
 struct trace_process *trace_group_process(struct trace *trace, enum group_id group, uint32_t device);
 /* Does the same for a group's name in groups.c, such as "HBM". */
 struct trace_process *trace_process(struct trace *trace, const char *group_name, uint32_t device);
+/* Does the same for a group that has a process for each title on a device. */
+struct trace_process *trace_titled_process(struct trace *trace, const char *group_name, uint32_t device,
+                                           const struct text *title);
 /*
  * The current capture's process on the host for a group that is not in groups.c, and so is always drawn. It
  * gets `pid` unless that is taken. The group must outlive the trace.

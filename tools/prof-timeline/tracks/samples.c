@@ -1,11 +1,12 @@
 #include "tools/prof-timeline/tracks/samples.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "common/metrics/metrics.h"
 
-enum { ARGUMENT_LIMIT = 20, TEMPLATE_NAME_LIMIT = 32, MOMENT_MEMORY_LIMIT = 1 << 20 };
+enum { ARGUMENT_LIMIT = 20, TEMPLATE_NAME_LIMIT = 32, MOMENT_MEMORY_LIMIT = 1 << 20, HELD_LIMIT = 64 };
 
 struct argument {
     const char *key;
@@ -199,12 +200,21 @@ static void start_point(struct samples *samples, struct point *point, const stru
 static struct point *held_point(struct samples *samples, const struct metric_track *track,
                                 struct trace_process *process, const struct sample *sample)
 {
+    const struct text *name = expand(samples, track->name, sample);
     for (size_t i = 0; i < samples->held.count; i++)
-        if (samples->held.items[i].track == track)
+        if (samples->held.items[i].track == track && text_is(samples->held.items[i].name, name->bytes))
             return &samples->held.items[i];
     struct point *point = ARRAY_PUSH(samples->held);
     start_point(samples, point, track, process, sample);
     return point;
+}
+
+static int64_t length_of(const struct metric_track *track, const struct sample *sample)
+{
+    struct cell length;
+    if (!track->length_ns || !evaluate(track->length_ns, sample, &length))
+        return sample->duration_ns;
+    return llround(fmin(fmax(cell_number(&length), 0), (double)TIME_LIMIT / 2));
 }
 
 static void add_to_track(struct samples *samples, const struct metric_track *track,
@@ -219,7 +229,7 @@ static void add_to_track(struct samples *samples, const struct metric_track *tra
     struct point point;
     start_point(samples, &point, track, process, sample);
     add_arguments(samples, &point, sample);
-    draw_point(&point, sample->start_ns, sample->duration_ns);
+    draw_point(&point, sample->start_ns, length_of(track, sample));
 }
 
 static uint32_t unit_of(const struct metric *metric, const struct sample *sample)
@@ -229,20 +239,27 @@ static uint32_t unit_of(const struct metric *metric, const struct sample *sample
     return cell && cell_is_whole(cell, &unit) ? (uint32_t)unit : sample->device;
 }
 
+static struct trace_process *process_of(struct samples *samples, const struct metric *metric,
+                                        const struct sample *sample)
+{
+    if (!metric->process_title)
+        return trace_process(samples->trace, metric->process, unit_of(metric, sample));
+    return trace_titled_process(samples->trace, metric->process, sample->device,
+                                expand(samples, metric->process_title, sample));
+}
+
 void samples_add(struct samples *samples, const struct sample *sample)
 {
     const struct metric *metric = sample->early ? NULL : metric_find(sample->metric->bytes);
-    struct trace_process *process =
-        metric && metric->process ? trace_process(samples->trace, metric->process, unit_of(metric, sample))
-                                  : NULL;
-    if (!process)
+    if (!metric || !metric->process)
         return;
     if (sample->start_ns != samples->time_ns || sample->device != samples->device ||
-        samples->arena.total > MOMENT_MEMORY_LIMIT)
+        samples->arena.total > MOMENT_MEMORY_LIMIT || samples->held.count > HELD_LIMIT)
         end_moment(samples);
     samples->time_ns = sample->start_ns;
     samples->device = sample->device;
-    for (const struct metric_track *track = metric->tracks; track->name; track++)
+    struct trace_process *process = process_of(samples, metric, sample);
+    for (const struct metric_track *track = metric->tracks; process && track->name; track++)
         add_to_track(samples, track, process, sample);
 }
 
