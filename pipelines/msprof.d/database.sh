@@ -73,6 +73,7 @@ publish_sqlite() {
     if [ -e "$marker" ] && ! any_exists "$sqlite"/*; then
         rm -f -- "$marker" || return
     fi
+    [ -e "$marker" ] || back_up_unlisted "$sqlite" "${1%/*}" "$sqlite"/*.db || return
     for database; do
         shift
         case ${database##*/} in

@@ -91,9 +91,9 @@ look_for_losses() {
 }
 
 # back_up_unlisted DIR NEW_DIR FILE...: not every loss leaves a trace. So if no list vouches for the results in DIR,
-# each that differs from its successor gets a second name, under which no viewer finds it.
+# each that differs from its successor in NEW_DIR gets a second name, under which no viewer finds it.
 back_up_unlisted() {
-    results=$1 successors=$2 backups=$1/before_$stamp
+    results=$1 successors=$2 backups=${1%/sqlite}/before_$stamp # the vendor's parser fails on a directory in sqlite/
     shift 2
     compare_sources "$results/.sources"
     [ "$change:$force" = unknown: ] || return 0

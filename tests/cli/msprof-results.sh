@@ -205,13 +205,30 @@ test_a_parse_of_the_vendor_is_cleared_only_while_its_raw_data_is_whole() {
     refute test -e whole/host/sqlite
 }
 
-test_the_analysis_of_another_program_is_backed_up() {
+test_the_analysis_and_the_databases_of_another_program_are_backed_up() {
     own_capture
-    mkdir capture/analyze
-    echo theirs >capture/analyze/communication.json
+    mkdir capture/analyze capture/host/sqlite
+    echo theirs | tee capture/host/sqlite/api_event.db >capture/analyze/communication.json
     for type in db text; do msprof --analyze=on --type=$type --output=capture; done
     assert_jq capture/analyze/communication.json type '"object"'
     assert_equal "$(cat capture/analyze/before_*/communication.json.bak)" theirs
+    msprof --export=on --output=capture
+    assert_equal "$(cat capture/host/before_*/api_event.db.bak)" theirs
+    assert_equal "$(names capture/host/sqlite)" '.sources api_event.db msproftx.db'
+}
+
+test_msprof_cluster_keeps_the_analysis_of_torch_too() {
+    analysed
+    msprof-cluster --torch --output=.
+    rm -r run_ascend_pt/FRAMEWORK
+    run 0 msprof-cluster --torch --output=.
+    assert_contains stderr 'is kept, because raw data is missing: FRAMEWORK/'
+    rm -r cluster
+    run 3 msprof-cluster --torch --output=.
+    assert_contains stderr 'ASCEND_PROFILER_OUTPUT: is kept'
+    snapshot $out | assert_file before
+    msprof-cluster --torch --force --output=.
+    refute test -e $out/operator_details.csv
 }
 
 run_cases "$@"
