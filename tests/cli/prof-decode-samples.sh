@@ -56,6 +56,21 @@ test_the_second_layout_of_hbm_has_wall_clock_times() {
         '[[750000000,5,"read",0,327680],[2750000000,5,"read",5,327680]]'
 }
 
+test_files_may_have_the_names_that_old_collectors_gave_them() {
+    fresh --platform 1
+    write_hbm
+    proc_frame 'MemTotal: 1000 kB' | on_device Memory.data.host.profiler_default_tag
+    (
+        cd capture/device_0/data || exit
+        rm hwts.data*.done
+        mv hbm.data.0.slice_0 hbm.data.43.dev.profiler_default_tag.0.slice_0
+        mv hwts.data.0.slice_0 hwts.log.data.45.dev.profiler_default_tag.0.slice_0
+    )
+    decode --strict capture
+    assert_empty stderr
+    assert_table hbm 0,Average,2730.667,3 0,0,5461.333,2 0,1,0,4
+}
+
 test_llc() {
     assert_table llc_read_write 0,read,Average,75,1 0,read,0,75,1
     assert_track 'LLC 0 Read/Hit Rate' '[{"Hit Rate(%)":0.75},{"Hit Rate(%)":0.75}]'

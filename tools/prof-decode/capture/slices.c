@@ -26,13 +26,18 @@ static bool holds_no_records(const char *name)
            strcmp(name, "Thumbs.db") == 0 || strcmp(name, "desktop.ini") == 0;
 }
 
+static size_t without_last_digits(const char *name, size_t length)
+{
+    while (length && name[length - 1] >= '0' && name[length - 1] <= '9')
+        length--;
+    return length;
+}
+
 /* The length of the stem in "STEM[.DEVICE].slice_N". A name of any other form is all stem. */
 static size_t split_name(const char *name, uint32_t device, uint64_t *number)
 {
     size_t length = strlen(name);
-    size_t digits = length;
-    while (digits && name[digits - 1] >= '0' && name[digits - 1] <= '9')
-        digits--;
+    size_t digits = without_last_digits(name, length);
     *number = 0;
     if (digits == length || !ends_with(name, digits, ".slice_"))
         return length;
@@ -68,16 +73,36 @@ struct raw_file *directory_file(struct directory *directory, const char *stem)
     return NULL;
 }
 
+/* Old collectors wrote "STEM[.N].{dev,host}.profiler_default_tag", and had other names for two stems. */
+static char *present_stem(const char *stem)
+{
+    static const struct {
+        const char *old, *present;
+    } renamed[] = {{"hwts.log.data.", "hwts.data"}, {"ctrlcpu.data.txt.", "ai_ctrl_cpu.data"}};
+    const char *tag = strstr(stem, ".dev.profiler_default_tag");
+    if (!tag)
+        tag = strstr(stem, ".host.profiler_default_tag");
+    if (!tag)
+        return xstrdup(stem);
+    for (size_t i = 0; i < COUNT_OF(renamed); i++)
+        if (strncmp(stem, renamed[i].old, strlen(renamed[i].old)) == 0)
+            return xstrdup(renamed[i].present);
+    size_t length = (size_t)(tag - stem), end = without_last_digits(stem, length);
+    return xasprintf("%.*s", (int)(ends_with(stem, end, ".") ? end - 1 : length), stem);
+}
+
 static void list_slice(struct directory *directory, const char *name, struct slice slice)
 {
-    char *stem = xasprintf("%.*s", (int)split_name(name, directory->device, &slice.number), name);
+    char *written = xasprintf("%.*s", (int)split_name(name, directory->device, &slice.number), name);
+    char *stem = present_stem(written);
     struct raw_file *file = directory_file(directory, stem);
     if (file) {
         free(stem);
     } else {
         file = ARRAY_PUSH(directory->files);
-        *file = (struct raw_file){.stem = stem, .name = xasprintf("%s/data/%s", directory->name, stem)};
+        *file = (struct raw_file){.stem = stem, .name = xasprintf("%s/data/%s", directory->name, written)};
     }
+    free(written);
     *ARRAY_PUSH(file->slices) = slice;
     file->bytes += slice.size;
 }
