@@ -10,6 +10,7 @@ struct table_column {
     size_t width;                /* of the widest held cell */
     bool has_numbers, has_words; /* a column of numbers alone is aligned to the right */
     bool has_own_unit;           /* its cells name their units */
+    bool is_hidden;
 };
 
 /* This precedes each cell's bytes in a held row, unaligned. */
@@ -23,7 +24,7 @@ struct table {
     bool on_terminal;
     bool plain_csv; /* CSV that is written as it comes, and not to a terminal: the fast path */
     int64_t origin_ns;
-    uint64_t rows;
+    uint64_t rows, row_order;
     const char *last_cell; /* or NULL */
 
     struct text_pool headings;
@@ -35,12 +36,16 @@ struct table {
     ARRAY(char) row; /* what has been formatted of the current row */
     size_t cells, cell_start;
     struct sorter *held; /* rows that wait for table_finish; NULL if rows are written as they come */
+    struct out *escaped; /* in memory, for the texts of JSON rows that are held */
 };
 
 /* Appends a NUL-terminated text to the row, quoted and guarded as CSV needs. */
 void table_append_csv(struct table *table, const char *bytes, size_t length);
 /* Appends a text on one line, with a backslash before all that Markdown would act on. */
 void table_append_markdown(struct table *table, const char *bytes, size_t length);
+
+/* Writes what precedes a value in JSON. `row` and `cell` count from 0. */
+void table_write_json_key(struct table *table, const struct table_column *column, uint64_t row, size_t cell);
 
 void table_hold_row(struct table *table);
 void table_write_header(struct table *table);

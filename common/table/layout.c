@@ -18,7 +18,8 @@ struct cell_text {
 
 void table_hold_row(struct table *table)
 {
-    struct held_row *row = sorter_add(table->held, 0, table->rows, sizeof *row + table->row.count);
+    struct held_row *row =
+        sorter_add(table->held, table->row_order, table->rows, sizeof *row + table->row.count);
     row->size = table->row.count;
     memcpy(row->cells, table->row.items, row->size);
     table->row.count = 0;
@@ -61,11 +62,19 @@ static void write_markdown(struct table *table, size_t index, struct cell_text t
     out_string(table->out, " |");
 }
 
-static void write_cell(struct table *table, size_t index, struct cell_text text, size_t *pending_spaces)
+/* How far a line has been written. */
+struct line {
+    size_t cells, pending_spaces;
+};
+
+static void write_cell(struct table *table, const struct table_column *column, struct cell_text text,
+                       struct line *line)
 {
-    const struct table_column *column = &table->columns.items[index];
+    if (column->is_hidden)
+        return;
+    size_t index = line->cells++;
     if (table->format == TABLE_ALIGNED) {
-        write_aligned(table, column, text, pending_spaces);
+        write_aligned(table, column, text, &line->pending_spaces);
         return;
     }
     if (table->format == TABLE_MARKDOWN) {
@@ -88,7 +97,8 @@ static struct cell_text format_heading(struct table *table, struct table_column 
     const struct text *heading = column->heading;
     size_t start = table->row.count;
     const char *unit = column->has_own_unit ? strrchr(heading->bytes, '(') : NULL;
-    size_t length = unit ? (size_t)(unit - heading->bytes) : heading->length;
+    /* Words in brackets, as in Communication(Not Overlapped), are no unit. */
+    size_t length = unit && !strchr(unit, ' ') ? (size_t)(unit - heading->bytes) : heading->length;
     if (table->format == TABLE_CSV || table->format == TABLE_MARKDOWN) {
         (table->format == TABLE_CSV ? table_append_csv : table_append_markdown)(table, heading->bytes,
                                                                                 length);
@@ -106,39 +116,62 @@ static struct cell_text format_heading(struct table *table, struct table_column 
 
 void table_write_header(struct table *table)
 {
-    size_t pending_spaces = 0;
+    struct line line = {0};
     for (size_t i = 0; i < table->columns.count; i++)
-        write_cell(table, i, format_heading(table, &table->columns.items[i]), &pending_spaces);
-    if (!table->columns.count)
+        write_cell(table, &table->columns.items[i], format_heading(table, &table->columns.items[i]), &line);
+    if (!line.cells)
         return;
     out_char(table->out, '\n');
     if (table->format != TABLE_MARKDOWN)
         return;
     for (size_t i = 0; i < table->columns.count; i++)
-        out_string(table->out, is_right_aligned(&table->columns.items[i]) ? "|--:" : "|---");
+        if (!table->columns.items[i].is_hidden)
+            out_string(table->out, is_right_aligned(&table->columns.items[i]) ? "|--:" : "|---");
     out_string(table->out, "|\n");
 }
 
-static void write_held_row(struct table *table, const struct held_row *row, struct cell_text *texts)
+static void read_held_row(const struct held_row *row, struct cell_text *texts)
 {
-    for (size_t i = 0; i < table->columns.count; i++)
-        texts[i] = (struct cell_text){"N/A", strlen("N/A")};
     for (size_t at = 0; at < row->size;) {
         struct held_cell cell;
         memcpy(&cell, row->cells + at, sizeof cell);
         texts[cell.column] = (struct cell_text){row->cells + at + sizeof cell, cell.length};
         at += sizeof cell + cell.length;
     }
-    size_t pending_spaces = 0;
+}
+
+static void write_line(struct table *table, const struct cell_text *texts)
+{
+    static const struct cell_text missing = {"N/A", sizeof "N/A" - 1};
+    struct line line = {0};
     for (size_t i = 0; i < table->columns.count; i++)
-        write_cell(table, i, texts[i], &pending_spaces);
+        write_cell(table, &table->columns.items[i], texts[i].bytes ? texts[i] : missing, &line);
     out_char(table->out, '\n');
+}
+
+/* An object has only the keys of its own row. */
+static void write_object(struct table *table, const struct cell_text *texts, uint64_t row)
+{
+    for (size_t i = 0, cells = 0; i < table->columns.count; i++) {
+        if (texts[i].bytes && !table->columns.items[i].is_hidden) {
+            table_write_json_key(table, &table->columns.items[i], row, cells++);
+            out_bytes(table->out, texts[i].bytes, texts[i].length);
+        }
+    }
+    out_char(table->out, '}');
 }
 
 void table_write_held_rows(struct table *table)
 {
     struct cell_text *texts = xcalloc(table->columns.count + 1, sizeof *texts);
-    for (const struct held_row *row; (row = sorter_peek(table->held)); sorter_drop(table->held))
-        write_held_row(table, row, texts);
+    uint64_t rows = 0;
+    for (const struct held_row *row; (row = sorter_next(table->held)); rows++) {
+        memset(texts, 0, table->columns.count * sizeof *texts);
+        read_held_row(row, texts);
+        if (table->format == TABLE_JSON)
+            write_object(table, texts, rows);
+        else
+            write_line(table, texts);
+    }
     free(texts);
 }

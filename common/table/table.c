@@ -38,7 +38,7 @@ struct table *table_new(struct out *out, enum table_format format)
     *table = (struct table){
         .out = out, .format = format, .on_terminal = isatty(out->fd), .column_by_heading = MAP_OF(uint32_t)};
     table->plain_csv = format == TABLE_CSV && !table->on_terminal;
-    if (table_is_readable(format) || format == TABLE_TABBED)
+    if (table_is_readable(format) || format == TABLE_TABBED || format == TABLE_LINES)
         table->held = sorter_new(0);
     ARRAY_RESERVE(table->row, OUT_RESERVE_LIMIT);
     return table;
@@ -49,6 +49,23 @@ void table_let_columns_vary(struct table *table)
     if (table->format == TABLE_CSV && !table->held)
         table->held = sorter_new(0);
     table->plain_csv = false;
+}
+
+void table_set_row_order(struct table *table, uint64_t key)
+{
+    if (!table->held)
+        table->held = sorter_new(0);
+    if (table->format == TABLE_JSON && !table->escaped)
+        table->escaped = out_in_memory();
+    table->plain_csv = false;
+    table->row_order = key;
+}
+
+void table_hide_column(struct table *table, const char *heading)
+{
+    for (size_t i = 0; i < table->columns.count; i++)
+        if (table->columns.items[i].repeat == 1 && text_is(table->columns.items[i].heading, heading))
+            table->columns.items[i].is_hidden = true;
 }
 
 void table_set_origin(struct table *table, int64_t origin_ns)
@@ -63,12 +80,14 @@ void table_set_last_cell(struct table *table, const char *string)
 
 void table_finish(struct table *table)
 {
-    if (table->format == TABLE_JSON)
-        out_string(table->out, table->rows ? "\n]\n" : "[]\n");
-    else if (table->held || !table->rows)
+    if (table->format != TABLE_JSON && table->format != TABLE_LINES && (table->held || !table->rows))
         table_write_header(table);
     if (table->held)
         table_write_held_rows(table);
+    if (table->format == TABLE_JSON)
+        out_string(table->out, table->rows ? "\n]\n" : "[]\n");
+    if (table->escaped)
+        out_close(table->escaped);
     sorter_free(table->held);
     text_pool_free(&table->headings);
     map_free(&table->column_by_heading);
@@ -144,10 +163,9 @@ static struct table_column *current_column(const struct table *table)
     return &table->columns.items[table->order.items[table->cells]];
 }
 
-static void write_json_key(struct table *table)
+void table_write_json_key(struct table *table, const struct table_column *column, uint64_t row, size_t cell)
 {
-    const struct table_column *column = current_column(table);
-    out_string(table->out, table->cells ? ",\"" : table->rows ? ",\n{\"" : "[\n{\"");
+    out_string(table->out, cell ? ",\"" : row ? ",\n{\"" : "[\n{\"");
     out_json_inside(table->out, column->heading);
     if (column->repeat > 1) {
         out_char(table->out, ' ');
@@ -158,10 +176,10 @@ static void write_json_key(struct table *table)
 
 static void open_cell(struct table *table)
 {
-    if (table->format == TABLE_JSON)
-        write_json_key(table);
-    else if (table->held)
+    if (table->held)
         fill_to(table, reserve(table, sizeof(struct held_cell)) + sizeof(struct held_cell));
+    else if (table->format == TABLE_JSON)
+        table_write_json_key(table, current_column(table), table->rows, table->cells);
     table->cell_start = table->row.count;
 }
 
@@ -175,7 +193,7 @@ static void close_held_cell(struct table *table, bool is_number)
     column->has_numbers |= is_number;
     /* N/A and "host" appear in columns of numbers, so texts that short do not change the alignment. */
     column->has_words |= !is_number && length > strlen("host");
-    if (table->format != TABLE_CSV) {
+    if (table->format == TABLE_ALIGNED || table->format == TABLE_TABBED) {
         size_t width = display_width(bytes, length);
         column->width = MAX(column->width, width);
     }
@@ -183,10 +201,10 @@ static void close_held_cell(struct table *table, bool is_number)
 
 static void close_cell(struct table *table, bool is_number)
 {
-    if (table->format == TABLE_JSON)
-        write_row(table);
-    else if (table->held)
+    if (table->held)
         close_held_cell(table, is_number);
+    else if (table->format == TABLE_JSON)
+        write_row(table);
     else
         append(table, ",", 1);
     table->cells++;
@@ -218,10 +236,10 @@ void table_end_row(struct table *table)
         table_missing(table);
     if (table->last_cell)
         table_optional_string(table, table->last_cell);
-    if (table->format == TABLE_JSON) {
-        out_char(table->out, '}');
-    } else if (table->held) {
+    if (table->held) {
         table_hold_row(table);
+    } else if (table->format == TABLE_JSON) {
+        out_char(table->out, '}');
     } else {
         if (!table->rows)
             table_write_header(table);
@@ -274,7 +292,7 @@ static void append_padded(struct table *table, const char *bytes, size_t length)
     size_t start = table->row.count;
     append(table, bytes, length);
     disarm_from(table, start, true);
-    bool is_last = table->cells + 1 == table->order.count;
+    bool is_last = table->cells + 1 + (table->last_cell != NULL) >= table->order.count;
     if (table->format == TABLE_ALIGNED && !is_last)
         table->row.count =
             start + shorten_text(table->row.items + start, table->row.count - start, WIDEST_ALIGNED_TEXT);
@@ -302,15 +320,27 @@ void table_append_markdown(struct table *table, const char *bytes, size_t length
     disarm_from(table, start, true);
 }
 
+static void add_json_string(struct table *table, const char *bytes, size_t length, bool own_quotes)
+{
+    struct out *out = table->held ? table->escaped : table->out;
+    out_string(out, own_quotes ? "\"\\\"" : "\"");
+    out_json_escaped(out, bytes, length);
+    out_string(out, own_quotes ? "\\\"\"" : "\"");
+    if (table->held) {
+        append(table, out->buffer, (size_t)(out->cursor - out->buffer));
+        out->cursor = out->buffer;
+    }
+}
+
 static void add_text(struct table *table, const char *bytes, size_t length, bool own_quotes)
 {
     open_cell(table);
     if (table->format == TABLE_CSV) {
         append_csv(table, bytes, length, own_quotes);
     } else if (table->format == TABLE_JSON) {
-        out_string(table->out, own_quotes ? "\"\\\"" : "\"");
-        out_json_escaped(table->out, bytes, length);
-        out_string(table->out, own_quotes ? "\\\"\"" : "\"");
+        add_json_string(table, bytes, length, own_quotes);
+    } else if (table->format == TABLE_LINES) {
+        append(table, bytes, length);
     } else if (table->format == TABLE_MARKDOWN) {
         table_append_markdown(table, bytes, length);
     } else {

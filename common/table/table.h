@@ -19,7 +19,8 @@ enum table_format {
     TABLE_JSON,     /* an array with an object a row, keyed by the headings */
     TABLE_ALIGNED,  /* with readable units, which replace those in the headings */
     TABLE_MARKDOWN, /* the same cells, as a table of GitHub's Markdown */
-    TABLE_TABBED    /* the values of CSV, each padded and followed by a tab */
+    TABLE_TABBED,   /* the values of CSV, each padded and followed by a tab */
+    TABLE_LINES     /* the cells as they are, with nothing between them and no header */
 };
 
 /* Whether the format is for people, and so shows quantities with readable units. */
@@ -53,6 +54,14 @@ void table_columns(struct table *table, const char *headings);
  */
 void table_let_columns_vary(struct table *table);
 void table_forget_columns(struct table *table);
+
+/*
+ * Rows come out by rising key, and those of one key as they were added. The first call precedes the first
+ * row, and makes the table hold its rows back until table_finish.
+ */
+void table_set_row_order(struct table *table, uint64_t key);
+/* Leaves out the first column of this heading, if there is one. The table must hold its rows back. */
+void table_hide_column(struct table *table, const char *heading);
 
 /* From now on each row has this string, which must stay valid, in its last column. NULL ends that. */
 void table_set_last_cell(struct table *table, const char *string);

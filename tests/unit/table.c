@@ -141,6 +141,37 @@ static void varying_columns_are_united_by_heading(void)
     CHECK_STRING(varying_columns_as(TABLE_JSON), "[\n{\"a\":1,\"b\":2},\n{\"c\":3,\"a\":4,\"c 2\":5}\n]\n");
 }
 
+static const char *ordered_without_the_key_as(enum table_format format)
+{
+    struct table *table = begin(format, "key,name");
+    for (uint64_t key = 2; key > 0; key--) {
+        table_set_row_order(table, key);
+        table_u64(table, key);
+        table_string(table, key == 1 ? "first" : "\"second\"");
+        table_end_row(table);
+    }
+    table_hide_column(table, "key");
+    return written(table);
+}
+
+static void rows_are_ordered_and_a_column_hidden(void)
+{
+    CHECK_STRING(ordered_without_the_key_as(TABLE_CSV), "name\nfirst\n\"\"\"second\"\"\"\n");
+    CHECK_STRING(ordered_without_the_key_as(TABLE_JSON),
+                 "[\n{\"name\":\"first\"},\n{\"name\":\"\\\"second\\\"\"}\n]\n");
+    CHECK_STRING(ordered_without_the_key_as(TABLE_MARKDOWN), "| name |\n|---|\n| first |\n| \"second\" |\n");
+    CHECK_STRING(ordered_without_the_key_as(TABLE_LINES), "first\n\"second\"\n");
+}
+
+static void only_a_unit_is_cut_from_a_heading(void)
+{
+    struct table *table = begin(TABLE_ALIGNED, "Time(us),Time(Not Overlapped)");
+    table_duration(table, 1);
+    table_duration(table, 2);
+    table_end_row(table);
+    CHECK_STRING(written(table), "Time  Time(Not Overlapped)\n1 ns                  2 ns\n");
+}
+
 static void wide_characters_stay_aligned(void)
 {
     struct table *table = begin(TABLE_ALIGNED, "name,n");
@@ -190,6 +221,8 @@ int main(void)
     RUN(an_exponent_keeps_its_zeros);
     RUN(a_table_without_rows);
     RUN(varying_columns_are_united_by_heading);
+    RUN(rows_are_ordered_and_a_column_hidden);
+    RUN(only_a_unit_is_cut_from_a_heading);
     RUN(wide_characters_stay_aligned);
     RUN(durations_have_three_digits);
     RUN(long_texts_lose_their_middle);
