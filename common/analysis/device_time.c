@@ -29,6 +29,10 @@ struct launched_span {
 
 typedef ARRAY(char) name_buffer;
 
+struct work_names {
+    const char *name, *kind, *torch_op;
+};
+
 struct sweep {
     uint32_t id;
     const struct device *device;
@@ -41,6 +45,7 @@ struct sweep {
     /* A collective's call begins long before it launches its first task, so it is held until that comes. */
     struct launched_span collective;
     name_buffer collective_name; /* empty if none is held */
+    name_buffer collective_type, collective_operator;
     uint64_t collective_id;
 };
 
@@ -121,7 +126,7 @@ static void set_name(name_buffer *buffer, const char *name)
 }
 
 static void add_work(const struct device_time *analysis, struct sweep *sweep,
-                     const struct launched_span *work, const char *name)
+                     const struct launched_span *work, struct work_names names)
 {
     struct gap *gap = &sweep->gap;
     explain_time_before(analysis, sweep, work);
@@ -130,20 +135,24 @@ static void add_work(const struct device_time *analysis, struct sweep *sweep,
         gap->launch_ns = work->launch_ns;
         gap->thread = work->thread;
         gap->previous_name = sweep->latest.items;
-        gap->next_name = name;
+        gap->next_name = names.name;
+        gap->next_kind = names.kind;
+        gap->next_operator = names.torch_op;
         analysis->listener.gap(analysis->listener.context, gap);
     }
     if (work->end_ns > gap->start_ns) {
         *gap = (struct gap){.device = sweep->id, .start_ns = work->end_ns};
         sweep->explained_ns = work->end_ns;
-        set_name(&sweep->latest, name);
+        set_name(&sweep->latest, names.name);
     }
 }
 
 static void release_collective(const struct device_time *analysis, struct sweep *sweep)
 {
     if (sweep->collective_name.count)
-        add_work(analysis, sweep, &sweep->collective, sweep->collective_name.items);
+        add_work(analysis, sweep, &sweep->collective,
+                 (struct work_names){sweep->collective_name.items, sweep->collective_type.items,
+                                     sweep->collective_operator.items});
     sweep->collective_name.count = 0;
 }
 
@@ -234,9 +243,13 @@ void device_time_add(struct device_time *analysis, const struct record *record)
         sweep->collective = run;
         sweep->collective_id = record->comm_op.id;
         set_name(&sweep->collective_name, record->comm_op.name->bytes);
+        set_name(&sweep->collective_type, record->comm_op.op_type->bytes);
+        set_name(&sweep->collective_operator, record->comm_op.owner.torch_op->bytes);
     } else if (role == ROLE_BUSY) {
-        check_clock(sweep, &record->task);
-        add_work(analysis, sweep, &run, record->task.name->bytes);
+        const struct task *task = &record->task;
+        check_clock(sweep, task);
+        add_work(analysis, sweep, &run,
+                 (struct work_names){task->name->bytes, task->name->bytes, task->owner.torch_op->bytes});
     } else {
         add_other_task(analysis, sweep, &record->task, &run);
     }
@@ -262,6 +275,8 @@ void device_time_finish(struct device_time *analysis)
         explain_the_rest(analysis, sweep);
         free(sweep->latest.items);
         free(sweep->collective_name.items);
+        free(sweep->collective_type.items);
+        free(sweep->collective_operator.items);
     }
     map_free(&analysis->sweeps);
     map_free(&analysis->waits);

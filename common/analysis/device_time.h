@@ -1,7 +1,7 @@
 /*
  * Divides each device's span, that of the overlap analysis, into slices: it computed, it only communicated,
  * or it was idle for one of four causes. prof-summary(1) gives the rules. All times are on the device's
- * clock.
+ * clock. Where the capture has `lacks_calls`, only the sum of the four causes means anything.
  */
 #ifndef COMMON_ANALYSIS_DEVICE_TIME_H
 #define COMMON_ANALYSIS_DEVICE_TIME_H
@@ -22,6 +22,19 @@ enum use {
 /* Indexed by enum use: "Computing", "Host Late" and so on. */
 extern const char *const use_names[];
 
+/* How a stretch of time was used. */
+struct breakdown {
+    int64_t use_ns[USE_COUNT];
+};
+
+static inline int64_t breakdown_span(const struct breakdown *breakdown)
+{
+    int64_t span_ns = 0;
+    for (int use = 0; use < USE_COUNT; use++)
+        span_ns += breakdown->use_ns[use];
+    return span_ns;
+}
+
 struct slice {
     uint32_t device;
     enum use use;
@@ -35,8 +48,19 @@ struct gap {
     int64_t launch_ns; /* when it did; 0 if that is unknown */
     int64_t start_ns, end_ns;
     int64_t use_ns[USE_COUNT];
-    const char *previous_name, *next_name; /* valid while the listener has the gap */
+    /* These are valid while the listener has the gap. */
+    const char *previous_name, *next_name;
+    const char *next_kind;     /* a kernel's name again, but a collective's type, since its name is unique */
+    const char *next_operator; /* the PyTorch operator that asked for the next work; empty if none did */
 };
+
+/* The host is not to blame for a gap that would mostly be there had it launched in time. */
+static inline bool is_late_launch(const struct gap *gap)
+{
+    const int64_t *ns = gap->use_ns;
+    return ns[USE_HOST_LATE] > 0 &&
+           ns[USE_HOST_LATE] + ns[USE_LAUNCH_LATENCY] > ns[USE_COPIES] + ns[USE_DEVICE_WAIT];
+}
 
 /* Either function may be NULL. The slices of a device tile its span, but come in no order. */
 struct device_time_listener {

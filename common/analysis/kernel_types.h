@@ -1,11 +1,13 @@
-/* Tells a kernel from other tasks by what the device logged, for runs that have no launch. */
+/* Tells kernels from other tasks, and where they ran. */
 #ifndef COMMON_ANALYSIS_KERNEL_TYPES_H
 #define COMMON_ANALYSIS_KERNEL_TYPES_H
 
 #include <stdbool.h>
 #include <string.h>
 
-/* Takes the `device_type` of a task. */
+#include "common/stream/record.h"
+
+/* Takes the `device_type` of a task, which is all that is known of a run without a launch. */
 static inline bool is_kernel_device_type(const char *type)
 {
     static const char *const kernel_types[] = {"AI_CORE", "AIV_SQE", "AIC",    "AIV",
@@ -15,6 +17,12 @@ static inline bool is_kernel_device_type(const char *type)
         if (strcmp(type, *name) == 0)
             return true;
     return false;
+}
+
+/* Level 0 records no core, so there the task's type tells. */
+static inline bool runs_on_ai_cpu(const struct task *task)
+{
+    return strstr((task->core->length ? task->core : task->type)->bytes, "CPU") != NULL;
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "common/analysis/host_call.h"
 #include "common/sort/sorter.h"
+#include "common/stream/device_clock.h"
 
 /* More calls than this are not open at once in a real program, so the rest are ignored. */
 enum { OPEN_LIMIT = 4096, NAME_LIMIT = 1000 };
@@ -20,6 +21,7 @@ struct running_calls {
     /* Copies of the calls that began before the end of the last stretch, and outlasted it. */
     ARRAY(struct stored_call *) open;
     char best_name[NAME_LIMIT + 1];
+    uint32_t device; /* of the last gap */
 };
 
 struct search {
@@ -100,6 +102,17 @@ struct running_call running_calls_find(struct running_calls *calls, int64_t star
         }
     }
     return (struct running_call){calls->best_name, search.best_overlap_ns};
+}
+
+struct running_call running_calls_in_gap(struct running_calls *calls, const struct prologue *prologue,
+                                         const struct gap *gap)
+{
+    if (gap->device != calls->device)
+        running_calls_rewind(calls);
+    calls->device = gap->device;
+    const struct device *clock = prologue_device(prologue, gap->device);
+    return running_calls_find(calls, host_time(clock, gap->start_ns), host_time(clock, gap->end_ns),
+                              is_late_launch(gap) ? gap->thread : NONE);
 }
 
 void running_calls_rewind(struct running_calls *calls)

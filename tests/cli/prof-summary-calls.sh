@@ -116,4 +116,17 @@ test_stacks_add_up_to_top() {
     done
 }
 
+test_the_host_has_pytorchs_operators_apart_from_calls_of_their_name() {
+    pack s <<'EOF'
+def torch($name; $start; $duration): timed("torch_op"; $start; $duration) + {$name, thread: 1};
+torch("ProfilerStep#1"; 1; 99000) + {is_step: true}, torch("aten::add"; 1000; 10000), torch("aclnnAdd"; 2000; 4000)
+call("aclnnAdd"; 3000; 1000)
+EOF
+    answers 1-4,7- top --host s <<'EOF'
+aten::add,10.000,100.000,1,6.000,PyTorch
+aclnnAdd,4.000,40.000,1,3.000,PyTorch
+aclnnAdd,1.000,10.000,1,1.000,CANN
+EOF
+}
+
 run_cases "$@"

@@ -17,8 +17,8 @@ EOF
 
 test_the_busiest_pipe_is_the_limit_unless_cores_are_unused() {
     on_chip s <<'EOF'
-def cube($counts): {has_counters: true, blocks: 64, cube_cycles: 100, cube_time_ps: 1000, cube_counters: $counts};
-def vector($counts): {has_counters: true, vector_cycles: 100, vector_time_ps: 500, vector_counters: $counts};
+def cube($counts): {has_counters: true, blocks: 64, cube_cycles: 100, cube_time_ps: 40000000, cube_counters: $counts};
+def vector($counts): {has_counters: true, vector_cycles: 100, vector_time_ps: 20000000, vector_counters: $counts};
 op("weighted"; 1; 9000) + cube([90, 10]), op("weighted"; 1; 1000) + cube([10, 90]), op("loads"; 2; 8000) + cube([20, 70])
 op("half"; 3; 7000) + vector([96, 5]) + {core: "AI_VECTOR_CORE", blocks: 20}
 op("few"; 4; 6000) + cube([99, 0]) + {blocks: 9}, op("stores"; 5; 5000) + vector([5, 60])
@@ -32,29 +32,71 @@ half,scalar,20.0,40,0.0,96.0,0.0,5.0
 few,too few blocks,9.0,20,99.0,0.0,0.0,0.0
 stores,memory out,N/A,N/A,0.0,5.0,0.0,60.0
 mixed,cube,20.0,20,60.0,45.0,0.0,0.0
-unclear,N/A,20.0,20,30.0,0.0,20.0,0.0
+unclear,no single limit,20.0,20,30.0,0.0,20.0,0.0
 cpu,AI CPU,N/A,N/A,N/A,N/A,N/A,N/A
-uncounted,N/A,N/A,N/A,N/A,N/A,N/A,N/A
+uncounted,not collected,N/A,N/A,N/A,N/A,N/A,N/A
 EOF
 }
 
 test_a_pipe_is_the_limit_from_half_of_the_time_on() {
     on_chip s <<'EOF'
-def cube($busy): {has_counters: true, cube_cycles: 10000, cube_time_ps: 1000, cube_counters: [$busy, 0]};
+def cube($busy): {has_counters: true, cube_cycles: 10000, cube_time_ps: 40000000, cube_counters: [$busy, 0]};
 op("half"; 1; 2000) + cube(5000), op("less"; 2; 1000) + cube(4999)
 EOF
     answers 1,5 bound s <<'EOF'
 half,cube
-less,N/A
+less,no single limit
+EOF
+}
+
+test_a_kernel_may_be_too_short_to_tell() {
+    on_chip s <<'EOF'
+def ran($ns; $counts): {has_counters: true, core: "AI_VECTOR_CORE", blocks: 40, vector_cycles: 100, vector_time_ps: ($ns * 1000), vector_counters: $counts};
+op("stores"; 1; 90000) + ran(5000; [0, 70]), op("short stores"; 2; 80000) + ran(4999; [0, 70])
+op("scalar"; 3; 70000) + ran(10000; [70, 0]), op("short scalar"; 4; 60000) + ran(9999; [70, 0])
+op("one block"; 5; 50000) + ran(4999; [0, 70]) + {blocks: 1}
+op("untimed"; 6; 5000) + ran(0; [0, 70]), op("short untimed"; 7; 4999) + ran(0; [0, 70]), op("uncounted"; 8; 4000)
+EOF
+    answers 1,5 bound s <<'EOF'
+stores,memory out
+short stores,too short to tell
+scalar,scalar
+short scalar,too short to tell
+one block,too short to tell
+untimed,memory out
+short untimed,too short to tell
+uncounted,not collected
+EOF
+}
+
+test_a_limit_has_its_doubt_beside_it() {
+    on_chip s <<'EOF'
+def cube($counts): {has_counters: true, blocks: 20, cube_cycles: 1000, cube_counters: $counts};
+op("clear"; 1; 90000) + cube([800, 769]), op("close"; 2; 80000) + cube([800, 771])
+op("low"; 3; 70000) + cube([469, 0]), op("almost"; 4; 60000) + cube([471, 0])
+op("half"; 5; 50000) + {has_counters: true, cube_cycles: 500000, cube_counters: [500000, 0]}
+op("less"; 6; 40000) + {has_counters: true, cube_cycles: 392000, cube_counters: [392000, 0]}
+op("both"; 7; 15000) + {core: "AI_CPU"}, op("both"; 8; 15000) + cube([800, 0])
+op("mostly cores"; 9; 9999) + {core: "AI_CPU"}, op("mostly cores"; 10; 10100) + cube([800, 0])
+EOF
+    answers 1,5,17 bound s <<'EOF'
+clear,cube,
+close,cube,nearly memory in: that pipe is busy for 77%
+low,no single limit,
+almost,no single limit,nearly cube: that pipe is busy for 47%
+half,cube,
+less,cube,its blocks are unknown and may be too few: it takes 49% of the cores' cycles
+both,AI CPU,50% of its time is in kernels on the cores
+mostly cores,cube,
 EOF
 }
 
 test_blocks_are_too_few_below_half_of_the_cores() {
     on_chip s <<'EOF'
-op("half"; 1; 2000) + {blocks: 10}, op("less"; 2; 900) + {blocks: 10}, op("less"; 3; 100) + {blocks: 9}
+op("half"; 1; 20000) + {blocks: 10}, op("less"; 2; 9000) + {blocks: 10}, op("less"; 3; 1000) + {blocks: 9}
 EOF
     answers 1,5,6 bound s <<'EOF'
-half,N/A,10.0
+half,not collected,10.0
 less,too few blocks,9.9
 EOF
 }
@@ -74,7 +116,7 @@ rates() {
     echo "op(\"$1\"; 1; 1000000) + {input_shapes: \"$2\", input_types: \"$3\", output_shapes: \"$4\"," \
         "output_types: \"$5\", input_formats: \"${6:-}\"}" | on_chip s
     run 0 prof-summary bound s
-    sed 1d stdout | cut -d, -f14-
+    sed 1d stdout | cut -d, -f14-16
 }
 
 test_products_have_rates_if_their_shapes_agree() {

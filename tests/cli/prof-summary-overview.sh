@@ -78,8 +78,8 @@ test_only_a_wait_on_its_own_stream_holds_a_task_back() {
 def wait($start; $duration; $stream): task("w"; $start; $duration) + {task_type: "EVENT_WAIT", spanning: true, $stream};
 op("a"; 1000; 1000), wait(1500; 90000; 9), wait(2000; 9000; 0), wait(11000; 20; 0), op("b"; 12000; 1000)
 EOF
-    answers 5- overview s <<'EOF'
-88.500,0.000,1.000,0.000,87.500,wait-bound
+    answers 5-9 overview s <<'EOF'
+88.500,0.000,1.000,0.000,87.500
 EOF
 }
 
@@ -88,46 +88,9 @@ test_a_collective_is_launched_with_its_first_task() {
 op("a"; 1 | us; 1 | us), collective("sum"; 502 | us; 1 | us) + {id: 1} + asked(3 | us)
 task("SDMA"; 502 | us; 1 | us) + {comm_op: 1} + asked(497 | us)
 EOF
-    answers 2- overview s <<'EOF'
-502.000,1.000,1.000,500.000,495.000,5.000,0.000,0.000,host-bound
+    answers 2-9 overview s <<'EOF'
+502.000,1.000,1.000,500.000,495.000,5.000,0.000,0.000
 EOF
-}
-
-test_a_short_start_up_does_not_decide_the_verdict() {
-    pack s <<'EOF'
-task("setup"; 1000; 0) + {spanning: true, device: (0, 1, 2)}, task("end"; 2000; 0) + {spanning: true, device: 2}
-op("long"; 401000; 600000) + asked(401000), op("short"; 401000; 100000) + asked(401000) + {device: 1}
-EOF
-    answers 1,6,10 overview s <<'EOF'
-0,400.000,device-bound
-1,400.000,host-bound
-2,1.000,idle
-EOF
-}
-
-test_the_conclusion_accounts_for_the_start_up() {
-    for start_up in 300 9000; do
-        pack "$start_up" <<EOF
-task("setup"; 1 | us; 0) + {spanning: true}, op("a"; $start_up + 1 | us; 600 | us) + asked($start_up + 1 | us)
-op("b"; $start_up + 611 | us; 90 | us)
-EOF
-    done
-    run 0 prof-summary overview --format table 300
-    assert_contains stdout '30% of the span lies before the first kernel or after the last, and the verdict leaves it out.'
-    run 0 prof-summary overview --format table 9000
-    assert_contains stdout 'The run is host-bound'
-    assert_contains stdout '93% of the span lies before the first kernel or after the last; '
-    assert_contains stdout 'The rest is device-bound: the device computes for 99% of it.'
-}
-
-test_an_idle_device_does_not_share_the_verdict() {
-    pack s <<'EOF'
-task("setup"; 1000; 0) + {spanning: true, device: (0, 1)}, task("end"; 2000; 0) + {spanning: true, device: 1}
-op("a"; 9000; 1000) + asked(9000)
-EOF
-    run 0 prof-summary overview --format table s
-    assert_contains stdout '1 of the 2 rows has a different verdict.'
-    assert_lacks stdout 'The rest is'
 }
 
 test_a_blocked_thread_is_not_why_another_is_late() {
@@ -142,13 +105,57 @@ c,brief,5.000
 EOF
 }
 
+test_gaps_are_summed_by_call_name_and_operator() {
+    pack s <<'EOF'
+op("a"; 1 | us; 1 | us), call("slow"; 2 | us; 50 | us), op("b"; 102 | us; 1 | us) + asked(100 | us) + {torch_op: "aten::mm"}
+call("brief"; 110 | us; 24 | us), op("b"; 153 | us; 1 | us) + asked(150 | us) + {torch_op: "aten::mm"}
+collective("sum_1"; 184 | us; 1 | us) + {op_type: "sum"} + asked(184 | us), collective("sum_2"; 205 | us; 1 | us) + {op_type: "sum"} + asked(9)
+EOF
+    answers 1-4,7- gaps --by name s <<'EOF'
+b,150.000,75.000,2,145.000,5.000,0.000,0.000
+sum,50.000,25.000,2,30.000,20.000,0.000,0.000
+EOF
+    answers 1,2 gaps --by operator s <<'EOF'
+aten::mm,150.000
+N/A,50.000
+EOF
+    answers 1,2,11- gaps --by call s <<'EOF'
+slow,100.000,50.000,
+N/A,50.000,0.000,
+brief,50.000,24.000,the host spent most of it outside the call
+EOF
+    answers 1-5,7 gaps --by call -n 1 s <<'EOF'
+slow,100.000,50.000,1,100.000,98.000
+(all others),100.000,50.000,3,N/A,77.000
+EOF
+}
+
+test_gaps_without_operators_say_what_to_collect() {
+    echo 'op("a"; 1000, 3000; 1000)' | pack s
+    run 0 prof-summary gaps --by operator s
+    assert_contains stderr 'ProfilerActivity.CPU'
+}
+
+test_a_rank_or_device_without_steps_is_named() {
+    echo 'timed("iteration"; 1; 9000) + {device: 0, number: 1}, op("a"; 1; 1000) + {device: (0, 1)}' | pack with 'rank: 0'
+    echo 'op("a"; 1; 1000)' | pack without 'rank: 1'
+    run 0 prof-summary overview --by step without with
+    assert_contains stderr 'overview has no rows for rank 1: it needs tasks and steps'
+    assert_contains stderr 'device 1 has work but no steps'
+    run 0 prof-summary overview --by step with without without
+    assert_contains stderr 'no rows for 2 captures, such as rank 1'
+    pack empty </dev/null
+    run 0 prof-summary overview empty with
+    assert_contains stderr 'no rows for empty/PROF_a'
+}
+
 test_steps_split_the_time_at_their_bounds() {
     pack s <<'EOF'
 timed("iteration"; 1 | us; 20 | us) + {device: 0, number: 1}, timed("iteration"; 1 | us; 30 | us) + {device: 0, number: 7, model: 3}
 timed("iteration"; 21 | us; 19 | us) + {device: 0, number: 2}
-op("a"; 1 | us; 19 | us), op("b"; 30 | us; 90 | us) + asked(29 | us)
+op("a"; 1 | us; 19 | us), op("b"; 30 | us; 90 | us) + asked(29 | us), op("c"; range(40; 43) | us; 1 | us)
 EOF
-    answers 1- overview --by step s <<'EOF'
+    answers 1-11 overview --by step s <<'EOF'
 0,1,20.000,19.000,0.000,1.000,1.000,0.000,0.000,0.000,device-bound
 0,2,19.000,10.000,0.000,9.000,8.000,1.000,0.000,0.000,host-bound
 EOF
@@ -188,8 +195,10 @@ test_a_sweep_is_told_apart_by_folder() {
     prof-generate --scenario eager --kernels 90 sweep/large
     prof-decode sweep >s
     run 0 prof-summary --ranks overview --format json s
-    assert_jq stdout 'map([(.rank | .[:5]), .folder, (keys_unsorted | last)])' \
-        '[["PROF_","sweep/large","folder"],["PROF_","sweep/small","folder"]]'
+    assert_jq stdout 'map([(.rank | .[:5]), .folder])' '[["PROF_","sweep/large"],["PROF_","sweep/small"]]'
+    run 0 prof-summary overview s
+    assert_contains stdout 'Device Wait(us),Verdict,folder,Start-up(us),Work(us),Doubt'
+    assert_equal "$(cut -d, -f12 stdout | tr '\n' ' ')" 'folder sweep/large sweep/small '
 }
 
 test_only_page_fault_and_query_lack_a_remedy_of_their_own() {

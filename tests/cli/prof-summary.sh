@@ -213,7 +213,7 @@ test_a_write_error_is_a_failure() {
     assert_contains stderr 'No space left'
 }
 
-test_several_captures_need_ranks() {
+test_an_export_of_several_captures_needs_ranks() {
     echo 'op("a"; 1; 1000)' | pack one 'rank: 3'
     echo 'op("a"; 1; 2000)' | pack two
     run 1 prof-summary -o out one two
@@ -224,6 +224,56 @@ test_several_captures_need_ranks() {
 PROF_a,0,a,AI_CORE,1,2.000,2.000,2.000,2.000,100.000,two
 EOF
     assert_contains stdout 'rank,Device_id,OP Type'
+}
+
+test_several_captures_imply_ranks_in_their_order() {
+    for rank in 10 2; do
+        echo "op(\"k$rank\"; 1; 1000)" | pack "s$rank" "rank: $rank"
+    done
+    echo 'op("other"; 1; 1000)' | pack none
+    cat none s10 s2 >all
+    answers 1,2 top all <<'EOF'
+2,k2
+10,k10
+PROF_a,other
+EOF
+    cat s10 s2 >job
+    for report in top op_summary; do
+        for format in csv json table markdown; do
+            prof-summary --ranks --format "$format" "$report" s2 s10 >expected
+            run 0 prof-summary --format "$format" "$report" job
+            assert_same stdout expected
+        done
+    done
+    run 0 prof-summary top --format json job
+    assert_jq stdout 'map([.rank, ."Op Name"])' '[[2,"k2"],[10,"k10"]]'
+    run 0 prof-summary stacks job
+    assert_file stdout <<'EOF'
+rank 2;k2 1000
+rank 10;k10 1000
+EOF
+}
+
+test_one_capture_has_no_column_for_its_rank() {
+    echo 'op("a"; 1; 1000)' | pack ranked 'rank: 3'
+    echo 'op("a"; 1; 1000)' | pack none
+    for report in top op_summary stacks; do
+        for format in csv json table markdown; do
+            run 0 prof-summary --format "$format" "$report" none
+            assert_lacks stdout rank
+            assert_lacks stdout folder
+            prof-summary --format "$format" "$report" ranked | assert_file stdout
+        done
+    done
+}
+
+test_a_table_that_has_begun_cannot_take_a_second_capture() {
+    echo 'op("a"; 1; 1000)' | pack none
+    cat none none >both
+    run 1 prof-summary op_summary both
+    assert_contains stderr 'give --ranks'
+    run 0 prof-summary op_summary none none
+    assert_contains stdout 'rank,Device_id'
 }
 
 test_ranks_with_other_counters_keep_their_own_columns() {
@@ -264,6 +314,15 @@ test_list_names_each_report_once() {
     prof-summary --list --format csv | sed '1d; s/,.*//' >reports
     assert_equal "$(head -n 4 reports | tr '\n' ' ')" 'overview top gaps bound '
     assert_equal "$(sort reports | uniq -d)" ''
+    prof-summary --list | sed '1d; s/ .*//' | assert_file reports
+}
+
+test_list_has_the_answers_before_the_tables() {
+    run 0 prof-summary --list --format json
+    assert_jq stdout '[(map(.Kind) | . == sort), (.[] | select(.Report | IN("health", "query", "kernel_details", "hbm")) | .Kind)]' \
+        '[true,"answer","table","table","table"]'
+    run 0 prof-summary --list
+    assert_lacks stdout ...
 }
 
 test_wrong_usage_is_named() {
@@ -277,7 +336,7 @@ nonsense|no report 'nonsense'
 top --format xml|csv, json, table or markdown
 top --by size|one of name,type,shape,kernel
 top -n x|-n
-gaps --by type|does not take --by
+activity --by type|does not take --by
 op_summary -n 3|does not take -n
 top --stamp 1|stamp needs -o
 top --slice 1|slice needs -o

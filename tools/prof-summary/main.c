@@ -1,5 +1,6 @@
 /* prof-summary: turns a record stream into tables. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "common/base/cli.h"
 #include "common/base/files.h"
@@ -21,13 +22,14 @@ static const struct cli cli = {
             "  --list            name the reports\n"
             "  --format FORMAT   csv, json, table or markdown; the default is table on a terminal,\n"
             "                    else csv\n"
-            "  --ranks           take several captures, and start each row with the rank\n"
+            "  --ranks           start each row with the rank; several captures imply it, but for -o\n"
             "  -n, --rows ROWS   top, gaps, bound, peak_memory: how many rows (20); 0 for all\n"
             "                    activity, memory_over_time: how many buckets (100)\n"
             "  --by KEY          overview: a row for each device (the default) or step\n"
             "                    top: name (the default), type, shape, kernel, call, operator or module\n"
+            "                    gaps: sum all of them by call, name or operator\n"
             "                    bound: name (the default), type, shape or kernel\n"
-            "  --host            top: rank the host's calls\n"
+            "  --host            top: rank the host's calls and PyTorch's operators\n"
             "  --block-dim       op_summary: repeat Block Num in a last column, Block Dim\n"
             "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
             "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
@@ -78,20 +80,36 @@ static struct options read_options(int argc, char **argv)
     return options;
 }
 
-static void list_reports(const struct options *options)
+static void list_reports_of_kind(struct table *table, bool answers, const char *kind)
 {
-    struct out *out = out_stdout();
-    struct table *table =
-        table_new(out, options->format ? table_parse_format(options->format) : TABLE_ALIGNED);
-    table_columns(table, "Report,Content");
     const struct report *report;
     for (size_t i = 0; (report = report_at(i)); i++) {
-        if (report->is_variant)
+        if (report->is_variant || is_answer(report) != answers)
             continue;
         table_string(table, report->name);
         table_string(table, report->about);
+        if (kind)
+            table_string(table, kind);
         table_end_row(table);
     }
+}
+
+/* Scripts take every line after the first for a report, so only a terminal gets two lists. */
+static void list_reports(const struct options *options)
+{
+    struct out *out = out_stdout();
+    bool in_two = !options->format && isatty(STDOUT_FILENO);
+    struct table *table =
+        table_new(out, options->format ? table_parse_format(options->format) : TABLE_ALIGNED);
+    table_columns(table, in_two ? "For questions,Content" : "Report,Content,Kind");
+    list_reports_of_kind(table, true, in_two ? NULL : "answer");
+    if (in_two) {
+        table_finish(table);
+        out_char(out, '\n');
+        table = table_new(out, TABLE_ALIGNED);
+        table_columns(table, "The vendor's tables,Content");
+    }
+    list_reports_of_kind(table, false, in_two ? NULL : "table");
     table_finish(table);
     out_close(out);
 }
@@ -110,7 +128,7 @@ static void plan_export(struct summary *summary, const struct options *options)
         .format = options->format ? table_parse_format(options->format) : TABLE_CSV,
         .dir = options->dir,
         .slice_rows = row_count("--slice", options->slice, options->torch ? 0 : DEFAULT_SLICE_ROWS),
-        .with_ranks = options->ranks,
+        .ranks = options->ranks ? RANKS_ALWAYS : RANKS_NEVER,
     };
     if (table_is_readable(summary->destination.format))
         die_usage("-o writes csv or json; name a report to see it as a table");
@@ -134,12 +152,13 @@ static void plan_report(struct summary *summary, const struct options *options, 
         die_usage("--slice needs -o DIR");
     if (options->rows && !report->default_rows)
         die_usage("%s does not take -n", name);
-    enum table_format usual = report->is_tabbed ? TABLE_TABBED : table_default_format();
+    enum table_format usual = report->is_tabbed ? TABLE_TABBED
+                              : report->is_text ? TABLE_LINES
+                                                : table_default_format();
     summary->destination = (struct destination){
         .format = options->format ? table_parse_format(options->format) : usual,
         .slice_rows = UINT64_MAX,
-        .is_text = report->is_text && !options->format,
-        .with_ranks = options->ranks,
+        .ranks = options->ranks ? RANKS_ALWAYS : RANKS_IF_SEVERAL,
     };
     *ARRAY_PUSH(summary->reports) = (struct active_report){.report = report};
 }
@@ -148,7 +167,7 @@ static struct report_output *new_output(const struct active_report *active,
                                         const struct destination *destination)
 {
     const struct report *report = active->report;
-    bool name_is_taken = report->has_timeline && destination->format == TABLE_JSON;
+    bool name_is_taken = report->has_timeline && destination->dir.path && destination->format == TABLE_JSON;
     char *name = xasprintf("%s%s", active->torch_file ? active->torch_file->name : report->name,
                            name_is_taken ? "_summary" : "");
     struct report_output *output = report_output_new(destination, name, report->columns_grow);
@@ -175,9 +194,9 @@ static void prepare_reports(struct summary *summary, const struct options *optio
 }
 
 static void summarize_capture(struct summary *summary, struct stream_reader *reader,
-                              const struct prologue *prologue)
+                              const struct prologue *prologue, const char *file)
 {
-    const char *operand = strcmp(stream_name(reader), "standard input") == 0 ? NULL : stream_name(reader);
+    const char *operand = strcmp(file, "standard input") == 0 ? NULL : file;
     for (size_t i = 0; i < summary->reports.count; i++) {
         struct active_report *active = &summary->reports.items[i];
         active->is_idle = active->torch_file && !torch_file_is_wanted(active->torch_file, prologue);
@@ -211,35 +230,51 @@ static void summarize_capture(struct summary *summary, struct stream_reader *rea
     }
 }
 
-static void summarize(struct summary *summary, struct stream_reader *reader)
+/*
+ * Rows must wait until it is known whether a second capture follows. A vendor's table can be huge, so it is
+ * printed as it comes where nothing points to one.
+ */
+static void decide_on_ranks(struct summary *summary, const struct capture *first, int operands)
+{
+    if (summary->destination.ranks == RANKS_IF_SEVERAL && !is_answer(summary->reports.items[0].report) &&
+        operands <= 1 && first->rank == NONE && !first->folder->length)
+        summary->destination.ranks = RANKS_NEVER;
+}
+
+static void summarize(struct summary *summary, struct stream_reader *reader, int operands)
 {
     for (int type = RECORD_ITERATION; type < RECORD_TYPE_COUNT; type++)
         if (!summary->readers[type].count)
             stream_ignore(reader, (enum record_type)type);
-    bool first = true;
-    for (const struct prologue *prologue; (prologue = stream_next_capture(reader)); first = false) {
-        if (!first && !summary->destination.with_ranks)
-            die("%s: holds a second capture, %s; give --ranks to report on several", stream_name(reader),
+    for (bool first = true;; first = false) {
+        /* Looking for the end of a description may take the reader into the next file. */
+        const char *file = stream_name(reader);
+        const struct prologue *prologue = stream_next_capture(reader);
+        if (!prologue)
+            return;
+        if (first)
+            decide_on_ranks(summary, &prologue->capture, operands);
+        else if (summary->destination.ranks == RANKS_NEVER)
+            die("%s: holds a second capture, %s; give --ranks to report on several", file,
                 prologue->capture.directory->bytes);
-        summarize_capture(summary, reader, prologue);
+        summarize_capture(summary, reader, prologue, file);
     }
 }
 
-static void explain_empty_report(const struct report *report, const char *key)
+static const char *remedy_of(const struct report *report, const char *key)
 {
     const char *remedy = key && report->remedy_for_key ? report->remedy_for_key(key) : report->remedy;
-    warning("%s has no rows: %s", report->name, remedy ? remedy : "health tells what the capture holds");
+    return remedy ? remedy : "health tells what the capture holds";
 }
 
 static void finish(struct summary *summary)
 {
     for (size_t i = 0; i < summary->reports.count; i++) {
         const struct report_context *context = &summary->reports.items[i].context;
-        bool is_empty = report_output_is_empty(context->output);
+        if (!summary->destination.dir.path)
+            report_output_explain_absence(context->output, remedy_of(context->report, context->key));
         report_output_finish(context->output, context->report->conclude, context->totals);
         free(context->totals);
-        if (is_empty && !summary->destination.dir.path)
-            explain_empty_report(context->report, context->key);
     }
     if (summary->destination.dir.path)
         output_dir_make(&summary->destination.dir);
@@ -268,7 +303,7 @@ int main(int argc, char **argv)
     prepare_reports(&summary, &options);
 
     struct stream_reader *reader = stream_open(streams.items, streams.count);
-    summarize(&summary, reader);
+    summarize(&summary, reader, streams.count);
     int status = stream_close(reader);
     finish(&summary);
     return status;

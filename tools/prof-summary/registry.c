@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-/* --list starts with these. Other reports follow by name, and then those with `is_listed_last`. */
+/* --list has the answers and then the tables: of each first these, then others by name, then
+ * `is_listed_last`. */
 static const char *const listed_first[] = {
     "overview",
     "top",
@@ -37,6 +38,8 @@ static size_t place_in_list(const struct report *report)
 
 static bool comes_before(const struct report *a, const struct report *b)
 {
+    if (is_answer(a) != is_answer(b))
+        return is_answer(a);
     if (a->is_listed_last || b->is_listed_last)
         return !a->is_listed_last;
     size_t place_a = place_in_list(a), place_b = place_in_list(b);

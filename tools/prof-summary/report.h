@@ -29,10 +29,11 @@ struct report {
     uint64_t reads;        /* the record types that `add` is given */
     bool reads_early;      /* `add` is also given records from before the collection window */
     bool in_export;        /* -o writes it, and so does msprof --export */
+    bool is_table;         /* it is a table of the vendor or of torch_npu, though not in the export */
     bool columns_grow;     /* it adds columns after a capture's first row */
     bool has_timeline;     /* a timeline has the name NAME.json, so this is NAME_summary.json */
     bool is_tabbed;        /* its format is TABLE_TABBED, unless another is asked for */
-    bool is_text;          /* without --format it prints lines, through report_text */
+    bool is_text;          /* without --format it prints lines, as TABLE_LINES */
     unsigned default_rows; /* without -n; 0 if it does not take -n */
     const char *keys;      /* the values of --by that it serves, separated by commas */
     bool is_variant;       /* it shares another report's name, and only its keys select it */
@@ -57,6 +58,12 @@ struct report {
     void (*conclude)(const void *totals, struct out *out);
     size_t totals_size;
 };
+
+/* An answer interprets the records, where a table repeats what the vendor's tools write. */
+static inline bool is_answer(const struct report *report)
+{
+    return !report->in_export && !report->is_table;
+}
 
 /* Returns the selection if prof-iter chose iterations of a model, which adds columns, and else NULL. */
 const struct selection *model_selection(const struct prologue *prologue);

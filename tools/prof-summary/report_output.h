@@ -13,22 +13,22 @@ struct report_output;
 void report_column(struct report_output *output, const char *heading);
 /* Adds several columns, whose headings are separated by commas. */
 void report_columns(struct report_output *output, const char *headings);
-/* Starts a row, with the rank if that was asked for. Add the cells, then call table_end_row. */
+/* Adds the last columns. They are newer than the column `folder`, which keeps its place before them. */
+void report_late_columns(struct report_output *output, const char *headings);
+/* Starts a row, with the rank if there may be several. Add the cells, then call table_end_row. */
 struct table *report_row(struct report_output *output);
-/*
- * Starts a line of a report that is no table, or returns NULL if a table was asked for. With --ranks, *label
- * names the capture; else it is NULL.
- */
-struct out *report_text(struct report_output *output, const char **label);
+/* Whether the format is TABLE_LINES. The rank is then a first frame, as in "rank 3;". */
+bool report_is_lines(const struct report_output *output);
 
 /* The rest is for main.c. */
+
+enum rank_column { RANKS_NEVER, RANKS_IF_SEVERAL, RANKS_ALWAYS };
 
 struct destination {
     enum table_format format;
     struct output_dir dir; /* its path is NULL for standard output */
     uint64_t slice_rows;   /* the most that a file holds */
-    bool with_ranks;
-    bool is_text; /* standard output gets lines, and no table */
+    enum rank_column ranks;
 };
 
 /* `name` is that of the files, and is copied. The destination must outlive the output. */
@@ -40,7 +40,8 @@ struct report_output *report_output_new(const struct destination *destination, c
  */
 void report_output_begin_capture(struct report_output *output, const struct capture *capture,
                                  const char *operand);
-bool report_output_is_empty(const struct report_output *output);
+/* Says which captures have no rows, if any have none, and ends with the remedy. */
+void report_output_explain_absence(const struct report_output *output, const char *remedy);
 /*
  * Completes the output and frees it. Its files appear only with publish_staged_files. `conclude` may be NULL;
  * it is given `totals`, to write under an aligned table that has rows.

@@ -1,40 +1,40 @@
 #include "tools/prof-summary/analysis/breakdown.h"
 
 #include "common/base/terminal_text.h"
-#include "tools/prof-summary/report.h"
 
-/* A loss names the verdict from this percentage of the span on. */
-enum { NOTABLE_PERCENT = 20 };
+#define SEE_HEALTH "`prof-summary health` says what the capture holds and what it lost."
 
-static const struct {
-    const char *verdict, *finding, *advice;
-} limits[USE_COUNT] = {
+static const char *const advice[VERDICT_KIND_COUNT] = {
     [USE_COMPUTING] =
-        {"device-bound", "the device computes",
-         "`prof-summary top` ranks its operators, and `prof-summary bound` says what limits each."},
-    [USE_COMMUNICATION] = {"communication-bound", "the device waits for communication",
-                           "`prof-comm` splits that into transfers and waits for other ranks."},
-    [USE_HOST_LATE] = {"host-bound", "the device waits for the host to launch work",
-                       "`prof-summary gaps` shows what the host did meanwhile, and `prof-summary top --host` "
-                       "ranks its calls."},
+        "`prof-summary top` ranks its operators, and `prof-summary bound` says what limits each.",
+    [USE_COMMUNICATION] = "`prof-comm` splits that into transfers and waits for other ranks.",
+    [USE_HOST_LATE] = "`prof-summary gaps --by call` sums what the host did meanwhile, and `prof-summary top "
+                      "--host` ranks its calls.",
     [USE_LAUNCH_LATENCY] =
-        {"launch-bound", "the device is starting tasks",
-         "Fewer, larger kernels would help; `prof-summary top` shows which are short and many."},
-    [USE_COPIES] = {"copy-bound", "the device waits for copies",
-                    "`prof-summary gaps` shows between which operators."},
-    [USE_DEVICE_WAIT] = {"wait-bound", "work is launched but does not start",
-                         "`prof-summary gaps` shows where, and `prof-timeline` what the streams wait for."},
+        "Fewer, larger kernels would help; `prof-summary top` shows which are short and many.",
+    [USE_COPIES] = "`prof-summary gaps` shows between which operators.",
+    [USE_DEVICE_WAIT] = "`prof-summary gaps` shows where, and `prof-timeline` what the streams wait for.",
+    [VERDICT_AI_CPU] = "`prof-summary bound` shows which operators run there.",
+    [VERDICT_UNEXPLAINED_IDLE] = "`prof-summary gaps --by name` shows before which kernels.",
+    [VERDICT_NO_WORK] = SEE_HEALTH,
+    [VERDICT_TOO_LITTLE_WORK] =
+        "`prof-summary bound` says what limits each kernel. For a verdict, profile a loop of the work.",
+    [VERDICT_LOG_INCOMPLETE] = SEE_HEALTH,
 };
 
-int64_t breakdown_span(const struct breakdown *breakdown)
+void idle_cause_cells(const struct report_context *context, struct table *table,
+                      const struct breakdown *breakdown)
 {
-    int64_t span_ns = 0;
-    for (int use = 0; use < USE_COUNT; use++)
-        span_ns += breakdown->use_ns[use];
-    return span_ns;
+    for (int use = FIRST_IDLE_USE; use < USE_COUNT; use++) {
+        if (context->prologue->capture.lacks_calls)
+            table_missing(table);
+        else
+            table_duration(table, breakdown->use_ns[use]);
+    }
 }
 
-void breakdown_cells(struct table *table, const struct breakdown *breakdown)
+void breakdown_cells(const struct report_context *context, struct table *table,
+                     const struct breakdown *breakdown)
 {
     const int64_t *ns = breakdown->use_ns;
     int64_t span_ns = breakdown_span(breakdown);
@@ -42,113 +42,67 @@ void breakdown_cells(struct table *table, const struct breakdown *breakdown)
     table_duration(table, ns[USE_COMPUTING]);
     table_duration(table, ns[USE_COMMUNICATION]);
     table_duration(table, span_ns - ns[USE_COMPUTING] - ns[USE_COMMUNICATION]);
-    for (int use = FIRST_IDLE_USE; use < USE_COUNT; use++)
-        table_duration(table, ns[use]);
+    idle_cause_cells(context, table, breakdown);
 }
 
-static double span_of(const double *use_ns)
+struct verdict breakdown_judge(const struct report_context *context, struct table *table,
+                               const struct breakdown *row, const struct work *work)
 {
-    double span_ns = 0;
-    for (int use = 0; use < USE_COUNT; use++)
-        span_ns += use_ns[use];
-    return span_ns;
-}
-
-static enum use limit_of(const double *ns)
-{
-    enum use loss = USE_COMMUNICATION;
-    for (enum use use = FIRST_IDLE_USE; use < USE_COUNT; use++)
-        if (ns[use] > ns[loss])
-            loss = use;
-    bool is_notable = 100 * ns[loss] >= NOTABLE_PERCENT * span_of(ns) || ns[loss] > ns[USE_COMPUTING];
-    return is_notable ? loss : USE_COMPUTING;
-}
-
-static bool has_work(const double *use_ns)
-{
-    return use_ns[USE_COMPUTING] + use_ns[USE_COMMUNICATION] > 0;
-}
-
-void breakdown_judge(struct table *table, struct breakdown_totals *totals, const struct breakdown *row,
-                     const struct breakdown *working)
-{
-    /* The profiler's own tasks stretch the span over the program's start and end. That time is judged only if
-     * it is most of the span. */
-    int64_t edges_ns = breakdown_span(row) - breakdown_span(working);
-    const struct breakdown *judged = edges_ns > breakdown_span(working) ? row : working;
-    double judged_ns[USE_COUNT];
+    struct breakdown_totals *totals = context->totals;
     for (int use = 0; use < USE_COUNT; use++) {
-        judged_ns[use] = (double)judged->use_ns[use];
         totals->use_ns[use] += (double)row->use_ns[use];
-        totals->working_ns[use] += (double)working->use_ns[use];
-        totals->judged_ns[use] += judged_ns[use];
+        totals->judged_ns += work->use_ns[use];
     }
-    enum use limit = limit_of(judged_ns);
-    totals->rows++;
-    totals->rows_by_limit[limit] += has_work(judged_ns);
-    breakdown_cells(table, row);
-    table_string(table, has_work(judged_ns) ? limits[limit].verdict : "idle");
+    totals->lacks_causes |= context->prologue->capture.lacks_calls;
+    struct verdict verdict = verdict_tally_add(&totals->tally, work);
+    breakdown_cells(context, table, row);
+    table_string(table, verdict.name);
+    return verdict;
 }
 
-static void write_bars(const struct breakdown_totals *totals, struct out *out)
+static void write_bar(struct out *out, const char *name, double percent)
 {
-    for (int use = 0; use < USE_COUNT; use++) {
-        double percent = percent_of(totals->use_ns[use], span_of(totals->use_ns));
-        char bar[READABLE_LIMIT + 1] = " ";
-        char *end = put_bar(bar + 1, percent);
-        while (end > bar && end[-1] == ' ')
-            end--;
-        out_format(out, "%-21s %5.1f%%%.*s\n", use_names[use], percent, (int)(end - bar), bar);
-    }
+    char bar[READABLE_LIMIT + 1] = " ";
+    char *end = put_bar(bar + 1, percent);
+    while (end > bar && end[-1] == ' ')
+        end--;
+    out_format(out, "%-21s %5.1f%%%.*s\n", name, percent, (int)(end - bar), bar);
 }
 
-static void write_edges(const struct breakdown_totals *totals, struct out *out)
+static void write_bars(const struct breakdown_totals *totals, double span_ns, struct out *out)
 {
-    const double *working_ns = totals->working_ns;
-    double edges = 100 - percent_of(span_of(working_ns), span_of(totals->use_ns));
-    if (edges < NOTABLE_PERCENT)
-        return;
-    out_format(out, "%.0f%% of the span lies before the first kernel or after the last", edges);
-    if (span_of(totals->judged_ns) == span_of(working_ns)) {
-        out_string(out, ", and the verdict leaves it out.\n");
-        return;
-    }
-    out_string(out, "; `prof-range` can cut it off.\n");
-    /* A lone kernel fills its own time, which says nothing of the run. */
-    if (span_of(working_ns) > working_ns[USE_COMPUTING] + working_ns[USE_COMMUNICATION]) {
-        enum use limit = limit_of(working_ns);
-        out_format(out, "The rest is %s: %s for %.0f%% of it.\n", limits[limit].verdict,
-                   limits[limit].finding, percent_of(working_ns[limit], span_of(working_ns)));
-    }
-}
-
-static void write_verdict(const struct breakdown_totals *totals, struct out *out)
-{
-    double judged_ns = span_of(totals->judged_ns);
-    bool is_trimmed = percent_of(judged_ns, span_of(totals->use_ns)) < 99;
-    enum use limit = limit_of(totals->judged_ns);
-    out_format(out, "The run is %s: %s for %.0f%% of the time%s.\n", limits[limit].verdict,
-               limits[limit].finding, percent_of(totals->judged_ns[limit], judged_ns),
-               is_trimmed ? " from its first kernel to its last" : "");
-    out_format(out, "%s\n", limits[limit].advice);
-    unsigned long long rows = totals->rows, others = rows - totals->rows_by_limit[limit];
-    if (others)
-        out_format(out, "%llu of the %llu rows %s a different verdict.\n", others, rows,
-                   others == 1 ? "has" : "have");
-    write_edges(totals, out);
-    double outside = percent_of(totals->outside_ns, judged_ns + totals->outside_ns);
-    if (outside >= 1)
-        out_format(out, "%.0f%% of the span lies in no step, and is left out.\n", outside);
+    const double *ns = totals->use_ns;
+    for (int use = 0; use < (totals->lacks_causes ? FIRST_IDLE_USE : USE_COUNT); use++)
+        write_bar(out, use_names[use], percent_of(ns[use], span_ns));
+    if (totals->lacks_causes)
+        write_bar(out, "Idle", percent_of(span_ns - ns[USE_COMPUTING] - ns[USE_COMMUNICATION], span_ns));
 }
 
 void breakdown_conclude(const void *sums, struct out *out)
 {
     const struct breakdown_totals *totals = sums;
+    double span_ns = 0;
+    for (int use = 0; use < USE_COUNT; use++)
+        span_ns += totals->use_ns[use];
     out_char(out, '\n');
-    write_bars(totals, out);
-    out_char(out, '\n');
-    if (has_work(totals->use_ns))
-        write_verdict(totals, out);
-    else
-        out_string(out, "No kernel and no collective ran. `prof-summary health` may say why.\n");
+    write_bars(totals, span_ns, out);
+
+    struct verdict verdict = verdict_of_tally(&totals->tally);
+    out_format(out, "\n%s\n", verdict.sentence);
+    if (*verdict.doubt)
+        out_format(out, "%s: %s.\n", verdict.kind < LIMIT_COUNT ? "Doubt" : "Reason", verdict.doubt);
+    unsigned long long rows = totals->tally.parts, others = rows - totals->tally.parts_by_kind[verdict.kind];
+    if (others)
+        out_format(out, "%llu of the %llu rows %s a different verdict.\n", others, rows,
+                   others == 1 ? "has" : "have");
+    double unjudged = percent_of(span_ns - totals->judged_ns, span_ns);
+    if (unjudged >= 5 && verdict.kind < LIMIT_COUNT)
+        out_format(out,
+                   "%.0f%% of the span lies before the first kernel or after the last, and the verdict "
+                   "leaves it out.\n",
+                   MIN(unjudged, 99));
+    double no_step = percent_of(totals->no_step_ns, span_ns + totals->no_step_ns);
+    if (no_step >= 1)
+        out_format(out, "%.0f%% of the span lies in no step, and is left out.\n", MIN(no_step, 99));
+    out_format(out, "%s\n", advice[verdict.kind]);
 }

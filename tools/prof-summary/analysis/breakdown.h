@@ -3,34 +3,32 @@
 #define PROF_SUMMARY_ANALYSIS_BREAKDOWN_H
 
 #include "common/analysis/device_time.h"
-#include "common/table/table.h"
+#include "common/analysis/verdict.h"
+#include "tools/prof-summary/report.h"
 
-#define BREAKDOWN_COLUMNS                                                                                    \
-    "Span(us),Computing(us),Exposed Communication(us),Idle(us),Host Late(us),Launch Latency(us),Copies(us)," \
-    "Device Wait(us)"
+#define IDLE_CAUSE_COLUMNS "Host Late(us),Launch Latency(us),Copies(us),Device Wait(us)"
+#define BREAKDOWN_COLUMNS "Span(us),Computing(us),Exposed Communication(us),Idle(us)," IDLE_CAUSE_COLUMNS
 
-struct breakdown {
-    int64_t use_ns[USE_COUNT];
-};
-
-int64_t breakdown_span(const struct breakdown *breakdown);
 /* Adds the cells of BREAKDOWN_COLUMNS. */
-void breakdown_cells(struct table *table, const struct breakdown *breakdown);
+void breakdown_cells(const struct report_context *context, struct table *table,
+                     const struct breakdown *breakdown);
+/* Adds the last four of them. */
+void idle_cause_cells(const struct report_context *context, struct table *table,
+                      const struct breakdown *breakdown);
 
 /* The sum of a table's rows, for breakdown_conclude. */
 struct breakdown_totals {
     double use_ns[USE_COUNT];
-    double working_ns[USE_COUNT]; /* the part from a row's first work to its last */
-    double judged_ns[USE_COUNT];  /* the part that the verdicts rest on */
-    uint64_t rows, rows_by_limit[USE_COUNT];
-    double outside_ns; /* the time that is in no row */
+    double judged_ns;  /* the part of that which the verdicts are on */
+    double no_step_ns; /* the time that is in no row */
+    bool lacks_causes;
+    struct verdict_tally tally;
 };
 
-/* Adds the cells of BREAKDOWN_COLUMNS and the verdict, and counts the row. `working` is the part of it from
- * the first work to the last. */
-void breakdown_judge(struct table *table, struct breakdown_totals *totals, const struct breakdown *row,
-                     const struct breakdown *working);
-/* Writes a bar for each use, and what to look at next. It is given a struct breakdown_totals. */
+/* Adds the cells of BREAKDOWN_COLUMNS and the verdict's name, and counts the row in the context's totals. */
+struct verdict breakdown_judge(const struct report_context *context, struct table *table,
+                               const struct breakdown *row, const struct work *work);
+/* Writes a bar for each use, the verdict, and what to look at next. It is given a struct breakdown_totals. */
 void breakdown_conclude(const void *sums, struct out *out);
 
 #endif

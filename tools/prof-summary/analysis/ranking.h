@@ -7,7 +7,7 @@
 #define RANKING_TOTAL_COLUMNS "Total Time(us),Share(%),Count"
 #define RANKING_COLUMNS RANKING_TOTAL_COLUMNS ",p50(us),p99(us)"
 
-enum { RANKING_SUMS = 24 };
+enum { RANKING_SUMS = 28 };
 
 struct ranked_group {
     struct sort_key key;

@@ -30,7 +30,7 @@ static void write_device(struct activity *activity, uint32_t device)
         struct table *table = report_row(activity->context->output);
         table_device(table, device);
         bucket_cells(table, activity->context, at_ns);
-        breakdown_cells(table, &breakdown);
+        breakdown_cells(activity->context, table, &breakdown);
         table_end_row(table);
     }
 }

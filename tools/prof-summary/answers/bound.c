@@ -1,7 +1,9 @@
 /* bound: what limits each operator. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "common/analysis/core_counters.h"
+#include "common/analysis/kernel_types.h"
 #include "tools/prof-summary/analysis/ranking.h"
 #include "tools/prof-summary/analysis/workload.h"
 #include "tools/prof-summary/registry.h"
@@ -21,6 +23,8 @@ enum figure {
     TERAFLOPS,
     CUBE_PEAK,
     ON_AI_CPU,
+    CORE_MICROS, /* for how long the cores counted, or else the duration */
+    CORES_BUSY,  /* the percentage of all cores' cycles that were counted */
     FIGURE_COUNT
 };
 
@@ -31,7 +35,13 @@ _Static_assert(2 * FIGURE_COUNT <= RANKING_SUMS, "a ranking has room for all sum
 /* The sums are whole numbers, of nanoseconds times so many parts of a figure's unit. */
 enum { PARTS = 1000 };
 
-enum { BUSY_PERCENT = 50 };
+enum { BUSY_PERCENT = 50, CLOSE_PERCENT = 3 };
+
+/*
+ * Every kernel begins by setting itself up, in the scalar pipe: on real devices for up to about 2.5 us. That
+ * can be the busiest pipe of a kernel twice as long, and tip the scale in one that is four times as long.
+ */
+enum { SHORT_MICROS = 5, SHORT_SCALAR_MICROS = 10 };
 
 #define UNKNOWN (-1.0)
 
@@ -86,6 +96,7 @@ static void begin(void *state, const struct report_context *context)
     report_columns(context->output,
                    RANKING_TOTAL_COLUMNS ",Bound,Cores Used,Cores,Cube(%),Vector(%),Scalar(%),"
                                          "Memory In(%),Memory Out(%),MTE1(%),GB/s,TFLOPS,Cube Peak(%)");
+    report_late_columns(context->output, "Doubt");
 }
 
 /* A mixed kernel runs on both kinds of core. The kind that finishes sooner counts for that much less. */
@@ -110,11 +121,10 @@ static void measure_pipes(struct bound *bound, const struct task *task, double *
 static void measure_cores(const struct task *task, const struct device *device, double *figures)
 {
     const char *core = (task->core->length ? task->core : task->type)->bytes;
-    if (strstr(core, "CPU")) {
-        figures[ON_AI_CPU] = 1;
-        return;
-    }
-    if (!device)
+    uint64_t counted_ps = MAX(task->cube.time_ps, task->vector.time_ps);
+    figures[CORE_MICROS] = counted_ps ? (double)counted_ps / 1e6 : (double)task->duration_ns / 1e3;
+    figures[ON_AI_CPU] = runs_on_ai_cpu(task);
+    if (!device || runs_on_ai_cpu(task))
         return;
     bool is_vector = strstr(core, "AIV") || strstr(core, "VECTOR");
     bool is_cube = strstr(core, "AIC") || strstr(core, "AI_CORE");
@@ -122,6 +132,11 @@ static void measure_cores(const struct task *task, const struct device *device, 
     if (cores && task->blocks) {
         figures[CORES] = cores;
         figures[CORES_USED] = MIN(task->blocks, cores);
+    } else if (task->cube.cycles || task->vector.cycles) {
+        double offered = device->core_mhz * (double)task->duration_ns / 1000;
+        double busy = MAX(percent_of((double)task->cube.cycles, offered * device->cube_cores),
+                          percent_of((double)task->vector.cycles, offered * device->vector_cores));
+        figures[CORES_BUSY] = busy > 0 ? busy : UNKNOWN;
     }
 }
 
@@ -172,18 +187,55 @@ static double mean_of(const struct ranked_group *group, int figure)
     return is_known ? group->sums[SUM_OF_VALUES + figure] / weight / PARTS : UNKNOWN;
 }
 
-static const char *limit_of(const double *figures)
+/* Gives the busiest pipe but those that stand for the limit `passed_over`. */
+static int busiest_pipe(const double *figures, const char *passed_over)
 {
-    if (figures[ON_AI_CPU] > 0)
-        return "AI CPU";
-    /* The margin keeps a mean of exactly half, with its rounding errors, on one side. */
-    if (figures[CORES] > 0 && figures[CORES_USED] / figures[CORES] < 0.499)
-        return "too few blocks";
-    int busiest = 0;
+    int busiest = PIPE_COUNT;
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
-        if (figures[pipe] > figures[busiest])
+        if (strcmp(pipe_limits[pipe], passed_over) != 0 &&
+            (busiest == PIPE_COUNT || figures[pipe] > figures[busiest]))
             busiest = pipe;
-    return figures[busiest] >= BUSY_PERCENT ? pipe_limits[busiest] : "";
+    return busiest;
+}
+
+struct limit {
+    const char *name;
+    char doubt[200];
+};
+
+static struct limit limit_of_pipes(const double *figures, int busiest)
+{
+    bool is_busy = figures[busiest] >= BUSY_PERCENT;
+    struct limit limit = {.name = is_busy ? pipe_limits[busiest] : "no single limit"};
+    int rival = is_busy ? busiest_pipe(figures, limit.name) : busiest;
+    if (figures[CORES_BUSY] >= 0 && figures[CORES_BUSY] < BUSY_PERCENT)
+        snprintf(limit.doubt, sizeof limit.doubt,
+                 "its blocks are unknown and may be too few: it takes %.0f%% of the cores' cycles",
+                 figures[CORES_BUSY]);
+    else if (figures[rival] > MAX(figures[busiest], BUSY_PERCENT) - CLOSE_PERCENT)
+        snprintf(limit.doubt, sizeof limit.doubt, "nearly %s: that pipe is busy for %.0f%%",
+                 pipe_limits[rival], figures[rival]);
+    return limit;
+}
+
+static struct limit limit_of(const double *figures)
+{
+    if (figures[ON_AI_CPU] >= 0.5) {
+        struct limit limit = {.name = "AI CPU"};
+        if (figures[ON_AI_CPU] < 0.99)
+            snprintf(limit.doubt, sizeof limit.doubt, "%.0f%% of its time is in kernels on the cores",
+                     100 - 100 * figures[ON_AI_CPU]);
+        return limit;
+    }
+    /* The margin keeps a mean of exactly half, with its rounding errors, on one side. */
+    bool has_few_blocks = figures[CORES] > 0 && figures[CORES_USED] / figures[CORES] < 0.499;
+    int busiest = busiest_pipe(figures, "");
+    if (figures[busiest] < 0 && !has_few_blocks)
+        return (struct limit){.name = "not collected"};
+    bool is_scalar = busiest == SCALAR && figures[busiest] >= BUSY_PERCENT && !has_few_blocks;
+    if (figures[CORE_MICROS] < (is_scalar ? SHORT_SCALAR_MICROS : SHORT_MICROS))
+        return (struct limit){.name = "too short to tell"};
+    return has_few_blocks ? (struct limit){.name = "too few blocks"} : limit_of_pipes(figures, busiest);
 }
 
 static void add_figure(struct table *table, double value, int decimals)
@@ -202,7 +254,8 @@ static void write_group(const struct bound *bound, const struct ranked_group *gr
     struct table *table = report_row(bound->context->output);
     grouping_cells(bound->grouping, table, &group->entry);
     ranking_total_cells(&bound->ranking, table, group);
-    table_optional_string(table, limit_of(figures));
+    struct limit limit = limit_of(figures);
+    table_string(table, limit.name);
     add_figure(table, figures[CORES_USED], 1);
     add_figure(table, figures[CORES], 0);
     for (int pipe = 0; pipe < PIPE_COUNT; pipe++)
@@ -210,6 +263,7 @@ static void write_group(const struct bound *bound, const struct ranked_group *gr
     add_figure(table, figures[GIGABYTES], 3);
     add_figure(table, figures[TERAFLOPS], 3);
     add_figure(table, figures[CUBE_PEAK], 2);
+    table_string(table, limit.doubt);
     table_end_row(table);
 }
 

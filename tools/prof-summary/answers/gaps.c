@@ -1,7 +1,6 @@
 /* gaps: the longest times in which a device neither computed nor communicated, and why. */
 #include "common/analysis/device_time.h"
 #include "common/analysis/running_calls.h"
-#include "common/stream/device_clock.h"
 #include "tools/prof-summary/registry.h"
 
 /* It is sorted three times: by length to choose the rows, by time to meet the host's calls, and back. */
@@ -49,14 +48,6 @@ static void add(void *state, const struct record *record)
         running_calls_add(gaps->calls, record);
 }
 
-/* The host is not to blame for a gap that would mostly be there had it launched in time. */
-static bool is_late_launch(const struct gap *gap)
-{
-    const int64_t *ns = gap->use_ns;
-    return ns[USE_HOST_LATE] > 0 &&
-           ns[USE_HOST_LATE] + ns[USE_LAUNCH_LATENCY] > ns[USE_COPIES] + ns[USE_DEVICE_WAIT];
-}
-
 static enum use main_cause(const struct gap *gap)
 {
     enum use cause = FIRST_IDLE_USE;
@@ -90,18 +81,8 @@ static struct sorter *choose_rows(const struct gaps *gaps)
 static struct sorter *add_host_calls(const struct gaps *gaps, struct sorter *by_time)
 {
     struct sorter *by_place = sorter_new(0);
-    uint64_t previous_device = UINT64_MAX;
-    const struct device *clock = NULL;
     for (const struct gap_row *row; (row = sorter_next(by_time));) {
-        const struct gap *gap = &row->gap;
-        if (gap->device != previous_device) {
-            running_calls_rewind(gaps->calls);
-            clock = prologue_device(gaps->context->prologue, gap->device);
-            previous_device = gap->device;
-        }
-        struct running_call call =
-            running_calls_find(gaps->calls, host_time(clock, gap->start_ns), host_time(clock, gap->end_ns),
-                               is_late_launch(gap) ? gap->thread : NONE);
+        struct running_call call = running_calls_in_gap(gaps->calls, gaps->context->prologue, &row->gap);
         struct gap_row *copy =
             copy_row(by_place, (struct sort_key){row->place, 0}, row, strlen(call.name) + 1);
         copy->call_ns = call.overlap_ns;
@@ -150,12 +131,11 @@ static void end(void *state)
 
 DEFINE_REPORT(gaps) = {
     .name = "gaps",
-    .about = "the longest times in which a device was idle, why, and what the host did meanwhile",
+    .about = "when a device was idle, why, and what the host did meanwhile",
     .columns =
         "Device_id,Gap(us),Start(us),Previous Task,Next Task,Late Launch,Launch Delay(us),Cause,Host Call,"
         "In Call(us)",
-    .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP) | READS(RECORD_API) | READS(RECORD_TORCH_OP) |
-             READS(RECORD_PYTHON_CALL) | READS(RECORD_PYTHON_GC),
+    .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP) | RUNNING_CALL_TYPES,
     .default_rows = DEFAULT_ROWS,
     .remedy = "a gap lies between two kernels; if there are none, " COLLECT_TASKS,
     .state_size = sizeof(struct gaps),

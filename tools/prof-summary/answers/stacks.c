@@ -217,21 +217,17 @@ static void add_owning_frames(void *state, const void *lookup, struct stack stac
 
 static void write_stack(struct stacks *stacks, const char *folded, int64_t ns)
 {
-    const char *label;
-    struct out *out = report_text(stacks->output, &label);
-    if (!out) {
-        struct table *table = report_row(stacks->output);
+    struct table *table = report_row(stacks->output);
+    if (report_is_lines(stacks->output)) {
+        char weight[NUMBER_TEXT_LIMIT + 2] = " ";
+        *put_i64(weight + 1, ns) = '\0';
+        table_string(table, folded);
+        table_string(table, weight);
+    } else {
         table_duration(table, ns);
         table_string(table, folded);
-        table_end_row(table);
-        return;
     }
-    if (label && *label) {
-        append_frame(stacks, label, strlen(label));
-        out_bytes(out, stacks->line.items, stacks->line.count);
-        stacks->line.count = 0;
-    }
-    out_format(out, "%s %lld\n", folded, (long long)ns);
+    table_end_row(table);
 }
 
 static void end(void *state)
@@ -250,7 +246,7 @@ static void end(void *state)
 
 DEFINE_REPORT(stacks) = {
     .name = "stacks",
-    .about = "operator time under the marks, frames and calls that launched it, for flame graphs",
+    .about = "operator time under the frames and calls that launched it, for flame graphs",
     .columns = "Total Time(us),Stack",
     .reads = READS(RECORD_TASK) | READS(RECORD_API) | READS(RECORD_MARK) | READS(RECORD_PYTHON_CALL) |
              READS(RECORD_TORCH_OP),

@@ -48,6 +48,7 @@ static void end(void *state)
 
 DEFINE_REPORT(kernel_details) = {
     .name = "kernel_details",
+    .is_table = true,
     .about = "PyTorch: each run of a kernel, with its step",
     .reads = READS(RECORD_TASK) | READS(RECORD_COMM_OP),
     .remedy = COLLECT_TASKS,

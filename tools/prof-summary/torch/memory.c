@@ -134,6 +134,7 @@ static void end_blocks(void *state)
 
 DEFINE_REPORT(torch_operator_memory) = {
     .name = "torch_operator_memory",
+    .is_table = true,
     .about = "PyTorch: each block of memory, who allocated it and how long it was held",
     .columns = "Name,Size(KB),Allocation Time(us),Release Time(us),Active Release Time(us),Duration(us),"
                "Active Duration(us),Allocation Total Allocated(MB),Allocation Total Reserved(MB),"
@@ -226,6 +227,7 @@ static void end_levels(void *state)
 
 DEFINE_REPORT(torch_memory_record) = {
     .name = "torch_memory_record",
+    .is_table = true,
     .about = "PyTorch: the memory of each allocator after each change",
     .columns = "Component,Timestamp(us),Total Allocated(MB),Total Reserved(MB),Total Active(MB),Stream Ptr,"
                "Device Type",
@@ -293,6 +295,7 @@ static void end_modules(void *state)
 
 DEFINE_REPORT(torch_module_mem) = {
     .name = "torch_module_mem",
+    .is_table = true,
     .about = "PyTorch: npu_module_mem in MB",
     .columns = "Device_id,Component,Timestamp(us),Total Reserved(MB),Device",
     .reads = READS(RECORD_SAMPLE),

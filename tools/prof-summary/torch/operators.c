@@ -40,6 +40,7 @@ static void end(void *state)
 
 DEFINE_REPORT(operator_details) = {
     .name = "operator_details",
+    .is_table = true,
     .about = "PyTorch: each operator, with its time on the host and on the device",
     .columns = "Name,Input Shapes,Call Stack,Host Self Duration(us),Host Total Duration(us),"
                "Device Self Duration(us),Device Total Duration(us),Device Self Duration With AICore(us),"

@@ -106,6 +106,7 @@ static void end(void *state)
 
 DEFINE_REPORT(step_trace_time) = {
     .name = "step_trace_time",
+    .is_table = true,
     .about = "PyTorch: computing, communication and free time of each step",
     .columns = "Device_id,Step,Computing,Communication(Not Overlapped),Overlapped,Communication,Free,Stage,"
                "Bubble,Communication(Not Overlapped and Exclude Receive),Preparing",
