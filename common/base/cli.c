@@ -107,7 +107,7 @@ struct cli_operands cli_parse(const struct cli *cli, const struct cli_option *ta
         case ':':
             die_usage("%s needs a value", argv[optind - 1]);
         case '?':
-            if (optopt && optopt < CODE_HELP && strncmp(argv[optind - 1], "--", 2) != 0)
+            if (optopt && optopt < CODE_HELP)
                 die_usage("unknown option -%c", optopt);
             die_usage(optopt ? "%s takes no value" : "unknown option %s", argv[optind - 1]);
         default:

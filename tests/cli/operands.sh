@@ -70,6 +70,15 @@ test_an_archive_is_to_be_unpacked() {
     done
 }
 
+test_a_wrong_option_is_named_whatever_precedes_it() {
+    run 2 prof-range --list -xz
+    assert_contains stderr 'unknown option -x'
+    run 2 prof-decode --compress=1
+    assert_contains stderr '--compress=1 takes no value'
+    run 2 prof-decode -z --nonsense
+    assert_contains stderr 'unknown option --nonsense'
+}
+
 test_a_closed_pipe_is_quiet() {
     prof-dump "$SHARED/job" 2>stderr | head -n 1 >first
     assert_jq first .type '"capture"'
