@@ -293,9 +293,13 @@ struct database *database_create(const char *path)
                                  private_file_system());
     free(plain_path);
     check(database, status);
-    /* Nobody sees the file before it is whole, so it needs no journal. */
+    /*
+     * Nobody sees the file before it is whole, so it needs no journal. The last three settings are what
+     * btree.h requires, and a build of SQLite may have other defaults for them.
+     */
     execute(database, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-                      "PRAGMA secure_delete = OFF; BEGIN");
+                      "PRAGMA secure_delete = OFF; PRAGMA locking_mode = NORMAL; PRAGMA auto_vacuum = NONE;"
+                      "PRAGMA mmap_size = 0; BEGIN");
     die_if_failed(database);
     return database;
 }

@@ -73,6 +73,30 @@ static void keys_may_come_in_any_order(void)
     CHECK_STRING(answer("PRAGMA integrity_check"), "ok");
 }
 
+static const char *other_default;
+
+/* Stands for a compile-time option. These pragmas act when they are prepared, and running one would write. */
+static int set_other_default(sqlite3 *sqlite)
+{
+    sqlite3_stmt *pragma = NULL;
+    int status = sqlite3_prepare_v2(sqlite, other_default, -1, &pragma, NULL);
+    sqlite3_finalize(pragma);
+    return status;
+}
+
+static void the_defaults_of_sqlite_do_not_matter(void)
+{
+    static const char *const defaults[] = {"PRAGMA locking_mode = EXCLUSIVE",  "PRAGMA auto_vacuum = FULL",
+                                           "PRAGMA auto_vacuum = INCREMENTAL", "PRAGMA mmap_size = 100000000",
+                                           "PRAGMA page_size = 1024",          "PRAGMA cache_size = 1"};
+    CHECK_INT(sqlite3_auto_extension((void (*)(void))set_other_default), SQLITE_OK);
+    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+        other_default = defaults[i];
+        keys_may_come_in_any_order();
+    }
+    sqlite3_reset_auto_extension();
+}
+
 /* 40 MB, which is more than is remembered. */
 static void strings_are_stored_once_beyond_memory(void)
 {
@@ -96,6 +120,7 @@ int main(void)
 {
     RUN(rows_keep_their_values_across_batches);
     RUN(keys_may_come_in_any_order);
+    RUN(the_defaults_of_sqlite_do_not_matter);
     RUN(strings_are_stored_once_beyond_memory);
     return check_status();
 }
