@@ -107,6 +107,10 @@ test_only_a_capture_of_torch_npu_also_gets_block_dim() {
     assert_same rank_ascend_pt/"$exported"/op_summary_*.csv renamed/"$exported"/op_summary_*.csv
     assert_equal "$(sqlite3 :memory: ".import --csv $(echo renamed/"$exported"/op_summary_*.csv) t" \
         'SELECT sum([Block Dim] IS NOT [Block Num]), max(0 + [Block Dim]) > 0 FROM t')" '0|1'
+    # MindStudio Insight puts the names from aicore_time(us) on into SQL without quotes.
+    head -n 1 renamed/"$exported"/op_summary_*.csv >heading
+    assert_contains heading ',Context ID,Block Dim,aicore_time(us),'
+    refute grep 'aicore_time(us).* ' heading
 }
 
 run_cases "$@"
