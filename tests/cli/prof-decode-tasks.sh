@@ -65,6 +65,29 @@ test_level_0_gives_names_alone() {
     assert_decodes_truly --level 0 --kernels 48
 }
 
+# call_it_level_0 [MEMBER]: as with --aicore-shape=on, where the records are those of level 1.
+call_it_level_0() {
+    for sample in capture/*/sample.json; do edit "$sample" "s/\"profLevel\":\"l[01]\"/${1:-}\"profLevel\":\"l0\"/"; done
+    decode --strict capture
+    assert_rows capture '.[0].level' 0
+}
+
+test_level_0_shows_the_shapes_that_were_recorded() {
+    described='map(select(.listed) | [.name, .op_type, .core, .input_shapes, .output_shapes, .blocks])'
+    for scenario in counters replay; do
+        assert_decodes_truly --scenario $scenario
+        assert_rows task 'map(select(.listed))[0].input_shapes | length > 0' true
+        at_level_1=$(jq -cs "map(select(.type == \"task\")) | $described" dump)
+        call_it_level_0
+        # With captured graphs alone, only the option shows that shapes were wanted.
+        if [ $scenario = replay ]; then
+            assert_rows task 'map(.input_shapes) | unique' '[null]'
+            call_it_level_0 '"aicoreShape":"on",'
+        fi
+        assert_rows task "$described" "$at_level_1"
+    done
+}
+
 # Stream 2 wraps with its flip task first. On the other, three kernels come before it.
 test_task_ids_wrap() {
     assert_decodes_truly --scenario wrap --kernels 100

@@ -119,7 +119,7 @@ static bool describe(struct host_reports *reports, const struct frame *node, siz
                      struct pending_launch *pending)
 {
     const struct member *members = node->members.items;
-    if (reports->files->level == 0) {
+    if (reports->files->level == 0 && !node->latest_operator) {
         struct text *name = number && members[number - 1].name ? members[number - 1].name : node->item;
         set_description(pending, (struct operator_description){.name = name});
         return name != NULL;
@@ -248,7 +248,7 @@ static void describe_bare_kernel(struct host_reports *reports, struct pending_la
         if (launch->model == NONE)
             launch->model = captured->model;
     }
-    if (reports->files->level == 0) {
+    if (reports->files->level == 0 && !(captured && reports->collected_shapes)) {
         op = (struct operator_description){.name = op.name};
     } else if (captured) {
         launch->attributes = captured->attributes;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "tools/prof-decode/capture/raw_reader.h"
 #include "tools/prof-decode/host/batches.h"
 #include "tools/prof-decode/host/calls.h"
 #include "tools/prof-decode/host/captured_graphs.h"
@@ -10,10 +11,19 @@
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/task_kinds.h"
 
+/* torch_npu asks for shapes at level 0 through the API, and only the operators' records show that. */
+static bool collected_shapes(const struct capture_files *files)
+{
+    static const char operators[] = "compact.node_basic_info";
+    return files->level != 0 || strcmp(json_text(&files->host->sample, "aicoreShape"), "on") == 0 ||
+           host_file(files->host, operators, true) || host_file(files->host, operators, false);
+}
+
 struct host_reports *host_read_tables(const struct capture_files *files)
 {
     struct host_reports *reports = xmalloc(sizeof *reports);
     *reports = (struct host_reports){.files = files,
+                                     .collected_shapes = collected_shapes(files),
                                      .task_kinds = task_kinds_new(files),
                                      .tensors = tensor_store_new(),
                                      .engines = engines_read(files),

@@ -24,6 +24,7 @@ struct host_reports {
     struct text_cache_owner names_with_tensors;
     uint64_t stray_operators; /* their records lie in no node call */
     uint64_t idle_operators;  /* their node calls have no task */
+    bool collected_shapes;    /* the level is above 0, or shapes were asked for all the same */
     bool has_copy_sizes;
     bool launches_lost; /* the task tracks or the calls are damaged */
     bool contexts_lost; /* the lists of contexts are damaged */
