@@ -55,6 +55,29 @@ test_plain_tasks() {
 EOF
 }
 
+test_tasks_of_a_worker_thread_belong_to_the_collective_of_its_caller() {
+    for level in 0 1; do
+        assert_decodes_truly --scenario rings --level $level
+        assert_rows comm_task 'group_by(.op_start_ns) | map(length)' '[6,6,6,6]'
+        assert_rows task 'map(select(.stream == 10) | [.thread, .comm_op > 0])' \
+            '[[4100,true],[4100,true],[4101,true],[4101,true]]'
+    done
+    assert_rows comm_task 'map(select(.plane == 1) | [.name, .bytes, .master]) | unique' '[["Memcpy",1000000,null]]'
+}
+
+test_a_worker_is_named_once_and_for_all() {
+    generate capture --scenario rings --kernels 2
+    workers=capture/host/data/aging.additional.Multi_Thread.slice_0
+    rm $workers.done
+    truncate -s 256 $workers
+    decode --strict capture
+    assert_rows comm_task 'group_by(.op_start_ns) | map(length)' '[6,6]'
+    printf '\032' | overwrite $workers 24
+    decode capture
+    assert_contains stderr 'Multi_Thread: 1 malformed record'
+    assert_rows comm_task 'group_by(.op_start_ns) | map(length)' '[5,5]'
+}
+
 # The payload only rings a doorbell. The transfer ends with the fourth task after it: 1 MB in 108 us.
 test_an_rdma_payload_has_the_bandwidth_of_its_transfer() {
     steps_of hcom_allReduce__238_3_1 'select(.rdma_type == "RDMA_SEND_PAYLOAD") | .duration_ns, (.bandwidth * 1000 | round)'

@@ -153,10 +153,14 @@ static struct task submit_comm_task(struct capture *capture, const struct collec
 {
     int64_t begin = advance_host_time(capture, 200);
     struct stream *stream = plan->on_side_plane ? &collective->group->side : caller->stream;
+    uint32_t caller_thread = capture->thread;
+    if (plan->on_side_plane && collective->worker)
+        capture->thread = collective->worker;
     struct task task = submit(capture, stream, plan->type, NULL, caller->model, caller->call);
     describe_comm_task(capture, collective, plan, plan->on_side_plane, NONE);
     advance_host_time(capture, 200);
     host_call(capture, HCCL, plan->on_side_plane ? "slave" : "master", plan->name, begin);
+    capture->thread = caller_thread;
     advance_host_time(capture, 200);
     return task;
 }
@@ -180,6 +184,14 @@ static struct task submit_sub_tasks(struct capture *capture, const struct collec
     advance_host_time(capture, 2 * US);
     host_call(capture, HCCL, "master", "Launch_Ffts", begin);
     return task;
+}
+
+static void name_worker(struct capture *capture, uint32_t worker)
+{
+    uint8_t record[ADDITIONAL_SIZE] = {0};
+    put(record, 24, 4, 1);
+    put(record, 28, 4, worker);
+    host_record(capture, MULTI_THREAD, record);
 }
 
 static void end_launch(struct capture *capture, const struct collective *collective, int64_t begin)
@@ -219,6 +231,8 @@ void submit_collective(struct capture *capture, struct collective *collective, s
         for (uint32_t i = 0; i < task_count(collective); i++)
             tasks[i] = submit_comm_task(capture, collective, &task_plans_of(collective)[i], &caller);
     }
+    if (collective->worker)
+        name_worker(capture, collective->worker);
     end_launch(capture, collective, caller.call);
 }
 

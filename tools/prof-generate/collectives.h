@@ -31,6 +31,7 @@ struct collective {
     const char *name; /* such as hcom_allReduce_ */
     uint64_t bytes;
     struct group *group;
+    uint32_t worker; /* the thread that queues the plain tasks of the other plane, or 0 for the caller */
 
     uint32_t index, runs;
     struct task tasks[COMM_TASK_LIMIT];

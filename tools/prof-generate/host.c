@@ -33,6 +33,7 @@ static const struct {
     [HCCL_INFO] = {"additional.hccl_info", HCCL, 0, 120},
     [CONTEXT_RANGE] = {"additional.context_id_info", HCCL, 4, 20},
     [MC2_COMM_INFO] = {"additional.mc2_comm_info", NODE, 12, 64},
+    [MULTI_THREAD] = {"additional.Multi_Thread", HCCL, 1, 104},
     [MSPROFTX] = {"additional.msproftx", ANNOTATION, 0, 232},
 };
 

@@ -35,6 +35,7 @@ enum host_record {
     HCCL_INFO,
     CONTEXT_RANGE,
     MC2_COMM_INFO,
+    MULTI_THREAD,
     MSPROFTX
 };
 

@@ -151,6 +151,24 @@ static void play_all_reduce(struct capture *capture)
     cycle_collectives(capture, &(enum collective_kind){SUB_TASKS}, 1);
 }
 
+/* Two threads take turns to call, and share one worker. */
+static void play_rings(struct capture *capture)
+{
+    struct stream stream = stream_on(capture, 0, 2);
+    struct group group = new_group(stream.device, "world", 10);
+    struct collective collective = {.kind = PLAIN,
+                                    .name = "hcom_allReduce_",
+                                    .bytes = 1000000,
+                                    .group = &group,
+                                    .worker = PROCESS_ID + 9};
+    for (uint64_t i = 0; i < capture->options->size; i++) {
+        capture->thread = PROCESS_ID + (uint32_t)(i / 2 % 2);
+        launch(capture, &stream, &matmul);
+        launch_collective(capture, collective, &stream);
+        synchronize(capture, &stream);
+    }
+}
+
 static int64_t mark_on_device(struct capture *capture, struct stream *stream, enum mark_tag tag)
 {
     struct task mark = submit_mark(capture, stream, NONE, tag);
@@ -229,6 +247,7 @@ const struct scenario scenarios[] = {
     {"replay", "a captured graph of two kernels, replayed", play_replay, 10, 1},
     {"collectives", "a collective after each kernel, of every kind in turn", play_collectives, 14, 1},
     {"all-reduce", "the same collective after each kernel", play_all_reduce, 100, 1},
+    {"rings", "collectives whose second plane a worker thread launches", play_rings, 4, 1},
     {"marks", "annotations on the device, and a long one", play_marks, 0, 1},
     {"stuck", "eager, beside a task that never ends", play_stuck, 200, 1},
     {"silent", "eager, beside a thread that is silent until the end", play_silent, 200, 1},

@@ -10,6 +10,7 @@
 #include "tools/prof-decode/host/graphs.h"
 #include "tools/prof-decode/host/operators.h"
 #include "tools/prof-decode/host/task_kinds.h"
+#include "tools/prof-decode/host/worker_threads.h"
 
 /* Real captures stay far below these limits, which bound memory when a damaged call seems never to end. */
 enum { DEPTH_LIMIT = 32, WAITING_LIMIT = 1 << 14 };
@@ -25,6 +26,7 @@ struct thread {
 struct walk {
     struct host_reports *reports;
     struct map threads;
+    struct map workers; /* struct callers, by the worker's thread */
     size_t threads_after_sweep;
     struct thread *last_thread;
     uint32_t last_thread_id;
@@ -61,14 +63,31 @@ static void add_waiting_launches(struct walk *walk, const struct thread *thread,
     if (frame->kind->level == LEVEL_NODE)
         node_add_launches(walk->reports, frame, node);
     else
-        comm_tasks_add_launches(walk->reports, frame, node);
+        comm_tasks_add_launches(walk->reports, frame, node ? node : frame->served);
     frame->launches.count = frame->comm_tasks.count = frame->ranges.count = 0;
+}
+
+/* A worker's last call stays open until the worker's next record, which may come after its node has closed.
+ */
+static void dismiss_workers(struct walk *walk, struct frame *node)
+{
+    for (size_t i = 0; i < node->workers.count; i++) {
+        const struct thread *worker = map_find(&walk->threads, node->workers.items[i], 0);
+        for (size_t index = 0; worker && index < worker->frames.count; index++) {
+            if (worker->frames.items[index]->served == node) {
+                add_waiting_launches(walk, worker, index);
+                worker->frames.items[index]->served = NULL;
+            }
+        }
+    }
+    node->workers.count = 0;
 }
 
 static void close_frame(struct walk *walk, struct thread *thread, size_t index)
 {
     struct frame **frames = thread->frames.items;
     walk->reports->idle_operators += frames[index]->latest_operator && !frames[index]->has_tasks;
+    dismiss_workers(walk, frames[index]);
     /* An inner call that outlasts its node must still hand its comm tasks over to it. */
     for (size_t inner = thread->frames.count; inner-- > index;)
         if (inner == index ||
@@ -132,6 +151,7 @@ static struct frame *new_frame(struct walk *walk)
     frame->members.count = frame->contexts.count = frame->comm_tasks.count = frame->ranges.count = 0;
     frame->latest_operator = frame->latest_tensors = frame->latest_contexts = 0;
     frame->attributes = NULL;
+    frame->served = NULL;
     frame->has_collective_info = frame->has_comm_tasks = frame->has_tasks = false;
     return frame;
 }
@@ -140,6 +160,43 @@ static uint32_t take_request(struct calls *calls)
 {
     const struct call_request *request = sorter_next(calls->requests);
     return (uint32_t)request->id;
+}
+
+/* The thread's innermost node call that lasts until `end_ns`, or NULL. */
+static struct frame *node_until(const struct walk *walk, uint32_t thread_id, int64_t end_ns)
+{
+    const struct thread *thread = map_find(&walk->threads, thread_id, 0);
+    for (size_t depth = thread ? thread->frames.count : 0; depth--;) {
+        struct frame *frame = thread->frames.items[depth];
+        if (frame->kind->level == LEVEL_NODE && frame->end_ns >= end_ns)
+            return frame;
+    }
+    return NULL;
+}
+
+/* If several callers of a worker are in node calls, a collective's name decides, and then the later begin. */
+static bool is_likelier(const struct frame *node, const struct frame *other)
+{
+    bool is_collective = text_starts_with(node->item, "hcom");
+    return is_collective != text_starts_with(other->item, "hcom") ? is_collective
+                                                                  : node->begin_ns > other->begin_ns;
+}
+
+/* Ties a communication call of a worker thread to the node call of its caller that contains it. */
+static void serve_caller(struct walk *walk, struct frame *call)
+{
+    const struct callers *callers = map_find(&walk->workers, call->thread, 0);
+    for (size_t i = 0; callers && i < callers->count; i++) {
+        struct frame *node = node_until(walk, callers->threads[i], call->end_ns);
+        if (node && (!call->served || is_likelier(node, call->served)))
+            call->served = node;
+    }
+    if (!call->served)
+        return;
+    for (size_t i = 0; i < call->served->workers.count; i++)
+        if (call->served->workers.items[i] == call->thread)
+            return;
+    *ARRAY_PUSH(call->served->workers) = call->thread;
 }
 
 static void open_call(struct walk *walk, const struct call *call, int64_t next_detail_ns)
@@ -173,6 +230,8 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_d
     frame->thread = call->thread;
     frame->model = model;
     frame->request = request;
+    if (kind->level == LEVEL_COMMUNICATION && !enclosing(thread, thread->frames.count, LEVEL_NODE))
+        serve_caller(walk, frame);
 }
 
 /* Indexes into track_detail.launch. A SIMT kernel has its grid and block dimensions there instead. */
@@ -197,12 +256,22 @@ static void read_launch_sizes(struct host_reports *reports, const struct track_d
     }
 }
 
+/* A worker's launch belongs to the model of its caller. */
+static const struct frame *find_model_call(const struct walk *walk, const struct thread *thread)
+{
+    const struct frame *call =
+        walk->workers.count ? enclosing(thread, thread->frames.count, LEVEL_COMMUNICATION) : NULL;
+    if (call && call->served)
+        thread = map_find(&walk->threads, call->served->thread, 0);
+    return enclosing(thread, thread->frames.count, LEVEL_MODEL);
+}
+
 static void start_launch(struct walk *walk, const struct thread *thread, const struct track_detail *track,
                          uint32_t batch, struct pending_launch *pending)
 {
     struct host_reports *reports = walk->reports;
     struct task_address address = {track->device, track->stream, host_task_id(reports->files, track->id)};
-    const struct frame *model_call = enclosing(thread, thread->frames.count, LEVEL_MODEL);
+    const struct frame *model_call = find_model_call(walk, thread);
     uint32_t model = model_call ? model_call->model
                                 : captured_model(reports->captured, address, (int64_t)track->head.key.major);
     *pending =
@@ -238,9 +307,14 @@ static void place_launch(struct walk *walk, const struct thread *thread, struct 
     struct frame *node = enclosing(thread, depth, LEVEL_NODE);
     struct frame *communication = enclosing(thread, depth, LEVEL_COMMUNICATION);
     struct frame *owner = NULL;
+    bool by_worker = !node && communication && communication->served;
+    if (by_worker) {
+        node = communication->served;
+        launch->thread = node->thread; /* a launch has the thread, as it has the time, of its call */
+    }
     if (node)
         node->has_tasks = true;
-    if (node && communication && depth_of(thread, node) < depth_of(thread, communication))
+    if (by_worker || (node && communication && depth_of(thread, node) < depth_of(thread, communication)))
         owner = communication;
     else if (node && launch->kind->computes && !node->kind->is_step_info &&
              !text_starts_with(node->item, "Lccl"))
@@ -361,6 +435,7 @@ static void finish_walk(struct walk *walk)
         free(frame->launches.items);
         free(frame->members.items);
         free(frame->contexts.items);
+        free(frame->workers.items);
         free(frame->comm_tasks.items);
         free(frame->ranges.items);
         free(frame);
@@ -368,12 +443,15 @@ static void finish_walk(struct walk *walk)
     free(walk->spare_frames.items);
     free(walk->copies.items);
     free(walk->copy_sizes.items);
+    map_free(&walk->workers);
     map_free(&walk->threads);
 }
 
 void build_launches(struct host_reports *reports, struct sorter *details)
 {
-    struct walk walk = {.reports = reports, .threads = MAP_OF(struct thread)};
+    struct walk walk = {.reports = reports,
+                        .threads = MAP_OF(struct thread),
+                        .workers = worker_threads_read(reports->files->host)};
     struct sorter *calls = reports->calls->sorted;
     reports->launches_lost = host_file_is_damaged(reports->files->host, "compact.task_track") ||
                              host_file_is_damaged(reports->files->host, "api_event.data");

@@ -56,8 +56,10 @@ struct frame {
     struct collective_info collective;
     bool has_tasks, has_collective_info, has_comm_tasks, replayed;
     uint32_t device, rank_count, local_rank, comm_task_model;
+    ARRAY(uint32_t) workers; /* the threads whose communication calls have it as their `served` */
 
     /* A communication call. */
+    struct frame *served; /* on a worker thread, the node call of another thread, while that is open */
     ARRAY(struct frame_comm_task) comm_tasks;
     ARRAY(struct frame_range) ranges;
 };
