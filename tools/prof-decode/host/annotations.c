@@ -146,7 +146,7 @@ static bool emit_appearance(struct annotations *annotations, const struct record
 
     struct directory *device = capture_device(annotations->files, first.address.device);
     if (tagged && count < wanted) {
-        raw_damage(directory_file(device, "ts_track.data"), "an annotated range has only one of its ends");
+        raw_damage(ts_track_file(device), "an annotated range has only one of its ends");
         return false;
     }
     struct record record = *host;
