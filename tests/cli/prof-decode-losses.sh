@@ -167,7 +167,7 @@ test_zeros_in_a_last_record() {
 
 test_files_that_no_output_needs_draw_no_warning() {
     fresh_copy
-    for file in host/data/aging.compact.memset_info host/data/aging.additional.Multi_Thread \
+    for file in host/data/aging.compact.memset_info host/data/aging.compact.memmng_info \
         host/data/unaging.additional.diagnostic device_0/data/dvpp.vpc.0; do
         echo content >"capture/$file.slice_0"
     done
