@@ -1,6 +1,6 @@
 #include "tools/prof-comm/read_capture.h"
 
-#include "tools/prof-comm/analysis/open_ops.h"
+#include "common/collectives/open_ops.h"
 #include "tools/prof-comm/steps/by_step.h"
 
 /* Each such device has its own sums and, with -o, three open files. MAX_DEVICES of them would pass 100 MB. */

@@ -2,7 +2,7 @@
 #ifndef PROF_COMM_READ_CAPTURE_H
 #define PROF_COMM_READ_CAPTURE_H
 
-#include "tools/prof-comm/job/digest.h"
+#include "common/job/digest.h"
 #include "tools/prof-comm/output/files.h"
 #include "tools/prof-comm/output/tables.h"
 

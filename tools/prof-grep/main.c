@@ -6,7 +6,7 @@
 
 #include "common/base/cli.h"
 #include "common/stream/schema.h"
-#include "tools/prof-grep/where.h"
+#include "common/where/where.h"
 
 static const struct cli cli = {
     .name = "prof-grep",

@@ -3,7 +3,7 @@
 #define PROF_COMM_JOB_LINKS_H
 
 #include "common/table/table.h"
-#include "tools/prof-comm/job/job.h"
+#include "common/job/job.h"
 
 struct link {
     struct sort_key key;

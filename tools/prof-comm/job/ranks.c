@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "tools/prof-comm/job/doubts.h"
+#include "common/job/doubts.h"
 
 struct rank_score {
     const struct job_member *member;

@@ -3,7 +3,7 @@
 #define PROF_COMM_JOB_RANKS_H
 
 #include "common/table/table.h"
-#include "tools/prof-comm/job/job.h"
+#include "common/job/job.h"
 
 /* Writing the table consumes the job's arrivals. */
 void write_ranks(struct table *table, struct job *job);

@@ -5,7 +5,7 @@
 #include "common/base/out.h"
 #include "common/base/output_dir.h"
 #include "common/stream/stream.h"
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 struct file_options {
     struct output_dir dir;

@@ -4,7 +4,7 @@
 
 #include "common/base/out.h"
 #include "common/database/database.h"
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 /* The first call opens the document's object. The total, which must come last, closes it. */
 void write_communication_json(struct out *out, struct analysis *analysis);

@@ -3,7 +3,7 @@
 #define PROF_COMM_OUTPUT_TABLES_H
 
 #include "common/table/table.h"
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 enum op_table_kind { OP_TABLE_TIME, OP_TABLE_BANDWIDTH, OP_TABLE_MATRIX };
 

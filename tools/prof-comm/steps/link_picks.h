@@ -3,7 +3,7 @@
 #ifndef PROF_COMM_STEPS_LINK_PICKS_H
 #define PROF_COMM_STEPS_LINK_PICKS_H
 
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 struct link_pick {
     const struct text *title; /* such as allreduce-top1 */

@@ -3,7 +3,7 @@
 #define PROF_COMM_STEPS_STEP_GROUPS_H
 
 #include "common/analysis/steps.h"
-#include "tools/prof-comm/analysis/analysis_queue.h"
+#include "tools/prof-comm/steps/analysis_queue.h"
 
 enum op_class { CLASS_P2P, CLASS_COLLECTIVE, CLASS_COUNT };
 

@@ -1,4 +1,4 @@
-#include "tools/prof-comm/analysis/traffic.h"
+#include "common/collectives/traffic.h"
 
 #include <stdlib.h>
 #include <string.h>

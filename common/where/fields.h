@@ -1,6 +1,6 @@
 /* The fields of records as the columns of one table, under the names and with the values of prof-dump. */
-#ifndef PROF_GREP_FIELDS_H
-#define PROF_GREP_FIELDS_H
+#ifndef COMMON_WHERE_FIELDS_H
+#define COMMON_WHERE_FIELDS_H
 
 #include <sqlite3.h>
 

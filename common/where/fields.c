@@ -1,4 +1,4 @@
-#include "tools/prof-grep/fields.h"
+#include "common/where/fields.h"
 
 #include <stdlib.h>
 

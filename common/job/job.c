@@ -1,4 +1,4 @@
-#include "tools/prof-comm/job/job.h"
+#include "common/job/job.h"
 
 #include <inttypes.h>
 #include <stdio.h>

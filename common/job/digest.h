@@ -1,9 +1,9 @@
 /* Reduces one capture to its digest records. */
-#ifndef PROF_COMM_JOB_DIGEST_H
-#define PROF_COMM_JOB_DIGEST_H
+#ifndef COMMON_JOB_DIGEST_H
+#define COMMON_JOB_DIGEST_H
 
-#include "tools/prof-comm/analysis/analysis.h"
-#include "tools/prof-comm/job/digest_records.h"
+#include "common/collectives/analysis.h"
+#include "common/job/digest_records.h"
 
 struct digest;
 

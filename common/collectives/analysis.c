@@ -1,4 +1,4 @@
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 #include <math.h>
 #include <stdlib.h>

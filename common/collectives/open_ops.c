@@ -1,4 +1,4 @@
-#include "tools/prof-comm/analysis/open_ops.h"
+#include "common/collectives/open_ops.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "tools/prof-comm/job/digest.h"
+#include "common/job/digest.h"
 
 #include <stdlib.h>
 #include <string.h>

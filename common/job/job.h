@@ -1,8 +1,8 @@
 /* A job: the digests of all its captures, brought together. */
-#ifndef PROF_COMM_JOB_JOB_H
-#define PROF_COMM_JOB_JOB_H
+#ifndef COMMON_JOB_JOB_H
+#define COMMON_JOB_JOB_H
 
-#include "tools/prof-comm/job/digest_records.h"
+#include "common/job/digest_records.h"
 
 /* A device that communicates, in one capture. */
 struct job_member {

@@ -1,8 +1,8 @@
 /* Puts the analyses of operators into another order, in bounded memory. */
-#ifndef PROF_COMM_ANALYSIS_ANALYSIS_QUEUE_H
-#define PROF_COMM_ANALYSIS_ANALYSIS_QUEUE_H
+#ifndef PROF_COMM_STEPS_ANALYSIS_QUEUE_H
+#define PROF_COMM_STEPS_ANALYSIS_QUEUE_H
 
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 /* Start with all zero. Add everything, then take. Equal keys keep their order. */
 struct analysis_queue {

@@ -1,8 +1,8 @@
 /* The signs that equal numbers do not name the same collective on all ranks. */
-#ifndef PROF_COMM_JOB_DOUBTS_H
-#define PROF_COMM_JOB_DOUBTS_H
+#ifndef COMMON_JOB_DOUBTS_H
+#define COMMON_JOB_DOUBTS_H
 
-#include "tools/prof-comm/job/job.h"
+#include "common/job/job.h"
 
 /* Start with all zero. */
 struct doubts {

@@ -1,4 +1,4 @@
-#include "tools/prof-comm/job/doubts.h"
+#include "common/job/doubts.h"
 
 #include <inttypes.h>
 

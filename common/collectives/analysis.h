@@ -1,8 +1,8 @@
 /* Where the time and the bytes of a communication operator went. prof-comm(1) states the rules. */
-#ifndef PROF_COMM_ANALYSIS_ANALYSIS_H
-#define PROF_COMM_ANALYSIS_ANALYSIS_H
+#ifndef COMMON_COLLECTIVES_ANALYSIS_H
+#define COMMON_COLLECTIVES_ANALYSIS_H
 
-#include "tools/prof-comm/analysis/traffic.h"
+#include "common/collectives/traffic.h"
 
 enum op_task_kind { OP_TASK_OTHER, OP_TASK_WAIT, OP_TASK_PACKET, OP_TASK_PAYLOAD };
 

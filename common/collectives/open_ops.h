@@ -1,8 +1,8 @@
 /* The open operators: those that may still get tasks from the stream. */
-#ifndef PROF_COMM_ANALYSIS_OPEN_OPS_H
-#define PROF_COMM_ANALYSIS_OPEN_OPS_H
+#ifndef COMMON_COLLECTIVES_OPEN_OPS_H
+#define COMMON_COLLECTIVES_OPEN_OPS_H
 
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 struct open_ops;
 

@@ -1,6 +1,6 @@
 /* Sums of packets by key, in bounded memory however many keys there are. */
-#ifndef PROF_COMM_ANALYSIS_TRAFFIC_H
-#define PROF_COMM_ANALYSIS_TRAFFIC_H
+#ifndef COMMON_COLLECTIVES_TRAFFIC_H
+#define COMMON_COLLECTIVES_TRAFFIC_H
 
 #include "common/sort/sorter.h"
 #include "common/stream/record.h"

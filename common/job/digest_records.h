@@ -2,11 +2,11 @@
  * A digest holds all that the tables of a whole job need from a capture. No value in it is a point in time,
  * so the clocks of the hosts need not agree. In a stream, each digest record is a sample.
  */
-#ifndef PROF_COMM_JOB_DIGEST_RECORDS_H
-#define PROF_COMM_JOB_DIGEST_RECORDS_H
+#ifndef COMMON_JOB_DIGEST_RECORDS_H
+#define COMMON_JOB_DIGEST_RECORDS_H
 
 #include "common/stream/stream.h"
-#include "tools/prof-comm/analysis/traffic.h"
+#include "common/collectives/traffic.h"
 
 enum digest_kind { DIGEST_COLLECTIVE, DIGEST_LINK, DIGEST_TOTAL, DIGEST_KIND_COUNT };
 

@@ -1,6 +1,6 @@
 /* Tests records with an expression in SQL, which sees each as the only row of a table of its fields. */
-#ifndef PROF_GREP_WHERE_H
-#define PROF_GREP_WHERE_H
+#ifndef COMMON_WHERE_WHERE_H
+#define COMMON_WHERE_WHERE_H
 
 #include "common/stream/stream.h"
 

@@ -1,10 +1,10 @@
-#include "tools/prof-comm/job/digest_records.h"
+#include "common/job/digest_records.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 #include "common/base/out.h"
-#include "tools/prof-comm/analysis/analysis.h"
+#include "common/collectives/analysis.h"
 
 enum value_kind { VALUE_INTEGER, VALUE_NAME, VALUE_GROUP, VALUE_TRANSPORT };
 

@@ -2,12 +2,12 @@
  * The table is a virtual one that never ends, and whose current row is the record being tested. So a test is
  * one step of one query, and SQLite asks only for the fields that the expression needs.
  */
-#include "tools/prof-grep/where.h"
+#include "common/where/where.h"
 
 #include <stdlib.h>
 
 #include "common/base/sqlite.h"
-#include "tools/prof-grep/fields.h"
+#include "common/where/fields.h"
 
 struct where {
     sqlite3_vtab table; /* first, so that SQLite's pointer to it is one to the whole */

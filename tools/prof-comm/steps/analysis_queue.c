@@ -1,4 +1,4 @@
-#include "tools/prof-comm/analysis/analysis_queue.h"
+#include "tools/prof-comm/steps/analysis_queue.h"
 
 /* An analysis is a head and then an item for each of its sums, since it may have any number of them. */
 struct head {
