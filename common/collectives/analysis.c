@@ -249,7 +249,8 @@ static void time_busiest_plane(struct analysis *analysis, struct op_task *tasks,
 
 void analyze(struct analysis *analysis, struct op_task *tasks, size_t count, unsigned closing_tasks)
 {
-    qsort(tasks, count, sizeof *tasks, by_plane_and_time);
+    if (count)
+        qsort(tasks, count, sizeof *tasks, by_plane_and_time);
     count_packets(analysis, tasks, count, closing_tasks);
     time_busiest_plane(analysis, tasks, count, closing_tasks);
 }
@@ -275,6 +276,7 @@ void analysis_free(struct analysis *analysis)
 {
     traffic_sums_free(&analysis->sizes);
     traffic_sums_free(&analysis->pairs);
+    free(analysis->legs.items);
 }
 
 void analysis_each_size(struct analysis *analysis, enum transport end, size_visitor *visit, void *context)

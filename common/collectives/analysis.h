@@ -24,11 +24,17 @@ struct times {
     int64_t elapse_ns, transit_ns, wait_ns, synchronization_ns;
 };
 
+/* See legs.h. */
+struct leg {
+    uint32_t peer; /* inside the group */
+    int64_t start_ns, end_ns, wait_ns;
+};
+
 /* The result for one operator, or the total of all operators of a device. */
 struct analysis {
     struct text *name;
     struct text *group_text; /* the group's id in decimal; empty in a total */
-    uint64_t group;
+    uint64_t id, group;
     uint32_t device;
     bool is_total;
     bool has_details; /* if false, only the start and the elapse are known */
@@ -39,6 +45,7 @@ struct analysis {
     struct traffic traffic[TRANSPORT_COUNT];
     struct traffic_sums sizes; /* by transport and bytes of a packet */
     struct traffic_sums pairs; /* by local and remote rank */
+    ARRAY(struct leg) legs;    /* only of an operator that is point to point, as open_ops gives it */
 };
 
 extern const char *const transport_names[TRANSPORT_COUNT];

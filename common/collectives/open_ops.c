@@ -4,6 +4,7 @@
 
 #include "common/base/out.h"
 #include "common/base/search.h"
+#include "common/collectives/legs.h"
 #include "common/stream/hccl_names.h"
 
 /* This many bytes hold half a million tasks. An all-to-all of 10,000 ranks has a fifth of that. */
@@ -65,13 +66,8 @@ static struct open_op *new_open_op(const struct comm_task *task)
     return op;
 }
 
-static void add_deadline(struct open_ops *ops, struct open_op *op, const struct comm_task *task)
+static void add_deadline(struct open_ops *ops, struct open_op *op, int64_t last_task_ns)
 {
-    /*
-     * A filter may have dropped last_task_ns, or moved the task past it. The operator then stays open until
-     * the capture ends.
-     */
-    int64_t last_task_ns = task->last_task_ns >= task->start_ns ? task->last_task_ns : TIME_LIMIT;
     size_t place = LOWER_BOUND(i, ops->deadlines.count, ops->deadlines.items[i].last_task_ns > last_task_ns);
     ARRAY_RESERVE(ops->deadlines, ops->deadlines.count + 1);
     struct deadline *slot = &ops->deadlines.items[place];
@@ -79,23 +75,55 @@ static void add_deadline(struct open_ops *ops, struct open_op *op, const struct 
     *slot = (struct deadline){last_task_ns, op};
 }
 
-bool open_ops_add(struct open_ops *ops, const struct comm_task *task)
+static struct open_op *find_or_open(struct open_ops *ops, const struct comm_task *task, int64_t last_task_ns)
 {
     bool added;
     struct open_op **entry = map_insert(&ops->by_id, task->device, task->op, &added);
     if (added) {
         *entry = new_open_op(task);
-        add_deadline(ops, *entry, task);
-    } else {
-        ops->held -= size_of(*entry);
+        add_deadline(ops, *entry, last_task_ns);
+        ops->held += size_of(*entry);
     }
-    struct open_op *op = *entry;
+    return *entry;
+}
+
+static void check_held(const struct open_ops *ops, const struct text *name)
+{
+    if (ops->held > HELD_LIMIT)
+        die("too many communication tasks are in flight at %s; if a filter changed last_task_ns, keep it",
+            name->bytes);
+}
+
+void open_ops_begin(struct open_ops *ops, const struct comm_op *op)
+{
+    struct comm_task outline = {
+        .device = op->device,
+        .op = op->id,
+        .op_name = op->name,
+        .op_type = op->op_type,
+        .group = op->group,
+        .op_start_ns = op->start_ns,
+        .op_end_ns = MIN(op->start_ns + op->duration_ns, TIME_LIMIT - 1),
+    };
+    find_or_open(ops, &outline, MAX(op->last_task_ns, outline.op_end_ns));
+    check_held(ops, op->name);
+}
+
+void open_ops_add(struct open_ops *ops, const struct comm_task *task)
+{
+    /*
+     * A filter may have dropped last_task_ns, or moved the task past it. The operator then stays open until
+     * the capture ends.
+     */
+    struct open_op *op =
+        find_or_open(ops, task, task->last_task_ns >= task->start_ns ? task->last_task_ns : TIME_LIMIT);
+    ops->held -= size_of(op);
     struct op_task op_task = op_task_of(task);
     op_task.position = (uint32_t)op->tasks.count;
     *ARRAY_PUSH(op->tasks) = op_task;
     op->has_details |= task->name->length > 0;
     ops->held += size_of(op);
-    return ops->held <= HELD_LIMIT;
+    check_held(ops, task->op_name);
 }
 
 static void describe(struct analysis *analysis, const struct open_op *op, struct arena *texts)
@@ -103,6 +131,7 @@ static void describe(struct analysis *analysis, const struct open_op *op, struct
     char digits[NUMBER_TEXT_LIMIT];
     analysis->name = text_new(texts, op->name, op->name_length);
     analysis->group_text = text_new(texts, digits, (size_t)(put_u64(digits, op->group) - digits));
+    analysis->id = op->id;
     analysis->group = op->group;
     analysis->device = op->device;
     analysis->has_details = op->has_details;
@@ -120,6 +149,7 @@ struct analysis *open_ops_next_done(struct open_ops *ops, int64_t now_ns)
     ops->held -= size_of(op);
     arena_clear(&ops->texts);
     describe(&ops->done, op, &ops->texts);
+    find_legs(&ops->done, op->tasks.items, op->tasks.count);
     analyze(&ops->done, op->tasks.items, op->tasks.count, op->closing_tasks);
     free(op->tasks.items);
     free(op);

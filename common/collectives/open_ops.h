@@ -7,8 +7,10 @@
 struct open_ops;
 
 struct open_ops *open_ops_new(void);
-/* Returns false if the open operators now hold too much memory. */
-bool open_ops_add(struct open_ops *ops, const struct comm_task *task);
+/* Optional. With it an operator is analyzed even if it has no tasks, and not before its end. */
+void open_ops_begin(struct open_ops *ops, const struct comm_op *op);
+/* Both exit if the open operators hold too much memory. */
+void open_ops_add(struct open_ops *ops, const struct comm_task *task);
 /*
  * Analyzes and forgets the next operator whose tasks all start before `now_ns`, or returns NULL. Pass
  * INT64_MAX at the end of a capture. The result holds until the next call.

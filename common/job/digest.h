@@ -1,17 +1,19 @@
-/* Reduces one capture to its digest records. */
+/* Reduces one capture to its digest records. If it is a digest already, those that it holds are passed on. */
 #ifndef COMMON_JOB_DIGEST_H
 #define COMMON_JOB_DIGEST_H
 
-#include "common/collectives/analysis.h"
 #include "common/job/digest_records.h"
 
 struct digest;
 
+static inline bool digest_reads(enum record_type type)
+{
+    return type == RECORD_TASK || type == RECORD_COMM_OP || type == RECORD_COMM_TASK || type == RECORD_SAMPLE;
+}
+
 struct digest *digest_new(digest_consumer *consume, void *context);
-/* Tasks come in order of their start. */
-void digest_add_task(struct digest *digest, const struct task *task);
-/* The caller adds all operators first, and then the totals. */
-void digest_add(struct digest *digest, struct analysis *analysis);
+/* Takes any record, in the stream's order. */
+void digest_add(struct digest *digest, const struct record *record);
 /* Passes the remaining records to the consumer, and frees the digest. */
 void digest_finish(struct digest *digest);
 

@@ -6,33 +6,49 @@
 #include "common/base/out.h"
 #include "common/collectives/analysis.h"
 
-enum value_kind { VALUE_INTEGER, VALUE_NAME, VALUE_GROUP, VALUE_TRANSPORT };
+enum value_kind { VALUE_INTEGER, VALUE_TIME, VALUE_NAME, VALUE_GROUP, VALUE_TRANSPORT };
 
-enum { VALUE_LIMIT = 6 };
+enum { VALUE_LIMIT = 13 };
 
 struct value {
     const char *name;
     enum value_kind kind;
-    size_t offset; /* of an integer */
+    size_t offset;    /* of an integer or a time */
+    bool is_optional; /* it is left out where it is as in `unknown` */
 };
 
-#define INTEGER(member) VALUE_INTEGER, offsetof(struct digest_record, member)
+static const struct digest_record unknown = {.step = NONE, .remote_rank = NONE};
+
+#define INTEGER(member) VALUE_INTEGER, offsetof(struct digest_record, member), false
+#define OPTIONAL_INTEGER(member) VALUE_INTEGER, offsetof(struct digest_record, member), true
+#define OPTIONAL_TIME(member) VALUE_TIME, offsetof(struct digest_record, member), true
+
+/* clang-format off */
+#define CALL_VALUES \
+    {"group", .kind = VALUE_GROUP}, \
+    {"name", .kind = VALUE_NAME}, \
+    {"number", INTEGER(number)}, \
+    {"run", INTEGER(run)}, \
+    {"elapse(ns)", INTEGER(elapse_ns)}, \
+    {"wait(ns)", INTEGER(wait_ns)}, \
+    {"start", OPTIONAL_TIME(start_ns)}, \
+    {"op", OPTIONAL_INTEGER(op)}, \
+    {"own_number", OPTIONAL_INTEGER(own_number)}, \
+    {"described", OPTIONAL_INTEGER(detailed_ops)}, \
+    {"hidden(ns)", OPTIONAL_INTEGER(hidden_ns)}, \
+    {"step", OPTIONAL_INTEGER(step)}
+/* clang-format on */
 
 static const struct layout {
     const char *metric;
     struct value values[VALUE_LIMIT + 1];
 } layouts[DIGEST_KIND_COUNT] = {
-    [DIGEST_COLLECTIVE] = {"comm_collective",
-                           {{"group", VALUE_GROUP, 0},
-                            {"name", VALUE_NAME, 0},
-                            {"number", INTEGER(number)},
-                            {"run", INTEGER(run)},
-                            {"elapse(ns)", INTEGER(elapse_ns)},
-                            {"wait(ns)", INTEGER(wait_ns)}}},
+    [DIGEST_COLLECTIVE] = {"comm_collective", {CALL_VALUES}},
+    [DIGEST_EXCHANGE] = {"comm_exchange", {CALL_VALUES, {"remote_rank", OPTIONAL_INTEGER(remote_rank)}}},
     [DIGEST_LINK] = {"comm_link",
-                     {{"group", VALUE_GROUP, 0},
+                     {{"group", .kind = VALUE_GROUP},
                       {"remote_rank", INTEGER(remote_rank)},
-                      {"transport", VALUE_TRANSPORT, 0},
+                      {"transport", .kind = VALUE_TRANSPORT},
                       {"packets", INTEGER(traffic.packets)},
                       {"size(B)", INTEGER(traffic.bytes)},
                       {"transit(ns)", INTEGER(traffic.ns)}}},
@@ -40,18 +56,32 @@ static const struct layout {
                       {{"described", INTEGER(detailed_ops)},
                        {"wait(ns)", INTEGER(wait_ns)},
                        {"transit(ns)", INTEGER(transit_ns)},
-                       {"compute(ns)", INTEGER(compute_ns)}}},
+                       {"compute(ns)", INTEGER(compute_ns)},
+                       {"start", OPTIONAL_TIME(start_ns)},
+                       {"end", OPTIONAL_TIME(end_ns)}}},
 };
+
+static int64_t integer_of(const struct digest_record *record, const struct value *value)
+{
+    int64_t integer;
+    memcpy(&integer, (const char *)record + value->offset, sizeof integer);
+    return integer;
+}
+
+static enum cell_kind cell_kind_of(const struct value *value)
+{
+    return value->kind == VALUE_INTEGER ? CELL_INTEGER : value->kind == VALUE_TIME ? CELL_TIME : CELL_TEXT;
+}
 
 static struct cell cell_of(const struct digest_record *record, const struct value *value,
                            struct text_pool *names)
 {
-    struct cell cell = {.name = text_intern_string(names, value->name), .kind = CELL_TEXT};
+    struct cell cell = {.name = text_intern_string(names, value->name), .kind = cell_kind_of(value)};
     char digits[NUMBER_TEXT_LIMIT];
     switch (value->kind) {
     case VALUE_INTEGER:
-        cell.kind = CELL_INTEGER;
-        memcpy(&cell.integer, (const char *)record + value->offset, sizeof cell.integer);
+    case VALUE_TIME:
+        cell.integer = integer_of(record, value);
         break;
     case VALUE_NAME:
         cell.text = record->name;
@@ -73,43 +103,23 @@ bool source_shifts_numbers(const struct source *source)
            (strstr(file, "api_event") || strstr(file, "task_track"));
 }
 
-void digest_writer_start_capture(struct digest_writer *writer, const struct prologue *prologue)
+void digest_record_write(struct stream_writer *stream, const struct digest_record *record, int64_t time_ns,
+                         struct text_pool *texts)
 {
-    struct prologue kept = {
-        .capture = prologue->capture, .devices = prologue->devices, .groups = prologue->groups};
-    for (size_t i = 0; i < prologue->sources.count; i++)
-        if (source_shifts_numbers(&prologue->sources.items[i]))
-            *ARRAY_PUSH(kept.sources) = prologue->sources.items[i];
-    stream_write_prologue(writer->stream, &kept);
-    free(kept.sources.items);
-    writer->start_ns = prologue->capture.start_ns;
-}
-
-void digest_writer_add(void *context, const struct digest_record *record)
-{
-    struct digest_writer *writer = context;
-    struct text_pool *names = &writer->texts;
-    if (names->arena.total > TEXT_LIMIT) /* a long stream keeps bringing new groups */
-        text_pool_free(names);
     const struct layout *layout = &layouts[record->kind];
     struct cell cells[VALUE_LIMIT];
     size_t count = 0;
-    for (; layout->values[count].name; count++)
-        cells[count] = cell_of(record, &layout->values[count], names);
+    for (const struct value *value = layout->values; value->name; value++)
+        if (!value->is_optional || integer_of(record, value) != integer_of(&unknown, value))
+            cells[count++] = cell_of(record, value, texts);
 
     struct record stream_record;
     record_init(&stream_record, RECORD_SAMPLE);
-    stream_record.sample.start_ns = writer->start_ns;
+    stream_record.sample.start_ns = time_ns;
     stream_record.sample.device = record->device;
-    stream_record.sample.metric = text_intern_string(names, layout->metric);
+    stream_record.sample.metric = text_intern_string(texts, layout->metric);
     stream_record.sample.values = (struct cells){cells, count};
-    stream_write(writer->stream, &stream_record);
-}
-
-void digest_writer_finish(struct digest_writer *writer)
-{
-    stream_finish(writer->stream);
-    text_pool_free(&writer->texts);
+    stream_write(stream, &stream_record);
 }
 
 static bool read_group(const struct text *text, uint64_t *group)
@@ -129,10 +139,11 @@ static bool read_transport(const struct text *text, enum transport *transport)
 
 static bool read_cell(const struct cell *cell, const struct value *value, struct digest_record *record)
 {
-    if (cell->kind != (value->kind == VALUE_INTEGER ? CELL_INTEGER : CELL_TEXT))
+    if (cell->kind != cell_kind_of(value))
         return false;
     switch (value->kind) {
     case VALUE_INTEGER:
+    case VALUE_TIME:
         memcpy((char *)record + value->offset, &cell->integer, sizeof cell->integer);
         return cell->integer >= 0 && cell->integer < TIME_LIMIT;
     case VALUE_NAME:
@@ -157,19 +168,20 @@ static const struct cell *find_cell(const struct cells *cells, const char *name,
     return NULL;
 }
 
-bool digest_record_read(const struct sample *sample, struct digest_record *record, const char *stream_name)
+bool digest_record_read(const struct sample *sample, struct digest_record *record)
 {
     enum digest_kind kind = 0;
     while (!text_is(sample->metric, layouts[kind].metric))
         if (++kind == DIGEST_KIND_COUNT)
             return false;
-    *record = (struct digest_record){.kind = kind, .device = sample->device};
+    *record = unknown;
+    record->kind = kind;
+    record->device = sample->device;
     for (size_t i = 0; layouts[kind].values[i].name; i++) {
         const struct value *value = &layouts[kind].values[i];
         const struct cell *cell = find_cell(&sample->values, value->name, i);
-        if (!cell || !read_cell(cell, value, record))
-            die("%s: a %s sample has no valid \"%s\"; make the digest again", stream_name,
-                layouts[kind].metric, value->name);
+        if (cell ? !read_cell(cell, value, record) : !value->is_optional)
+            die("a %s sample has no valid \"%s\"; make the digest again", layouts[kind].metric, value->name);
     }
     return true;
 }

@@ -1,34 +1,38 @@
-/*
- * A digest holds all that the tables of a whole job need from a capture. No value in it is a point in time,
- * so the clocks of the hosts need not agree. In a stream, each digest record is a sample.
- */
+/* What the tables of a whole job need from a capture. In a stream, each digest record is a sample. */
 #ifndef COMMON_JOB_DIGEST_RECORDS_H
 #define COMMON_JOB_DIGEST_RECORDS_H
 
-#include "common/stream/stream.h"
 #include "common/collectives/traffic.h"
+#include "common/stream/stream.h"
 
-enum digest_kind { DIGEST_COLLECTIVE, DIGEST_LINK, DIGEST_TOTAL, DIGEST_KIND_COUNT };
+/* An exchange is a send, a receive, or one peer's leg of a batchSendRecv. */
+enum digest_kind { DIGEST_COLLECTIVE, DIGEST_LINK, DIGEST_TOTAL, DIGEST_EXCHANGE, DIGEST_KIND_COUNT };
 
-/* Every int64_t lies in [0, TIME_LIMIT). */
+/* Every int64_t lies in [0, TIME_LIMIT). Times are on the device's clock, and 0 in the digests of
+ * version 1.1. */
 struct digest_record {
     enum digest_kind kind;
     uint32_t device;
-    uint64_t group; /* of a collective or a link */
+    uint64_t group; /* of all but a total */
 
-    /* A collective. Its name, number and run are equal on all members of its group. */
+    /* A collective or an exchange. A collective's name, number and run are equal on all members of its group.
+     */
     struct text *name;
     int64_t number, run;
-    int64_t elapse_ns, wait_ns;
+    int64_t own_number; /* in the operator's name, where the rank's exchanges count too */
+    int64_t op;         /* the id of its comm_op */
+    int64_t step;       /* or NONE */
+    int64_t start_ns, elapse_ns, wait_ns;
+    int64_t hidden_ns; /* for how much of the operator the device computed */
 
-    /* A link. */
+    /* A link. An exchange has the remote rank too, or NONE. */
     int64_t remote_rank; /* inside the group */
     enum transport transport;
     struct traffic traffic;
 
-    /* The total of a device, which also uses wait_ns. */
-    int64_t detailed_ops; /* operators whose tasks are known */
-    int64_t transit_ns, compute_ns;
+    /* The total of a device, which also uses wait_ns. Its work lasted from start_ns to end_ns. */
+    int64_t detailed_ops; /* operators whose tasks are known; 0 or 1 in a collective or an exchange */
+    int64_t transit_ns, compute_ns, end_ns;
 };
 
 /* Fused operators are numbered apart from the others, so a group has two series of numbers. */
@@ -44,24 +48,13 @@ bool source_shifts_numbers(const struct source *source);
 
 typedef void digest_consumer(void *context, const struct digest_record *record);
 
-/* The caller sets `stream`, and leaves the rest zero. */
-struct digest_writer {
-    struct stream_writer *stream;
-    int64_t start_ns;
-    struct text_pool texts;
-};
-
-/* Writes the part of the description that a job needs. */
-void digest_writer_start_capture(struct digest_writer *writer, const struct prologue *prologue);
-/* A digest_consumer whose context is the writer. */
-void digest_writer_add(void *context, const struct digest_record *record);
-/* Ends the stream. */
-void digest_writer_finish(struct digest_writer *writer);
-
+/* Writes the record as a sample at that time. The pool holds the sample's texts. */
+void digest_record_write(struct stream_writer *stream, const struct digest_record *record, int64_t time_ns,
+                         struct text_pool *texts);
 /*
  * Returns false if the sample is of another metric, and exits if it is malformed. The record's name points
  * into the sample.
  */
-bool digest_record_read(const struct sample *sample, struct digest_record *record, const char *stream_name);
+bool digest_record_read(const struct sample *sample, struct digest_record *record);
 
 #endif

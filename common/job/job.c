@@ -1,47 +1,40 @@
 #include "common/job/job.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 
+#include "common/job/capture_time.h"
+
 /* Memory grows with the members and their memberships in groups. These limits keep it under 100 MB. */
-enum { MEMBER_LIMIT = 1 << 16, MEMBERSHIP_LIMIT = 1 << 19, NAMES_LIMIT = 16 << 20 };
+enum { MEMBER_LIMIT = 1 << 16, MEMBERSHIP_LIMIT = 1 << 19, CHANNEL_LIMIT = 1 << 18, NAMES_LIMIT = 16 << 20 };
+
+/* The series of the instances' collectives come before those of the channels. */
+enum { FIRST_CHANNEL_SERIES = MEMBERSHIP_LIMIT * SERIES_COUNT };
 
 struct membership {
     uint32_t instance, member;
-    int64_t numbers[SERIES_COUNT]; /* one more than the highest of each */
+    uint32_t rank_inside, group_size; /* or NONE */
+    int64_t numbers[SERIES_COUNT];    /* one more than the highest of each */
 };
 
-void job_init(struct job *job, bool keep_arrivals)
+void job_init(struct job *job, enum job_detail detail)
 {
     *job = (struct job){
-        .arrivals = keep_arrivals ? sorter_new(sizeof(struct arrival)) : NULL,
+        .arrivals = detail == JOB_CALLS ? sorter_new(sizeof(struct arrival)) : NULL,
         .instance_numbers = MAP_OF(uint32_t),
         .captures_of = MAP_OF(uint32_t),
         .members_by_rank = MAP_OF(uint32_t),
+        .channels = MAP_OF(struct channel),
+        .captured_ranks = MAP_OF(bool),
         .groups = MAP_OF(struct group),
         .memberships = MAP_OF(struct membership),
         .devices = MAP_OF(uint32_t),
     };
+    if (job->arrivals)
+        sorter_retain(job->arrivals);
 }
 
-void job_start_capture(struct job *job, const struct prologue *prologue)
-{
-    job->prologue = prologue;
-    map_free(&job->groups);
-    map_free(&job->memberships);
-    map_free(&job->devices);
-    for (size_t i = 0; i < prologue->groups.count; i++) {
-        const struct group *group = &prologue->groups.items[i];
-        *(struct group *)map_insert(&job->groups, group->device, group->id, NULL) = *group;
-    }
-}
-
-/*
- * A capture names only one rank. If several of its devices communicate, each takes the rank that it has in
- * its largest group.
- */
-static uint32_t rank_of_device(const struct prologue *prologue, uint32_t device)
+uint32_t rank_of_device(const struct prologue *prologue, uint32_t device)
 {
     const struct group *largest = NULL;
     bool alone = true;
@@ -78,6 +71,7 @@ static uint32_t member_of(struct job *job, uint32_t device)
     *ARRAY_PUSH(job->members) = (struct job_member){
         .rank = rank,
         .device = device,
+        .capture_number = job->capture_count - 1,
         .capture = text_keep(&job->texts, job->prologue->capture.directory),
         .host = text_keep(&job->texts, job->prologue->capture.host_name),
         .lost_launches = lost_launches(job->prologue),
@@ -108,10 +102,15 @@ static uint32_t join_instance(struct job *job, const struct group *group, uint32
         map_insert(&job->instance_numbers, group->id, count_capture(job, group, member), &added);
     if (added) {
         *number = (uint32_t)job->instances.count;
-        *ARRAY_PUSH(job->instances) = (struct group_instance){.group = group->id, .least.count = UINT64_MAX};
+        struct text *name = text_is_empty(group->name) || job->texts.arena.total > NAMES_LIMIT
+                                ? text_format(&job->texts.arena, "%" PRIu64, group->id)
+                                : text_keep(&job->texts, group->name);
+        *ARRAY_PUSH(job->instances) =
+            (struct group_instance){.group = group->id, .name = name, .least.count = UINT64_MAX};
     }
     struct group_instance *instance = &job->instances.items[*number];
     instance->captured++;
+    instance->inside_rank_sum += group->local_rank;
     instance->renumbers |= group->local_rank != member->rank;
     if (group->size != NONE)
         instance->size = MAX(instance->size, group->size);
@@ -128,26 +127,94 @@ static struct membership *membership_of(struct job *job, const struct digest_rec
     if (added) {
         const struct group *group = map_find(&job->groups, record->device, record->group);
         struct group undescribed = {.id = record->group, .size = NONE, .local_rank = NONE};
-        membership->instance = join_instance(job, group ? group : &undescribed, member);
-        membership->member = member;
+        group = group ? group : &undescribed;
+        *membership = (struct membership){
+            join_instance(job, group, member), member, group->local_rank, group->size, {0}};
     }
     return membership;
 }
 
-static void add_arrival(struct job *job, const struct digest_record *record, struct membership *membership)
+/* With the number in the major key, each capture's arrivals come nearly sorted. */
+static struct arrival *add_arrival(struct job *job, const struct digest_record *record,
+                                   const struct membership *membership, uint32_t series, uint64_t number,
+                                   uint64_t minor)
+{
+    struct arrival *arrival = sorter_add(job->arrivals, (uint64_t)series << 40 | number % (UINT64_C(1) << 40),
+                                         minor, sizeof *arrival);
+    *arrival = (struct arrival){
+        .key = arrival->key,
+        .start_ns = capture_time(job->prologue, record->device, record->start_ns),
+        .elapse_ns = record->elapse_ns,
+        .wait_ns = record->wait_ns,
+        .hidden_ns = record->hidden_ns,
+        .op = (uint64_t)record->op,
+        .name = job->texts.arena.total > NAMES_LIMIT / 2 ? &empty_text : text_keep(&job->texts, record->name),
+        .own_number = record->start_ns ? record->own_number : record->number,
+        .run = record->run,
+        .member = membership->member,
+        .capture = job->capture_count - 1,
+        .instance = membership->instance,
+        .series = series,
+        .step = (uint32_t)MIN(record->step, NONE),
+        .peer = NONE,
+        .has_details = record->detailed_ops > 0 || record->wait_ns > 0,
+    };
+    return arrival;
+}
+
+/* In these, the other members need only the root. */
+static bool has_root(const struct text *name)
+{
+    return strcasestr(name->bytes, "broadcast") || text_starts_with(name, "hcom_reduce_") ||
+           text_starts_with(name, "hcom_scatter_") || text_starts_with(name, "hcom_gather_");
+}
+
+static void add_collective(struct job *job, const struct digest_record *record, struct membership *membership)
 {
     unsigned series = series_of(record->name);
     membership->numbers[series] = MAX(membership->numbers[series], record->number + 1);
-    /* With the number in the major key, each capture's arrivals come nearly sorted. */
-    uint64_t major =
-        ((uint64_t)membership->instance * SERIES_COUNT + series) << 40 ^ (uint64_t)record->number;
     uint64_t minor = (uint64_t)record->run << ARRIVAL_NAME_BITS |
                      (uint32_t)hash_bytes(record->name->bytes, record->name->length);
-    struct arrival *arrival = sorter_add(job->arrivals, major, minor, sizeof *arrival);
-    *arrival = (struct arrival){arrival->key, record->wait_ns, record->elapse_ns, membership->member};
+    struct arrival *arrival =
+        add_arrival(job, record, membership, membership->instance * SERIES_COUNT + series,
+                    (uint64_t)record->number, minor);
+    arrival->holds_all = !has_root(record->name);
 }
 
-void job_add(void *context, const struct digest_record *record)
+/* The tasks of a batch do not tell which way its data goes. */
+static uint64_t direction_of(const struct text *name, bool is_higher_rank)
+{
+    enum { EITHER_WAY, UPWARDS, DOWNWARDS };
+    bool sends = strcasestr(name->bytes, "send"),
+         receives = strcasestr(name->bytes, "recv") || strcasestr(name->bytes, "receive");
+    if (sends == receives)
+        return EITHER_WAY;
+    return sends == is_higher_rank ? DOWNWARDS : UPWARDS;
+}
+
+static void add_exchange(struct job *job, const struct digest_record *record,
+                         const struct membership *membership)
+{
+    uint32_t own = membership->rank_inside, peer = (uint32_t)MIN(record->remote_rank, NONE);
+    if (peer == NONE && membership->group_size == 2 && own < 2)
+        peer = 1 - own;
+    if (own == NONE)
+        peer = NONE;
+    uint64_t direction = peer == NONE ? 0 : direction_of(record->name, own > peer);
+    uint64_t ranks = peer == NONE ? UINT64_MAX : (uint64_t)MIN(own, peer) << 32 | MAX(own, peer);
+    bool added;
+    struct channel *channel =
+        map_insert(&job->channels, direction << 32 | membership->instance, ranks, &added);
+    if (job->channels.count > CHANNEL_LIMIT)
+        die("more than %d pairs of ranks send to each other; give it fewer", CHANNEL_LIMIT);
+    if (added)
+        channel->index = (uint32_t)job->channels.count - 1;
+    struct arrival *arrival = add_arrival(job, record, membership, FIRST_CHANNEL_SERIES + channel->index,
+                                          channel->counts[own > peer]++, 0);
+    arrival->peer = peer;
+}
+
+static void add_digest_record(void *context, const struct digest_record *record)
 {
     struct job *job = context;
     uint32_t number = member_of(job, record->device);
@@ -157,11 +224,15 @@ void job_add(void *context, const struct digest_record *record)
         member->wait_ns = record->wait_ns;
         member->transit_ns = record->transit_ns;
         member->compute_ns = record->compute_ns;
+        member->start_ns = capture_time(job->prologue, record->device, record->start_ns);
+        member->end_ns = capture_time(job->prologue, record->device, record->end_ns);
         return;
     }
     struct membership *membership = membership_of(job, record, number);
     if (record->kind == DIGEST_COLLECTIVE && job->arrivals)
-        add_arrival(job, record, membership);
+        add_collective(job, record, membership);
+    if (record->kind == DIGEST_EXCHANGE && job->arrivals)
+        add_exchange(job, record, membership);
     if (record->kind == DIGEST_LINK && !job->arrivals) {
         uint32_t remote_rank = (uint32_t)MIN(record->remote_rank, NONE);
         struct sort_key key = {link_source(number, record->transport),
@@ -170,8 +241,28 @@ void job_add(void *context, const struct digest_record *record)
     }
 }
 
+void job_start_capture(struct job *job, const struct prologue *prologue)
+{
+    job->prologue = prologue;
+    job->digest = digest_new(add_digest_record, job);
+    job->capture_count++;
+    map_free(&job->groups);
+    map_free(&job->memberships);
+    map_free(&job->devices);
+    for (size_t i = 0; i < prologue->groups.count; i++) {
+        const struct group *group = &prologue->groups.items[i];
+        *(struct group *)map_insert(&job->groups, group->device, group->id, NULL) = *group;
+    }
+}
+
+void job_add_record(struct job *job, const struct record *record)
+{
+    digest_add(job->digest, record);
+}
+
 void job_end_capture(struct job *job)
 {
+    digest_finish(job->digest);
     for (size_t i = 0; i < job->memberships.count; i++) {
         const struct membership *membership = map_value_at(&job->memberships, i);
         struct group_instance *instance = &job->instances.items[membership->instance];
@@ -196,90 +287,43 @@ uint32_t job_rank_of(const struct job *job, uint32_t instance_number, uint32_t r
                                                                                                : NONE;
 }
 
-/* Missing and repeated ranks. */
+bool job_has_member(const struct job *job, uint32_t instance, uint32_t rank_inside)
+{
+    return map_find(&job->members_by_rank, instance, rank_inside) != NULL;
+}
 
-/* A list for a message, such as "2, 5-7". */
-struct rank_list {
-    char text[256];
+const struct channel *job_channel_of(const struct job *job, const struct arrival *arrival)
+{
+    return arrival->series < FIRST_CHANNEL_SERIES
+               ? NULL
+               : map_value_at(&job->channels, arrival->series - FIRST_CHANNEL_SERIES);
+}
+
+void job_doubt(struct job *job, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
     size_t length;
-    uint64_t count;
-};
-
-static void list_ranks(struct rank_list *list, uint32_t first, uint32_t last)
-{
-    char *end = list->text + list->length;
-    const char *comma = list->count ? ", " : "";
-    size_t room = sizeof list->text - list->length;
-    list->count += (uint64_t)last - first + 1;
-    if (room < sizeof ", 4294967295-4294967295, ...")
-        snprintf(end, room, ", ...");
-    else if (first == last)
-        list->length += (size_t)snprintf(end, room, "%s%u", comma, first);
-    else
-        list->length += (size_t)snprintf(end, room, "%s%u-%u", comma, first, last);
+    char *sentence = xvasprintf(&length, format, arguments);
+    va_end(arguments);
+    *ARRAY_PUSH(job->doubts) = text_new(&job->texts.arena, sentence, length);
+    free(sentence);
 }
 
-static int by_number(const void *left, const void *right)
+void job_warn_of_doubts(const struct job *job)
 {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
-static void find_missing_and_repeated(const struct job *job, struct rank_list *missing,
-                                      struct rank_list *repeated)
-{
-    size_t count = job->members.count;
-    uint32_t *ranks = xcalloc(count, sizeof *ranks);
-    for (size_t i = 0; i < count; i++)
-        ranks[i] = job->members.items[i].rank;
-    qsort(ranks, count, sizeof *ranks, by_number);
-    bool all_known = ranks[count - 1] != NONE; /* a capture without a rank may be the missing one */
-    uint32_t expected = 0;
-    for (size_t i = 0; i < count && ranks[i] != NONE; i++) {
-        if (ranks[i] > expected && all_known)
-            list_ranks(missing, expected, ranks[i] - 1);
-        if (ranks[i] >= expected && i + 1 < count && ranks[i + 1] == ranks[i])
-            list_ranks(repeated, ranks[i], ranks[i]);
-        expected = ranks[i] + 1;
-    }
-    if (expected < job->size && all_known)
-        list_ranks(missing, expected, job->size - 1);
-    free(ranks);
-}
-
-static void report_incomplete_groups(const struct job *job)
-{
-    const struct group_instance *first = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < job->instances.count; i++)
-        if (job->instances.items[i].captured < job->instances.items[i].size && count++ == 0)
-            first = &job->instances.items[i];
-    if (first)
-        warning("ranks are missing from %zu of %zu groups: only %u of the %u in group %" PRIu64
-                " were captured",
-                count, job->instances.count, first->captured, first->size, first->group);
-}
-
-void job_warn_of_missing_ranks(const struct job *job)
-{
-    struct rank_list missing = {0}, repeated = {0};
-    if (job->members.count)
-        find_missing_and_repeated(job, &missing, &repeated);
-    if (missing.count)
-        warning("%s %s %s missing, and cannot be judged; add %s", missing.count == 1 ? "rank" : "ranks",
-                missing.text, missing.count == 1 ? "is" : "are",
-                missing.count == 1 ? "its capture" : "their captures");
-    else
-        report_incomplete_groups(job);
-    if (repeated.count)
-        warning("%s %s: several captures each; first captures are compared with each other, then second ones",
-                repeated.count == 1 ? "rank" : "ranks", repeated.text);
+    for (size_t i = 0; i < job->doubts.count; i++)
+        warning("%s", job->doubts.items[i]->bytes);
 }
 
 void job_free(struct job *job)
 {
     free(job->members.items);
     free(job->instances.items);
+    free(job->doubts.items);
+    clocks_free(&job->clocks);
+    map_free(&job->channels);
+    map_free(&job->captured_ranks);
     sorter_free(job->arrivals);
     traffic_sums_free(&job->links);
     map_free(&job->instance_numbers);

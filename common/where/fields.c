@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 
+#include "common/job/job.h"
+#include "common/stream/device_states.h"
+
 /* With these types SQLite converts what a field is compared with, so an id equals both 12 and '12'. */
 static const char *declared_type(enum field_kind kind)
 {
@@ -36,7 +39,7 @@ static void add_field(struct field_table *table, size_t type, const struct field
 
 struct field_table field_table_new(uint64_t types)
 {
-    struct field_table table = {.json = out_in_memory()};
+    struct field_table table = {.ranks = MAP_OF(uint32_t), .json = out_in_memory()};
     *ARRAY_PUSH(table.columns) = (struct field_column){"type", "TEXT", COLUMN_TYPE, {0}};
     for (size_t type = 0; type < RECORD_TYPE_COUNT; type++)
         for (size_t i = 0; types >> type & 1 && i < schemas[type].field_count; i++)
@@ -45,6 +48,7 @@ struct field_table field_table_new(uint64_t types)
         *ARRAY_PUSH(table.columns) = (struct field_column){LEVEL_NAME_KEY, "TEXT", COLUMN_LEVEL_NAME, {0}};
     if (types >> RECORD_TASK & 1)
         *ARRAY_PUSH(table.columns) = (struct field_column){METRICS_KEY, "TEXT", COLUMN_METRICS, {0}};
+    *ARRAY_PUSH(table.columns) = (struct field_column){"rank", "NUMERIC", COLUMN_RANK, {0}};
     return table;
 }
 
@@ -113,6 +117,17 @@ static void give_field(struct field_table *table, const struct field *field, con
     }
 }
 
+static void give_rank(struct field_table *table, const struct record *record, sqlite3_context *result)
+{
+    uint32_t device = record->type == RECORD_ITERATION ? record->iteration.device : record->timed.device;
+    size_t known = table->ranks.count;
+    uint32_t *rank = state_of_device(&table->ranks, device);
+    if (table->ranks.count > known)
+        *rank = rank_of_device(table->prologue, device);
+    if (*rank != NONE)
+        sqlite3_result_int64(result, *rank);
+}
+
 void field_table_value(struct field_table *table, size_t column, const struct record *record,
                        sqlite3_context *result)
 {
@@ -121,6 +136,8 @@ void field_table_value(struct field_table *table, size_t column, const struct re
         give_field(table, about->fields[record->type], record, result);
     } else if (about->kind == COLUMN_TYPE) {
         sqlite3_result_text(result, schemas[record->type].name, -1, SQLITE_STATIC);
+    } else if (about->kind == COLUMN_RANK) {
+        give_rank(table, record, result);
     } else if (about->kind == COLUMN_LEVEL_NAME && record->type == RECORD_API) {
         sqlite3_result_text(result, api_level_name(record->api.level), -1, SQLITE_STATIC);
     } else if (about->kind == COLUMN_METRICS && record->type == RECORD_TASK && record->task.has_counters) {
@@ -132,6 +149,7 @@ void field_table_value(struct field_table *table, size_t column, const struct re
 void field_table_free(struct field_table *table)
 {
     counter_plan_free(table->plan);
+    map_free(&table->ranks);
     out_close(table->json);
     free(table->columns.items);
 }

@@ -9,7 +9,7 @@
 struct field_column {
     const char *name;
     const char *declared_type;
-    enum { COLUMN_FIELD, COLUMN_TYPE, COLUMN_LEVEL_NAME, COLUMN_METRICS } kind;
+    enum { COLUMN_FIELD, COLUMN_TYPE, COLUMN_LEVEL_NAME, COLUMN_METRICS, COLUMN_RANK } kind;
     const struct field *fields[RECORD_TYPE_COUNT]; /* NULL for a type that lacks it */
 };
 
@@ -17,6 +17,7 @@ struct field_table {
     ARRAY(struct field_column) columns;
     const struct prologue *prologue;
     struct counter_plan *plan;
+    struct map ranks; /* of this capture's devices, as far as they were asked for */
     struct out *json; /* where a list or an object is spelled out */
 };
 

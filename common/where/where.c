@@ -12,6 +12,8 @@
 struct where {
     sqlite3_vtab table; /* first, so that SQLite's pointer to it is one to the whole */
     sqlite3_vtab_cursor cursor;
+    const char *option;
+    int queries; /* in the statement being prepared */
     sqlite3 *db;
     sqlite3_stmt *query;
     struct field_table fields;
@@ -111,42 +113,44 @@ static _Noreturn void refuse(const struct where *where)
     static const char unknown[] = "no such column: ";
     const char *message = sqlite3_errmsg(where->db);
     if (strncmp(message, unknown, strlen(unknown)) == 0)
-        die_usage("--where: there is no field %s (a text needs 'single quotes'); the fields are %s",
+        die_usage("%s: there is no field %s (a text needs 'single quotes'); the fields are %s", where->option,
                   message + strlen(unknown), list_columns(&where->fields, false));
-    die_usage("--where: %s; it takes an expression in SQL, and a field named like a keyword needs [brackets]",
-              message);
+    die_usage("%s: %s; it takes an expression in SQL, and a field named like a keyword needs [brackets]",
+              where->option, message);
 }
 
 /* A sum over the records, or a search among them, would never end, so an expression may hold no query. */
-static int allow_one_query(void *queries, int action, const char *a, const char *b, const char *c,
+static int allow_one_query(void *context, int action, const char *a, const char *b, const char *c,
                            const char *d)
 {
     (void)a, (void)b, (void)c, (void)d;
-    if (action == SQLITE_SELECT && ++*(int *)queries > 1)
-        die_usage("--where takes an expression about one record, which cannot hold a SELECT");
+    struct where *where = context;
+    if (action == SQLITE_SELECT && ++where->queries > 1)
+        die_usage("%s takes an expression about one record, which cannot hold a SELECT", where->option);
     return SQLITE_OK;
 }
 
-static sqlite3_stmt *prepare(const struct where *where, const char *before, const char *expression,
+static sqlite3_stmt *prepare(struct where *where, const char *before, const char *expression,
                              const char *after)
 {
-    int queries = 0;
-    sqlite_check(where->db, sqlite3_set_authorizer(where->db, allow_one_query, &queries));
+    where->queries = 0;
+    sqlite_check(where->db, sqlite3_set_authorizer(where->db, allow_one_query, where));
     char *sql = xasprintf("%s%s\n%s", before, expression, after);
     sqlite3_stmt *query;
     const char *rest;
     if (sqlite3_prepare_v2(where->db, sql, -1, &query, &rest) != SQLITE_OK)
         refuse(where);
     if (*rest)
-        die_usage("--where takes one expression, without a semicolon");
+        die_usage("%s takes one expression, without a semicolon", where->option);
     free(sql);
     sqlite_check(where->db, sqlite3_set_authorizer(where->db, NULL, NULL));
     return query;
 }
 
-struct where *where_new(const char *expression, uint64_t types)
+struct where *where_new(const char *option, const char *expression, uint64_t types)
 {
     struct where *where = xcalloc(1, sizeof *where);
+    where->option = option;
     where->fields = field_table_new(types);
     where->db = sqlite_open_scratch();
 #ifdef SQLITE_DBCONFIG_DQS_DML
@@ -164,6 +168,7 @@ void where_begin_capture(struct where *where, const struct prologue *prologue)
 {
     counter_plan_free(where->fields.plan);
     where->fields.plan = counter_plan_new(prologue);
+    map_free(&where->fields.ranks);
     where->fields.prologue = prologue;
 }
 
@@ -171,7 +176,7 @@ bool where_holds(struct where *where, const struct record *record)
 {
     where->record = record;
     if (sqlite3_step(where->query) != SQLITE_ROW)
-        die("--where: %s", sqlite3_errmsg(where->db));
+        die("%s: %s", where->option, sqlite3_errmsg(where->db));
     return sqlite3_column_int(where->query, 0);
 }
 

@@ -7,7 +7,7 @@
 #     cluster/all, pending, failed     the captures, those that this run works on, and those it leaves undone
 #     cluster/captures/PATH/           a capture's digest.zst, the .sources of that, its log, and "done" once
 #                                      nothing failed
-#     cluster/reduce/                  the log of the reduce, and its "done"
+#     cluster/reduce/                  the log of the reduce, its words on the straggler, and its "done"
 #     cluster/torch                    is there if the captures are done as with --torch
 #     cluster/force                    is there if this run has --force
 #     cluster/jobs                     the Slurm jobs that may still be queued
@@ -103,6 +103,7 @@ reduce() {
     for table in ranks links; do
         "$bin/prof-comm" --table "$table" cluster/reduce/digest.zst >"cluster/reduce/$table.csv" || return
     done
+    "$bin/prof-comm" --straggler cluster/reduce/digest.zst >cluster/reduce/straggler || return
     mv -f cluster/reduce/digest.zst cluster/reduce/links.csv cluster/reduce/ranks.csv cluster &&
         true >cluster/reduce/done
 }

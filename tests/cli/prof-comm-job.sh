@@ -28,10 +28,10 @@ test_the_rank_that_caused_most_wait_comes_first() {
     run 0 prof-comm --table ranks rank0 rank1 rank2
     assert_empty stderr
     assert_file stdout <<EOF
-rank,arrived_last,caused_wait(us),wait(us),transit(us),compute(us),collectives,host,device,capture
-2,1,798.000,21.000,30.000,115.000,3,host,0,PROF_2
-0,2,41.000,502.000,30.000,7.000,3,host,0,PROF_0
-1,0,0.000,325.000,30.000,0.000,3,host,0,PROF_1
+rank,arrived_last,caused_wait(us),wait(us),transit(us),compute(us),collectives,host,device,capture,straggler,caused_idle(us),excess(us),worst_wait(us),worst_step,worst_collective,worst_group,doubt
+2,1,798.000,21.000,30.000,115.000,3,host,0,PROF_2,yes,798.000,386.000,499.000,N/A,hcom_allReduce__007_0_1,7,N/A
+0,2,41.000,502.000,30.000,7.000,3,host,0,PROF_0,no,41.000,-338.500,20.000,N/A,hcom_allReduce__007_2_1,7,N/A
+1,0,0.000,325.000,30.000,0.000,3,host,0,PROF_1,no,0.000,-47.500,N/A,N/A,N/A,N/A,N/A
 EOF
 }
 

@@ -11,7 +11,7 @@ static const char help[] =
     "                 [STREAM...]\n"
     "       prof-comm --table ranks|links [--format FORMAT] [STREAM...]\n"
     "       prof-comm -o DIR [--rule LIST] [--type text|db] [--by step] [--ranks] [STREAM...]\n"
-    "       prof-comm --digest [STREAM...]\n"
+    "       prof-comm --straggler|--digest [STREAM...]\n"
     "Tell whether collectives spend their time moving data, waiting for another rank, or idle.\n"
     "\n"
     "  --table time       elapse, transit, wait and idle time of each operator (the default)\n"
@@ -27,7 +27,8 @@ static const char help[] =
     "                     communication_analyzer.db\n"
     "  --rule LIST        which of communication,communication_matrix to write\n"
     "  --type db          write the database only\n"
-    "  --digest           write a small stream that holds just what ranks and links need\n"
+    "  --straggler        say in words which rank is slow, if any, and its worst wait\n"
+    "  --digest           write a small stream of just what ranks, links and prof-path need\n"
     "\n"
     "example: prof-decode JOB | prof-comm --table ranks\n";
 
@@ -45,7 +46,7 @@ static const char *const table_names[] = {
 struct options {
     unsigned table;
     enum table_format format;
-    bool with_ranks, digest, by_step;
+    bool with_ranks, digest, straggler, by_step;
     struct file_options files;
     struct cli_operands streams;
 };
@@ -105,41 +106,54 @@ static struct options parse_options(int argc, char **argv)
         {"rule", .parse = parse_rules, .place = &options.files, .given = &for_files},
         {"type", .parse = parse_type, .place = &options.files.json, .given = &for_files},
         {"digest", .given = &options.digest},
+        {"straggler", .given = &options.straggler},
         {"by", .parse = parse_by, .place = &options.by_step},
         {0},
     };
     options.streams = cli_parse(&cli, table, argc, argv);
     options.files.by_rank = options.with_ranks;
-    if (for_table + options.digest + (options.files.dir.path != NULL) > 1)
-        die_usage("choose one of a table (--table, --format), files (-o) and --digest");
+    if (for_table + options.straggler + options.digest + (options.files.dir.path != NULL) > 1)
+        die_usage("choose one of a table (--table, --format), files (-o), --straggler and --digest");
     if (for_files && !options.files.dir.path)
         die_usage("--rule and --type choose among the files of -o DIR");
-    if (options.by_step && (options.digest || options.table > OP_TABLE_MATRIX))
+    if (options.by_step && (options.digest || options.straggler || options.table > OP_TABLE_MATRIX))
         die_usage("--by step goes with the tables time, bandwidth and matrix, or with -o DIR");
     output_dir_check(&options.files.dir);
     return options;
 }
 
-/* `job` may be NULL. */
-static void read_captures(struct stream_reader *reader, struct consumers consumers, struct job *job,
-                          bool several)
+static void read_captures(struct stream_reader *reader, struct consumers consumers, bool several)
 {
-    if (job) {
-        consumers.consume_digest = job_add;
-        consumers.digest_context = job;
-    }
     ignore_unneeded(reader, &consumers);
     const struct prologue *prologue;
     for (size_t count = 0; (prologue = stream_next_capture(reader)); count++) {
         if (count > 0 && !several)
             die("%s: a second capture, %s; give --ranks to keep them apart", stream_name(reader),
                 prologue->capture.directory->bytes);
-        if (job)
-            job_start_capture(job, prologue);
         analyze_capture(reader, prologue, &consumers);
-        if (job)
-            job_end_capture(job);
     }
+    if (consumers.job)
+        job_finish(consumers.job);
+}
+
+static void print_ranks(struct stream_reader *reader, const struct options *options)
+{
+    struct job job;
+    job_init(&job, JOB_CALLS);
+    read_captures(reader, (struct consumers){.job = &job}, true);
+    struct blame blame = blame_ranks(&job);
+    job_warn_of_doubts(&job);
+    struct out *out = out_stdout();
+    if (options->straggler) {
+        write_straggler(out, &blame);
+    } else {
+        struct table *table = table_new(out, options->format);
+        write_ranks(table, &blame);
+        table_finish(table);
+    }
+    out_close(out);
+    free(blame.ranks.items);
+    job_free(&job);
 }
 
 static void print_table(struct stream_reader *reader, const struct options *options)
@@ -149,7 +163,7 @@ static void print_table(struct stream_reader *reader, const struct options *opti
     bool with_heat_map = options->format == TABLE_ALIGNED &&
                          (options->table == OP_TABLE_MATRIX || options->table == TABLE_LINKS);
     struct job job;
-    job_init(&job, options->table == TABLE_RANKS);
+    job_init(&job, JOB_LINKS);
     if (options->table <= OP_TABLE_MATRIX) {
         struct op_table op_table = {.table = table,
                                     .format = options->format,
@@ -157,16 +171,15 @@ static void print_table(struct stream_reader *reader, const struct options *opti
                                     .with_ranks = options->with_ranks,
                                     .by_step = options->by_step};
         op_table_start(&op_table);
-        read_captures(reader, (struct consumers){.op_table = &op_table, .by_step = options->by_step},
-                      with_heat_map ? &job : NULL, options->with_ranks);
+        struct consumers consumers = {
+            .op_table = &op_table, .by_step = options->by_step, .job = with_heat_map ? &job : NULL};
+        read_captures(reader, consumers, options->with_ranks);
     } else {
-        read_captures(reader, (struct consumers){0}, &job, true);
-        job_warn_of_missing_ranks(&job);
+        read_captures(reader, (struct consumers){.job = &job}, true);
+        job_warn_of_doubts(&job);
     }
 
     struct sorter *links = sort_links(&job);
-    if (options->table == TABLE_RANKS)
-        write_ranks(table, &job);
     if (options->table == TABLE_LINKS)
         write_links(table, options->format, &job, links);
     table_finish(table);
@@ -180,7 +193,7 @@ static void print_table(struct stream_reader *reader, const struct options *opti
 static void write_files(struct stream_reader *reader, const struct options *options)
 {
     struct output_files *files = output_files_new(&options->files);
-    read_captures(reader, (struct consumers){.files = files, .by_step = options->by_step}, NULL,
+    read_captures(reader, (struct consumers){.files = files, .by_step = options->by_step},
                   options->with_ranks);
     output_files_finish(files);
 }
@@ -188,12 +201,7 @@ static void write_files(struct stream_reader *reader, const struct options *opti
 static void write_digest(struct stream_reader *reader)
 {
     struct digest_writer writer = {.stream = stream_create(true)};
-    struct consumers consumers = {.consume_digest = digest_writer_add, .digest_context = &writer};
-    ignore_unneeded(reader, &consumers);
-    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
-        digest_writer_start_capture(&writer, prologue);
-        analyze_capture(reader, prologue, &consumers);
-    }
+    read_captures(reader, (struct consumers){.digest = &writer}, true);
     digest_writer_finish(&writer);
 }
 
@@ -205,6 +213,8 @@ int main(int argc, char **argv)
         write_digest(reader);
     else if (options.files.dir.path)
         write_files(reader, &options);
+    else if (options.straggler || options.table == TABLE_RANKS)
+        print_ranks(reader, &options);
     else
         print_table(reader, &options);
     return stream_close(reader);

@@ -2,7 +2,8 @@
 #ifndef PROF_COMM_READ_CAPTURE_H
 #define PROF_COMM_READ_CAPTURE_H
 
-#include "common/job/digest.h"
+#include "common/job/job.h"
+#include "tools/prof-comm/job/digest_writer.h"
 #include "tools/prof-comm/output/files.h"
 #include "tools/prof-comm/output/tables.h"
 
@@ -11,8 +12,8 @@ struct consumers {
     struct op_table *op_table;
     struct output_files *files;
     bool by_step; /* those two get their rows by PyTorch's steps */
-    digest_consumer *consume_digest;
-    void *digest_context;
+    struct job *job;
+    struct digest_writer *digest;
 };
 
 /* Tells the reader to skip the records that these consumers do not need. */

@@ -108,7 +108,7 @@ static struct test prepare_test(const struct request *request)
         if (request->types >> type & 1)
             test.names[type] = name_field(&schemas[type]);
     if (request->expression)
-        test.where = where_new(request->expression, request->types);
+        test.where = where_new("--where", request->expression, request->types);
     return test;
 }
 

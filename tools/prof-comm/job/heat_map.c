@@ -26,11 +26,11 @@ struct heat_map {
     } cells[SIDE_LIMIT][SIDE_LIMIT];
 };
 
-/* Gives the next link whose two ranks are known, or NULL. */
+/* Gives the next link that is judged and whose two ranks are known, or NULL. */
 static const struct link *next_link(struct sorter *links)
 {
     for (const struct link *link; (link = sorter_next(links));)
-        if (link->source != NONE && link->target != NONE)
+        if (link->is_judged && link->source != NONE && link->target != NONE)
             return link;
     return NULL;
 }

@@ -2,8 +2,8 @@
 #ifndef PROF_COMM_JOB_LINKS_H
 #define PROF_COMM_JOB_LINKS_H
 
-#include "common/table/table.h"
 #include "common/job/job.h"
+#include "common/table/table.h"
 
 struct link {
     struct sort_key key;
@@ -12,6 +12,7 @@ struct link {
     uint32_t instance, rank_inside; /* the target, where its rank in the job is unknown; else NONE */
     enum transport transport;
     struct traffic traffic;
+    bool is_judged; /* its packets are large enough to tell its bandwidth */
     double median, ratio;
 };
 

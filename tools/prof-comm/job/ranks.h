@@ -1,11 +1,11 @@
-/* The table that names the straggler. */
+/* The table that names the straggler, and its conclusion in words. */
 #ifndef PROF_COMM_JOB_RANKS_H
 #define PROF_COMM_JOB_RANKS_H
 
+#include "common/job/straggler.h"
 #include "common/table/table.h"
-#include "common/job/job.h"
 
-/* Writing the table consumes the job's arrivals. */
-void write_ranks(struct table *table, struct job *job);
+void write_ranks(struct table *table, const struct blame *blame);
+void write_straggler(struct out *out, const struct blame *blame);
 
 #endif

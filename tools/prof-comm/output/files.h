@@ -4,8 +4,8 @@
 
 #include "common/base/out.h"
 #include "common/base/output_dir.h"
-#include "common/stream/stream.h"
 #include "common/collectives/analysis.h"
+#include "common/stream/stream.h"
 
 struct file_options {
     struct output_dir dir;

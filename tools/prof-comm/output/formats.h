@@ -3,8 +3,8 @@
 #define PROF_COMM_OUTPUT_FORMATS_H
 
 #include "common/base/out.h"
-#include "common/database/database.h"
 #include "common/collectives/analysis.h"
+#include "common/database/database.h"
 
 /* The first call opens the document's object. The total, which must come last, closes it. */
 void write_communication_json(struct out *out, struct analysis *analysis);

@@ -2,8 +2,8 @@
 #ifndef PROF_COMM_OUTPUT_TABLES_H
 #define PROF_COMM_OUTPUT_TABLES_H
 
-#include "common/table/table.h"
 #include "common/collectives/analysis.h"
+#include "common/table/table.h"
 
 enum op_table_kind { OP_TABLE_TIME, OP_TABLE_BANDWIDTH, OP_TABLE_MATRIX };
 

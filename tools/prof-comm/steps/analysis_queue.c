@@ -73,6 +73,7 @@ struct analysis *analysis_queue_take(struct analysis_queue *queue, struct sort_k
     taken.group_text = text_new(&queue->texts, head->texts + head->name_length, head->group_length);
     taken.sizes = queue->taken.sizes;
     taken.pairs = queue->taken.pairs;
+    taken.legs = queue->taken.legs;
     sorter_drop(queue->parts);
     take_sums(queue->parts, size_count, &taken.sizes);
     take_sums(queue->parts, pair_count, &taken.pairs);

@@ -1,11 +1,11 @@
 /* The signs that equal numbers do not name the same collective on all ranks. */
-#ifndef COMMON_JOB_DOUBTS_H
-#define COMMON_JOB_DOUBTS_H
+#ifndef COMMON_JOB_MISMATCHES_H
+#define COMMON_JOB_MISMATCHES_H
 
 #include "common/job/job.h"
 
 /* Start with all zero. */
-struct doubts {
+struct mismatches {
     struct arrival previous;
     int64_t previous_members; /* 0 before the first collective */
     int64_t most_members;     /* in any run of the previous collective's number */
@@ -18,8 +18,8 @@ struct doubts {
 };
 
 /* Takes the first arrival of each collective, in the order of their keys, and how many members arrived. */
-void doubts_add(struct doubts *doubts, const struct arrival *arrival, int64_t members);
-/* Gives one warning, for the most telling sign, or none. */
-void doubts_report(struct doubts *doubts, const struct job *job);
+void mismatches_add(struct mismatches *mismatches, const struct arrival *arrival, int64_t members);
+/* Gives the job a doubt for the most telling sign, and one if a digest is too old. */
+void mismatches_report(struct mismatches *mismatches, struct job *job);
 
 #endif

@@ -1,0 +1,13 @@
+/* The second half of straggler.h: from the waits that each rank caused to the verdicts. */
+#ifndef COMMON_JOB_VERDICTS_H
+#define COMMON_JOB_VERDICTS_H
+
+#include "common/job/straggler.h"
+
+/*
+ * The blame's ranks are the job's members and then the missing ranks; this sorts them. `unseen_ns` tells for
+ * each member how long it may have waited without a known source.
+ */
+void give_verdicts(struct blame *blame, const struct job *job, const int64_t *unseen_ns);
+
+#endif
