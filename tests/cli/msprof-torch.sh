@@ -247,6 +247,8 @@ test_msprof_cluster_can_use_it_for_each_rank() {
     assert_equal "$(find job -name analyse.done | wc -l) $(count_exports job)" '2 0'
     run 0 msprof-cluster --output=job
     assert_equal "$(count_exports job)" 2
+    run 0 msprof-torch job
+    assert_empty stderr
 }
 
 run_cases "$@"
