@@ -9,12 +9,23 @@ static const struct {
     [BY_KERNEL] = {"kernel", "Kernel,OP Type"},
 };
 
+bool grouping_find(const char *name, enum grouping *grouping)
+{
+    for (size_t i = 0; i < COUNT_OF(groupings); i++) {
+        if (strcmp(name, groupings[i].name) == 0) {
+            *grouping = (enum grouping)i;
+            return true;
+        }
+    }
+    return false;
+}
+
 enum grouping grouping_parse(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(groupings); i++)
-        if (strcmp(name, groupings[i].name) == 0)
-            return (enum grouping)i;
-    die_usage("--by takes name, type, shape or kernel, not '%s'", name);
+    enum grouping grouping;
+    if (!grouping_find(name, &grouping))
+        die_usage("--by takes name, type, shape or kernel, not '%s'", name);
+    return grouping;
 }
 
 const char *grouping_headings(enum grouping grouping)

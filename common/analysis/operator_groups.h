@@ -22,7 +22,9 @@ bool is_ranked_operator(const struct task *task);
 struct text *operator_type(const struct task *task);
 struct group_texts grouping_texts(enum grouping grouping, const struct task *task);
 
-/* Dies of wrong usage unless the name is name, type, shape or kernel. */
+/* Fails unless the name is name, type, shape or kernel. */
+bool grouping_find(const char *name, enum grouping *grouping);
+/* The same, but dies of wrong usage. */
 enum grouping grouping_parse(const char *name);
 /* Returns the headings of the columns that name a group, separated by commas. */
 const char *grouping_headings(enum grouping grouping);

@@ -14,12 +14,12 @@ EOF
 test_changes_are_ranked_by_their_size() {
     run 0 prof-diff "$SHARED/old" - <"$SHARED/new"
     assert_file stdout <<'EOF'
-Op Name,Status,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count
-Fresh,new,27.000,N/A,0.000,27.000,0,1
-Gone,vanished,-20.000,-100.00,20.000,0.000,1,0
-Mul,slower,5.000,50.00,10.000,15.000,1,1
-Add,faster,-2.000,-4.00,50.000,48.000,2,1
-Same,same,0.000,0.00,20.000,20.000,1,1
+Op Name,Status,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count,Doubt
+Fresh,new,27.000,N/A,0.000,27.000,0,1,the counts differ
+Gone,vanished,-20.000,-100.00,20.000,0.000,1,0,the counts differ
+Mul,slower,5.000,50.00,10.000,15.000,1,1,the counts differ
+Add,faster,-2.000,-4.00,50.000,48.000,2,1,the counts differ
+Same,same,0.000,0.00,20.000,20.000,1,1,the counts differ
 EOF
 }
 
@@ -72,9 +72,9 @@ prof-diff: total operator time 60.000 us -> 66.000 us (+10.00%); span 100.000 us
 EOF
     run 0 prof-diff --totals old new
     assert_file stdout <<'EOF'
-Total,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count
-operator time,6.000,10.00,60.000,66.000,4,4
-span,50.000,50.00,100.000,150.000,4,4
+Total,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count,Doubt
+operator time,6.000,10.00,60.000,66.000,4,4,
+span,50.000,50.00,100.000,150.000,4,4,
 EOF
     run 0 prof-diff --format markdown -n 1 old new
     assert_empty stderr
@@ -83,10 +83,10 @@ EOF
 |---|---|--:|--:|--:|--:|--:|--:|
 | Add | slower | 6.00 us | 30.00 | 20.0 us | 26.0 us | 2 | 2 |
 
-| Total | Change | Change(%) | Old Time | New Time | Old Count | New Count |
-|---|--:|--:|--:|--:|--:|--:|
-| operator time | 6.00 us | 10.00 | 60.0 us | 66.0 us | 4 | 4 |
-| span | 50.0 us | 50.00 | 100 us | 150 us | 4 | 4 |
+| Total | Change | Change(%) | Old Time | New Time | Old Count | New Count | Doubt |
+|---|--:|--:|--:|--:|--:|--:|---|
+| operator time | 6.00 us | 10.00 | 60.0 us | 66.0 us | 4 | 4 |  |
+| span | 50.0 us | 50.00 | 100 us | 150 us | 4 | 4 |  |
 EOF
 }
 
@@ -128,9 +128,9 @@ test_per_run_compares_means() {
     steps 5 50000 13000 | pack new
     run 0 prof-diff --per-run --fail-above 10 --span old new
     assert_file stdout <<'EOF'
-Op Name,Status,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count,Old Mean(us),New Mean(us)
-Add,slower,3.000,30.00,100.000,65.000,10,5,10.000,13.000
-Mul,same,0.000,0.00,200.000,100.000,10,5,20.000,20.000
+Op Name,Status,Change(us),Change(%),Old Time(us),New Time(us),Old Count,New Count,Old Mean(us),New Mean(us),Doubt
+Add,slower,3.000,30.00,100.000,65.000,10,5,10.000,13.000,
+Mul,same,0.000,0.00,200.000,100.000,10,5,20.000,20.000,
 EOF
     run 1 prof-diff --per-run --fail-above 9.9 old new
     assert_contains stderr 'grew by 10.00%'
@@ -140,6 +140,62 @@ EOF
     { steps 1 && echo 'op("Fresh"; 50000; 30000)'; } | pack added
     run 1 prof-diff --per-run --fail-above 99 old added
     assert_contains stderr 'grew by 100.00%'
+}
+
+# runs NAME COUNT DURATION
+runs() {
+    echo "range($2) | op(\"$1\"; . * 100000; $3)"
+}
+
+# pack_runs FILE: as pack, for records in any order.
+pack_runs() {
+    echo "[$(sed 's/.*/(&)/' | paste -sd, -)] | sort_by(.start_ns)[]" | pack "$1"
+}
+
+test_per_run_scales_only_by_what_shared_operators_tell() {
+    runs Fused 100 20000 | pack old
+    runs Add 300 10000 | pack split
+    run 1 prof-diff --per-run --fail-above 5 old split
+    assert_contains stderr '2000.000 us -> 3000.000 us (+50.00%)'
+    assert_contains stderr 'cannot judge'
+    { runs Init 1 10 && runs Fused 100 20000; } | pack_runs old
+    { runs Init 1 10 && runs Add 50 30000; } | pack_runs shorter
+    run 1 prof-diff --per-run --fail-above 5 old shorter
+    assert_contains stdout 'not scaled'
+    { runs Init 1 10 && runs Add 100 20000; } | pack_runs renamed
+    run 0 prof-diff --per-run --fail-above 0 old renamed
+}
+
+test_per_run_counts_runs_that_the_length_does_not_explain() {
+    { runs A 100 1000 && runs B 100 1000; } | pack_runs old
+    { runs A 50 1000 && runs B 150 1000; } | pack_runs new
+    run 1 prof-diff --per-run --fail-above 5 old new
+    assert_contains stderr 'grew by 50.00%'
+    { runs A 200 1000 && runs B 600 1000; } | pack_runs new
+    run 1 prof-diff --per-run --fail-above 5 old new
+    assert_contains stderr 'grew by 100.00%'
+}
+
+test_per_run_is_recommended_only_for_another_length() {
+    runs Add 100 20000 | pack old
+    for case in 'Add 50 20000 1' 'Add 300 20000 1' 'Add 300 10000 0' 'Part 300 10000 0'; do
+        # shellcheck disable=SC2086
+        set -- $case
+        runs "$1" "$2" "$3" | pack new
+        run 0 prof-diff old new
+        assert_equal "$(grep -c -e --per-run stderr || true)" "$4"
+    done
+}
+
+test_a_doubt_stands_in_every_format() {
+    steps 2 | pack old
+    { echo '{type: "source", file: "log", lost_records: 9}' && steps 2; } | pack new
+    for format in csv json table markdown; do
+        for option in --totals --per-run --by=call; do
+            run 0 prof-diff --format $format $option old new
+            assert_contains stdout 'the new capture lost records'
+        done
+    done
 }
 
 test_the_kernels_of_collectives_are_left_out_but_not_their_namesakes() {
@@ -155,6 +211,10 @@ EOF
 test_wrong_usage() {
     run 2 prof-diff "$SHARED/old"
     run 2 prof-diff - -
+    for options in --by=none --warm-up=1 '--by=call --per-run' '--by=call --totals'; do
+        # shellcheck disable=SC2086
+        run 2 prof-diff $options "$SHARED/old" "$SHARED/new"
+    done
     run 2 prof-diff --span "$SHARED/old" "$SHARED/new"
     run 2 prof-diff --each "$SHARED/old" "$SHARED/new"
     for percent in x -1 nan 5x ''; do
