@@ -87,13 +87,23 @@ void *call_stacks_look_up_launch(struct call_stacks *stacks, const struct task *
     return call_stacks_look_up(stacks, thread, origin->launch_ns ? origin->launch_ns : origin->call_ns, size);
 }
 
-/* Ranges need not nest, so a frame may end anywhere in the list. */
+static void note_earliest_end(frame_list *open, size_t at)
+{
+    struct stack_frame *frame = &open->items[at];
+    frame->earliest_end_ns = at ? MIN(frame->end_ns, frame[-1].earliest_end_ns) : frame->end_ns;
+}
+
+/* Ranges need not nest, so a frame may end anywhere in the list. Most do nest, and then only the last are
+ * seen. */
 static void close_frames(struct call_stacks *stacks, frame_list *open, int64_t before_ns)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < open->count; i++) {
+    size_t kept = open->count;
+    while (kept && open->items[kept - 1].earliest_end_ns < before_ns)
+        kept--;
+    for (size_t i = kept; i < open->count; i++) {
         if (open->items[i].end_ns >= before_ns) {
-            open->items[kept++] = open->items[i];
+            open->items[kept] = open->items[i];
+            note_earliest_end(open, kept++);
         } else {
             stacks->open_bytes -= sizeof(struct stack_frame) + strlen(open->items[i].name);
             free((char *)open->items[i].name);
@@ -128,7 +138,9 @@ static void enter_frame(struct call_stacks *stacks, frame_list *open, const stru
                                   .id = ++stacks->frame_count,
                                   .start_ns = start_ns,
                                   .end_ns = start_ns + (TIME_LIMIT - (int64_t)item->key.minor),
-                                  .name = item->data};
+                                  .name = item->data,
+                                  .name_hash = hash_bytes(item->data, strlen(item->data))};
+    note_earliest_end(open, open->count - 1);
     if (listener->enter)
         listener->enter(listener->context, (struct stack){open->items, open->count});
     if (open->count > DEPTH_LIMIT || stacks->open_bytes > OPEN_BYTES_LIMIT) {

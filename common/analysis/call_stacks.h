@@ -16,6 +16,8 @@ struct stack_frame {
     uint64_t id; /* from 1 */
     int64_t start_ns, end_ns;
     const char *name;
+    uint64_t name_hash;      /* of hash_bytes */
+    int64_t earliest_end_ns; /* of this frame and those around it */
 };
 
 /* The frames that are open, outermost first. */

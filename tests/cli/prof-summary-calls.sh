@@ -129,4 +129,28 @@ aclnnAdd,1.000,10.000,1,1.000,CANN
 EOF
 }
 
+test_stacks_that_differ_in_one_frame_or_in_order_stay_apart() {
+    pack s <<'EOF'
+def python($name; $start; $duration): timed("python_call"; $start; $duration) + {$name, thread: 1};
+def kernel($at; $stack): op("k"; $at; 10) + {asked_ns: $at, owner_thread: 1, $stack};
+python("a"; 100; 90), python("b"; 110; 50), kernel(120, 130; ""), kernel(170; "")
+python("b"; 200; 90), python("a"; 210; 500), kernel(220; "ignored"), kernel(300; "")
+kernel(800; "b;a"), kernel(810; "c;a"), kernel(820; "c;a")
+EOF
+    run 0 prof-summary stacks s
+    assert_file stdout <<'EOF'
+a;b;k 30
+a;c;k 20
+a;k 20
+b;a;k 10
+EOF
+}
+
+test_stacks_are_summed_beyond_those_that_are_remembered() {
+    echo 'range(140000) | op("k\(. % 135000)"; . + 1; 1) + {stack: "f\(. % 2)"}' | pack s
+    prof-summary stacks s >folded
+    assert_equal "$(awk '{ sum += $2 } END { print NR, sum }' folded)" '135000 140000'
+    assert_equal "$(grep -e ';k1 ' -e ';k134998 ' folded | tr '\n' ,)" 'f0;k134998 1,f1;k1 2,'
+}
+
 run_cases "$@"

@@ -6,14 +6,19 @@
 
 #include "common/analysis/call_stacks.h"
 #include "common/base/terminal_text.h"
+#include "tools/prof-summary/analysis/stack_sums.h"
 #include "tools/prof-summary/registry.h"
 
-/* The parts of a stack, outermost first. In each, every frame is followed by a semicolon. */
-enum part { PART_MARKS, PART_PYTHON, PART_MODULES, PART_OPERATORS, PART_CALLS, PART_KERNEL, PART_COUNT };
+/*
+ * The parts of a stack, outermost first. In each, every frame is followed by a semicolon. Python's frames
+ * come after the marks.
+ */
+enum part { PART_MARKS, PART_MODULES, PART_OPERATORS, PART_CALLS, PART_KERNEL, PART_COUNT };
 
 struct kernel {
     int64_t duration_ns;
     int64_t asked_ns; /* when the PyTorch operator that owns the kernel asked for it; 0 if none owns it */
+    uint64_t python;  /* the piece of stack_sums with the frames that the owner recorded, or 0 */
     uint32_t owner_thread;
     bool is_queued; /* another thread than the owner's launched it */
     char parts[];   /* each is NUL-terminated */
@@ -22,9 +27,9 @@ struct kernel {
 struct stacks {
     struct report_output *output;
     struct call_stacks *launchers, *owners;
-    struct duration_stats *sums;
+    struct stack_sums *sums;
+    struct text_cache_owner pieces;
     ARRAY(char) line;
-    struct arena scratch;
 };
 
 static void begin(void *state, const struct report_context *context)
@@ -33,7 +38,7 @@ static void begin(void *state, const struct report_context *context)
     *stacks = (struct stacks){.output = context->output,
                               .launchers = call_stacks_new(),
                               .owners = call_stacks_new(),
-                              .sums = duration_stats_new()};
+                              .sums = stack_sums_new()};
 }
 
 static void append(struct stacks *stacks, const char *bytes, size_t length)
@@ -68,14 +73,24 @@ static void append_list(struct stacks *stacks, const char *prefix, const struct 
     }
 }
 
-static void append_list_backwards(struct stacks *stacks, const struct text *list)
+/* A recorded stack is innermost first. The line must be empty. */
+static uint64_t keep_python_stack(struct stacks *stacks, struct text *list)
 {
+    if (!list->length)
+        return 0;
+    uint64_t *piece = &text_cache(list, &stacks->pieces)->number;
+    if (*piece)
+        return *piece;
     for (size_t end = list->length; end;) {
         const char *separator = memrchr(list->bytes, ';', end);
         size_t start = separator ? (size_t)(separator - list->bytes) + 1 : 0;
         append_frame(stacks, list->bytes + start, end - start);
         end = start ? start - 1 : 0;
     }
+    if (stacks->line.count)
+        *piece = stack_sums_keep_piece(stacks->sums, stacks->line.items, stacks->line.count);
+    stacks->line.count = 0;
+    return *piece;
 }
 
 static void end_part(struct stacks *stacks)
@@ -104,8 +119,7 @@ static void fill_kernel(struct stacks *stacks, struct kernel *lookup, const stru
 static void add_kernel(struct stacks *stacks, const struct task *task)
 {
     const struct owner *owner = &task->owner;
-    end_part(stacks);
-    append_list_backwards(stacks, owner->stack);
+    uint64_t python = keep_python_stack(stacks, owner->stack);
     end_part(stacks);
     append_list(stacks, "nn.Module: ", owner->modules);
     end_part(stacks);
@@ -116,7 +130,7 @@ static void add_kernel(struct stacks *stacks, const struct task *task)
     const char *name = task->name->length ? task->name->bytes : "N/A";
     append_frame(stacks, name, strlen(name));
     end_part(stacks);
-    struct kernel head = {task->duration_ns, owner->asked_ns, owner->thread,
+    struct kernel head = {task->duration_ns, owner->asked_ns, python, owner->thread,
                           owner->thread != task->origin.thread};
     fill_kernel(stacks, call_stacks_look_up_launch(stacks->launchers, task, sizeof head + stacks->line.count),
                 &head);
@@ -187,6 +201,19 @@ static void move_range_up(struct stacks *stacks, const char *name, const char **
         stacks->line.count = start;
 }
 
+static uint64_t hash_of_stack(const struct kernel *kernel, const char *parts[PART_COUNT], struct stack stack)
+{
+    size_t size = (size_t)(parts[PART_KERNEL] - kernel->parts) + strlen(parts[PART_KERNEL]);
+    uint64_t head[] = {hash_bytes(kernel->parts, size), kernel->python, kernel->is_queued};
+    uint64_t hash = hash_bytes(head, sizeof head);
+    for (size_t i = 0; i < stack.depth; i++) {
+        const struct stack_frame *frame = &stack.frames[i];
+        uint64_t link[] = {hash + 2 * (uint64_t)frame->type + frame->is_module, frame->name_hash};
+        hash = hash_bytes(link, sizeof link);
+    }
+    return hash;
+}
+
 /* Python's traced calls are better than the stack and the modules that an operator recorded, so they replace
  * them. */
 static void add_owning_frames(void *state, const void *lookup, struct stack stack)
@@ -195,11 +222,16 @@ static void add_owning_frames(void *state, const void *lookup, struct stack stac
     const struct kernel *kernel = lookup;
     const char *parts[PART_COUNT];
     split_parts(kernel, parts);
+    if (!kernel->asked_ns)
+        stack.depth = 0;
+    if (!stack_sums_add(stacks->sums, hash_of_stack(kernel, parts, stack), kernel->duration_ns))
+        return;
+    uint64_t python = kernel->python;
     append(stacks, parts[PART_MARKS], strlen(parts[PART_MARKS]));
-    for (const struct stack_frame *frame = stack.frames;
-         frame && kernel->asked_ns && frame < stack.frames + stack.depth; frame++) {
+    for (const struct stack_frame *frame = stack.frames; frame && frame < stack.frames + stack.depth;
+         frame++) {
         if (frame->type == RECORD_PYTHON_CALL)
-            parts[PART_PYTHON] = "";
+            python = 0;
         if (frame->is_module)
             parts[PART_MODULES] = "";
         if (frame->type == RECORD_TORCH_OP)
@@ -207,11 +239,10 @@ static void add_owning_frames(void *state, const void *lookup, struct stack stac
         else if (frame->type == RECORD_PYTHON_CALL || kernel->is_queued)
             append_frame(stacks, frame->name, strlen(frame->name));
     }
-    for (int part = PART_PYTHON; part < PART_COUNT; part++)
+    size_t python_at = stacks->line.count;
+    for (int part = PART_MODULES; part < PART_COUNT; part++)
         append(stacks, parts[part], strlen(parts[part]));
-    arena_clear(&stacks->scratch);
-    struct text *folded = text_new(&stacks->scratch, stacks->line.items, stacks->line.count - 1);
-    duration_stats_add(stacks->sums, folded, &empty_text, 0, kernel->duration_ns);
+    stack_sums_spell(stacks->sums, stacks->line.items, stacks->line.count - 1, python, python_at);
     stacks->line.count = 0;
 }
 
@@ -237,11 +268,11 @@ static void end(void *state)
                        (struct call_stacks_listener){.answer = add_launching_frames, .context = stacks});
     call_stacks_finish(stacks->owners,
                        (struct call_stacks_listener){.answer = add_owning_frames, .context = stacks});
-    for (const struct duration_entry *entry; (entry = duration_stats_next(stacks->sums));)
+    struct duration_stats *sums = stack_sums_finish(stacks->sums);
+    for (const struct duration_entry *entry; (entry = duration_stats_next(sums));)
         write_stack(stacks, duration_entry_text(entry, 0), entry->totals.total_ns);
-    duration_stats_free(stacks->sums);
+    duration_stats_free(sums);
     free(stacks->line.items);
-    arena_free(&stacks->scratch);
 }
 
 DEFINE_REPORT(stacks) = {
