@@ -25,4 +25,15 @@ static inline bool runs_on_ai_cpu(const struct task *task)
     return strstr((task->core->length ? task->core : task->type)->bytes, "CPU") != NULL;
 }
 
+/* How many cores of the kernel's kind the device has. It is 0 where unknown, and for the AI CPU. */
+static inline uint32_t cores_for(const struct task *task, const struct device *device)
+{
+    const char *core = (task->core->length ? task->core : task->type)->bytes;
+    if (!device)
+        return 0;
+    if (strstr(core, "AIV") || strstr(core, "VECTOR"))
+        return device->vector_cores;
+    return !runs_on_ai_cpu(task) && (strstr(core, "AIC") || strstr(core, "AI_CORE")) ? device->cube_cores : 0;
+}
+
 #endif

@@ -120,19 +120,14 @@ static void measure_pipes(struct bound *bound, const struct task *task, double *
 
 static void measure_cores(const struct task *task, const struct device *device, double *figures)
 {
-    const char *core = (task->core->length ? task->core : task->type)->bytes;
     uint64_t counted_ps = MAX(task->cube.time_ps, task->vector.time_ps);
     figures[CORE_MICROS] = counted_ps ? (double)counted_ps / 1e6 : (double)task->duration_ns / 1e3;
     figures[ON_AI_CPU] = runs_on_ai_cpu(task);
-    if (!device || runs_on_ai_cpu(task))
-        return;
-    bool is_vector = strstr(core, "AIV") || strstr(core, "VECTOR");
-    bool is_cube = strstr(core, "AIC") || strstr(core, "AI_CORE");
-    uint32_t cores = is_vector ? device->vector_cores : is_cube ? device->cube_cores : 0;
+    uint32_t cores = cores_for(task, device);
     if (cores && task->blocks) {
         figures[CORES] = cores;
         figures[CORES_USED] = MIN(task->blocks, cores);
-    } else if (task->cube.cycles || task->vector.cycles) {
+    } else if (device && (task->cube.cycles || task->vector.cycles)) {
         double offered = device->core_mhz * (double)task->duration_ns / 1000;
         double busy = MAX(percent_of((double)task->cube.cycles, offered * device->cube_cores),
                           percent_of((double)task->vector.cycles, offered * device->vector_cores));
