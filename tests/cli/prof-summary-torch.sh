@@ -179,4 +179,11 @@ test_torch_needs_its_records_and_a_directory() {
     assert_contains stderr '--torch needs -o'
 }
 
+test_the_columns_of_step_trace_time_differ_as_a_table() {
+    echo 'op("a"; 1; 1000)' | pack s
+    run 0 prof-summary step_trace_time --format table s
+    assert_contains stdout 'Communication(Not Overlapped)  '
+    assert_contains stdout 'Communication(Not Overlapped and Exclude Receive)'
+}
+
 run_cases "$@"

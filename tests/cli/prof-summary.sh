@@ -92,6 +92,13 @@ EOF
     prints communication_statistic s </dev/null
 }
 
+test_op_statistic_at_level_0_has_the_types_that_were_collected() {
+    echo 'op("typed"; 1; 1000), op("bare"; 2; 1000) + {op_type: ""}' | pack s 'level: 0'
+    answers 2,4 op_statistic s <<'EOF'
+typed,1
+EOF
+}
+
 test_api_statistic_is_by_name_then_level() {
     pack s <<'EOF'
 timed("api"; 1; 1000) + {name: "launch", level: 10000}

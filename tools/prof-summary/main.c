@@ -30,7 +30,7 @@ static const struct cli cli = {
             "                    gaps: sum all of them by call, name or operator\n"
             "                    bound: name (the default), type, shape or kernel\n"
             "  --host            top: rank the host's calls and PyTorch's operators\n"
-            "  --block-dim       op_summary: repeat Block Num in a last column, Block Dim\n"
+            "  --block-dim       op_summary: repeat Block Num as Block Dim, before the counters\n"
             "  -o, --output DIR  write each table that has rows to DIR/REPORT.csv\n"
             "  --stamp STAMP     name the files REPORT_STAMP.csv\n"
             "  --slice ROWS      start another file after so many rows (1000000); 0 for never\n"
