@@ -6,16 +6,19 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/base/alloc.h"
 
-static char *sibling_path(const char *name)
+char *sibling_path(const char *name)
 {
-    char *own = realpath("/proc/self/exe", NULL);
+    /* Unlike /proc/self/exe, the path that execve was given is also there in a root without /proc. */
+    const char *started_as = (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
+    char *own = realpath(started_as, NULL);
     if (!own)
-        die_errno("cannot find %s: /proc/self/exe", name);
+        die_errno("cannot find %s beside %s", name, started_as);
     char *path = xasprintf("%.*s/%s", (int)(strrchr(own, '/') - own), own, name);
     free(own);
     return path;

@@ -10,6 +10,9 @@ struct process {
     int output; /* a pipe from its standard output */
 };
 
+/* The path of `name`, taken from the directory that this program is installed in. The caller frees it. */
+char *sibling_path(const char *name);
+
 /*
  * `arguments` ends with NULL. The first names a program that is installed beside this one, so that PATH
  * cannot bring in another version. `input` and `errors` become its standard input and error.
