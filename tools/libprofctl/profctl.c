@@ -1,3 +1,7 @@
+/*
+ * A build of this file must load with glibc 2.17, whichever glibc it was made with. So it calls neither
+ * pthread_once nor fstat, which have later symbol versions.
+ */
 #include "tools/libprofctl/profctl.h"
 
 #include <errno.h>
@@ -6,11 +10,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-static pthread_once_t fork_handlers_once = PTHREAD_ONCE_INIT;
 static int fork_handlers_error;
 
 /*
@@ -37,7 +39,7 @@ static void begin_child(void)
     unlock_state();
 }
 
-static void install_fork_handlers(void)
+__attribute__((constructor)) static void install_fork_handlers(void)
 {
     fork_handlers_error = pthread_atfork(lock_state, unlock_state, begin_child);
 }
@@ -61,14 +63,16 @@ static int append_line(int fd, const char *command)
     return written == length ? 0 : ENOSPC;
 }
 
+static bool is_fifo(int fd)
+{
+    return lseek(fd, 0, SEEK_CUR) < 0 && errno == ESPIPE && !isatty(fd);
+}
+
 static int record_state(int fd, bool wanted)
 {
-    struct stat status;
     int error = 0;
 
-    if (fstat(fd, &status) != 0)
-        return errno;
-    if (S_ISFIFO(status.st_mode)) /* its reader could go, and SIGPIPE would end the program */
+    if (is_fifo(fd)) /* its reader could go, and SIGPIPE would end the program */
         return EINVAL;
 
     lock_state();
@@ -103,7 +107,6 @@ static int set_state(bool wanted)
 
     /* A thread that was cancelled in write would keep the lock for ever. */
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-    pthread_once(&fork_handlers_once, install_fork_handlers);
     int error = fork_handlers_error ? fork_handlers_error : use_control_file(wanted);
     pthread_setcancelstate(cancel_state, &cancel_state);
     errno = callers_errno;
