@@ -16,7 +16,8 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pro
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DPROF_VERSION='"$(VERSION)"' $(CPPFLAGS)
 # Fused multiply-add rounds differently, and the same input must give the same bytes on every machine.
 ALL_CFLAGS = -std=c11 -pthread -ffp-contract=off $(WARNINGS) $(if $(WERROR),-Werror) $(CFLAGS)
-LDLIBS = -Wl,--as-needed -lsqlite3 -lzstd -lm
+# libdl is for a static SQLite.
+LDLIBS = -Wl,--as-needed -lsqlite3 -lzstd -lm -ldl
 
 TOOLS = $(patsubst tools/%/main.c,%,$(wildcard tools/*/main.c))
 PROGRAMS = $(addprefix $(BUILD)/bin/,$(TOOLS))

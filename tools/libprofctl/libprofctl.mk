@@ -14,9 +14,10 @@ $(BUILD)/lib/libprofctl.a: $(PROFCTL_OBJECT)
 	rm -f $@
 	$(AR) rcs $@ $^
 
+# A static build has the shared library too, since that belongs to the programs of others.
 $(BUILD)/lib/$(PROFCTL_SONAME): $(PROFCTL_OBJECT)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(PROFCTL_SONAME) -o $@ $^
+	$(CC) $(ALL_CFLAGS) $(filter-out -static -static-pie,$(LDFLAGS)) -shared -Wl,-soname,$(PROFCTL_SONAME) -o $@ $^
 
 $(BUILD)/lib/libprofctl.so: $(BUILD)/lib/$(PROFCTL_SONAME)
 	ln -sf $(PROFCTL_SONAME) $@
