@@ -172,7 +172,8 @@ static void describe_limit(struct verdict *verdict, const struct work *work)
     else if (work->flaws & FLAW_ROUGH_CAUSES && verdict->kind >= FIRST_IDLE_USE && verdict->kind < USE_COUNT)
         verdict_add_doubt(verdict,
                           "the source lacks launches or copies and waits so the cause is an estimate");
-    if (!doubt_one_gap(verdict, work))
+    /* A short step has only one gap, so there it is no accident. */
+    if (work->is_part || !doubt_one_gap(verdict, work))
         doubt_a_close_call(verdict, &shares);
 }
 

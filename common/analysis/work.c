@@ -155,10 +155,15 @@ static void add_losses(struct work *work, const struct source *log)
 
 struct work work_of_part(const struct work *whole, const struct breakdown *all, const struct breakdown *cores)
 {
-    struct work work = {.kernels = whole->kernels, .flaws = whole->flaws};
+    struct work work = {.kernels = whole->kernels, .flaws = whole->flaws, .is_part = true};
     const struct breakdown *judged = whole->flaws & FLAW_RESIDENT_KERNEL ? cores : all;
-    for (int use = 0; use < USE_COUNT; use++)
+    bool has_room = true;
+    for (int use = 0; use < USE_COUNT; use++) {
         work.use_ns[use] = (double)judged->use_ns[use];
+        has_room &= work.use_ns[use] >= whole->longest_gap_ns[use];
+    }
+    if (has_room)
+        memcpy(work.longest_gap_ns, whole->longest_gap_ns, sizeof work.longest_gap_ns);
     work.ai_cpu_ns = (double)(judged->use_ns[USE_COMPUTING] - cores->use_ns[USE_COMPUTING]);
     return work;
 }
@@ -176,6 +181,7 @@ static struct device_work conclude(const struct prologue *prologue, uint32_t dev
         whole.flaws |= FLAW_ROUGH_CAUSES;
     add_losses(&whole, task_log(prologue, device));
     struct work work = work_of_part(&whole, &state->working[ALL_KERNELS], &state->working[CORES_ONLY]);
+    work.is_part = false;
     for (int use = 0; use < USE_COUNT; use++)
         work.longest_gap_ns[use] =
             (double)state->longest_gap[has_resident ? CORES_ONLY : ALL_KERNELS].use_ns[use];

@@ -24,8 +24,9 @@ enum flaw {
 
 struct work {
     double use_ns[USE_COUNT];
-    double ai_cpu_ns; /* the part of the computing in which no core computes */
-    double longest_gap_ns[USE_COUNT];
+    double ai_cpu_ns;                 /* the part of the computing in which no core computes */
+    double longest_gap_ns[USE_COUNT]; /* a part has the device's, if it has room for that */
+    bool is_part;
     struct kernel_counts kernels;
     unsigned flaws;
 };

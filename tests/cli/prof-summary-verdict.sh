@@ -65,6 +65,13 @@ test_one_gap_that_decides_is_a_doubt() {
     judged 'loop(1; 5; 10; 90), loop(3501; 5; 10; 90)' 'host-bound,'
 }
 
+test_one_gap_is_a_doubt_of_all_steps_together() {
+    echo 'loop(1; 5; 100; 0), loop(3501; 5; 100; 0)' | paced s
+    prof-iter --every k s >steps
+    run 0 prof-summary overview --by step --format table steps
+    assert_equal "$(grep 'one gap' stdout)" 'Doubt: one gap is 75% of the time and the rest is device-bound.'
+}
+
 test_missing_kernels_are_a_doubt_and_from_a_fifth_on_leave_no_verdict() {
     judged 'loop(1; 9; 10; 0), unrun, unrun' 'device-bound,2 of 11 kernels were lost or did not run'
     judged 'loop(1; 8; 10; 0), unrun, unrun' 'log incomplete,2 of 10 kernels were lost or did not run'

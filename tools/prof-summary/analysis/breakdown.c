@@ -8,8 +8,8 @@ static const char *const advice[VERDICT_KIND_COUNT] = {
     [USE_COMPUTING] =
         "`prof-summary top` ranks its operators, and `prof-summary bound` says what limits each.",
     [USE_COMMUNICATION] = "`prof-comm` splits that into transfers and waits for other ranks.",
-    [USE_HOST_LATE] = "`prof-summary gaps --by call` sums what the host did meanwhile, and `prof-summary top "
-                      "--host` ranks its calls.",
+    [USE_HOST_LATE] =
+        "`prof-summary gaps --by call` sums what the host did meanwhile, and `top --host` ranks its calls.",
     [USE_LAUNCH_LATENCY] =
         "Fewer, larger kernels would help; `prof-summary top` shows which are short and many.",
     [USE_COPIES] = "`prof-summary gaps` shows between which operators.",
