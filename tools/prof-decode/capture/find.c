@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/torch/info.h"
+
 enum { DEVICE_NUMBER_LIMIT = 0xFFFF };
 
 /* A rank's directory has about ten entries. To read a large one for each capture would be quadratic. */
@@ -260,11 +262,6 @@ bool find_captures(const char *path, name_list *paths, struct failure *failure)
 bool find_profiles(const char *path, name_list *paths, struct failure *failure)
 {
     return search(path, is_profile, paths, failure);
-}
-
-unsigned rank_in_name(const char *name)
-{
-    return number_in(name, "profiler_info_", ".json");
 }
 
 unsigned rank_beside(const char *capture_path)

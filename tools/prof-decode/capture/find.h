@@ -14,8 +14,6 @@ bool is_torch_directory(const char *path);
 bool find_profiles(const char *path, name_list *paths, struct failure *failure);
 /* Adds "host" and each "device_N" that the capture has, devices by number. */
 void list_directories(const char *capture_path, name_list *names);
-/* The rank in a file name of the form profiler_info_RANK.json, or UINT32_MAX. */
-unsigned rank_in_name(const char *name);
 /* The rank in the name of the one profiler_info_RANK.json beside the capture, or UINT32_MAX. */
 unsigned rank_beside(const char *capture_path);
 void name_list_free(name_list *list);

@@ -2,14 +2,13 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "tools/prof-decode/capture/find.h"
+#include "common/torch/info.h"
+#include "common/torch/python_json.h"
 #include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/framework/python_json.h"
 
 enum { NANOSECOND_MHZ = 1000 };
 
@@ -78,25 +77,6 @@ static struct text *keep(struct framework_files *files, const char *string)
     return text_new(&files->description, string, strlen(string));
 }
 
-/* Accepts profiler_info.json and profiler_info_RANK.json. RANK is $RANK, which some launchers set to -1. */
-static int is_info_file(const struct dirent *entry)
-{
-    return strcmp(entry->d_name, "profiler_info.json") == 0 ||
-           fnmatch("profiler_info_*[0-9].json", entry->d_name, 0) == 0;
-}
-
-static char *info_name(const char *directory)
-{
-    struct dirent **entries;
-    int count = scandir(directory, &entries, is_info_file, alphasort);
-    char *name = xstrdup(count > 0 ? entries[count - 1]->d_name : "profiler_info.json");
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    if (count >= 0)
-        free(entries);
-    return name;
-}
-
 static void add_note(void *context, const char *name, const char *value)
 {
     struct framework_files *files = context;
@@ -120,36 +100,6 @@ static void read_notes(struct framework_files *files)
     free(path);
 }
 
-/* Reads a whole number below `limit` from its digits, since a double would lose a time's last digits. */
-static bool read_count(const struct json *info, const char *key, uint64_t limit, uint64_t *count)
-{
-    const char *text = json_text(info, key);
-    char *end;
-    *count = strtoull(text, &end, 10);
-    return *text >= '0' && *text <= '9' && !*end && *count < limit;
-}
-
-static bool is_on(const struct json *info, const char *key)
-{
-    return strcmp(json_text(info, key), "true") == 0;
-}
-
-static void read_settings(struct framework_files *files, const struct json *info)
-{
-    struct framework *settings = &files->settings;
-    uint64_t rank;
-    if (read_count(info, "rank_id", NONE, &rank))
-        settings->rank = (uint32_t)rank;
-    for (uint32_t level = 0; profiler_level_names[level]; level++)
-        if (strcmp(json_text(info, "config.experimental_config._profiler_level"),
-                   profiler_level_names[level]) == 0)
-            settings->level = level;
-    settings->l2_cache = is_on(info, "config.experimental_config._l2_cache");
-    settings->sys_io = is_on(info, "config.experimental_config._sys_io");
-    settings->sys_interconnection = is_on(info, "config.experimental_config._sys_interconnection");
-    settings->version = keep(files, json_text(info, "torch_npu_version"));
-}
-
 /* Whether the value with that key is `item`, or is a list that holds it. */
 static bool lists(const struct json *info, const char *key, const char *item)
 {
@@ -170,9 +120,9 @@ static struct framework_request read_request(const struct json *info)
 {
     return (struct framework_request){
         .steps = json_find(info, "config.common_config.schedule.active") != NULL,
-        .memory = is_on(info, "config.common_config.profile_memory"),
-        .python = is_on(info, "config.common_config.with_stack") ||
-                  is_on(info, "config.common_config.with_modules"),
+        .memory = info_is_on(info, "config.common_config.profile_memory"),
+        .python = info_is_on(info, "config.common_config.with_stack") ||
+                  info_is_on(info, "config.common_config.with_modules"),
         .metadata = json_find(info, "torch_npu_version") &&
                     lists(info, "config.experimental_config._export_type", "text")};
 }
@@ -197,7 +147,7 @@ static void report_missing_activity(struct framework_files *files, const struct 
  */
 static bool find_clock(struct framework_files *files, const struct json *info, const struct directory *host)
 {
-    bool counts = is_on(info, "start_info.syscnt_enable");
+    bool counts = info_is_on(info, "start_info.syscnt_enable");
     uint64_t wall_ns;
     uint64_t monotonic_ns;
     int64_t boot_ns;
@@ -207,8 +157,8 @@ static bool find_clock(struct framework_files *files, const struct json *info, c
         files->clock = host->clocks[CLOCK_STAMP];
         if (!files->settings.info->length || (counts && *json_text(&host->info, "CPU[0].Frequency")))
             return true;
-    } else if (read_count(info, "end_info.collectionTimeEnd", TIME_LIMIT, &wall_ns) &&
-               read_count(info, "end_info.MonotonicTimeEnd", TIME_LIMIT, &monotonic_ns)) {
+    } else if (info_count(info, "end_info.collectionTimeEnd", TIME_LIMIT, &wall_ns) &&
+               info_count(info, "end_info.MonotonicTimeEnd", TIME_LIMIT, &monotonic_ns)) {
         files->reference_ns = (int64_t)wall_ns;
         boot_ns = (int64_t)wall_ns - (int64_t)monotonic_ns;
     } else {
@@ -219,8 +169,8 @@ static bool find_clock(struct framework_files *files, const struct json *info, c
         return true;
     uint64_t reading;
     double mhz = json_number(info, "start_info.freq", 0);
-    if (mhz < 0.001 || mhz > 1e6 || !read_count(info, "start_info.start_cnt", UINT64_MAX, &reading) ||
-        !read_count(info, "start_info.start_monotonic", TIME_LIMIT, &monotonic_ns))
+    if (mhz < 0.001 || mhz > 1e6 || !info_count(info, "start_info.start_cnt", UINT64_MAX, &reading) ||
+        !info_count(info, "start_info.start_monotonic", TIME_LIMIT, &monotonic_ns))
         return false;
     files->clock = make_clock(reading, boot_ns + (int64_t)monotonic_ns, mhz);
     return true;
@@ -228,15 +178,11 @@ static bool find_clock(struct framework_files *files, const struct json *info, c
 
 static bool read_info(struct framework_files *files, const struct capture_files *capture)
 {
-    char *name = info_name(files->path);
+    char *name = profiler_info_name(files->path);
     char *path = xasprintf("%s/%s", files->path, name);
     struct json info;
     struct failure failure = {"it lacks the readings of the clocks"};
-    char *text = python_json_load(path, &info, &failure);
-    files->settings.rank = rank_in_name(name); /* until the file itself gives one */
-    if (text) {
-        files->settings.info = keep(files, text);
-        read_settings(files, &info);
+    if (profiler_info_read(path, &files->description, &files->settings, &info, &failure)) {
         files->asked = read_request(&info);
         report_missing_activity(files, &info);
     } else if (capture) {
@@ -249,7 +195,6 @@ static bool read_info(struct framework_files *files, const struct capture_files 
     if (!usable)
         warning("%s: %s, so the times in FRAMEWORK cannot be worked out", path, failure.reason);
     json_free(&info);
-    free(text);
     free(path);
     free(name);
     return usable;

@@ -3,8 +3,8 @@
 #define PROF_DECODE_FRAMEWORK_FILES_H
 
 #include "common/stream/stream.h"
+#include "common/torch/recorded.h"
 #include "tools/prof-decode/capture/capture_files.h"
-#include "tools/prof-decode/framework/text_store.h"
 
 /* What profiler_info.json says that torch_npu was to record. */
 struct framework_request {
@@ -13,7 +13,7 @@ struct framework_request {
 
 struct framework_files {
     const char *path;
-    struct framework settings; /* task_queue_read sets has_queue, and tree_build first_operator_ns */
+    struct framework settings; /* task_queue_read sets has_queue, and framework_join first_operator_ns */
     struct framework_request asked;
     bool has_records;                   /* FRAMEWORK/ holds a raw file */
     ARRAY(struct framework_note) notes; /* the members of profiler_metadata.json */

@@ -1,32 +1,22 @@
 /*
  * Decodes what PyTorch's profiler recorded. Call the functions in the order in which they stand here, and
- * write the result with records.h. prof-torch(5) has the formats and the rules.
+ * write the result with common/torch/feed.h. prof-torch(5) has the formats and the rules.
  */
 #ifndef PROF_DECODE_FRAMEWORK_FRAMEWORK_H
 #define PROF_DECODE_FRAMEWORK_FRAMEWORK_H
 
-#include "common/analysis/steps.h"
+#include "common/torch/profile.h"
 #include "tools/prof-decode/collectives/collectives.h"
-#include "tools/prof-decode/framework/torch_blocks.h"
-#include "tools/prof-decode/framework/tree.h"
+#include "tools/prof-decode/framework/files.h"
 
 struct framework_data {
     struct framework_files files;
+    struct torch_profile profile;
 
-    /* The results of framework_read. */
-    struct operators operators;
-    struct sorter *task_queue, *owner_lookups; /* struct queue_item and struct owner_lookup */
-    struct python python;
-    struct torch_blocks memory;
-
-    bool has_node_calls; /* the capture has CANN's calls for operators; from framework_take_capture */
-
-    /* The results of framework_join. */
-    struct tree tree;
-    struct sorter *backward_roles; /* the result of backward_pair */
-    struct steps steps;
-
-    struct step_spans host_steps; /* the steps' spans on the host, from framework_describe */
+    /* What the files and the capture show, from framework_read and framework_take_capture. */
+    bool has_mstx, has_scopes; /* as in struct operators */
+    bool calls_modules;        /* see python_read */
+    bool has_node_calls;       /* the capture has CANN's calls for operators */
 };
 
 /*

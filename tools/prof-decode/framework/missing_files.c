@@ -24,7 +24,7 @@ static void expect(struct framework_data *framework, const char *name, const cha
 static void expect_operators(struct framework_data *framework)
 {
     if (framework->files.asked.steps || framework->has_node_calls || has(framework, "torch.op_mark") ||
-        has(framework, "torch.memory_usage") || sorter_count(framework->python.module_changes))
+        has(framework, "torch.memory_usage") || sorter_count(framework->profile.python.module_changes))
         expect(framework, "torch.op_range", "operators ran", "there are no operators, steps or owners");
 }
 
@@ -34,7 +34,7 @@ static void expect_operators(struct framework_data *framework)
  */
 static void expect_queue(struct framework_data *framework)
 {
-    const struct operator_counts *counts = &framework->tree.counts;
+    const struct operator_counts *counts = &framework->profile.tree.counts;
     if (counts->side_launches && (counts->idle_aclnn > counts->launching_aclnn || !counts->owned_launches))
         expect(framework, "torch.op_mark", "the task queue's thread made launches",
                "their kernels have no owner, step or module");
@@ -42,7 +42,7 @@ static void expect_queue(struct framework_data *framework)
 
 static void expect_memory(struct framework_data *framework)
 {
-    if (framework->files.asked.memory && framework->tree.counts.allocators)
+    if (framework->files.asked.memory && framework->profile.tree.counts.allocators)
         expect(framework, "torch.memory_usage", "profile_memory was on and operators allocated",
                "there are no tables of PyTorch's memory");
 }
@@ -54,10 +54,10 @@ static void expect_tracer(struct framework_data *framework)
     static const char no_calls[] = "there are no Python calls or modules";
     if (has(framework, "torch.python_func_call") || has(framework, "torch.python_module_call")) {
         expect(framework, "torch.python_func_call", traced, no_calls);
-        if (framework->python.calls_modules)
+        if (framework->calls_modules)
             expect(framework, "torch.python_module_call", "modules were called", "none is known");
     } else if (has(framework, "torch.python_tracer_func") || has(framework, "torch.python_tracer_hash") ||
-               (framework->files.asked.python && framework->operators.has_scopes)) {
+               (framework->files.asked.python && framework->has_scopes)) {
         expect(framework, "torch.python_tracer_func", traced, no_calls);
         expect(framework, "torch.python_tracer_hash", traced,
                "its calls have numbers for names, and no modules are known");

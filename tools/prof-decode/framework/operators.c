@@ -24,8 +24,6 @@ static const uint8_t current_tags[OP_TEXT_COUNT] = {2, 3, 4, 8, 9, 10};
 static const uint8_t tags_until_rc3[OP_TEXT_COUNT] = {3, 4, 5, 8, 9, 10};
 static const uint8_t tags_without_scope[OP_TEXT_COUNT] = {3, 4, 5, 6, 7, 8};
 
-enum { ORDINAL_BITS = 16 };
-
 struct operator_reader {
     struct framework_files *files;
     struct operators result;
@@ -35,16 +33,6 @@ struct operator_reader {
 static size_t fixed_size(const uint8_t *bytes, size_t size)
 {
     return size < SIZE || bytes[ASYNC_AT] == tags_without_scope[OP_NAME] ? SIZE_WITHOUT_SCOPE : SIZE;
-}
-
-/*
- * Returns the minor key that sorts the outer of two operators with the same start first. The longer one is
- * outer. If they are equally long, the one later in the file is, since an operator is written when it ends.
- */
-static uint64_t nesting_key(int64_t duration_ns, uint64_t ordinal)
-{
-    uint64_t length = MIN((uint64_t)duration_ns, UINT64_MAX >> ORDINAL_BITS);
-    return ~(length << ORDINAL_BITS | (ordinal & ((1 << ORDINAL_BITS) - 1)));
 }
 
 static bool take_operator(void *context, const struct item *item)
@@ -62,9 +50,9 @@ static bool take_operator(void *context, const struct item *item)
     const uint8_t *tags = !has_scope                                   ? tags_without_scope
                           : item->first_tag == tags_until_rc3[OP_NAME] ? tags_until_rc3
                                                                        : current_tags;
-    struct sorter *sorted = reader->result.sorted;
+    /* An operator is written when it ends, so the outer one is later in the file. */
     struct raw_operator *op =
-        sorter_add(sorted, (uint64_t)start_ns, nesting_key(end_ns - start_ns, sorter_count(sorted)), 0);
+        operator_add(reader->result.sorted, start_ns, end_ns, sorter_count(reader->result.sorted));
     *op = (struct raw_operator){.key = op->key,
                                 .end_ns = end_ns,
                                 .sequence = (int64_t)u64_at(raw, SEQUENCE_AT),

@@ -50,6 +50,7 @@ struct python_reader {
     struct python result;
     struct map callees; /* struct callee, by key, for each function and module of the program */
     struct sorter *edges, *old_modules;
+    bool calls_modules;
     uint64_t old_index; /* how many records of torch.python_func_call have been read */
     uint64_t unnamed;   /* the calls whose function or module is not in the file that names them */
 };
@@ -126,7 +127,7 @@ static void note_old_function(struct python_reader *reader, text_ref ref)
 {
     const struct text *name = text_store_get(reader->files->texts, ref);
     bool is_wrapper = text_ends_with(name, ": _wrapped_call_impl");
-    reader->result.calls_modules |= is_wrapper || text_ends_with(name, ": _call_impl");
+    reader->calls_modules |= is_wrapper || text_ends_with(name, ": _call_impl");
     reader->unnamed += is_wrapper;
     text_store_free_copies(reader->files->texts);
 }
@@ -275,7 +276,7 @@ static void replay_thread(struct replay *replay, struct sorter *edges)
     map_free(&replay->class_counts);
 }
 
-struct python python_read(struct framework_files *files)
+struct python python_read(struct framework_files *files, bool *calls_modules)
 {
     static const struct item_form forms[] = {
         {"torch.python_tracer_hash", 4, NAME_SIZE, NULL, take_name},
@@ -297,6 +298,7 @@ struct python python_read(struct framework_files *files)
         framework_file(files, reader.old_index ? "torch.python_module_call" : "torch.python_tracer_hash");
     if (names && reader.unnamed)
         raw_damage(names, "it lacks the names of %" PRIu64 " call%s", reader.unnamed, plural(reader.unnamed));
+    *calls_modules = reader.calls_modules;
     map_free(&reader.callees);
     sorter_free(reader.old_modules);
 

@@ -77,34 +77,6 @@ static struct sorter *pair_marks(struct sorter *marks)
     return calls;
 }
 
-static void add_by_start(struct sorter *sorted, struct queue_item call)
-{
-    call.key = (struct sort_key){(uint64_t)call.start_ns, call.is_dequeue};
-    *(struct queue_item *)sorter_add(sorted, call.key.major, call.key.minor, 0) = call;
-}
-
-/* Links each enqueue to the dequeue with its correlation id. Returns all of them in order of start. */
-static struct sorter *link_enqueues(struct sorter *calls)
-{
-    struct sorter *sorted = sorter_new(sizeof(struct queue_item));
-    sorter_retain(sorted);
-    for (const struct queue_item *next = sorter_next(calls); next;) {
-        struct queue_item call = *next;
-        next = sorter_next(calls);
-        if (!call.is_dequeue && next && next->is_dequeue && next->correlation == call.correlation) {
-            struct queue_item dequeue = *next;
-            call.paired = dequeue.paired = true;
-            call.name = dequeue.name;
-            dequeue.enqueue_ns = call.start_ns;
-            dequeue.enqueue_thread = call.thread;
-            add_by_start(sorted, dequeue);
-            next = sorter_next(calls);
-        }
-        add_by_start(sorted, call);
-    }
-    return sorted;
-}
-
 struct sorter *task_queue_read(struct framework_files *files)
 {
     static const struct item_form form = {"torch.op_mark", 2, MARK_SIZE, NULL, take_mark};

@@ -1,7 +1,7 @@
 #include "tools/prof-decode/framework/torch_blocks.h"
 
+#include "common/torch/owner_lookups.h"
 #include "tools/prof-decode/framework/items.h"
-#include "tools/prof-decode/framework/owner_lookups.h"
 
 /* The offsets in a record of torch.memory_usage that are the same in every release of torch_npu. */
 enum { ADDRESS_AT = 0, TIME_AT = 8, BYTES_AT = 16, ALLOCATED_AT = 24, RESERVED_AT = 32 };

@@ -4,26 +4,6 @@
 
 #include "tools/prof-decode/framework/files.h"
 
-/* An allocation, a release or a recycle of memory, as an item of a sorter. */
-struct memory_item {
-    struct sort_key key;
-    struct torch_memory change;
-    uint64_t order; /* the change's position in the file; set only in the sorter by address */
-};
-
-/*
- * A memory block, keyed by the time of its allocation and that allocation's position in the file. The block's
- * name is still empty: tree_build finds it later.
- */
-struct block_item {
-    struct sort_key key;
-    struct torch_block block;
-};
-
-struct torch_blocks {
-    struct sorter *changes, *blocks; /* struct memory_item and struct block_item, by time */
-};
-
 /*
  * Reads torch.memory_usage. Adds an owner lookup for each block, since a block is named after the operator
  * that allocated it.

@@ -1,17 +1,17 @@
 #include "tools/prof-decode/output/merge.h"
 
 #include "common/stream/record_sort.h"
+#include "common/torch/feed.h"
 #include "tools/prof-decode/capture/dictionary.h"
 #include "tools/prof-decode/collectives/records.h"
 #include "tools/prof-decode/device/iterations.h"
-#include "tools/prof-decode/framework/records.h"
 #include "tools/prof-decode/host/calls.h"
 
 struct output {
     const struct results *results;
     struct stream_writer *writer;
     struct comm_names *comm_names;
-    struct framework_feed *framework; /* or NULL */
+    struct torch_feed *framework; /* or NULL */
     uint64_t connection;
     struct map replays; /* the launch time of the latest execution, by device and model */
     struct arena scratch;
@@ -47,7 +47,7 @@ static void write_execution(struct output *output, const void *item)
     execution_to_record(output->comm_names, execution, &record);
     complete_origin(output, &record.timed, &record.comm_op.origin, execution->collective.replayed);
     if (output->framework)
-        framework_own_execution(output->framework, &record.comm_op.owner);
+        torch_own_execution(output->framework, &record.comm_op.owner);
     stream_write(output->writer, &record);
 }
 
@@ -67,7 +67,7 @@ static void write_run(struct output *output, const void *stored)
     run_to_task(output->results->runs, item, &record);
     record.task.comm_op = comm_op;
     if (output->framework)
-        framework_own_run(output->framework, &record.task.owner);
+        torch_own_run(output->framework, &record.task.owner);
     complete_origin(output, &record.timed, &record.task.origin, launch->replayed);
     if (launch->kind && launch->kind->executes_model)
         *(int64_t *)map_insert(&output->replays, record.task.device, launch->model, NULL) =
@@ -95,7 +95,7 @@ void write_capture(const struct results *results, struct framework_data *framewo
     struct output output = {.results = results,
                             .writer = writer,
                             .comm_names = comm_names_new(results->files),
-                            .framework = framework ? framework_feed_new(framework) : NULL,
+                            .framework = framework ? torch_feed_new(&framework->profile) : NULL,
                             .connection = results->host->calls->prepared_count,
                             .replays = MAP_OF(int64_t)};
     struct prepared_records *prepared_calls = results->host->calls->prepared;
@@ -119,7 +119,7 @@ void write_capture(const struct results *results, struct framework_data *framewo
                 first = feed;
         int64_t next_ns = first ? (int64_t)first->next->major : TIME_LIMIT;
         if (framework)
-            framework_write_until(output.framework, next_ns, writer);
+            torch_write_until(output.framework, next_ns, writer);
         else if (prepared_calls)
             prepared_write_until(prepared_calls, next_ns);
         if (!first)
@@ -129,7 +129,7 @@ void write_capture(const struct results *results, struct framework_data *framewo
         first->next = sorter_next(first->items);
     }
     comm_names_free(output.comm_names);
-    framework_feed_free(output.framework);
+    torch_feed_free(output.framework);
     map_free(&output.replays);
     arena_free(&output.scratch);
 }
@@ -137,8 +137,8 @@ void write_capture(const struct results *results, struct framework_data *framewo
 void write_framework_alone(struct framework_data *framework, const struct prologue *prologue,
                            struct stream_writer *writer)
 {
-    struct framework_feed *feed = framework_feed_new(framework);
+    struct torch_feed *feed = torch_feed_new(&framework->profile);
     stream_write_prologue(writer, prologue);
-    framework_write_until(feed, TIME_LIMIT, writer);
-    framework_feed_free(feed);
+    torch_write_until(feed, TIME_LIMIT, writer);
+    torch_feed_free(feed);
 }

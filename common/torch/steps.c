@@ -1,12 +1,10 @@
-#include "tools/prof-decode/framework/steps.h"
+#include "common/torch/steps.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/framework/owner_lookups.h"
+#include "common/torch/owner_lookups.h"
 
-enum { STEP_LIMIT = 50000, ID_LIMIT = 64 };
+enum { ID_LIMIT = 64 };
 
 static uint32_t number_of(const char *id)
 {
@@ -15,9 +13,10 @@ static uint32_t number_of(const char *id)
     return *id >= '0' && *id <= '9' && !*end && number < NONE ? (uint32_t)number : NONE;
 }
 
-size_t steps_add(struct steps *steps, const struct raw_operator *op, uint32_t *number)
+size_t steps_add(struct steps *steps, const struct raw_operator *op, const struct text *name,
+                 uint32_t *number)
 {
-    const char *id = strrchr(text_store_get(steps->files->texts, op->texts[OP_NAME])->bytes, '#') + 1;
+    const char *id = strrchr(name->bytes, '#') + 1;
     *number = number_of(id);
     if (steps->all.count == STEP_LIMIT) {
         steps->left_out++;
@@ -28,7 +27,7 @@ size_t steps_add(struct steps *steps, const struct raw_operator *op, uint32_t *n
     struct profiler_step *step = &record.profiler_step;
     step->start_ns = operator_start(op);
     step->duration_ns = op->end_ns - step->start_ns;
-    step->id = text_new(&steps->files->description, id, strnlen(id, ID_LIMIT));
+    step->id = text_new(&steps->ids, id, strnlen(id, ID_LIMIT));
     step->number = *number;
     step->thread = op->thread;
     *ARRAY_PUSH(steps->all) = *step;
@@ -64,8 +63,4 @@ void steps_finish(struct steps *steps, struct sorter *call_spans)
         if (step->device_end_ns)
             step->device_end_ns = MAX(step->device_end_ns, end_ns);
     }
-    if (steps->left_out)
-        raw_damage(framework_file(steps->files, "torch.op_range"),
-                   "the %" PRIu64 " steps after the first %d are in no table of steps", steps->left_out,
-                   STEP_LIMIT);
 }

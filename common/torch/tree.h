@@ -1,10 +1,13 @@
 /* Nests PyTorch's operators into a tree, resolves the owner lookups, and sums up each operator's times. */
-#ifndef PROF_DECODE_FRAMEWORK_TREE_H
-#define PROF_DECODE_FRAMEWORK_TREE_H
+#ifndef COMMON_TORCH_TREE_H
+#define COMMON_TORCH_TREE_H
 
-#include "tools/prof-decode/framework/operators.h"
-#include "tools/prof-decode/framework/python.h"
-#include "tools/prof-decode/framework/steps.h"
+#include "common/torch/steps.h"
+
+enum {
+    OPEN_OPERATOR_LIMIT = 1 << 14, /* the most operators held at once; no sound file comes near it */
+    LAUNCH_LIST_LIMIT = 1 << 17    /* the most launches, or marks, that one operator's record lists */
+};
 
 /* The summed durations of the kernels that an operator owns: of all, and of those on AI_CORE. */
 struct owned_time {
@@ -56,6 +59,9 @@ struct operator_counts {
 
 struct tree {
     struct operator_counts counts;
+    uint64_t unnested,
+        unlisted; /* the operators beyond OPEN_OPERATOR_LIMIT, and the launches beyond LAUNCH_LIST_LIMIT */
+    int64_t first_operator_ns;
     struct sorter *operators; /* struct nested_operator */
     struct sorter *sequences; /* the operators with a sequence number, for backward_pair */
     struct sorter *run_owners, *execution_owners; /* struct owner_item */
@@ -66,8 +72,8 @@ struct tree {
  * Builds the tree from `operators`, `module_changes` and `lookups`, which are sorted by time and cannot be
  * read again afterwards. Adds each ProfilerStep, with the span of its kernels, to `steps`.
  */
-struct tree tree_build(struct framework_files *files, struct sorter *operators, struct sorter *module_changes,
-                       struct sorter *lookups, struct steps *steps);
+struct tree tree_build(struct text_store *texts, uint32_t pid, struct sorter *operators,
+                       struct sorter *module_changes, struct sorter *lookups, struct steps *steps);
 void tree_free(struct tree *tree);
 
 #endif

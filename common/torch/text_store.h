@@ -3,8 +3,8 @@
  * them. A program with dynamic shapes makes new texts without end, so beyond a limit of memory the texts go
  * to a scratch file.
  */
-#ifndef PROF_DECODE_FRAMEWORK_TEXT_STORE_H
-#define PROF_DECODE_FRAMEWORK_TEXT_STORE_H
+#ifndef COMMON_TORCH_TEXT_STORE_H
+#define COMMON_TORCH_TEXT_STORE_H
 
 #include "common/base/text.h"
 

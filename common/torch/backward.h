@@ -2,10 +2,10 @@
  * Pairs each forward operator with the backward node that computes its gradient, such as aten::mm with
  * MmBackward0. The two have the same sequence number.
  */
-#ifndef PROF_DECODE_FRAMEWORK_BACKWARD_H
-#define PROF_DECODE_FRAMEWORK_BACKWARD_H
+#ifndef COMMON_TORCH_BACKWARD_H
+#define COMMON_TORCH_BACKWARD_H
 
-#include "tools/prof-decode/framework/operators.h"
+#include "common/torch/recorded.h"
 
 /*
  * What an operator does for its pair: it is an end of the timeline's arrow (ROLE_FLOW), or one of the two

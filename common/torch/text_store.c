@@ -1,4 +1,4 @@
-#include "tools/prof-decode/framework/text_store.h"
+#include "common/torch/text_store.h"
 
 #include <stdlib.h>
 

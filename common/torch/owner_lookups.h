@@ -8,11 +8,10 @@
  * For example, aclnnAdd enqueues on thread 1 at time 10, and thread 2 dequeues from 20 to 30 and launches a
  * kernel at 25. The lookup (thread 2, time 25) becomes (thread 1, time 10), which finds aclnnAdd.
  */
-#ifndef PROF_DECODE_FRAMEWORK_OWNER_LOOKUPS_H
-#define PROF_DECODE_FRAMEWORK_OWNER_LOOKUPS_H
+#ifndef COMMON_TORCH_OWNER_LOOKUPS_H
+#define COMMON_TORCH_OWNER_LOOKUPS_H
 
-#include "tools/prof-decode/collectives/collectives.h"
-#include "tools/prof-decode/framework/files.h"
+#include "common/sort/sorter.h"
 
 /*
  * What a lookup finds the owner of. A node call is CANN's call on the host for one operator, and an execution
@@ -49,15 +48,12 @@ struct call_span {
 struct owner_lookup *owner_lookup_add(struct sorter *lookups, enum lookup_kind kind, uint32_t thread,
                                       int64_t time_ns, uint64_t connection);
 
-/* These two add the lookups of a capture's launches and marks. They rewind the sorters that they read. */
-void owner_lookups_add_launches(struct sorter *lookups, struct runs *runs, struct sorter *executions);
-void owner_lookups_add_marks(struct sorter *lookups, struct sorter *records);
 /*
  * Empties `lookups` into a new sorter, and gives each lookup that lies inside a dequeue the thread and time
  * of the enqueue. Drops those whose enqueue is lost and, if the task queue was on, launches outside every
  * dequeue. Adds a struct call_span to `call_spans` for each node call whose tasks ran.
  */
-struct sorter *owner_lookups_redirect(const struct framework_files *files, struct sorter *lookups,
-                                      struct sorter *task_queue, struct sorter *call_spans);
+struct sorter *owner_lookups_redirect(struct sorter *lookups, struct sorter *task_queue, bool has_queue,
+                                      struct sorter *call_spans);
 
 #endif

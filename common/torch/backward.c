@@ -1,4 +1,4 @@
-#include "tools/prof-decode/framework/backward.h"
+#include "common/torch/backward.h"
 
 /* An operator that has a sequence number, keyed by that number and the operator's id. */
 struct sequenced_operator {

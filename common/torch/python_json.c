@@ -2,7 +2,7 @@
  * SQLite refuses Python's three words or changes their values, depending on its release. So each passes
  * through SQLite as a string that begins with a control character, and gets its own spelling back afterwards.
  */
-#include "tools/prof-decode/framework/python_json.h"
+#include "common/torch/python_json.h"
 
 #include <stdlib.h>
 

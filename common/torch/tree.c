@@ -4,21 +4,16 @@
  * An operator is stored once it has ended and all its children are stored. That may be after its end, since a
  * child can outlast it.
  */
-#include "tools/prof-decode/framework/tree.h"
+#include "common/torch/tree.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "common/base/heap.h"
-#include "tools/prof-decode/capture/raw_reader.h"
-#include "tools/prof-decode/framework/backward.h"
-#include "tools/prof-decode/framework/owner_lookups.h"
+#include "common/torch/backward.h"
+#include "common/torch/owner_lookups.h"
 
-enum {
-    OPEN_LIMIT = 1 << 14,          /* the most operators held at once; no sound file comes near it */
-    LIST_LIMIT = 1 << 17,          /* the most launches, or marks, that one operator's record lists */
-    FORWARD_MODULE_COUNT = 1 << 16 /* how many sequence numbers keep their forward operator's modules */
-};
+/* How many sequence numbers keep their forward operator's modules. */
+enum { FORWARD_MODULE_COUNT = 1 << 16 };
 
 /* What an operator's name says about the operator. TRAITS_KNOWN tells a cached result from none. */
 enum trait {
@@ -63,7 +58,8 @@ struct forward_module {
 };
 
 struct sweep {
-    struct framework_files *files;
+    struct text_store *texts;
+    uint32_t pid;
     struct tree result;
     struct steps *steps;
     struct map threads; /* struct thread_state */
@@ -73,15 +69,14 @@ struct sweep {
     struct text_cache_owner traits_owner;
     uint32_t step_thread; /* the thread of the latest ProfilerStep */
     uint64_t last_id;
-    uint64_t unnested, unlisted; /* the operators beyond OPEN_LIMIT, and the launches beyond LIST_LIMIT */
-    size_t unfinished;           /* how many operators are not yet stored */
+    size_t unfinished; /* how many operators are not yet stored */
 };
 
 static unsigned traits_of(struct sweep *sweep, text_ref ref)
 {
     if (!ref) /* the decoder's threads share the empty text, so its cache must not be written */
         return 0;
-    struct text *name = text_store_get(sweep->files->texts, ref);
+    struct text *name = text_store_get(sweep->texts, ref);
     uint64_t *traits = &text_cache(name, &sweep->traits_owner)->number;
     if (!*traits) {
         bool is_aten = text_starts_with(name, "aten") || text_starts_with(name, "npu");
@@ -214,8 +209,7 @@ static void inherit(struct sweep *sweep, struct node *node, struct node *parent)
 {
     const struct raw_operator *op = &node->op.raw;
     if (!parent->path && !parent->op.is_step)
-        parent->path =
-            text_store_append(sweep->files->texts, parent->op.callers, parent->op.raw.texts[OP_NAME]);
+        parent->path = text_store_append(sweep->texts, parent->op.callers, parent->op.raw.texts[OP_NAME]);
     parent->references++;
     add_time(&parent->op.children_ns, op->end_ns - operator_start(op));
     node->parent = parent;
@@ -258,7 +252,7 @@ static void describe_node(struct sweep *sweep, struct node *node)
     text_ref name = op->texts[OP_NAME];
     if (!node->parent && node->traits & IS_STEP) {
         node->op.is_step = true;
-        node->step = steps_add(sweep->steps, op, &node->op.step_number);
+        node->step = steps_add(sweep->steps, op, text_store_get(sweep->texts, name), &node->op.step_number);
         sweep->step_thread = op->thread;
     }
     node->in_backward |= node->traits & IS_EVALUATION || op->forward_thread;
@@ -286,8 +280,8 @@ static void open_operator(struct sweep *sweep, const struct raw_operator *op)
         inherit(sweep, node, parent);
     describe_node(sweep, node);
     backward_note(sweep->result.sequences, op, sweep->last_id);
-    if (++sweep->unfinished > OPEN_LIMIT) {
-        sweep->unnested++;
+    if (++sweep->unfinished > OPEN_OPERATOR_LIMIT) {
+        sweep->result.unnested++;
         release(sweep, node);
         return;
     }
@@ -339,20 +333,20 @@ static void resolve_lookup(struct sweep *sweep, const struct owner_lookup *looku
 {
     struct node *node = open_until(sweep, lookup->thread, 0);
     if (!node) {
-        sweep->result.counts.side_launches += lookup->is_launch_call && lookup->thread != sweep->files->pid;
+        sweep->result.counts.side_launches += lookup->is_launch_call && lookup->thread != sweep->pid;
         return;
     }
     switch ((enum lookup_kind)lookup->kind) {
     case OWNER_OF_NODE_CALL:
-        if (lookup->is_launch_call && node->launches.count < LIST_LIMIT)
+        if (lookup->is_launch_call && node->launches.count < LAUNCH_LIST_LIMIT)
             *ARRAY_PUSH(node->launches) = (int64_t)lookup->number;
         else if (lookup->is_launch_call)
-            sweep->unlisted++;
+            sweep->result.unlisted++;
         break;
     case OWNER_OF_MARK:
         while (node && !(node->traits & IS_MSTX))
             node = node->outer;
-        if (node && node->marks.count < LIST_LIMIT)
+        if (node && node->marks.count < LAUNCH_LIST_LIMIT)
             *ARRAY_PUSH(node->marks) = (int64_t)lookup->number;
         break;
     case OWNER_OF_BLOCK:
@@ -378,13 +372,6 @@ static void apply_module_changes(struct sweep *sweep, struct sorter *changes, ui
 static void finish_sweep(struct sweep *sweep)
 {
     close_before(sweep, TIME_LIMIT);
-    struct raw_file *file = framework_file(sweep->files, "torch.op_range");
-    if (sweep->unnested)
-        raw_damage(file, "more than %d operators are open at once, so %" PRIu64 " of them own nothing",
-                   OPEN_LIMIT, sweep->unnested);
-    if (sweep->unlisted)
-        raw_damage(file, "an operator has more than %d launches, so %" PRIu64 " are not in its list",
-                   LIST_LIMIT, sweep->unlisted);
     for (struct node *node; (node = sweep->spare); free(node))
         sweep->spare = node->outer;
     free(sweep->heap.items);
@@ -392,10 +379,11 @@ static void finish_sweep(struct sweep *sweep)
     map_free(&sweep->threads);
 }
 
-struct tree tree_build(struct framework_files *files, struct sorter *operators, struct sorter *module_changes,
-                       struct sorter *lookups, struct steps *steps)
+struct tree tree_build(struct text_store *texts, uint32_t pid, struct sorter *operators,
+                       struct sorter *module_changes, struct sorter *lookups, struct steps *steps)
 {
-    struct sweep sweep = {.files = files,
+    struct sweep sweep = {.texts = texts,
+                          .pid = pid,
                           .result = {.operators = sorter_new(0),
                                      .sequences = backward_new(),
                                      .run_owners = sorter_new(sizeof(struct owner_item)),
@@ -407,14 +395,14 @@ struct tree tree_build(struct framework_files *files, struct sorter *operators, 
         sweep.forward_modules = xcalloc(FORWARD_MODULE_COUNT, sizeof *sweep.forward_modules);
     const struct raw_operator *op = sorter_next(operators);
     const struct owner_lookup *lookup = sorter_next(lookups);
-    files->settings.first_operator_ns = op ? operator_start(op) : 0;
+    sweep.result.first_operator_ns = op ? operator_start(op) : 0;
     while (op || lookup) {
         if (op && (!lookup || op->key.major <= lookup->key.major)) {
             close_before(&sweep, operator_start(op));
             if (sweep.forward_modules)
                 apply_module_changes(&sweep, module_changes, op->key.major);
             open_operator(&sweep, op);
-            text_store_free_copies(files->texts);
+            text_store_free_copies(texts);
             op = sorter_next(operators);
         } else {
             close_before(&sweep, (int64_t)lookup->key.major);

@@ -1,40 +1,39 @@
-#include "tools/prof-decode/framework/records.h"
+#include "common/torch/feed.h"
 
 #include <stdlib.h>
 
-#include "tools/prof-decode/framework/backward.h"
-#include "tools/prof-decode/framework/task_queue.h"
+#include "common/torch/backward.h"
 
 /* A sorter whose major key is the start, with the function that makes a record of one of its items. */
 struct feed_input {
     struct sorter *items;
-    void (*make)(struct framework_data *framework, const void *item, struct record *record);
+    void (*make)(struct torch_profile *profile, const void *item, struct record *record);
     const struct sort_key *next;
 };
 
 enum { INPUT_COUNT = 6 };
 
-struct framework_feed {
-    struct framework_data *framework;
+struct torch_feed {
+    struct torch_profile *profile;
     struct feed_input inputs[INPUT_COUNT];
     struct feed_input *first;  /* the input whose next item starts first, or NULL at the end */
     uint64_t runs, executions; /* how many of each have been given their owner */
 };
 
-static struct text *text_of(struct framework_data *framework, text_ref ref)
+static struct text *text_of(struct torch_profile *profile, text_ref ref)
 {
-    return text_store_get(framework->files.texts, ref);
+    return text_store_get(profile->texts, ref);
 }
 
-static void add_recorded_texts(struct framework_data *framework, const struct raw_operator *raw,
+static void add_recorded_texts(struct torch_profile *profile, const struct raw_operator *raw,
                                struct torch_op *op)
 {
-    op->name = text_of(framework, raw->texts[OP_NAME]);
-    op->input_types = text_of(framework, raw->texts[OP_TYPES]);
-    op->input_shapes = text_of(framework, raw->texts[OP_SHAPES]);
-    op->stack = text_of(framework, raw->texts[OP_STACK]);
-    op->hierarchy = text_of(framework, raw->texts[OP_HIERARCHY]);
-    op->flops = text_of(framework, raw->texts[OP_FLOPS]);
+    op->name = text_of(profile, raw->texts[OP_NAME]);
+    op->input_types = text_of(profile, raw->texts[OP_TYPES]);
+    op->input_shapes = text_of(profile, raw->texts[OP_SHAPES]);
+    op->stack = text_of(profile, raw->texts[OP_STACK]);
+    op->hierarchy = text_of(profile, raw->texts[OP_HIERARCHY]);
+    op->flops = text_of(profile, raw->texts[OP_FLOPS]);
     op->has_input_types = raw->recorded >> OP_TYPES & 1;
     op->has_input_shapes = raw->recorded >> OP_SHAPES & 1;
     op->has_stack = raw->recorded >> OP_STACK & 1;
@@ -42,7 +41,7 @@ static void add_recorded_texts(struct framework_data *framework, const struct ra
     op->has_flops = raw->recorded >> OP_FLOPS & 1;
 }
 
-static void make_operator(struct framework_data *framework, const void *item, struct record *record)
+static void make_operator(struct torch_profile *profile, const void *item, struct record *record)
 {
     const struct nested_operator *nested = item;
     const struct raw_operator *raw = &nested->raw;
@@ -67,39 +66,38 @@ static void make_operator(struct framework_data *framework, const void *item, st
     op->launches = (struct numbers){(const int64_t *)(nested + 1), nested->launch_count};
     op->marks = (struct numbers){op->launches.values + nested->launch_count, nested->mark_count};
     op->profiler_step = nested->step_number;
-    op->callers = text_of(framework, nested->callers);
-    op->modules = text_of(framework, nested->modules);
-    add_recorded_texts(framework, raw, op);
-    for (const struct sort_key *role;
-         (role = sorter_peek(framework->backward_roles)) && role->major == op->id;
-         sorter_drop(framework->backward_roles))
+    op->callers = text_of(profile, nested->callers);
+    op->modules = text_of(profile, nested->modules);
+    add_recorded_texts(profile, raw, op);
+    for (const struct sort_key *role; (role = sorter_peek(profile->backward_roles)) && role->major == op->id;
+         sorter_drop(profile->backward_roles))
         *(role->minor == ROLE_FLOW ? &op->has_flow : &op->is_linked) = true;
 }
 
-static void make_queue_call(struct framework_data *framework, const void *stored, struct record *record)
+static void make_queue_call(struct torch_profile *profile, const void *stored, struct record *record)
 {
     const struct queue_item *item = stored;
     record_init(record, item->is_dequeue ? RECORD_DEQUEUE : RECORD_ENQUEUE);
     struct queue_call *call = item->is_dequeue ? &record->dequeue : &record->enqueue;
     call->start_ns = item->start_ns;
     call->duration_ns = item->end_ns - item->start_ns;
-    call->name = text_of(framework, item->name);
+    call->name = text_of(profile, item->name);
     call->pid = item->pid;
     call->thread = item->thread;
     call->correlation = item->correlation;
     call->paired = item->paired;
-    const struct step_span *span = step_span_at(&framework->host_steps, item->enqueue_ns, END_INCLUDED);
+    const struct step_span *span = step_span_at(&profile->host_steps, item->enqueue_ns, END_INCLUDED);
     call->profiler_step = span ? span->step->number : NONE;
 }
 
-static void make_python_call(struct framework_data *framework, const void *item, struct record *record)
+static void make_python_call(struct torch_profile *profile, const void *item, struct record *record)
 {
     const struct python_frame *frame = item;
     record_init(record, RECORD_PYTHON_CALL);
     struct python_call *call = &record->python_call;
     call->start_ns = (int64_t)frame->key.major;
     call->duration_ns = frame->end_ns - call->start_ns;
-    call->name = text_of(framework, frame->name);
+    call->name = text_of(profile, frame->name);
     call->pid = frame->pid;
     call->thread = frame->thread;
     call->id = frame->key.minor;
@@ -107,9 +105,9 @@ static void make_python_call(struct framework_data *framework, const void *item,
     call->module = frame->module;
 }
 
-static void make_collection(struct framework_data *framework, const void *item, struct record *record)
+static void make_collection(struct torch_profile *profile, const void *item, struct record *record)
 {
-    (void)framework;
+    (void)profile;
     const struct garbage_collection *collection = item;
     record_init(record, RECORD_PYTHON_GC);
     record->python_gc.start_ns = (int64_t)collection->key.major;
@@ -117,28 +115,28 @@ static void make_collection(struct framework_data *framework, const void *item, 
     record->python_gc.pid = collection->pid;
 }
 
-static void make_memory_change(struct framework_data *framework, const void *item, struct record *record)
+static void make_memory_change(struct torch_profile *profile, const void *item, struct record *record)
 {
-    (void)framework;
+    (void)profile;
     record->type = RECORD_TORCH_MEMORY;
     record->torch_memory = ((const struct memory_item *)item)->change;
 }
 
-static void make_block(struct framework_data *framework, const void *stored, struct record *record)
+static void make_block(struct torch_profile *profile, const void *stored, struct record *record)
 {
     const struct block_item *item = stored;
     record->type = RECORD_TORCH_BLOCK;
     record->torch_block = item->block;
-    const struct block_name *name = sorter_peek(framework->tree.block_names);
+    const struct block_name *name = sorter_peek(profile->tree.block_names);
     if (name && name->key.minor == item->key.minor) {
-        record->torch_block.name = text_of(framework, name->name);
+        record->torch_block.name = text_of(profile, name->name);
         record->torch_block.profiler_step = name->step_number;
-        sorter_drop(framework->tree.block_names);
+        sorter_drop(profile->tree.block_names);
     }
 }
 
 /* Finds the input whose next item starts first. On a tie, the input that is listed first wins. */
-static void find_first(struct framework_feed *feed)
+static void find_first(struct torch_feed *feed)
 {
     feed->first = NULL;
     for (struct feed_input *input = feed->inputs; input != feed->inputs + INPUT_COUNT; input++)
@@ -146,43 +144,43 @@ static void find_first(struct framework_feed *feed)
             feed->first = input;
 }
 
-struct framework_feed *framework_feed_new(struct framework_data *framework)
+struct torch_feed *torch_feed_new(struct torch_profile *profile)
 {
-    struct framework_feed *feed = xmalloc(sizeof *feed);
-    *feed = (struct framework_feed){.framework = framework,
-                                    .inputs = {{framework->python.frames, make_python_call, NULL},
-                                               {framework->tree.operators, make_operator, NULL},
-                                               {framework->task_queue, make_queue_call, NULL},
-                                               {framework->python.collections, make_collection, NULL},
-                                               {framework->memory.changes, make_memory_change, NULL},
-                                               {framework->memory.blocks, make_block, NULL}}};
+    struct torch_feed *feed = xmalloc(sizeof *feed);
+    *feed = (struct torch_feed){.profile = profile,
+                                .inputs = {{profile->python.frames, make_python_call, NULL},
+                                           {profile->tree.operators, make_operator, NULL},
+                                           {profile->task_queue, make_queue_call, NULL},
+                                           {profile->python.collections, make_collection, NULL},
+                                           {profile->memory.changes, make_memory_change, NULL},
+                                           {profile->memory.blocks, make_block, NULL}}};
     for (size_t i = 0; i < INPUT_COUNT; i++)
         feed->inputs[i].next = sorter_next(feed->inputs[i].items);
     find_first(feed);
     return feed;
 }
 
-void framework_write_until(struct framework_feed *feed, int64_t time_ns, struct stream_writer *writer)
+void torch_write_until(struct torch_feed *feed, int64_t time_ns, struct stream_writer *writer)
 {
     for (struct feed_input *input; (input = feed->first) && (int64_t)input->next->major <= time_ns;
          find_first(feed)) {
         struct record record;
-        text_store_free_copies(feed->framework->files.texts);
-        input->make(feed->framework, input->next, &record);
+        text_store_free_copies(feed->profile->texts);
+        input->make(feed->profile, input->next, &record);
         stream_write(writer, &record);
         input->next = sorter_next(input->items);
     }
 }
 
-static void take_owner(struct framework_data *framework, struct sorter *owners, uint64_t place,
+static void take_owner(struct torch_profile *profile, struct sorter *owners, uint64_t place,
                        struct owner *owner)
 {
     const struct owner_item *item = sorter_peek(owners);
     if (!item || item->key.major != place)
         return;
-    text_store_free_copies(framework->files.texts);
+    text_store_free_copies(profile->texts);
     *owner = (struct owner){.id = item->id,
-                            .name = text_of(framework, item->name),
+                            .name = text_of(profile, item->name),
                             .start_ns = item->start_ns,
                             .pid = item->pid,
                             .thread = item->thread,
@@ -190,25 +188,25 @@ static void take_owner(struct framework_data *framework, struct sorter *owners, 
                             .is_kernel = item->is_kernel,
                             .in_backward = item->in_backward,
                             .profiler_step = item->step_number,
-                            .torch_op = text_of(framework, item->torch_op),
-                            .callers = text_of(framework, item->callers),
-                            .module = text_of(framework, item->modules.last),
-                            .modules = text_of(framework, item->modules.all),
-                            .stack = text_of(framework, item->stack)};
+                            .torch_op = text_of(profile, item->torch_op),
+                            .callers = text_of(profile, item->callers),
+                            .module = text_of(profile, item->modules.last),
+                            .modules = text_of(profile, item->modules.all),
+                            .stack = text_of(profile, item->stack)};
     sorter_drop(owners);
 }
 
-void framework_own_run(struct framework_feed *feed, struct owner *owner)
+void torch_own_run(struct torch_feed *feed, struct owner *owner)
 {
-    take_owner(feed->framework, feed->framework->tree.run_owners, feed->runs++, owner);
+    take_owner(feed->profile, feed->profile->tree.run_owners, feed->runs++, owner);
 }
 
-void framework_own_execution(struct framework_feed *feed, struct owner *owner)
+void torch_own_execution(struct torch_feed *feed, struct owner *owner)
 {
-    take_owner(feed->framework, feed->framework->tree.execution_owners, feed->executions++, owner);
+    take_owner(feed->profile, feed->profile->tree.execution_owners, feed->executions++, owner);
 }
 
-void framework_feed_free(struct framework_feed *feed)
+void torch_feed_free(struct torch_feed *feed)
 {
     free(feed);
 }

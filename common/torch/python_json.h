@@ -1,6 +1,6 @@
 /* Reads JSON as Python's json module writes it, in which a number may be NaN, Infinity or -Infinity. */
-#ifndef PROF_DECODE_FRAMEWORK_PYTHON_JSON_H
-#define PROF_DECODE_FRAMEWORK_PYTHON_JSON_H
+#ifndef COMMON_TORCH_PYTHON_JSON_H
+#define COMMON_TORCH_PYTHON_JSON_H
 
 #include "common/base/json.h"
 
