@@ -11,7 +11,6 @@ static const char *const unused_stems[] = {
     "*aging.compact.stream_sq_info",
     /* Other files say the same. */
     "*aging.additional.ccu_task_info",
-    "*aging.additional.Multi_Thread",
     /* Only chips that split their streams need it. */
     "*aging.additional.logic_stream_info",
     /* The collector's own notes, and records of a type that nobody registered. */
