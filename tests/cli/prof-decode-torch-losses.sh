@@ -168,6 +168,8 @@ test_captures_are_found_at_any_depth_and_no_link_leads_the_search_back() {
     ln -s ../../elsewhere job/step/mounted
     ln -s ../../job/step elsewhere/node/back
     ln -s .. job/up
+    mkdir -p job/cluster/captures/update/a_ascend_pt/PROF_1
+    : >job/cluster/all
     run 0 prof-decode --list job
     sed 's,/PROF_.*,,' stdout >found
     assert_file found <<END
@@ -176,6 +178,7 @@ job/step/rollout/replica/b_ascend_pt
 job/update/a_ascend_pt
 END
     decode --strict job
+    assert_empty stderr
     assert_rows framework length 3
 }
 

@@ -180,19 +180,52 @@ static void explain_passing_over(const char *path, const char *name)
 
 /* A directory that is being searched, and through `outer` those that the search has passed to reach it. */
 struct trail {
-    char *real_path;
+    const char *path;
     const struct trail *outer;
 };
 
-/* Whether a link has led to a directory that is being searched, or to one above it. */
-static bool leads_back(const struct trail *here)
+static bool is_same_file(const struct stat *a, const struct stat *b)
 {
-    size_t length = strcmp(here->real_path, "/") == 0 ? 0 : strlen(here->real_path);
-    for (const struct trail *outer = here->outer; outer; outer = outer->outer)
-        if (strncmp(outer->real_path, here->real_path, length) == 0 &&
-            (outer->real_path[length] == '/' || !outer->real_path[length]))
-            return true;
-    return false;
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* It climbs by "..", since realpath fails below a directory that is closed to the user. */
+static bool lies_within(const char *path, const struct stat *top)
+{
+    struct stat status, below = {0};
+    char *step = xstrdup(path);
+    bool found = false;
+    while (!found && stat(step, &status) == 0 && !is_same_file(&status, &below)) {
+        found = is_same_file(&status, top);
+        below = status;
+        char *parent = xasprintf("%s/..", step);
+        free(step);
+        step = parent;
+    }
+    free(step);
+    return found;
+}
+
+/* Whether the path is a link to a directory that is being searched, or to one above it. */
+static bool leads_back(const char *path, const struct trail *trail)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode) || stat(path, &status) != 0)
+        return false;
+    while (trail && !lies_within(trail->path, &status))
+        trail = trail->outer;
+    return trail != NULL;
+}
+
+/* msprof-cluster keeps its state in directories that are named like the ranks and their captures. */
+static bool is_cluster_state(const char *path)
+{
+    if (fnmatch("cluster/captures", path, 0) != 0 && fnmatch("*/cluster/captures", path, 0) != 0)
+        return false;
+    char *list = xasprintf("%s/../all", path);
+    bool found = access(list, F_OK) == 0;
+    free(list);
+    return found;
 }
 
 /*
@@ -202,11 +235,10 @@ static bool leads_back(const struct trail *here)
 static void search_below(const char *path, const struct trail *outer, path_test *is_wanted,
                          name_list *paths) /* NOLINT(misc-no-recursion): PATH_MAX bounds it */
 {
-    struct trail here = {realpath(path, NULL), outer};
+    struct trail here = {path, outer};
     name_list names = {0}, closed = {0};
     bool holds_ranks = false;
-    if (here.real_path && !leads_back(&here))
-        list_entries(path, &names);
+    list_entries(path, &names);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         char *child = xasprintf("%s%s%s", path, path[strlen(path) - 1] == '/' ? "" : "/", name);
@@ -217,7 +249,7 @@ static void search_below(const char *path, const struct trail *outer, path_test 
             *ARRAY_PUSH(*paths) = xstrdup(child);
         } else if (kind == ENTRY_CLOSED && strcmp(name, "lost+found") != 0) {
             *ARRAY_PUSH(closed) = xstrdup(child);
-        } else if (kind == ENTRY_DIRECTORY) {
+        } else if (kind == ENTRY_DIRECTORY && !leads_back(child, &here) && !is_cluster_state(child)) {
             search_below(child, &here, is_wanted, paths);
             holds_ranks |= paths->count > before && !is_named_as_rank(name);
             if (paths->count == before)
@@ -227,7 +259,6 @@ static void search_below(const char *path, const struct trail *outer, path_test 
     }
     for (size_t i = 0; holds_ranks && i < closed.count; i++)
         *ARRAY_PUSH(*paths) = xstrdup(closed.items[i]);
-    free(here.real_path);
     name_list_free(&closed);
     name_list_free(&names);
 }
