@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "common/base/cli.h"
+#include "common/base/process.h"
 #include "common/stream/schema.h"
 #include "common/where/where.h"
 
@@ -90,11 +91,22 @@ static const struct field *name_field(const struct schema *schema)
     die_usage("a record of type %s has no name to match; use --where", schema->name);
 }
 
+/* All text in a stream is UTF-8, whatever the user's locale. */
+static void match_whole_characters(void)
+{
+    if (setlocale(LC_CTYPE, "C.UTF-8"))
+        return;
+    /* The binary archive and the wheel bring the locale along, for machines that lack it. */
+    char *locales = sibling_path("../share/msprof/locale");
+    if (setenv("LOCPATH", locales, 1) == 0)
+        (void)setlocale(LC_CTYPE, "C.UTF-8");
+    free(locales);
+}
+
 static struct test prepare_test(const struct request *request)
 {
     struct test test = {0};
-    /* All text in a stream is UTF-8, whatever the user's locale. */
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    match_whole_characters();
     ARRAY_RESERVE(test.patterns, request->patterns.count);
     for (size_t i = 0; i < request->patterns.count; i++) {
         regex_t *pattern = ARRAY_PUSH(test.patterns);
