@@ -87,7 +87,8 @@ static void close_frame(struct walk *walk, struct thread *thread, size_t index)
 {
     struct frame **frames = thread->frames.items;
     walk->reports->idle_operators += frames[index]->latest_operator && !frames[index]->has_tasks;
-    dismiss_workers(walk, frames[index]);
+    if (frames[index]->workers.count)
+        dismiss_workers(walk, frames[index]);
     /* An inner call that outlasts its node must still hand its comm tasks over to it. */
     for (size_t inner = thread->frames.count; inner-- > index;)
         if (inner == index ||
@@ -230,7 +231,8 @@ static void open_call(struct walk *walk, const struct call *call, int64_t next_d
     frame->thread = call->thread;
     frame->model = model;
     frame->request = request;
-    if (kind->level == LEVEL_COMMUNICATION && !enclosing(thread, thread->frames.count, LEVEL_NODE))
+    if (walk->workers.count && kind->level == LEVEL_COMMUNICATION &&
+        !enclosing(thread, thread->frames.count, LEVEL_NODE))
         serve_caller(walk, frame);
 }
 
