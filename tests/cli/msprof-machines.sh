@@ -119,7 +119,7 @@ test_an_unreadable_rank_is_named_and_the_others_are_done() {
         run 3 as_stranger 500 $command --output=job
         assert_contains stderr 2_ascend_pt
     done
-    assert_equal "$(count job/*/*/msprof_*.db) $(wc -l <job/cluster/ranks.csv)" '3 4'
+    assert_equal "$(count job/*/*/msprof_*.db) $(grep -c '^[013],' job/cluster/ranks.csv)" '3 3'
 }
 
 test_jobs_bounds_the_captures_at_work() {
