@@ -42,13 +42,12 @@ static const struct rule waits_for_copies = {
 
 static const struct rule device_waits = {
     "device-waits", "Kernels are launched but do not start",
-    .advice =
-        "See in prof-timeline what their stream waits for, and whether another process uses the device.",
+    .advice = "Find out what their stream waits for, and whether another process uses the device.",
     .least_percent = VAGUE_PERCENT, .evidence = "prof-summary gaps %s"};
 
 static const struct rule unexplained = {
     "unexplained-idle", "The device is idle, and the records do not say why",
-    .advice = "Give prof-advise the raw capture or the database of this run, which have the program's calls.",
+    .advice = "Look at the raw capture or the database of this run, which have the program's calls.",
     .least_percent = VAGUE_PERCENT, .evidence = GAPS_BY_NAME};
 
 struct stored_gap {

@@ -12,11 +12,13 @@ enum { SHORT_KERNEL_NS = 50000 };
 /* A program that spends this share of its kernels' time on one kind of move is a benchmark of it. */
 enum { BENCHMARK_PERCENT = 90 };
 
-static const struct rule repeated_sequence = {"sequence", "A sequence of short kernels repeats",
-                                              .advice =
-                                                  "Fuse them into one kernel, with torch.compile, Triton or "
-                                                  "Ascend C, or take what never changes out of the loop.",
-                                              .least_count = SEQUENCE_LEAST_COUNT};
+static const struct rule repeated_sequence = {
+    "sequence",
+    "A sequence of short kernels repeats",
+    .advice = "Fuse them into one kernel, with torch.compile, Triton or Ascend C, or take what never changes "
+              "out of the loop.",
+    .least_count = SEQUENCE_LEAST_COUNT,
+};
 
 /* Indexed by enum operation_class. */
 static const struct rule moves[CLASS_CLEAR + 1] = {

@@ -13,10 +13,10 @@ static const struct rule slow_device = {
               "stage, or check its chip. prof-diff compares its kernels with another rank's.",
     RANKS_TABLE};
 
-static const struct rule slow_host = {"straggler", "The other ranks wait for a straggler",
-                                      .advice = "Its kernels do not explain the delay. Run prof-advise on "
-                                                "that rank alone, to see why its device is idle.",
-                                      RANKS_TABLE, .prediction = "--host-scale=0"};
+static const struct rule slow_host = {
+    "straggler", "The other ranks wait for a straggler",
+    .advice = "Its kernels do not explain the delay. Look at that rank alone, to see why its device is idle.",
+    RANKS_TABLE, .prediction = "--host-scale=0"};
 
 static double mean_computing_of_others(const struct job *job, const struct job_member *member)
 {
