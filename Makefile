@@ -2,10 +2,11 @@
 # make deps           install what the build and the tests need, with apt or dnf
 # make demo           export a sample capture, and show the result
 # make check          run the tests, or only TESTS='name name:case'
-# make check-sanitizers, check-threads, check-aarch64, check-bash, check-slurm
+# make check-sanitizers, check-threads, check-aarch64, check-bash, check-slurm, check-browser, check-packages
 # make lint           check layers, format and style, or only those of FILES='path path'
 # make bench, fuzz
 # make install        into PREFIX, under DESTDIR; also uninstall and dist
+# make dist-binary    pack static programs in an archive, for this machine or ARCH=aarch64; also wheel
 
 VERSION = 1.1.0
 BUILD ?= build
