@@ -1,24 +1,25 @@
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/base/files.h"
 #include "common/base/process.h"
+#include "common/stream/find_results.h"
+#include "common/stream/operands.h"
 #include "common/stream/stream.h"
 #include "common/stream/wire.h"
 #include "common/stream/zstd_input.h"
 
 struct stream_reader {
-    char *const *paths; /* those not opened yet */
-    int path_count;
+    operand_list operands;
+    size_t opened; /* how many of the operands have been */
     const char *name;
-    int own_fd;                     /* or -1 */
-    struct process decoder_process; /* for a directory; its pid is 0 otherwise */
+    int own_fd;             /* or -1 */
+    struct process process; /* prof-decode or prof-import; its pid is 0 for a stream */
     int status;
     struct input *input;
     bool in_stream; /* between a header and its end record */
-    bool file_has_stream;
+    bool file_has_stream, had_stream;
 
     struct wire_cursor block;
     struct wire_decoder decoder;
@@ -39,17 +40,33 @@ static _Noreturn void corrupt(const struct stream_reader *reader, const char *wh
     die("%s: the stream is corrupt (%s); decode the capture again", reader->name, why);
 }
 
-static void close_file(struct stream_reader *reader)
+/*
+ * A job of raw and exported ranks takes turns between two programs. One that can read none of its ranks
+ * fails, though only a part of the job is left out.
+ */
+static bool fails_among_others(const struct stream_reader *reader, int status)
+{
+    if (status != EXIT_FAILURE || reader->file_has_stream)
+        return false;
+    const operand_list *operands = &reader->operands;
+    return reader->opened < operands->count ? operands->items[reader->opened].program != NULL
+                                            : reader->had_stream && operands->items[0].program != NULL;
+}
+
+/* Returns whether the file was left out. */
+static bool close_file(struct stream_reader *reader)
 {
     input_free(reader->input);
     reader->input = NULL;
     if (reader->own_fd >= 0)
         close(reader->own_fd);
     reader->own_fd = -1;
-    int status = reader->decoder_process.pid ? process_finish(&reader->decoder_process) : 0;
-    if (status && status != EXIT_PARTIAL)
-        exit(status); /* the decoder has said why */
-    reader->status = MAX(reader->status, status);
+    int status = reader->process.pid ? process_finish(&reader->process) : 0;
+    bool is_left_out = fails_among_others(reader, status);
+    if (status && status != EXIT_PARTIAL && !is_left_out)
+        exit(status); /* the program has said why */
+    reader->status = status ? EXIT_PARTIAL : reader->status;
+    return is_left_out;
 }
 
 static _Noreturn void truncated(struct stream_reader *reader)
@@ -68,33 +85,28 @@ static const uint8_t *take(struct stream_reader *reader, size_t size)
     return bytes;
 }
 
-static bool is_directory(const char *path)
+/* Operands in a row share one program, so that an unusable one is left out and does not end the run. */
+static int start_program(struct stream_reader *reader, const char *program)
 {
-    struct stat status;
-    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-/* Directories in a row share one decoder, so that an unusable one is left out and does not end the run. */
-static int start_decoder(struct stream_reader *reader)
-{
-    const char **arguments = xcalloc((size_t)reader->path_count + 3, sizeof *arguments);
+    const operand_list *operands = &reader->operands;
+    const char **arguments = xcalloc(operands->count - reader->opened + 3, sizeof *arguments);
     size_t count = 0;
-    arguments[count++] = "prof-decode";
+    arguments[count++] = program;
     arguments[count++] = "--";
-    for (; reader->path_count && is_directory(*reader->paths); reader->path_count--)
-        arguments[count++] = *reader->paths++;
-    reader->decoder_process = process_start(arguments, STDIN_FILENO, STDERR_FILENO);
+    while (reader->opened < operands->count && operands->items[reader->opened].program == program)
+        arguments[count++] = operands->items[reader->opened++].path;
+    reader->process = process_start(arguments, STDIN_FILENO, STDERR_FILENO);
     free(arguments);
-    return reader->decoder_process.output;
+    return reader->process.output;
 }
 
 static int open_next_path(struct stream_reader *reader)
 {
-    const char *path = reader->name = *reader->paths;
-    if (is_directory(path))
-        return start_decoder(reader);
-    reader->paths++;
-    reader->path_count--;
+    const struct operand *operand = &reader->operands.items[reader->opened];
+    const char *path = reader->name = operand->path;
+    if (operand->program)
+        return start_program(reader, operand->program);
+    reader->opened++;
     if (strcmp(path, "-") == 0) {
         if (isatty(STDIN_FILENO))
             die_usage(
@@ -123,15 +135,18 @@ static void reset_strings(struct stream_reader *reader)
 
 static const char *advice_on_other_file(struct stream_reader *reader, const uint8_t *header, size_t taken)
 {
-    if (header[0] == '{')
-        return "prof-pack makes one from JSON Lines";
-    uint8_t start[ARCHIVE_HEAD_SIZE] = {0};
+    uint8_t start[FILE_HEAD_SIZE] = {0};
     size_t more;
     memcpy(start, header, taken);
     const uint8_t *rest = input_take(reader->input, sizeof start - taken, &more);
     memcpy(start + taken, rest, more);
+    enum file_kind kind = file_kind_of(start);
+    if (kind != FILE_OTHER)
+        return kind == FILE_TRACE ? advice_on_trace : "name the file as an operand, and prof-import reads it";
+    if (start[0] == '{')
+        return "prof-pack makes one from JSON Lines";
     return is_archive(start) ? "it is an archive or compressed, so unpack it first, and name what comes out"
-                             : "prof-decode makes one from a capture";
+                             : "prof-decode makes one from a capture, and prof-import from its results";
 }
 
 static void read_header(struct stream_reader *reader)
@@ -153,7 +168,7 @@ static void read_header(struct stream_reader *reader)
             reader->name, version, WIRE_VERSION);
     if (!version)
         corrupt(reader, "version 0");
-    reader->in_stream = reader->file_has_stream = true;
+    reader->in_stream = reader->file_has_stream = reader->had_stream = true;
     reset_strings(reader);
 }
 
@@ -162,10 +177,9 @@ static bool begin_stream(struct stream_reader *reader)
 {
     while (!reader->input || !input_begin_stream(reader->input)) {
         bool is_empty = reader->input && !reader->file_has_stream;
-        close_file(reader);
-        if (is_empty)
+        if (!close_file(reader) && is_empty)
             die("%s: empty, where a record stream was expected", reader->name);
-        if (!reader->path_count)
+        if (reader->opened == reader->operands.count)
             return false;
         open_next_file(reader);
     }
@@ -269,8 +283,7 @@ struct stream_reader *stream_open(char *const *paths, int count)
 {
     static char *const standard_input[] = {"-"};
     struct stream_reader *reader = new_reader();
-    reader->paths = count > 0 ? paths : standard_input;
-    reader->path_count = count > 0 ? count : 1;
+    reader->operands = count > 0 ? operands_resolve(paths, count) : operands_resolve(standard_input, 1);
     open_next_file(reader);
     return reader;
 }
@@ -330,6 +343,7 @@ const char *stream_name(const struct stream_reader *reader)
 int stream_close(struct stream_reader *reader)
 {
     close_file(reader);
+    operands_free(&reader->operands);
     prologue_free(&reader->prologue);
     arena_free(&reader->description);
     arena_free(&reader->strings);

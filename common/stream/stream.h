@@ -44,7 +44,7 @@ struct stream_reader;
 
 /*
  * Reads the files one after another, plain or zstd. None, or "-", is standard input, if that is no terminal.
- * For a directory it runs prof-decode.
+ * For raw captures it runs prof-decode, and for the results of an export prof-import.
  */
 struct stream_reader *stream_open(char *const *paths, int count);
 /* Reads from a descriptor, which stays the caller's. */

@@ -87,7 +87,8 @@ struct model { MODEL_FIELDS(model) };
     FIELD(r, TEXT, name)                   /* the decimal id if the capture has no name for it */ \
     FIELD(r, U32, device) \
     FIELD(r, OPTIONAL, size) \
-    FIELD(r, OPTIONAL, local_rank)
+    FIELD(r, OPTIONAL, local_rank) \
+    FIELD(r, U32, least_size)              /* of an imported one: the highest rank that its tasks name, plus 1 */
 
 struct group { GROUP_FIELDS(group) };
 

@@ -204,7 +204,7 @@ static void describe_groups(struct gathering *gathering)
     for (size_t i = 0; i < groups->count; i++) {
         const struct group_state *state = map_value_at(groups, i);
         const uint64_t *key = map_key_at(groups, i);
-        struct group group = {key[1], state->names[0], (uint32_t)key[0], state->size, state->local_rank};
+        struct group group = {key[1], state->names[0], (uint32_t)key[0], state->size, state->local_rank, 0};
         engines_complete_group(gathering->host->engines, &group);
         if (capture_device(gathering->files, group.device) && state->counts[0] + state->counts[1])
             *ARRAY_PUSH(gathering->result.groups) = group;

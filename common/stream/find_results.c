@@ -1,0 +1,254 @@
+#include "common/stream/find_results.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "common/base/text.h"
+
+#define RAW_FILES "{host,device_*}/data/*"
+
+const char advice_on_trace[] =
+    "trace JSON is not read; give the ascend_pytorch_profiler*.db, msprof_*.db, kernel_details.csv or "
+    "op_summary_*.csv that was exported with it, or the raw capture";
+
+/* The results, best first. */
+static const struct result_form {
+    const char *folders; /* where it lies, below the directory of a rank or of a capture */
+    const char *name;
+    bool is_stamped; /* its name ends in the time of the export, so one capture may have several */
+} forms[] = {
+    {"{,ASCEND_PROFILER_OUTPUT/}", "ascend_*_profiler{,_*[0-9]}.db", false},
+    {"{,PROF_*/}", "msprof_*[0-9].db", true},
+    {"{,ASCEND_PROFILER_OUTPUT/}", "kernel_details.csv", false},
+    {"{,PROF_*/}{,mindstudio_profiler_output/}", "op_summary{,_*[0-9]}.csv", true},
+};
+
+struct search {
+    enum raw_data raw_data;
+    char *real_start;   /* with a slash at its end */
+    struct map visited; /* by device and inode */
+    source_paths *found;
+};
+
+static int by_version(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+/* The paths below the directory that match, with rank 10 after rank 9. The caller frees them with globfree.
+ */
+static glob_t list(const char *directory, const char *folders, const char *name)
+{
+    char *escaped = xmalloc(2 * strlen(directory) + 2), *end = escaped;
+    for (const char *next = directory; *next; *end++ = *next++)
+        if (strchr("\\*?[]{},", *next))
+            *end++ = '\\';
+    stpcpy(end, end > escaped && end[-1] == '/' ? "" : "/");
+    char *pattern = xasprintf("%s%s%s", escaped, folders, name);
+    glob_t paths = {0};
+    if (glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &paths) == GLOB_NOSPACE)
+        die("out of memory");
+    if (paths.gl_pathc)
+        qsort(paths.gl_pathv, paths.gl_pathc, sizeof *paths.gl_pathv, by_version);
+    free(pattern);
+    free(escaped);
+    return paths;
+}
+
+static bool holds(const char *directory, const char *pattern)
+{
+    glob_t paths = list(directory, "", pattern);
+    bool found = paths.gl_pathc > 0;
+    globfree(&paths);
+    return found;
+}
+
+static void add(struct search *search, const char *path, bool is_result)
+{
+    *ARRAY_PUSH(*search->found) = (struct source_path){xstrdup(path), is_result};
+}
+
+long slice_number(const char *path)
+{
+    static const char prefix[] = "op_summary_slice_";
+    const char *name = basename(path);
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? strtol(name + strlen(prefix), NULL, 10) : -1;
+}
+
+static int compare_stamps(const char *a, const char *b)
+{
+    return strverscmp(strrchr(basename(a), '_'), strrchr(basename(b), '_'));
+}
+
+/* Whether no later export has begun in the file's folder. The slices of one export may differ in their
+ * stamps. */
+static bool is_current(const glob_t *files, const char *file)
+{
+    size_t folder_length = (size_t)(basename(file) - file);
+    for (size_t i = 0; i < files->gl_pathc; i++) {
+        const char *other = files->gl_pathv[i];
+        if (basename(other) == other + folder_length && strncmp(other, file, folder_length) == 0 &&
+            slice_number(other) <= 0 && compare_stamps(other, file) > 0)
+            return false;
+    }
+    return true;
+}
+
+/* Outside the directory of a rank or of a capture, files that were gathered in one folder are of many. */
+static bool add_best_results(struct search *search, const char *directory, bool is_one_profile)
+{
+    size_t before = search->found->count;
+    for (size_t i = 0; i < COUNT_OF(forms) && search->found->count == before; i++) {
+        glob_t files = list(directory, is_one_profile ? forms[i].folders : "", forms[i].name);
+        for (size_t j = 0; j < files.gl_pathc; j++)
+            if (!is_one_profile || !forms[i].is_stamped || is_current(&files, files.gl_pathv[j]))
+                add(search, files.gl_pathv[j], true);
+        globfree(&files);
+    }
+    return search->found->count > before;
+}
+
+static bool profiled_only_the_cpu(const char *directory)
+{
+    glob_t files = list(directory, "", "profiler_info*.json");
+    size_t size;
+    char *info =
+        files.gl_pathc ? read_text_file(files.gl_pathv[0], TEXT_LIMIT, &size, &(struct failure){0}) : NULL;
+    bool only_cpu = info && !strstr(info, "ProfilerActivity.NPU");
+    free(info);
+    globfree(&files);
+    return only_cpu;
+}
+
+/* Once the capture is deleted, PyTorch's own files have no kernels, and the results say more. */
+static bool has_raw_data(const char *directory, bool is_rank)
+{
+    return holds(directory, RAW_FILES) ||
+           (is_rank && (holds(directory, "PROF_*/" RAW_FILES) ||
+                        (holds(directory, "FRAMEWORK/torch.*") && profiled_only_the_cpu(directory))));
+}
+
+/* Returns false if the directory is not that of one rank or capture. */
+static bool add_profile(struct search *search, const char *directory, const char *name)
+{
+    bool is_rank = holds(directory, "{ASCEND_PROFILER_OUTPUT,FRAMEWORK}") ||
+                   fnmatch("*_ascend_pt", name, 0) == 0 || fnmatch("*_ascend_ms", name, 0) == 0;
+    if (search->raw_data == RAW_DATA_WINS && has_raw_data(directory, is_rank)) {
+        add(search, directory, false);
+        return true;
+    }
+    if (!is_rank && fnmatch("PROF_*", name, 0) != 0 && strcmp(name, "ASCEND_PROFILER_OUTPUT") != 0 &&
+        strcmp(name, "mindstudio_profiler_output") != 0 &&
+        !holds(directory, "{mindstudio_profiler_output,{host,device_*}/{data,sample.json}}"))
+        return false;
+    if (!add_best_results(search, directory, true))
+        add(search, directory,
+            !holds(directory, "{FRAMEWORK,{,PROF_*/}{host,device_*}}") &&
+                holds(directory, "{,*/}{trace_view,msprof_*}.json"));
+    return true;
+}
+
+/* A link may lead to a directory that has been searched, or to one above the search's start. */
+static bool is_new(struct search *search, const char *real_path, const struct stat *status)
+{
+    bool added;
+    size_t length = strlen(real_path);
+    map_insert(&search->visited, status->st_dev, status->st_ino, &added);
+    return added && !(strncmp(search->real_start, real_path, length) == 0 &&
+                      (length == 1 || search->real_start[length] == '/') && search->real_start[length + 1]);
+}
+
+static void search_directory(struct search *search,
+                             const char *path) /* NOLINT(misc-no-recursion): PATH_MAX bounds it */
+{
+    struct stat status;
+    char *real_path = realpath(path, NULL);
+    if (!real_path || stat(path, &status) != 0) {
+        if (fnmatch("PROF_*", basename(path), 0) == 0 || fnmatch("*_ascend_??", path, 0) == 0)
+            add(search, path, false);
+    } else if (S_ISDIR(status.st_mode) && is_new(search, real_path, &status) &&
+               !add_profile(search, path, basename(real_path))) {
+        size_t before = search->found->count;
+        glob_t children = list(path, "", "*");
+        for (size_t i = 0; i < children.gl_pathc; i++)
+            search_directory(search, children.gl_pathv[i]);
+        globfree(&children);
+        if (search->found->count == before)
+            add_best_results(search, path, false);
+    }
+    free(real_path);
+}
+
+/* Whether the file lies in a folder that is named as one of the raw captures, as prof-db's copies do. */
+static bool copies_raw_data(const struct search *search, size_t first, const char *file)
+{
+    if (basename(file) == file)
+        return false;
+    char *folder = xasprintf("%.*s", (int)(basename(file) - file - 1), file);
+    const char *name = basename(folder);
+    bool copies = false;
+    for (size_t i = first; fnmatch("PROF_*", name, 0) == 0 && i < search->found->count && !copies; i++) {
+        const struct source_path *other = &search->found->items[i];
+        copies = !other->is_result && (strcmp(basename(other->path), name) == 0 || holds(other->path, name));
+    }
+    free(folder);
+    return copies;
+}
+
+bool find_results(const char *directory, enum raw_data raw_data, source_paths *found)
+{
+    char *real_path = realpath(directory, NULL);
+    struct search search = {raw_data, xasprintf("%s/", real_path ? real_path : directory), MAP_OF(char),
+                            found};
+    size_t first = found->count, kept = first;
+    search_directory(&search, directory);
+    bool has_raw = false, has_results = false;
+    for (size_t i = first; i < found->count; i++)
+        has_raw |= raw_data == RAW_DATA_WINS && !found->items[i].is_result;
+    for (size_t i = first; has_raw && i < found->count; i++) {
+        struct source_path *next = &found->items[i];
+        if (next->is_result && copies_raw_data(&search, first, next->path)) {
+            free(next->path);
+            next->path = NULL;
+        }
+    }
+    for (size_t i = first; i < found->count; i++) {
+        if (found->items[i].path) {
+            has_results |= found->items[i].is_result;
+            found->items[kept++] = found->items[i];
+        }
+    }
+    found->count = kept;
+    map_free(&search.visited);
+    free(search.real_start);
+    free(real_path);
+    return has_results;
+}
+
+void source_paths_free(source_paths *found)
+{
+    for (size_t i = 0; i < found->count; i++)
+        free(found->items[i].path);
+    free(found->items);
+    *found = (source_paths){0};
+}
+
+enum file_kind file_kind_of(const unsigned char head[FILE_HEAD_SIZE])
+{
+    if (memcmp(head, "SQLite format 3", sizeof "SQLite format 3") == 0)
+        return FILE_DATABASE;
+    if (is_archive(head))
+        return FILE_OTHER;
+    /* What is left without spaces, byte order marks and the zeros of UTF-16. */
+    char letters[FILE_HEAD_SIZE + 1], *end = letters;
+    for (size_t i = 0; i < FILE_HEAD_SIZE; i++)
+        if (isgraph(head[i]))
+            *end++ = (char)head[i];
+    *end = '\0';
+    if (strncmp(letters, "[{", 2) == 0 || (*letters == '{' && strstr(letters, "\"traceEvents\"")))
+        return FILE_TRACE;
+    return *letters != '{' && strcasestr(letters, "StartTime") ? FILE_TABLE : FILE_OTHER;
+}

@@ -1,0 +1,19 @@
+/*
+ * The core counters, from TASK_PMU_INFO. It has a row for each run and metric, in no fixed order, and names
+ * only the task. So the nth value of a task's metric is taken to be that of its nth run.
+ */
+#ifndef PROF_IMPORT_DATABASE_COUNTERS_H
+#define PROF_IMPORT_DATABASE_COUNTERS_H
+
+#include "tools/prof-import/database/strings.h"
+#include "tools/prof-import/result/columns.h"
+
+/* Adds the metrics to the prologue. Returns a sorter for counters_take. */
+struct sorter *counters_read(struct database_file *file, struct strings *strings);
+/*
+ * Gives one value for each column, or returns false if the run has none. `run` counts the task's runs from 1.
+ * Ask in the order of task and run.
+ */
+bool counters_take(struct sorter *counters, uint64_t task, uint64_t run, size_t count, int64_t *given);
+
+#endif

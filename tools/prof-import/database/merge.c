@@ -1,0 +1,154 @@
+#include "tools/prof-import/database/merge.h"
+
+#include <stdlib.h>
+
+#include "common/stream/device_clock.h"
+#include "common/stream/record_sort.h"
+#include "common/torch/feed.h"
+#include "tools/prof-import/database/records.h"
+#include "tools/prof-import/result/columns.h"
+
+enum { REPLAY_LIMIT = 1 << 16 };
+
+struct output {
+    const struct contents *contents;
+    struct stream_writer *writer;
+    struct torch_feed *torch; /* or NULL */
+    uint64_t connection;
+    struct map replays; /* the launch time of the latest execution, by device and model */
+    struct arena scratch;
+};
+
+/*
+ * The database lacks the runtime's report of a launch. The runtime makes it just before the call returns, and
+ * no later than the task starts.
+ */
+static int64_t estimate_launch(const struct prologue *prologue, const struct run *run)
+{
+    int64_t start_ns = host_time(prologue_device(prologue, run->device), run->start_ns);
+    return MAX(run->call.start_ns, MIN(run->call.end_ns, start_ns));
+}
+
+/* The tasks of a graph were launched when it was built. A run takes the launch of the task that executed it.
+ */
+static void follow_replay(const struct output *output, uint32_t device, struct origin *origin)
+{
+    if (origin->model == NONE)
+        return;
+    const int64_t *own = map_find(&output->replays, device, origin->model);
+    const int64_t *anonymous = map_find(&output->replays, device, NONE);
+    if (own || anonymous)
+        origin->launch_ns = MAX(origin->launch_ns, own ? *own : *anonymous);
+}
+
+static void set_launch(struct output *output, const struct run *run, struct task *task)
+{
+    task->origin.launch_ns = estimate_launch(&output->contents->import->prologue, run);
+    if (is_model_execution(output->contents->strings, run)) {
+        if (output->replays.count == REPLAY_LIMIT)
+            map_free(&output->replays);
+        *(int64_t *)map_insert(&output->replays, run->device, run->model, NULL) = task->origin.launch_ns;
+    } else if (run->model != NONE) {
+        task->recorded_ns = task->origin.launch_ns;
+        follow_replay(output, run->device, &task->origin);
+    }
+}
+
+static void set_copy_size(struct import *import, const struct description *description, struct task *task)
+{
+    size_t direction = 0;
+    while (copy_direction_names[direction] && direction != description->copy_direction)
+        direction++;
+    task->is_copy = true;
+    task->copy_bytes = description->copy_bytes;
+    task->copy_direction = text_intern_string(
+        &import->texts, copy_direction_names[direction] ? copy_direction_names[direction] : "other");
+}
+
+static void write_call(struct output *output, const void *item)
+{
+    struct record record;
+    call_to_record(output->contents->strings, item, ++output->connection, &record);
+    stream_write(output->writer, &record);
+}
+
+static void write_collective(struct output *output, const void *item)
+{
+    struct record record;
+    collective_to_record(output->contents->strings, item, &record);
+    follow_replay(output, record.timed.device, &record.comm_op.origin);
+    if (output->torch)
+        torch_own_execution(output->torch, &record.comm_op.owner);
+    stream_write(output->writer, &record);
+}
+
+static void write_run(struct output *output, const void *item)
+{
+    const struct described_run *whole = item;
+    const struct contents *contents = output->contents;
+    struct record record;
+    if (whole->is_member) {
+        run_to_comm_task(contents->strings, whole, &record);
+        follow_replay(output, record.timed.device, &record.comm_task.origin);
+        stream_write(output->writer, &record);
+    }
+    run_to_task(contents->strings, whole, &record);
+    set_launch(output, &whole->run, &record.task);
+    if (whole->description.has_copy_size)
+        set_copy_size(contents->import, &whole->description, &record.task);
+    if (whole->has_counters)
+        set_counters(&record.task, &contents->import->prologue, counters_of(whole));
+    if (output->torch)
+        torch_own_run(output->torch, &record.task.owner);
+    stream_write(output->writer, &record);
+}
+
+static void write_finished(struct output *output, const void *item)
+{
+    struct record record;
+    sorter_read_record(item, &record, &output->scratch);
+    stream_write(output->writer, &record);
+    arena_clear(&output->scratch);
+}
+
+struct feed {
+    struct sorter *items; /* the major key is the start */
+    void (*write)(struct output *output, const void *item);
+    const struct sort_key *next;
+};
+
+void write_contents(const struct contents *contents, struct stream_writer *writer)
+{
+    struct output output = {.contents = contents,
+                            .writer = writer,
+                            .torch = contents->torch ? torch_feed_new(contents->torch) : NULL,
+                            .replays = MAP_OF(int64_t)};
+    stream_write_prologue(writer, &contents->import->prologue);
+    /* On a tie the earlier feed goes first: a call before its task, and a collective before its comm tasks.
+     */
+    struct feed feeds[] = {{contents->calls.by_start, write_call, NULL},
+                           {contents->work.collectives, write_collective, NULL},
+                           {contents->work.runs, write_run, NULL},
+                           {contents->import->records, write_finished, NULL}};
+    for (size_t i = 0; i < COUNT_OF(feeds); i++)
+        feeds[i].next = sorter_next(feeds[i].items);
+    for (;;) {
+        struct feed *first = NULL;
+        for (struct feed *feed = feeds; feed != feeds + COUNT_OF(feeds); feed++)
+            if (feed->next && (!first || feed->next->major < first->next->major))
+                first = feed;
+        if (output.torch)
+            torch_write_until(output.torch, first ? (int64_t)first->next->major : TIME_LIMIT, writer);
+        if (!first)
+            break;
+        strings_trim(contents->strings);
+        first->write(&output, first->next);
+        first->next = sorter_next(first->items);
+    }
+    /* A text could not be looked up. It is too late to leave the capture out, so the stream gets no end. */
+    if (contents->import->failed)
+        exit(EXIT_FAILURE);
+    torch_feed_free(output.torch);
+    map_free(&output.replays);
+    arena_free(&output.scratch);
+}
