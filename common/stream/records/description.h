@@ -39,7 +39,7 @@ extern const char *const made_from_names[];
     FIELD(r, TEXT, folder)                 /* where it lies, if it is one of several and has no rank */ \
     ENUM_FIELD(r, made_from, made_from_names) \
     FIELD(r, TEXT, imported_file)          /* the name of that database or table, without its path */ \
-    FIELD(r, BOOL, lacks_calls)            /* the host's calls, and so when any work was asked for */ \
+    FIELD(r, BOOL, lacks_calls)            /* the calls that asked for the work, or for much of it */ \
     FIELD(r, BOOL, lacks_launches)         /* the runtime's reports; launch_ns is estimated from the call */ \
     FIELD(r, BOOL, lacks_other_tasks)      /* all tasks but kernels, such as copies, events and waits */ \
     FIELD(r, BOOL, lacks_comm_tasks)       /* the tasks of collectives, and so their transfers and waits */ \

@@ -7,6 +7,7 @@
 #include "tools/prof-import/database/marks.h"
 #include "tools/prof-import/database/memory.h"
 #include "tools/prof-import/database/merge.h"
+#include "tools/prof-import/database/samples.h"
 #include "tools/prof-import/database/session.h"
 #include "tools/prof-import/database/survey.h"
 #include "tools/prof-import/database/torch.h"
@@ -64,7 +65,6 @@ static void import_contents(struct database_file *file, bool is_one_of_many, str
     struct contents contents = {.import = import, .strings = strings_open(file), .calls = calls_read(file)};
     contents.work = tasks_read(file, contents.strings, &contents.calls);
     import->prologue.capture.has_host = sorter_count(contents.calls.by_start) > 0;
-    import->prologue.capture.lacks_calls = !import->prologue.capture.has_host;
     sorter_free(contents.calls.by_id);
     contents.calls.by_id = NULL;
 
@@ -75,7 +75,8 @@ static void import_contents(struct database_file *file, bool is_one_of_many, str
     }
     marks_read(file, contents.strings, contents.work.marks, torch.owner_lookups);
     session_read(file);
-    device_memory_read(file, contents.strings);
+    operator_memory_read(file, contents.strings);
+    samples_read(file, contents.strings);
     import_close_window(import);
     if (!import->failed)
         survey(import, contents.strings, &contents.calls, &contents.work, torch.owner_lookups);

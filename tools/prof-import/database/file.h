@@ -64,6 +64,12 @@ static inline uint32_t optional(union value value)
     return value.number >= 0 && value.number < NONE ? (uint32_t)value.number : NONE;
 }
 
+/* As check_span, for a row that has one time and a device. */
+static inline bool check_moment(struct database_file *file, union value time, union value device)
+{
+    return check_span(file, optional(device) == NONE ? 0 : time.number, time.number);
+}
+
 static inline uint64_t natural(union value value)
 {
     return (uint64_t)MAX(value.number, 0);

@@ -1,14 +1,9 @@
 #include "tools/prof-import/database/memory.h"
 
-#include <strings.h>
-
-#include "common/metrics/metrics.h"
-
 struct memory_reader {
     struct database_file *file;
     struct strings *strings;
-    struct map kinds,
-        modules;          /* the names of ENUM_MEMORY, which only the first schema has, and of ENUM_MODULE */
+    struct map kinds;     /* the names of ENUM_MEMORY */
     struct map allocated; /* int64_t, by device and component: PyTorch's latest total */
     const struct step_spans *steps;
     bool has_one_device;
@@ -22,13 +17,7 @@ static bool begin_record(struct memory_reader *reader, enum record_type type, un
     record_init(record, type);
     record->timed.start_ns = time.number;
     record->timed.device = optional(device);
-    return check_span(reader->file, record->timed.device == NONE ? 0 : time.number, time.number);
-}
-
-static const struct text *kind_of(struct memory_reader *reader, union value kind)
-{
-    const struct text *name = name_of(&reader->kinds, kind.number);
-    return name ? name : string_of(reader->strings, optional(kind));
+    return check_moment(reader->file, time, device);
 }
 
 static void take_operator_memory(void *context, const union value *row)
@@ -43,78 +32,21 @@ static void take_operator_memory(void *context, const union value *row)
     memory->thread = thread_of(row[THREAD]);
     memory->address = (uint64_t)row[ADDRESS].number;
     memory->bytes = MAX(row[SIZE].number, -INT64_MAX);
-    if (memory->bytes > 0 && text_is(kind_of(reader, row[KIND]), "release"))
+    if (memory->bytes > 0 && text_is(name_or_string(reader->strings, &reader->kinds, row[KIND]), "release"))
         memory->bytes = -memory->bytes;
     memory->total_allocated = natural(row[ALLOCATED]);
     memory->total_reserved = natural(row[RESERVED]);
     import_add(reader->file->import, &record);
 }
 
-static struct cell number_cell(uint64_t number)
+void operator_memory_read(struct database_file *file, struct strings *strings)
 {
-    return (struct cell){.kind = CELL_INTEGER, .integer = (int64_t)MIN(number, INT64_MAX)};
-}
-
-/* The cells are the metric's first values, in its order. */
-static void add_sample(struct import *import, struct record *record, const char *metric, struct cell *cells,
-                       size_t count)
-{
-    const char *const *names = metric_find(metric)->values;
-    for (size_t i = 0; i < count; i++)
-        cells[i].name = text_intern_string(&import->texts, names[i]);
-    record->sample.metric = text_intern_string(&import->texts, metric);
-    record->sample.values = (struct cells){cells, count};
-    import_add(import, record);
-}
-
-static void take_usage(void *context, const union value *row)
-{
-    enum { TIME, DEVICE, KIND, DDR, HBM };
-    struct memory_reader *reader = context;
-    struct import *import = reader->file->import;
-    struct record record;
-    if (!begin_record(reader, RECORD_SAMPLE, row[TIME], row[DEVICE], &record))
-        return;
-    bool is_app = strcasecmp(kind_of(reader, row[KIND])->bytes, "app") == 0;
-    struct cell cells[] = {
-        {.kind = CELL_TEXT, .text = text_intern_string(&import->texts, is_app ? "APP" : "Device")},
-        number_cell(natural(row[DDR])),
-        number_cell(natural(row[HBM])),
-        number_cell(natural(row[DDR]) + natural(row[HBM]))};
-    add_sample(import, &record, "npu_mem", cells, COUNT_OF(cells));
-}
-
-static void take_module_usage(void *context, const union value *row)
-{
-    enum { TIME, DEVICE, MODULE, RESERVED };
-    struct memory_reader *reader = context;
-    struct import *import = reader->file->import;
-    struct record record;
-    if (!begin_record(reader, RECORD_SAMPLE, row[TIME], row[DEVICE], &record))
-        return;
-    struct text *name = name_of(&reader->modules, row[MODULE].number);
-    struct cell cells[] = {
-        number_cell(natural(row[MODULE])),
-        {.kind = CELL_TEXT, .text = name ? name : text_intern_string(&import->texts, "UNKNOWN")},
-        number_cell(natural(row[RESERVED]))};
-    add_sample(import, &record, "npu_module_mem", cells, COUNT_OF(cells) - (row[RESERVED].number < 0));
-}
-
-void device_memory_read(struct database_file *file, struct strings *strings)
-{
-    struct memory_reader reader = {.file = file,
-                                   .strings = strings,
-                                   .kinds = names_read(file, "ENUM_MEMORY"),
-                                   .modules = names_read(file, "ENUM_MODULE")};
+    struct memory_reader reader = {
+        .file = file, .strings = strings, .kinds = names_read(file, "ENUM_MEMORY")};
     file_scan(file, "NPU_OP_MEM",
               "!timestampNs !deviceId operatorName !addr !type !size globalTid !totalAllocate !totalReserve",
               take_operator_memory, &reader);
-    file_scan(file, "NPU_MEM", "!timestampNs !deviceId !type !ddr|ddrUsage !hbm|hbmUsage", take_usage,
-              &reader);
-    file_scan(file, "NPU_MODULE_MEM", "!timestampNs !deviceId !moduleId totalReserved", take_module_usage,
-              &reader);
     map_free(&reader.kinds);
-    map_free(&reader.modules);
 }
 
 /* A process may call device 4 "npu:0", so if the capture has only one device, the capture's number is used.

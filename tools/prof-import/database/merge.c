@@ -20,13 +20,13 @@ struct output {
 };
 
 /*
- * The database lacks the runtime's report of a launch. The runtime makes it just before the call returns, and
- * no later than the task starts.
+ * The database lacks the runtime's report of a launch. In real captures that comes about halfway through the
+ * call, and it cannot come much after the task's start.
  */
 static int64_t estimate_launch(const struct prologue *prologue, const struct run *run)
 {
     int64_t start_ns = host_time(prologue_device(prologue, run->device), run->start_ns);
-    return MAX(run->call.start_ns, MIN(run->call.end_ns, start_ns));
+    return MAX(run->call.start_ns, MIN((run->call.start_ns + run->call.end_ns) / 2, start_ns));
 }
 
 /* The tasks of a graph were launched when it was built. A run takes the launch of the task that executed it.
@@ -49,8 +49,10 @@ static void set_launch(struct output *output, const struct run *run, struct task
             map_free(&output->replays);
         *(int64_t *)map_insert(&output->replays, run->device, run->model, NULL) = task->origin.launch_ns;
     } else if (run->model != NONE) {
-        task->recorded_ns = task->origin.launch_ns;
+        int64_t own_ns = task->origin.launch_ns;
         follow_replay(output, run->device, &task->origin);
+        if (task->origin.launch_ns > own_ns || !output->replays.count)
+            task->recorded_ns = own_ns;
     }
 }
 

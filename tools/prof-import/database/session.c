@@ -20,7 +20,7 @@ static void take_host(void *context, const union value *row)
 {
     struct import *import = context;
     struct capture *capture = &import->prologue.capture;
-    if (capture->host_name)
+    if (capture->host_name->length)
         return;
     capture->host_name = keep_name(import, row[0].string);
     capture->host_uid = keep_name(import, strcmp(row[1].string, "0") == 0 ? "" : row[1].string);
@@ -30,7 +30,7 @@ static void take_chip(void *context, const union value *row)
 {
     struct import *import = context;
     import_note_device(import, optional(row[0]));
-    if (!import->prologue.capture.chip)
+    if (!import->prologue.capture.chip->length)
         import->prologue.capture.chip = keep_name(import, row[1].string);
 }
 
@@ -39,17 +39,6 @@ static void take_rank(void *context, const union value *row)
     struct capture *capture = context;
     if (capture->rank == NONE)
         capture->rank = optional(row[0]);
-}
-
-/* The cores slow down to save power, and the table begins and ends with the rated frequency. */
-static void take_frequency(void *context, const union value *row)
-{
-    struct import *import = context;
-    const size_t *index = map_find(&import->device_index, optional(row[0]), 0);
-    if (index && optional(row[1]) != NONE) {
-        struct device *device = &import->prologue.devices.items[*index];
-        device->core_mhz = MAX(device->core_mhz, optional(row[1]));
-    }
 }
 
 /* The schema's version describes the file and not the run. */
@@ -72,6 +61,5 @@ void session_read(struct database_file *file)
     file_scan(file, "HOST_INFO", "$hostName $hostUid", take_host, import);
     file_scan(file, "NPU_INFO", "id $name", take_chip, import);
     file_scan(file, "RANK_DEVICE_MAP", "rankId", take_rank, &import->prologue.capture);
-    file_scan(file, "AICORE_FREQ", "deviceId freq", take_frequency, import);
     file_scan(file, "META_DATA", "$name $value", take_note, import);
 }

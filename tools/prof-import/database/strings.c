@@ -155,3 +155,9 @@ struct text *name_of(const struct map *names, int64_t number)
     struct text *const *name = map_find(names, (uint64_t)number, 0);
     return name ? *name : NULL;
 }
+
+struct text *name_or_string(struct strings *strings, const struct map *names, union value number)
+{
+    struct text *name = name_of(names, number.number);
+    return name ? name : string_of(strings, optional(number));
+}

@@ -23,5 +23,7 @@ void strings_close(struct strings *strings);
 struct map names_read(struct database_file *file, const char *table);
 /* NULL if the number has no name. */
 struct text *name_of(const struct map *names, int64_t number);
+/* For a column that has the id of a string, except in the first schema, which has a table of its names. */
+struct text *name_or_string(struct strings *strings, const struct map *names, union value number);
 
 #endif

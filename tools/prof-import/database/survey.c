@@ -1,8 +1,17 @@
 #include "tools/prof-import/database/survey.h"
 
+#include <stdlib.h>
+
 #include "common/clocks/causality.h"
 #include "common/torch/owner_lookups.h"
 #include "tools/prof-import/database/records.h"
+
+enum { UNEXPLAINED_PERCENT_LIMIT = 10 };
+
+static size_t device_place(const struct import *import, const struct run *run)
+{
+    return *(const size_t *)map_find(&import->device_index, run->device, 0);
+}
 
 static struct owner_lookup *look_for_owner(struct sorter *lookups, enum lookup_kind kind,
                                            const struct caller *call, int64_t start_ns, int64_t end_ns,
@@ -25,9 +34,8 @@ static void survey_runs(struct import *import, struct strings *strings, struct s
         if (!run->call.connection)
             continue;
         strings_trim(strings);
-        const size_t *device = map_find(&import->device_index, run->device, 0);
         if (run->number == 1 && (run->model == NONE || is_model_execution(strings, run)))
-            causality_add_run(causality, &(struct clocked_run){.device = (uint16_t)*device,
+            causality_add_run(causality, &(struct clocked_run){.device = (uint16_t)device_place(import, run),
                                                                .stream = (uint16_t)run->stream,
                                                                .thread = run->call.thread,
                                                                .type = string_of(strings, run->type),
@@ -46,6 +54,30 @@ static void survey_runs(struct import *import, struct strings *strings, struct s
         lookup->on_ai_core = text_is(record.task.core, "AI_CORE");
     }
     sorter_rewind(runs);
+}
+
+/*
+ * A kernel that is launched directly, outside any call of CANN's, has no time of launch in the database.
+ * Returns whether so much of the idle time ends with one that its causes cannot be told.
+ */
+static bool hides_launches(const struct import *import, struct sorter *runs)
+{
+    int64_t *busy_until_ns = xcalloc(import->prologue.devices.count + 1, sizeof *busy_until_ns);
+    double idle_ns = 0, unexplained_ns = 0;
+    for (const struct described_run *whole; (whole = sorter_next(runs));) {
+        const struct run *run = &whole->run;
+        if (!whole->description.is_operator && !whole->is_member)
+            continue;
+        int64_t *until_ns = busy_until_ns + device_place(import, run);
+        double gap_ns = *until_ns ? (double)MAX(run->start_ns - *until_ns, 0) : 0;
+        idle_ns += gap_ns;
+        if (!run->call.connection && run->model == NONE && !whole->is_member)
+            unexplained_ns += gap_ns;
+        *until_ns = MAX(*until_ns, run->end_ns);
+    }
+    free(busy_until_ns);
+    sorter_rewind(runs);
+    return 100 * unexplained_ns > UNEXPLAINED_PERCENT_LIMIT * idle_ns;
 }
 
 static void survey_calls(struct strings *strings, struct sorter *calls, struct causality *causality,
@@ -86,6 +118,8 @@ void survey(struct import *import, struct strings *strings, const struct calls *
     survey_calls(strings, calls->by_start, causality, lookups);
     causality_fit_clocks(causality, &import->prologue);
     causality_free(causality);
+    import->prologue.capture.lacks_calls =
+        !import->prologue.capture.has_host || hides_launches(import, work->runs);
     if (lookups)
         survey_collectives(work->collectives, lookups);
 }

@@ -5,8 +5,8 @@
 #include "tools/prof-import/database/tasks.h"
 
 /*
- * Fits the devices' clocks, and adds the owner lookups of the calls and the work unless `lookups` is NULL.
- * Call it after import_close_window. It rewinds the sorters that it reads.
+ * Fits the devices' clocks, sets the capture's `lacks_calls`, and adds the owner lookups of the calls and the
+ * work unless `lookups` is NULL. Call it after import_close_window. It rewinds the sorters that it reads.
  */
 void survey(struct import *import, struct strings *strings, const struct calls *calls,
             const struct device_work *work, struct sorter *lookups);

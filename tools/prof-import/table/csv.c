@@ -2,38 +2,45 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <iconv.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "common/base/files.h"
 
-enum { ROW_LIMIT = TEXT_LIMIT, CELL_LIMIT = 1 << 15, CHUNK_SIZE = 1 << 14 };
+enum { ROW_LIMIT = TEXT_LIMIT, CELL_LIMIT = 1 << 15 };
 
-/* Replaces the file by a scratch file in UTF-8. */
-static void convert_utf16(struct csv *csv)
+static long next_unit(FILE *file, bool is_big_endian)
 {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        die_errno("%s: cannot convert UTF-16", csv->import->path);
-    int fd = open_scratch_file();
-    char input[CHUNK_SIZE], output[2 * CHUNK_SIZE];
-    size_t left = 0;
-    bool is_sound = true;
-    for (size_t got; is_sound && (got = fread(input + left, 1, sizeof input - left, csv->file));) {
-        char *from = input, *to = output;
-        size_t room = sizeof output;
-        left += got;
-        is_sound = iconv(converter, &from, &left, &to, &room) != (size_t)-1 || errno == EINVAL;
-        write_all(fd, output, (size_t)(to - output), scratch_name);
-        memmove(input, from, left);
-    }
-    if (left || ferror(csv->file))
-        import_fail(csv->import, "its UTF-16 is damaged or cut short");
-    iconv_close(converter);
-    (void)fclose(csv->file);
-    if (!(csv->file = fdopen(fd, "r")))
+    int first = getc_unlocked(file), second = getc_unlocked(file);
+    return second == EOF ? EOF : is_big_endian ? first << 8 | second : second << 8 | first;
+}
+
+static void put_utf8(FILE *file, long code)
+{
+    static const int leads[] = {0, 0xC0, 0xE0, 0xF0};
+    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    (void)putc_unlocked(leads[more] | (int)(code >> 6 * more), file);
+    while (more--)
+        (void)putc_unlocked(0x80 | (int)(code >> 6 * more & 0x3F), file);
+}
+
+/* Replaces the file by a scratch file in UTF-8. A statically linked program has no converters for iconv. */
+static void convert_utf16(struct csv *csv, bool is_big_endian)
+{
+    FILE *converted = fdopen(open_scratch_file(), "w+");
+    if (!converted)
         die_errno("%s", scratch_name);
+    for (long code; (code = next_unit(csv->file, is_big_endian)) != EOF;) {
+        if ((code & 0xFC00) == 0xD800)
+            code = 0x10000 + ((code & 0x3FF) << 10 | (next_unit(csv->file, is_big_endian) & 0x3FF));
+        put_utf8(converted, code);
+    }
+    if (ferror(csv->file))
+        import_fail(csv->import, "%s", strerror(errno));
+    if (fflush(converted) != 0 || ferror(converted))
+        die_errno("%s", scratch_name);
+    (void)fclose(csv->file);
+    csv->file = converted;
 }
 
 bool csv_open(struct csv *csv, struct import *import)
@@ -44,8 +51,8 @@ bool csv_open(struct csv *csv, struct import *import)
     char mark[3] = "";
     (void)!fread(mark, 1, sizeof mark, csv->file);
     if (memcmp(mark, "\xFF\xFE", 2) == 0 || memcmp(mark, "\xFE\xFF", 2) == 0) {
-        csv_seek(csv, (struct csv_place){0, 1});
-        convert_utf16(csv);
+        csv_seek(csv, (struct csv_place){2, 1});
+        convert_utf16(csv, *mark == '\xFE');
     }
     csv_seek(csv, (struct csv_place){memcmp(mark, "\xEF\xBB\xBF", sizeof mark) == 0 ? sizeof mark : 0, 1});
     return !import->failed;

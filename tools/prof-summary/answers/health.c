@@ -11,6 +11,8 @@
 /* How many kinds of unmatched launch or task are named. */
 enum { KINDS_NAMED = 10 };
 
+#define LEAST_OFFSET "us: the least that fits the device's times to the host's calls; "
+
 struct unmatched {
     uint64_t count;
     struct duration_stats *kinds;
@@ -87,6 +89,21 @@ static void write_count(const struct health *health, const char *topic, const ch
     table_end_row(table);
 }
 
+/* Of an imported result, a count of 0 may only mean that the result does not record such things. */
+static void write_total(const struct health *health, const char *item, bool is_known, uint64_t count,
+                        const char *note)
+{
+    if (is_known)
+        write_count(health, "total", item, count, note);
+    else
+        write_words(health, "total", item, "", "not in the source");
+}
+
+static bool is_raw(const struct health *health)
+{
+    return health->prologue->capture.made_from == FROM_RAW_DATA;
+}
+
 static void write_optional(const struct health *health, const char *item, uint32_t value, const char *note)
 {
     if (value == NONE)
@@ -103,10 +120,15 @@ static void write_capture(const struct health *health)
     write_words(health, "capture", "driver version", capture->driver_version->bytes, "");
     write_words(health, "capture", "collector version", capture->collector_version->bytes, "");
     write_optional(health, "collection level", capture->level, "");
-    write_optional(health, "process", capture->pid, capture->process_name->bytes);
+    write_optional(health, "process", capture->pid || is_raw(health) ? capture->pid : NONE,
+                   capture->process_name->bytes);
     write_optional(health, "rank", capture->rank, "");
     write_words(health, "capture", "host", capture->host_name->bytes, capture->directory->bytes);
-    write_count(health, "capture", "devices", health->prologue->devices.count, "");
+    write_optional(health, "devices",
+                   capture->lacks_device_ids ? NONE : (uint32_t)health->prologue->devices.count, "");
+    write_words(health, "capture", "made from",
+                is_raw(health) ? "raw data" : made_from_names[capture->made_from],
+                capture->imported_file->bytes);
 }
 
 static void write_window(const struct health *health, const char *item, int64_t start_ns, int64_t end_ns)
@@ -124,6 +146,10 @@ static void write_window(const struct health *health, const char *item, int64_t 
 static void write_windows(const struct health *health)
 {
     const struct prologue *prologue = health->prologue;
+    if (!is_raw(health)) {
+        write_window(health, "records", prologue->capture.start_ns, prologue->capture.end_ns);
+        return;
+    }
     write_window(health, "host", prologue->capture.start_ns, prologue->capture.end_ns);
     for (size_t i = 0; i < prologue->devices.count; i++) {
         const struct device *device = &prologue->devices.items[i];
@@ -164,12 +190,11 @@ static void write_clock(const struct health *health, const struct device *device
         return;
     }
     bool agrees = !device->clock_offset_ns && device->clock_drift_ppm == 0;
-    write_measure(
-        health, "clock offset", device, (double)device->clock_offset_ns / 1000,
-        agrees ? "us: the device's times need no correction"
-        : device->clock_aligned
-            ? "us: --align has added it to the device's times"
-            : "us: the least that fits the device's times to the host's calls; prof-decode --align adds it");
+    write_measure(health, "clock offset", device, (double)device->clock_offset_ns / 1000,
+                  agrees                  ? "us: the device's times need no correction"
+                  : device->clock_aligned ? "us: --align has added it to the device's times"
+                  : is_raw(health)        ? LEAST_OFFSET "prof-decode --align adds it"
+                                          : LEAST_OFFSET "prof-import --align adds it");
     if (device->clock_drift_ppm != 0)
         write_measure(health, "clock drift", device, device->clock_drift_ppm,
                       "ppm: how the offset changes from the start of the window");
@@ -184,6 +209,8 @@ static void write_source(const struct health *health, const struct source *sourc
     const char *file = source->file->bytes;
     if (source->unused)
         write_count(health, "not needed", file, source->bytes, "bytes that no output uses");
+    else if (!source->decoded && !is_raw(health))
+        write_words(health, "not imported", file, "", "the table is in no output");
     else if (!source->decoded)
         write_count(health, "not decoded", file, source->bytes, "bytes that are in no output");
     else if (source->bytes || source->records || !source->damage->length)
@@ -206,25 +233,29 @@ static void write_sources(const struct health *health)
         damaged += source->damage->length > 0;
         undecoded += !source->decoded && !source->unused;
     }
-    write_count(health, "total", "records lost", lost, "");
-    write_count(health, "total", "files damaged", damaged, "");
-    write_count(health, "total", "files not decoded", undecoded, "");
+    write_total(health, "records lost", is_raw(health) || lost, lost, "");
+    write_total(health, "files damaged", is_raw(health), damaged, "");
+    write_total(health, "files not decoded", is_raw(health), undecoded, "");
 }
 
 static void write_totals(const struct health *health)
 {
-    write_count(health, "total", "host calls", health->counts[RECORD_API], "");
-    write_count(health, "total", "device tasks", health->counts[RECORD_TASK], "");
-    write_count(health, "total", "records before the window", health->early, "");
-    write_count(health, "total", "launches that never ran", health->launches.count,
+    const struct capture *capture = &health->prologue->capture;
+    uint64_t calls = health->counts[RECORD_API];
+    bool has_launches = !capture->lacks_launches;
+    write_total(health, "host calls", calls || !capture->lacks_calls, calls, "");
+    write_count(health, "total", "device tasks", health->counts[RECORD_TASK],
+                capture->lacks_other_tasks ? "only the kernels" : "");
+    write_total(health, "records before the window", is_raw(health), health->early, "");
+    write_total(health, "launches that never ran", has_launches, health->launches.count,
                 health->launches.count ? "the device logged no run of them" : "");
-    write_count(health, "total", "tasks without a launch", health->tasks.count,
+    write_total(health, "tasks without a launch", !capture->lacks_other_tasks, health->tasks.count,
                 health->unlaunched_kernels
                     ? "the host did not report them, so op_summary lacks the kernels among them"
                 : health->tasks.count ? "the host did not report them; usual for the profiler's own, and for "
                                         "those that an AI CPU issues"
                                       : "");
-    write_count(health, "total", "launches that never ended", health->hung.count,
+    write_total(health, "launches that never ended", has_launches, health->hung.count,
                 health->hung.count ? "they started, and then hung or failed, or the log ends too soon" : "");
 }
 
@@ -250,6 +281,8 @@ static void write_commonest(const struct health *health, const char *topic, stru
 static void write_advice(const struct health *health)
 {
     struct advice advice;
+    for (size_t position = 0; next_lack(&health->prologue->capture, &position, &advice);)
+        write_words(health, "not in source", advice.what, advice.state, advice.remedy);
     for (size_t position = 0; next_advice(health->prologue, health->features, &position, &advice);) {
         char *note = xasprintf(advice.is_lost ? "see the damage of %s" : "%s", advice.remedy);
         write_words(health, advice.is_lost ? "lost" : "not collected", advice.what, advice.state, note);

@@ -153,11 +153,51 @@ static const char *damaged_file(const struct prologue *prologue, const struct ru
     return NULL;
 }
 
+/* What an imported result cannot show may well have been collected, so no switch is advised for it. */
+static feature_set hidden_features(const struct capture *capture, feature_set features)
+{
+    return when(capture->made_from != FROM_RAW_DATA,
+                HAS_KERNEL_NAME | when(features & HAS_TYPE, HAS_LEVEL_1)) |
+           when(capture->made_from == FROM_TABLE, HAS_CALL | HAS_MARK | HAS_DEVICE_MARK | HAS_MEMORY) |
+           when(capture->lacks_comm_tasks, HAS_TRANSFER) | when(capture->lacks_streams, HAS_CONTEXT);
+}
+
+bool next_lack(const struct capture *capture, size_t *position, struct advice *advice)
+{
+    static const char ask_for_raw[] = "ask for the raw capture";
+    static const char ask_for_level_1[] = "ask for the database, or for a table of Level1";
+    bool is_table = capture->made_from == FROM_TABLE;
+    const char *ask_for_more = is_table ? "ask for the database or the raw capture" : ask_for_raw;
+    const struct {
+        bool holds;
+        const char *what, *remedy;
+    } lacks[] = {
+        {capture->lacks_calls, "when work was launched, and so the causes of idle time", ask_for_more},
+        {capture->lacks_launches && !capture->lacks_calls,
+         "exact times of launch; they are estimated from the calls", ask_for_raw},
+        {capture->lacks_other_tasks, "copies, events and waits", ask_for_more},
+        {capture->lacks_comm_tasks, "transfers and waits inside collectives", ask_for_more},
+        {is_table, "PyTorch's operators, marks and memory", ask_for_more},
+        {capture->lacks_streams, "streams", ask_for_level_1},
+        {capture->lacks_device_ids, "device numbers; all work is shown on device 0", ask_for_more},
+        {capture->made_from != FROM_RAW_DATA,
+         "iterations of graphs, numbers of cores, and what the collection lost", ask_for_raw},
+    };
+    while (*position < COUNT_OF(lacks) && !lacks[*position].holds)
+        ++*position;
+    if (*position == COUNT_OF(lacks))
+        return false;
+    *advice = (struct advice){lacks[*position].what, "unknown", lacks[*position].remedy, false};
+    ++*position;
+    return true;
+}
+
 bool next_advice(const struct prologue *prologue, feature_set features, size_t *position,
                  struct advice *advice)
 {
     uint32_t level = prologue->capture.level;
-    features |= when(level != NONE && level >= 1, HAS_LEVEL_1);
+    features |=
+        when(level != NONE && level >= 1, HAS_LEVEL_1) | hidden_features(&prologue->capture, features);
     while (*position < COUNT_OF(rules) && !holds(&rules[*position], features))
         ++*position;
     if (*position == COUNT_OF(rules))

@@ -16,5 +16,7 @@ feature_set features_of_record(const struct record *record);
 /* Gives the next piece of advice, or returns false. `position` starts at 0. */
 bool next_advice(const struct prologue *prologue, feature_set features, size_t *position,
                  struct advice *advice);
+/* Likewise gives the next thing that an imported result does not record. */
+bool next_lack(const struct capture *capture, size_t *position, struct advice *advice);
 
 #endif
