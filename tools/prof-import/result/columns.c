@@ -27,7 +27,7 @@ static const struct metric_kind {
 /* Some releases add "_extra" to the names of the cube's pipes. */
 static char *plain_name(const char *name)
 {
-    char *plain = xasprintf("%.*s", (int)MIN(strcspn(name, "("), NAME_LIMIT), name);
+    char *plain = xasprintf("%.*s", NAME_LIMIT, name);
     char *extra = strstr(plain, "_extra");
     if (extra && !extra[strlen("_extra")])
         *extra = '\0';

@@ -7,7 +7,7 @@
 /* The largest group of metrics has about 30. */
 enum { COLUMN_LIMIT = 128 };
 
-/* Describes a metric by its name in a database, or by its heading in a table. */
+/* Describes a metric by its name in a database, or by its heading in a table without the unit. */
 struct column column_named(struct text_pool *texts, const char *name);
 /* Turns a value, with times in nanoseconds, into what a task's `given` holds. */
 int64_t column_given(const struct column *column, double value);

@@ -34,9 +34,8 @@ static const char *const spellings[HEADING_COUNT][2] = {
 };
 
 /* People add columns of their own, so a metric must be named as the vendor names them. */
-static const char metric_pattern[] = "@(ai[cv]_*|*_time[!a-z]us?|*_time_extra*|total_cycles|*_ratio|*_ratio_"
-                                     "extra|*_rate|*_bw*|*_fops|*_datas*|"
-                                     "*_hit|*_miss*|*_victim|memory_bound|cube_utilization*|r+([0-9a-f]))";
+static const char metric_pattern[] = "@(ai[cv]_*|total_cycles|*_@(time|ratio)?(_extra)|*_rate|*_bw*|*_fops|*_datas|"
+                                     "*_hit|*_miss*|*_victim|memory_bound|cube_utilization|r+([0-9a-f]))";
 
 /* Compares the letters and digits, in any case. */
 static bool is_spelled(const char *cell, const char *heading)
@@ -90,14 +89,16 @@ static bool find_headings(struct csv *csv, struct layout *layout)
         spellings[missing][0], spellings[missing][1]);
 }
 
-/* Returns the heading in lower case if it was in capitals, without blanks. The caller frees it. */
+/* Spells a heading as a database names the metric, without the unit. The caller frees it. */
 static char *metric_name(const char *heading)
 {
     char *name = xstrdup(heading), *end = name;
-    bool has_small_letters = strpbrk(heading, "abcdefghijklmnopqrstuvwxyz") != NULL;
-    for (; *heading; heading++)
-        if (isgraph((unsigned char)*heading))
-            *end++ = (char)(has_small_letters ? *heading : tolower((unsigned char)*heading));
+    bool keeps_case = strstr(heading, "_datas") != NULL; /* such as GM_to_L1_datas */
+    for (; isalnum((unsigned char)*heading) || *heading == '_' || *heading == ' '; heading++)
+        if (*heading != ' ')
+            *end++ = (char)(keeps_case ? *heading : tolower((unsigned char)*heading));
+        else if (end > name && isalnum((unsigned char)heading[1]))
+            *end++ = '_';
     *end = '\0';
     return name;
 }
@@ -108,7 +109,7 @@ static void find_metrics(struct csv *csv, bool is_first, struct layout *layout)
     size_t count = 0;
     for (size_t i = 0; i < layout->width && count < COLUMN_LIMIT; i++) {
         char *name = metric_name(csv_cell(csv, i));
-        bool is_time_of_task = strcasestr(name, "start") || strcasestr(name, "wait");
+        bool is_time_of_task = strstr(name, "start") || strstr(name, "wait") || strstr(name, "end_time");
         if (!is_time_of_task && fnmatch(metric_pattern, name, FNM_EXTMATCH) == 0) {
             struct column column = column_named(&import->texts, name);
             if (is_first)
