@@ -112,8 +112,8 @@ static uint32_t join_instance(struct job *job, const struct group *group, uint32
     instance->captured++;
     instance->inside_rank_sum += group->local_rank;
     instance->renumbers |= group->local_rank != member->rank;
-    if (group->size != NONE)
-        instance->size = MAX(instance->size, group->size);
+    instance->size = MAX(instance->size, group->size != NONE ? group->size : group->least_size);
+    instance->knows_size |= group->size != NONE;
     job->size = MAX(job->size, instance->size);
     if (group->local_rank != NONE)
         *(uint32_t *)map_insert(&job->members_by_rank, *number, group->local_rank, NULL) = member_number;

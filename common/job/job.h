@@ -36,6 +36,7 @@ struct group_instance {
     uint64_t group;
     struct text *name; /* for people; the id if the group has no other */
     uint32_t size;     /* 0 if unknown */
+    bool knows_size;   /* otherwise the size is only a lower bound */
     uint32_t captured;
     uint64_t inside_rank_sum; /* of the captured members */
     bool renumbers;           /* some member's rank inside it is not its rank in the job */

@@ -159,7 +159,7 @@ static enum absence absence_at(const struct job *job, const struct meeting *meet
     const struct group_instance *group = &job->instances.items[first->instance];
     bool lacks_ranks =
         group->size ? group->captured < group->size : group->captured == 1 || job->missing_count > 0;
-    if (group->size == 1)
+    if (group->size == 1 && group->knows_size)
         return ABSENT_NOBODY;
     if (!job_channel_of(job, first))
         return meeting->count < group->captured ? ABSENT_CALL : lacks_ranks ? ABSENT_RANK : ABSENT_NOBODY;
@@ -174,7 +174,6 @@ static enum absence absence_at(const struct job *job, const struct meeting *meet
 static void consider_the_absent(const struct job *job, struct meeting *meeting)
 {
     const struct arrival last = meeting->arrivals[meeting->last];
-    meeting->hides_waits = !last.has_details;
     if (meeting->absence == ABSENT_RANK)
         meeting->missing_rank = job_missing_rank(job, last.instance, last.peer);
     int64_t wait_ns = MIN(last.wait_ns, last.elapse_ns);
@@ -195,10 +194,14 @@ static void hold_meeting(struct matcher *matcher, struct arrival *arrivals, size
         compare_lengths(&meeting);
     else
         compare_starts(matcher->job, &meeting);
+    bool has_details = arrivals[meeting.last].has_details,
+         is_exchange = job_channel_of(matcher->job, arrivals);
     meeting.absence = absence_at(matcher->job, &meeting);
     if (meeting.absence != ABSENT_NOBODY)
         consider_the_absent(matcher->job, &meeting);
-    matcher->unpaired += meeting.absence == ABSENT_CALL && job_channel_of(matcher->job, arrivals);
+    bool may_lack_ranks = !matcher->job->instances.items[arrivals->instance].knows_size && !is_exchange;
+    meeting.hides_waits = !has_details && (meeting.absence != ABSENT_NOBODY || may_lack_ranks);
+    matcher->unpaired += meeting.absence == ABSENT_CALL && is_exchange;
     matcher->visit(matcher->context, &meeting);
 }
 

@@ -18,7 +18,7 @@
 
 enum absence {
     ABSENT_NOBODY,
-    ABSENT_RANK, /* a member has no capture, or may have none */
+    ABSENT_RANK, /* a member has no capture */
     ABSENT_CALL, /* the call of a member that was captured cannot be found */
 };
 
@@ -28,7 +28,7 @@ struct meeting {
     uint32_t last; /* the arrival that came last, or NONE if somebody absent came later still */
     enum absence absence;
     uint32_t missing_rank; /* if only one rank can be meant, else NONE */
-    bool hides_waits;      /* somebody is absent, and nothing tells how long the others waited for it */
+    bool hides_waits;      /* somebody may be absent, and nothing tells how long it was waited for */
 };
 
 typedef void meeting_visitor(void *context, const struct meeting *meeting);

@@ -61,7 +61,7 @@ static void report_incomplete_groups(struct job *job)
     bool knows_sizes = true;
     for (size_t i = 0; i < job->instances.count; i++) {
         const struct group_instance *instance = &job->instances.items[i];
-        knows_sizes &= instance->size > 0;
+        knows_sizes &= instance->knows_size;
         if (instance->captured < instance->size && count++ == 0)
             first = instance;
     }

@@ -16,4 +16,9 @@ static inline bool is_inside_collective(const struct task *task)
     return task->comm_op && !task->computing;
 }
 
+static inline bool has_launch_of_recording(const struct task *task)
+{
+    return task->recorded_ns && task->recorded_ns == task->origin.launch_ns;
+}
+
 #endif

@@ -10,7 +10,7 @@
 /* More than this many waits that get ever shorter are rare, and the latest of them matter least. */
 enum { REMEMBERED_WAITS = 32 };
 
-/* An arrival, keyed by the time of its meeting and the meeting's number. */
+/* An arrival, keyed by the time of its meeting and the meeting's number. Its peer is a member. */
 struct visit {
     struct arrival arrival;
     uint32_t absent_source; /* an index into the blame's ranks, or NONE */
@@ -38,9 +38,8 @@ struct tracer {
     struct sorter *visits;
     uint64_t meeting_count;
     struct map missing;   /* a rank, or NONE, to its index in the blame */
-    struct map standings; /* by member and series */
+    struct map standings; /* by member and partners_of */
     struct history *histories;
-    int64_t *unseen_ns; /* for each member, the time in which it may have waited for nobody knows whom */
 };
 
 static uint32_t missing_source(struct tracer *tracer, uint32_t rank)
@@ -71,10 +70,15 @@ static void queue_meeting(void *context, const struct meeting *meeting)
         struct visit *visit = sorter_add(tracer->visits, key.major, key.minor, sizeof *visit);
         *visit = (struct visit){*arrival, absent};
         visit->arrival.key = key;
+        /* Exchanges without peers share a series, so the partner tells which two ranks met. */
+        visit->arrival.peer =
+            meeting->count == 2 ? meeting->arrivals[arrival == meeting->arrivals].member : NONE;
         any_waited |= arrival->lead_ns > 0;
-        tracer->blame.ranks.items[arrival->member].compared += meeting->count > 1;
+        struct rank_blame *rank = &tracer->blame.ranks.items[arrival->member];
+        rank->compared += meeting->count > 1;
         if (meeting->hides_waits)
-            add_capped(&tracer->unseen_ns[arrival->member], MAX(0, arrival->elapse_ns - arrival->hidden_ns));
+            add_capped(meeting->absence == ABSENT_NOBODY ? &rank->unsure_ns : &rank->unseen_ns,
+                       MAX(0, arrival->elapse_ns - arrival->lead_ns - arrival->hidden_ns));
     }
     uint32_t latest = meeting->last == NONE ? absent : last->member;
     if (any_waited && latest != NONE)
@@ -98,9 +102,14 @@ static uint32_t source_of_longest_wait(const struct history *history, int64_t si
     return index < history->count ? history->waits[index].source : NONE;
 }
 
+static uint64_t partners_of(const struct arrival *arrival)
+{
+    return (uint64_t)arrival->peer << 32 | arrival->series;
+}
+
 static struct standing standing_of(const struct tracer *tracer, const struct arrival *arrival)
 {
-    const struct standing *standing = map_find(&tracer->standings, arrival->member, arrival->series);
+    const struct standing *standing = map_find(&tracer->standings, arrival->member, partners_of(arrival));
     return standing ? *standing : (struct standing){0};
 }
 
@@ -115,10 +124,10 @@ static void charge(struct tracer *tracer, uint32_t source, const struct arrival 
 {
     if (source == waiter->member)
         return;
-    if (source == NONE) {
-        add_capped(&tracer->unseen_ns[waiter->member], idle_ns);
+    if (source >= tracer->job->members.count)
+        add_capped(&tracer->blame.ranks.items[waiter->member].unseen_ns, idle_ns);
+    if (source == NONE)
         return;
-    }
     struct rank_blame *blamed = &tracer->blame.ranks.items[source];
     add_capped(&blamed->caused_wait_ns, wait_ns);
     add_capped(&blamed->caused_idle_ns, idle_ns);
@@ -168,7 +177,7 @@ static void follow_meeting(struct tracer *tracer, const struct visit *visits, si
         add_capped(idle_ns, waits[i].idle_ns);
         if (waits[i].idle_ns)
             remember_wait(&tracer->histories[arrival->member], waits[i]);
-        *(struct standing *)map_insert(&tracer->standings, arrival->member, arrival->series, NULL) =
+        *(struct standing *)map_insert(&tracer->standings, arrival->member, partners_of(arrival), NULL) =
             (struct standing){waits[i].end_ns, *idle_ns};
     }
     free(waits);
@@ -197,19 +206,17 @@ struct blame blame_ranks(struct job *job)
         .missing = MAP_OF(uint32_t),
         .standings = MAP_OF(struct standing),
         .histories = xcalloc(count, sizeof(struct history)),
-        .unseen_ns = xcalloc(count, sizeof(int64_t)),
     };
     for (const struct job_member *member = job->members.items; member != job->members.items + count; member++)
         *ARRAY_PUSH(tracer.blame.ranks) = (struct rank_blame){.member = member, .rank = member->rank};
     job_meet(job, queue_meeting, &tracer);
     follow_meetings(&tracer);
-    give_verdicts(&tracer.blame, job, tracer.unseen_ns);
+    give_verdicts(&tracer.blame, job);
     tracer.blame.doubt = job->doubts.count ? job->doubts.items[0]->bytes : NULL;
 
     for (size_t i = 0; i < count; i++)
         free(tracer.histories[i].waits);
     free(tracer.histories);
-    free(tracer.unseen_ns);
     map_free(&tracer.standings);
     map_free(&tracer.missing);
     sorter_free(tracer.visits);

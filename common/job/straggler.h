@@ -7,7 +7,8 @@
  *
  * Somebody is always last, and the stages of a balanced pipeline wait for each other while it fills and
  * drains. So causing waits is not enough. A straggler also needs more time of its own, which is all that it
- * does not spend idle in waits, than the median of the other ranks.
+ * does not spend idle in waits, than the median of the other ranks. That time counts from its own first
+ * work, since profilers start at different moments.
  */
 #ifndef COMMON_JOB_STRAGGLER_H
 #define COMMON_JOB_STRAGGLER_H
@@ -34,6 +35,8 @@ struct rank_blame {
     int64_t caused_idle_ns; /* the part of that in which the waiting rank did nothing else */
     int64_t idle_ns;        /* of its own waits, the same part */
     int64_t excess_ns;      /* its own time less the median of the others' */
+    int64_t unseen_ns;      /* how long it may have waited for a rank that is missing or unknown */
+    int64_t unsure_ns;      /* the same in groups that only may lack a rank, since their size is unknown */
     bool has_excess;
     struct worst_wait worst;
 };

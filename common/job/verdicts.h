@@ -4,10 +4,7 @@
 
 #include "common/job/straggler.h"
 
-/*
- * The blame's ranks are the job's members and then the missing ranks; this sorts them. `unseen_ns` tells for
- * each member how long it may have waited without a known source.
- */
-void give_verdicts(struct blame *blame, const struct job *job, const int64_t *unseen_ns);
+/* The blame's ranks are the job's members and then the missing ranks. This sorts them. */
+void give_verdicts(struct blame *blame, const struct job *job);
 
 #endif

@@ -104,6 +104,7 @@ reduce() {
         "$bin/prof-comm" --table "$table" cluster/reduce/digest.zst >"cluster/reduce/$table.csv" || return
     done
     "$bin/prof-comm" --straggler cluster/reduce/digest.zst >cluster/reduce/straggler || return
-    mv -f cluster/reduce/digest.zst cluster/reduce/links.csv cluster/reduce/ranks.csv cluster &&
+    "$bin/prof-path" --by rank,kind cluster/reduce/digest.zst >cluster/reduce/path.csv || return
+    mv -f cluster/reduce/digest.zst cluster/reduce/*.csv cluster &&
         true >cluster/reduce/done
 }

@@ -9,6 +9,7 @@ prof-range --mark backward
 prof-summary --ranks top
 prof-timeline
 prof-report
+prof-path
 prof-comm --ranks'
 
 set_up() {

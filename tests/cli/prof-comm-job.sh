@@ -29,9 +29,9 @@ test_the_rank_that_caused_most_wait_comes_first() {
     assert_empty stderr
     assert_file stdout <<EOF
 rank,arrived_last,caused_wait(us),wait(us),transit(us),compute(us),collectives,host,device,capture,straggler,caused_idle(us),excess(us),worst_wait(us),worst_step,worst_collective,worst_group,doubt
-2,1,798.000,21.000,30.000,115.000,3,host,0,PROF_2,yes,798.000,386.000,499.000,N/A,hcom_allReduce__007_0_1,7,N/A
-0,2,41.000,502.000,30.000,7.000,3,host,0,PROF_0,no,41.000,-338.500,20.000,N/A,hcom_allReduce__007_2_1,7,N/A
-1,0,0.000,325.000,30.000,0.000,3,host,0,PROF_1,no,0.000,-47.500,N/A,N/A,N/A,N/A,N/A
+2,1,798.000,21.000,30.000,115.000,3,host,0,PROF_2,yes,798.000,392.500,499.000,N/A,hcom_allReduce__007_0_1,7,N/A
+0,2,41.000,502.000,30.000,7.000,3,host,0,PROF_0,no,41.000,-344.000,20.000,N/A,hcom_allReduce__007_2_1,7,N/A
+1,0,0.000,325.000,30.000,0.000,3,host,0,PROF_1,no,0.000,-48.500,N/A,N/A,N/A,N/A,N/A
 EOF
 }
 
@@ -182,6 +182,12 @@ src_rank,dst_rank,transport,size(B),transit(us),bandwidth(GB/s),median(GB/s),of_
 3,1,HCCS,30000,1.000,30.0000,25.0000,1.2000,1,host,0,N/A,N/A
 1,3,HCCS,100000,2.000,50.0000,25.0000,2.0000,2,host,0,N/A,N/A
 EOF
+}
+
+test_a_link_of_small_packets_is_not_judged() {
+    printf '%s\n' 'group 1 4 0' 'op a' '0 0 1 copy 96 HCCS 1' '0 1 2 copy 4000 HCCS 2' '0 5 100 copy 2000000 HCCS 3' |
+        capture 0 | prof-comm --table links | columns 2,4,7,8 >rows
+    assert_equal "$(xargs <rows)" '3,2000000,20.0000,1.0000 1,96,N/A,N/A 2,4000,N/A,N/A'
 }
 
 test_only_the_group_of_all_ranks_names_a_peer_without_a_capture() {

@@ -234,12 +234,14 @@ test_devices_are_never_mixed() {
     assert_equal "$(find linked elsewhere -type f)" ''
 }
 
-test_a_second_capture_needs_ranks() {
+test_several_captures_come_in_the_order_of_their_ranks() {
     mesh | capture 4 >four
     printf '%s\n' 'group 7 1 0' 'op a' '0 0 1 wait' | capture 9 >nine
-    run 1 prof-comm four nine
-    assert_contains stderr --ranks
+    prof-comm nine four >implied
+    prof-comm --ranks four nine | assert_file implied
+    assert_equal "$(prof-comm four | head -c 7) $(prof-comm --ranks four | head -c 5)" 'device, rank,'
     run 1 prof-comm -o refused four nine
+    assert_contains stderr --ranks
     assert_equal "$(ls -A refused)" ''
     assert_equal "$(prof-comm --ranks four nine | cut -d , -f 1,8 | xargs)" \
         'rank,wait(us) 4,65.000 4,65.000 9,1.000 9,1.000'

@@ -94,6 +94,13 @@ END
     assert_contains stderr 'give a regular expression'
 }
 
+test_the_rank_is_a_field() {
+    prof-grep --where 'rank = 1' "$SHARED/job" | prof-dump >lines
+    # shellcheck disable=SC2016 # jq's variables
+    assert_jq lines '[foreach .[] as $record (null; if $record.type == "capture" then $record.rank else . end;
+        select($record.type == "task"))] | unique' '[1]' -s
+}
+
 test_a_cut_stream_gives_no_whole_one() {
     head -c 20000 "$SHARED/all.prof" >cut.prof
     run 1 prof-grep MatMul cut.prof

@@ -17,6 +17,8 @@ assert_tables() {
         prof-decode "$1" | prof-comm --table $table >expected.csv
         assert_same expected.csv "$1/cluster/$table.csv"
     done
+    prof-path --by rank,kind "$1" >expected.csv
+    assert_same expected.csv "$1/cluster/path.csv"
 }
 
 # install_hook CAPTURE COMMAND: makes hooked/bin/msprof-cluster, whose prof-timeline first runs the command when
@@ -25,7 +27,7 @@ install_hook() {
     mkdir -p hooked/bin
     cp "$BUILD/bin/msprof-cluster" hooked/bin
     ln -s "$BUILD/share" hooked
-    ln -s "$BUILD/bin/prof-comm" "$BUILD/bin/prof-db" "$BUILD/bin/prof-summary" hooked/bin
+    ln -s "$BUILD/bin/prof-comm" "$BUILD/bin/prof-db" "$BUILD/bin/prof-path" "$BUILD/bin/prof-summary" hooked/bin
     cat >hooked/bin/prof-timeline <<EOF
 #!/bin/sh
 case \$* in *${1##*/}/*) $2 ;; esac

@@ -21,7 +21,7 @@ static const char help[] =
     "  --table links      the links of a job, the slowest for its transport first\n"
     "  --by step          sum the operators of each of PyTorch's steps; with -o, write\n"
     "                     torch_npu's two JSON files and analysis.db\n"
-    "  --ranks            take several captures: add a rank column, or write DIR/rank_N\n"
+    "  --ranks            add the rank column even for one capture; with -o, write DIR/rank_N\n"
     "  --format FORMAT    csv, json, markdown or table; by default table on a terminal, else csv\n"
     "  -o, --output DIR   write communication.json, communication_matrix.json and\n"
     "                     communication_analyzer.db\n"
@@ -173,7 +173,8 @@ static void print_table(struct stream_reader *reader, const struct options *opti
         op_table_start(&op_table);
         struct consumers consumers = {
             .op_table = &op_table, .by_step = options->by_step, .job = with_heat_map ? &job : NULL};
-        read_captures(reader, consumers, options->with_ranks);
+        read_captures(reader, consumers, true);
+        op_table_finish(&op_table);
     } else {
         read_captures(reader, (struct consumers){.job = &job}, true);
         job_warn_of_doubts(&job);

@@ -140,7 +140,7 @@ void analyze_capture(struct stream_reader *reader, const struct prologue *prolog
     if (consumers->digest)
         digest_writer_start_capture(consumers->digest, prologue);
     if (consumers->op_table)
-        consumers->op_table->capture = &prologue->capture;
+        op_table_start_capture(consumers->op_table, prologue);
     if (consumers->files)
         output_files_start_capture(consumers->files, prologue);
     if (consumers->by_step)

@@ -42,6 +42,7 @@ static void write_task(struct stream_writer *stream, const struct record *record
     brief.task.origin.connection = 0;
     brief.task.origin.call_ns = 0;
     brief.task.owner.profiler_step = task->owner.profiler_step;
+    brief.task.recorded_ns = has_launch_of_recording(task) ? task->recorded_ns : 0;
     brief.task.computing = task->computing;
     brief.task.spanning = task->spanning;
     brief.task.has_contexts = task->has_contexts;

@@ -22,14 +22,15 @@ void add_traffic_cells(struct table *table, enum table_format format, const char
 
 static void start_row(const struct op_table *op_table, const struct analysis *analysis)
 {
-    if (op_table->with_ranks)
-        table_rank(op_table->table, op_table->capture);
+    table_rank(op_table->table, op_table->capture);
     table_device(op_table->table, analysis->device);
     if (op_table->by_step)
         table_optional_text(op_table->table, op_table->step);
     table_text(op_table->table, analysis->name);
-    if (!op_table->by_step)
-        table_optional_text(op_table->table, analysis->group_text);
+    if (op_table->by_step)
+        return;
+    struct text **name = analysis->is_total ? NULL : map_find(&op_table->group_names, analysis->group, 0);
+    table_optional_text(op_table->table, name ? *name : analysis->group_text);
 }
 
 static void write_time_row(struct op_table *op_table, struct analysis *analysis)
@@ -92,12 +93,33 @@ static const struct {
     [OP_TABLE_MATRIX] = {"src_rank,dst_rank," TRAFFIC_HEADINGS, write_matrix_rows},
 };
 
-void op_table_start(const struct op_table *op_table)
+void op_table_start(struct op_table *op_table)
 {
-    if (op_table->with_ranks)
-        table_column(op_table->table, "rank");
+    op_table->group_names = MAP_OF(struct text *);
+    table_column(op_table->table, "rank");
     table_columns(op_table->table, op_table->by_step ? "device,step,class" : "device,operator,group");
     table_columns(op_table->table, kinds[op_table->kind].headings);
+    table_set_row_order(op_table->table, 0); /* holds the rows back, even if no capture comes */
+}
+
+void op_table_start_capture(struct op_table *op_table, const struct prologue *prologue)
+{
+    op_table->capture = &prologue->capture;
+    op_table->capture_count++;
+    table_set_row_order(op_table->table, prologue->capture.rank);
+    map_free(&op_table->group_names);
+    for (size_t i = 0; i < prologue->groups.count && table_is_readable(op_table->format); i++) {
+        const struct group *group = &prologue->groups.items[i];
+        if (group->name->length)
+            *(struct text **)map_insert(&op_table->group_names, group->id, 0, NULL) = group->name;
+    }
+}
+
+void op_table_finish(struct op_table *op_table)
+{
+    if (!op_table->with_ranks && op_table->capture_count <= 1)
+        table_hide_column(op_table->table, "rank");
+    map_free(&op_table->group_names);
 }
 
 void op_table_write(struct op_table *op_table, struct analysis *analysis)

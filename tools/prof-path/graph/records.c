@@ -28,6 +28,7 @@ struct builder {
     struct scales *scales;
     struct streams *streams;
     int64_t now_ns, last_end_ns;
+    int64_t launch_ns; /* of the latest task that was launched on its own */
     uint32_t latest_device;
     struct map starting; /* by device and id: those that start now */
     struct sorter *collectives;
@@ -71,6 +72,17 @@ static struct node node_for(struct builder *builder, const struct record *record
 static int64_t launch_of(const struct builder *builder, const struct origin *origin)
 {
     return capture_time(builder->prologue, NONE, origin->launch_ns);
+}
+
+/*
+ * Some chips do not log the task that executes a graph, and the graph's tasks then have the time when it was
+ * built. The last task that was launched on its own stands for the execution.
+ */
+static int64_t launch_of_task(struct builder *builder, const struct task *task)
+{
+    if (!has_launch_of_recording(task))
+        return builder->launch_ns = launch_of(builder, &task->origin);
+    return MAX(builder->launch_ns, launch_of(builder, &task->origin));
 }
 
 static uint32_t add_work(struct builder *builder, struct node node, struct queueing queueing)
@@ -129,7 +141,7 @@ static void note_task_of_collective(struct builder *builder, const struct task *
     if (starting->has_task)
         return;
     starting->has_task = true;
-    starting->task_launch_ns = launch_of(builder, &task->origin);
+    starting->task_launch_ns = launch_of_task(builder, task);
     starting->queueing = (struct queueing){task->device, task->origin.thread, task->stream, false};
 }
 
@@ -149,7 +161,7 @@ static void add_task(struct builder *builder, const struct record *record)
 {
     const struct task *task = &record->task;
     struct node node = node_for(builder, record, role_of(builder, task), task->device);
-    node.launch_ns = launch_of(builder, &task->origin);
+    node.launch_ns = launch_of_task(builder, task);
     if (node.role != ROLE_WAIT)
         node.factor = scales_factor(builder->scales, record);
     node.name = graph_name(builder->graph, task->name);

@@ -90,13 +90,13 @@ static bool ends_first(const void *left, const void *right)
     return a->end_ns != b->end_ns ? a->end_ns < b->end_ns : a->is_wait < b->is_wait;
 }
 
-/* Whether the latest run to end did so on another stream, after one time and shortly before another. */
-static bool ended_just_before(const struct device_state *device, uint32_t lane, int64_t after_ns,
-                              int64_t time_ns)
+/* Whether the latest run to end did so on another stream, between these times. */
+static bool ended_elsewhere(const struct device_state *device, uint32_t lane, int64_t after_ns,
+                            int64_t until_ns)
 {
     const struct run *ended = &device->ended;
     return ended->node != NONE && ended->lane != lane && ended->end_ns > after_ns &&
-           ended->end_ns <= time_ns && time_ns - ended->end_ns <= RELEASE_LIMIT_NS;
+           ended->end_ns <= until_ns;
 }
 
 /* Some waits have no record, such as that for the end of a graph. So each is first linked to what it
@@ -107,22 +107,27 @@ static void end_runs(struct streams *streams, struct device_state *device, int64
            (device->running.items->end_ns <= now_ns || device->running.count >= RUNNING_LIMIT)) {
         struct run run = device->running.items[0];
         HEAP_DROP(device->running, ends_first);
-        if (run.is_wait && ended_just_before(device, run.lane, run.start_ns, run.end_ns))
+        if (run.is_wait &&
+            ended_elsewhere(device, run.lane, MAX(run.start_ns, run.end_ns - RELEASE_LIMIT_NS), run.end_ns))
             graph_add_edge(streams->graph, run.node, end_of(device->ended.node), device->ended.end_ns);
         device->ended = run;
     }
 }
 
-/* A start that neither the stream nor the launch explains is put down to what had just ended elsewhere. */
+/*
+ * A start that neither the stream nor the launch explains is put down to what had just ended elsewhere. A
+ * table of kernels shows no waits and no launches, so there any start is, however long ago that ended.
+ */
 static uint32_t find_trigger(const struct streams *streams, const struct device_state *device,
                              const struct node *node, uint32_t lane, int64_t free_ns)
 {
-    bool shows_waits = !streams->prologue->capture.lacks_other_tasks;
-    if (shows_waits && node->start_ns <= MAX(free_ns + HANDOVER_LIMIT_NS, node->launch_ns + LATENCY_LIMIT_NS))
-        return NONE;
-    return ended_just_before(device, lane, MAX(free_ns, node->launch_ns), node->start_ns)
-               ? end_of(device->ended.node)
-               : NONE;
+    int64_t after_ns = MAX(free_ns, node->launch_ns);
+    if (!streams->prologue->capture.lacks_other_tasks) {
+        if (node->start_ns <= MAX(free_ns + HANDOVER_LIMIT_NS, node->launch_ns + LATENCY_LIMIT_NS))
+            return NONE;
+        after_ns = MAX(after_ns, node->start_ns - RELEASE_LIMIT_NS);
+    }
+    return ended_elsewhere(device, lane, after_ns, node->start_ns) ? end_of(device->ended.node) : NONE;
 }
 
 static void add_to_mean(struct mean *mean, int64_t ns, int64_t limit_ns)

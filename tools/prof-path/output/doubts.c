@@ -40,10 +40,10 @@ void warn_of_doubts(const struct graph *graph, const struct path_totals *totals,
         warning("no steps were marked; prof-iter --auto finds them");
     warn_of_share(totals, KIND_UNEXPLAINED,
                   has_launches
-                      ? "unexplained, and keeps its length in a prediction"
-                      : "unexplained, and keeps its length in a prediction; the launches are unknown");
+                      ? "unexplained; a prediction keeps its length"
+                      : "unexplained, since the launches are unknown; a prediction keeps its length");
     warn_of_share(totals, KIND_MISSING_RANK,
-                  "on missing ranks, which a prediction takes to change as the others do");
+                  "on or behind missing ranks; a prediction takes them to change as the others do");
     warn_of_share(totals, KIND_TRANSFER_OR_WAIT,
                   "in collectives whose waits for other ranks cannot be told from their transfers");
 }
