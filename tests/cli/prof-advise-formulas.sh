@@ -176,6 +176,9 @@ older $by_scalar InplaceAdd:Axpy $by_scalar InplaceAddcmul:Addcmul Sqrt InplaceA
 textbook $MULS $MULS Add $MULS $POW $MULS Add $DIVS $DIVS Sqrt $ADDS $DIV $MULS Sub
 foreach $lerp $lerp ForeachMulScalarV2:ForeachMulScalar ForeachAddcmulScalar $sqrt $sqrt ForeachDivScalarList ForeachAddScalar $addcdiv $addcdiv
 EOF
+    spelled rmsprop <<EOF
+PyTorch $by_scalar InplaceAddcmul:Addcmul Sqrt InplaceAdds:Add InplaceAddcdiv:Addcdiv
+EOF
     spelled sgd <<EOF
 momentum $by_scalar $add InplaceAdd:Axpy
 decay Add:Axpy $by_scalar $add InplaceAdd:Axpy
@@ -183,6 +186,7 @@ EOF
     loop_gives '' 4 "$by_scalar $add $add"
     no_formula <<EOF
 moving-average $by_scalar $add $by_scalar $add
+Adagrad InplaceAddcmul:Addcmul Sqrt InplaceAdds:Add InplaceAddcdiv:Addcdiv
 residual $MULS Add Add
 foreach ForeachAddList ForeachMulScalar ForeachAddList ForeachAddList
 fused Subs:Sub ApplyAdamWV2

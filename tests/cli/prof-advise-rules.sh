@@ -109,10 +109,10 @@ test_a_frequency_that_drops_under_load_overlaps_other_rows() {
     finds 'swiglu 10 200' s
 }
 
-# pauses COUNT US [RECORDS]: so many pauses between kernels of 200 us. RECORDS get the start of each pause.
+# pauses COUNT US [RECORDS]: so many pauses between 200 us of kernels. RECORDS get the start of each pause.
 pauses() {
     program s <<EOF
-in_turn(range($1 + 1) | kernel("Mm:MatMulV2/200") + {pause: ($2 | us)})
+in_turn(range($1 + 1) | kernel("Mm:MatMulV2/40") | . + {pause: ($2 | us)}, ., ., ., .)
 range($1) | (1000 + (. + 1) * (200 + $2) | us) | ${3:-empty}
 EOF
 }
@@ -123,7 +123,7 @@ test_a_synchronization_has_the_idle_time_that_follows_it() {
     finds 'synchronization 3 900' s
     assert_jq stdout '.[0].Finding' 'The device is idle after a synchronization: aclrtSynchronizeStream' -r
     pauses 2 300 "$waiting"
-    finds '' s
+    finds 'host-pauses 2 600' s
     pauses 3 300 'call("aclrtMemcpy"; . - 150000; 160000)'
     finds 'blocking-copy 3 900' s
     pauses 3 20000 "$waiting"
@@ -152,10 +152,10 @@ test_a_synchronization_is_traced_to_its_line() {
 test_compilation_and_the_slow_launches_of_aclop() {
     pauses 1 5000 'call("aclopCompileAndExecute"; .; 5000000)'
     finds 'compilation 1 5000' s
-    pauses 10 4999 'call("aclopCompileAndExecute"; .; 4999000)'
-    finds 'aclop 10 49990' s
-    pauses 9 4999 'call("aclopCompileAndExecute"; .; 4999000)'
-    finds '' s
+    pauses 3 4999 'call("aclopCompileAndExecute"; .; 4999000)'
+    finds 'aclop 3 14997' s
+    pauses 2 4999 'call("aclopCompileAndExecute"; .; 4999000)'
+    finds 'host-pauses 2 9998' s
 }
 
 test_garbage_collection_counts_only_while_the_device_is_idle() {
@@ -182,17 +182,17 @@ test_allocation_in_the_loop() {
     pauses 3 300 'call("aclrtFree"; .; 100000), call("aclrtMalloc"; . + 100000; 200000)'
     finds 'allocation 3 900' s
     pauses 2 300 'call("aclrtMalloc"; .; 300000)'
-    finds '' s
+    finds 'host-pauses 2 600' s
 }
 
 test_many_small_launches_ask_for_a_graph() {
-    pauses 20 1000
-    finds 'small-launches 20 20000' s
+    pauses 20 2000
+    finds 'small-launches 20 40000' s
     assert_contains stdout NPUGraph
     pauses 19 1000
-    finds '' s
-    pauses 20 1001
-    finds 'host-pauses 20 20020' s
+    finds 'host-pauses 19 19000' s
+    pauses 20 2001
+    finds 'host-pauses 20 40020' s
     pauses 100 11
     finds 'small-launches 100 1100' s
     pauses 100 10
@@ -226,8 +226,15 @@ test_a_source_without_calls_never_blames_the_host() {
     assert_contains stderr "give the run's database or raw capture"
 }
 
+test_the_gaps_of_a_few_kernels_are_no_pattern() {
+    echo 'in_turn(range(5) | kernel("Add") + {pause: 2000000})' | program s
+    finds 'host-pauses 4 8000' s
+    echo 'in_turn(range(4) | kernel("Add") + {pause: 2000000})' | program s
+    finds '' s
+}
+
 test_the_gaps_of_lost_kernels_are_no_idle_time() {
-    pauses 30 300 'timed("launch"; .; 0) + {name: "Lost", device: 0, is_operator: true}'
+    pauses 30 300 'timed("launch"; ., . + 1; 0) + {name: "Lost", device: 0, is_operator: true}'
     finds '' s
     assert_contains stderr 'The log is too incomplete'
 }
@@ -245,6 +252,16 @@ test_exposed_communication() {
     assert_contains stderr 'give all ranks'
     reduces 10 150 1000000 50
     finds '' s
+}
+
+test_a_long_first_collective_is_doubted() {
+    for case in 1001:true 999:false; do
+        program s <<EOF
+in_turn((${case%:*}, 500, 500) as \$us | kernel("Mm:MatMulV2"), collective("hcom_allReduce_"; 0; \$us | us))
+EOF
+        run 0 prof-advise --format json s
+        assert_jq stdout 'map(.Doubt | test("first collective"))' "[${case#*:}]"
+    done
 }
 
 test_many_tiny_collectives() {

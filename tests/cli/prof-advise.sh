@@ -110,7 +110,7 @@ EOF
 
 test_the_place_is_the_module_the_operator_and_the_users_line() {
     program s <<'EOF'
-loop(20; "Cast") + {torch_op: "aten::to"} | .modules = "Net_0;Block_\(.start_ns)" | .stack = "<built-in method to>;/x/torch_npu/utils.py(3): wrap;\(if .start_ns < 4100000 then "a" else "mytorch/b" end).py(5): forward;main.py(1): run"
+loop(20; "Cast") + {torch_op: "aten::to"} | .modules = "Net_0;Block_\(.start_ns)" | .stack = "<built-in method to>;/x/torch_npu/utils.py(3): wrap;\(if .start_ns < 4100000 then "a" else "/usr/lib/site-packages/mytorch/b" end).py(5): forward;main.py(1): run"
 EOF
     run 0 prof-advise --format json s
     assert_equal "$(cell casts Where)" \

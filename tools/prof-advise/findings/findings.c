@@ -79,6 +79,18 @@ static void add_tallies(struct map *to, const struct map *from)
     }
 }
 
+void finding_add_all(struct finding *finding, const struct finding *other)
+{
+    finding->count += other->count;
+    finding->time_ns += other->time_ns;
+    finding->remaining_ns += other->remaining_ns;
+    if (other->doubt)
+        finding->doubt = other->doubt;
+    add_tallies(&finding->kinds, &other->kinds);
+    add_tallies(&finding->places, &other->places);
+    add_tallies(&finding->overlaps, &other->overlaps);
+}
+
 void findings_merge(struct findings *all, struct findings *capture, double work_ns, uint32_t rank)
 {
     for (size_t i = 0; i < capture->all.count; i++) {
@@ -92,13 +104,8 @@ void findings_merge(struct findings *all, struct findings *capture, double work_
         }
         if (rank != NONE)
             *ARRAY_PUSH(sum->ranks) = rank;
-        sum->count += part->count;
-        sum->time_ns += part->time_ns;
-        sum->remaining_ns += part->remaining_ns;
         sum->work_ns += work_ns;
-        add_tallies(&sum->kinds, &part->kinds);
-        add_tallies(&sum->places, &part->places);
-        add_tallies(&sum->overlaps, &part->overlaps);
+        finding_add_all(sum, part);
     }
     findings_free(capture);
 }

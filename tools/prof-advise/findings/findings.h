@@ -11,7 +11,8 @@
 enum measure {
     OF_SEQUENCES, /* kernels that follow each other */
     OF_KERNELS,   /* single kernels */
-    OF_IDLE_TIME,
+    OF_LATE_HOST, /* idle time that the host causes */
+    OF_OTHER_IDLE_TIME,
     OF_COLLECTIVES, /* these overlap each other and every straggler */
     OF_STRAGGLER
 };
@@ -91,6 +92,8 @@ void finding_add_time(struct finding *finding, int64_t ns, const struct kind *ki
                       const struct place *place);
 /* Adds the kernel's time, and notes which other findings have it too. */
 void finding_add_kernel(struct finding *finding, struct kernel *kernel);
+/* Adds the count, the times and the doubt of another finding. */
+void finding_add_all(struct finding *finding, const struct finding *other);
 /* Counts one occurrence of a sequence, whose kernels are added one by one. */
 void finding_count_sequence(struct finding *finding, const struct kernel *first, const struct kernel *last);
 

@@ -23,6 +23,14 @@ static bool is_in_package(const char *frame, size_t length, const char *folder)
     return found && (found == frame || found[-1] == '/');
 }
 
+/* Where Python's packages are installed says nothing about the line. */
+static struct text *without_site(struct text_pool *pool, const char *frame, size_t length)
+{
+    const char *site = memmem(frame, length, "-packages/", strlen("-packages/"));
+    const char *start = site ? site + strlen("-packages/") : frame;
+    return text_intern(pool, start, (size_t)(frame + length - start));
+}
+
 static struct text *users_line(struct text_pool *pool, const struct text *stack)
 {
     for (const char *frame = stack->bytes; *frame;) {
@@ -30,7 +38,7 @@ static struct text *users_line(struct text_pool *pool, const struct text *stack)
         size_t length = strcspn(frame, ";");
         if (*frame != '<' && !is_in_package(frame, length, "torch/") &&
             !is_in_package(frame, length, "torch_npu/"))
-            return text_intern(pool, frame, length);
+            return without_site(pool, frame, length);
         frame += length;
     }
     return &empty_text;

@@ -44,14 +44,21 @@ static const struct kind *kind_at(const struct finding *finding, size_t index)
     return (const struct kind *)(uintptr_t)map_key_at(&finding->kinds, index)[0];
 }
 
+static double time_at(const struct finding *finding, size_t index)
+{
+    return *(const double *)map_value_at(&finding->kinds, index);
+}
+
 /*
  * Writes SQL for all runs of the finding's kinds of kernel, and returns their time. That is 0 if no short
- * expression selects them.
+ * expression selects them. For brevity it leaves out the kinds that have next to none of the finding's time.
  */
 static double select_kinds(struct out *sql, const struct advice *advice, const struct finding *finding)
 {
     bool has_stems = true, has_types = true, is_numbered = false;
+    double greatest_ns = 0;
     for (size_t i = 0; i < finding->kinds.count; i++) {
+        greatest_ns = MAX(greatest_ns, time_at(finding, i));
         has_stems &= kind_at(finding, i)->stem->length > 0;
         has_types &= kind_at(finding, i)->type->length > 0;
         is_numbered |= kind_at(finding, i)->is_numbered;
@@ -62,12 +69,11 @@ static double select_kinds(struct out *sql, const struct advice *advice, const s
     struct map chosen = MAP_OF(bool);
     for (size_t i = 0; i < finding->kinds.count; i++) {
         const struct text *text = has_stems ? kind_at(finding, i)->stem : kind_at(finding, i)->type;
-        bool is_new;
-        map_insert(&chosen, (uintptr_t)text, 0, &is_new);
-        if (is_new) {
-            out_string(sql, i ? ", " : " in (");
-            write_between(sql, text->bytes, '\'', "''");
-        }
+        if (time_at(finding, i) < greatest_ns / 100 || map_find(&chosen, (uintptr_t)text, 0))
+            continue;
+        out_string(sql, chosen.count ? ", " : " in (");
+        write_between(sql, text->bytes, '\'', "''");
+        map_insert(&chosen, (uintptr_t)text, 0, NULL);
     }
     out_char(sql, ')');
 

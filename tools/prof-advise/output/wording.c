@@ -12,7 +12,7 @@ struct part {
     double ns;
 };
 
-/* Fills `parts` with the greatest entries of a map from addresses to times, and returns how many. */
+/* Fills `parts` with the greatest entries of a map from addresses to times, and returns how many matter. */
 static size_t greatest_parts(const struct map *times, struct part parts[NAMED_LIMIT])
 {
     size_t count = 0;
@@ -27,6 +27,8 @@ static size_t greatest_parts(const struct map *times, struct part parts[NAMED_LI
         if (place < NAMED_LIMIT)
             parts[place] = part;
     }
+    while (count > 1 && parts[count - 1].ns < parts[0].ns / 20)
+        count--;
     return count;
 }
 
@@ -59,7 +61,7 @@ static void write_kernels(struct out *out, const struct finding *finding)
     struct part parts[NAMED_LIMIT];
     for (size_t i = 0, count = greatest_parts(&finding->kinds, parts); i < count; i++) {
         const struct kind *kind = parts[i].item;
-        out_string(out, i ? ", " : finding->measure == OF_IDLE_TIME ? "before " : "");
+        out_string(out, i ? ", " : finding->measure > OF_KERNELS ? "before " : "");
         out_string(out, kind->label->length ? kind->label->bytes : "others");
         if (kind->call->length && kind->call != kind->label)
             out_format(out, " of aclnn%s", kind->call->bytes);
@@ -91,7 +93,7 @@ static void write_ranks(struct out *out, const struct advice *advice, const stru
             last++;
         out_format(out, "%s%" PRIu32, first ? ", " : "", ranks[first]);
         if (ranks[last] > ranks[first])
-            out_format(out, " to %" PRIu32, ranks[last]);
+            out_format(out, "%s%" PRIu32, ranks[last] - ranks[first] > 1 ? " to " : ", ", ranks[last]);
     }
 }
 

@@ -114,10 +114,10 @@ static void finish_capture(struct reading *reading, struct verdict_tally *tally)
     const struct prologue *prologue = reading->inquiry.prologue;
     device_work_list devices = work_survey_finish(reading->survey);
     double work_ns = 0, exposed_ns = 0;
-    bool is_log_whole = true;
+    bool gaps_are_telling = true;
     for (size_t i = 0; i < devices.count; i++) {
         const struct device_work *device = &devices.items[i];
-        is_log_whole &= verdict_tally_add(tally, &device->work).kind != VERDICT_LOG_INCOMPLETE;
+        gaps_are_telling &= verdict_tally_add(tally, &device->work).kind <= VERDICT_NO_WORK;
         work_ns += (double)device->work_ns;
         exposed_ns += device->work.use_ns[USE_COMMUNICATION];
         advice->devices += device->work_ns > 0;
@@ -125,10 +125,11 @@ static void finish_capture(struct reading *reading, struct verdict_tally *tally)
     free(devices.items);
     for (size_t i = 0; i < prologue->devices.count; i++)
         advice->evidence |= prologue->devices.items[i].cube_cores ? HAS_CORE_COUNTS : 0;
+    advice->evidence |= prologue->capture.level != NONE && prologue->capture.level > 0 ? HAS_BLOCKS : 0;
     advice->evidence |= prologue->capture.made_from != FROM_RAW_DATA ? HAS_IMPORTS : 0;
 
     kernel_rules_finish(reading->kernels, work_ns);
-    idle_rules_finish(reading->idle, is_log_whole);
+    idle_rules_finish(reading->idle, gaps_are_telling);
     collective_rules_finish(reading->collectives, exposed_ns);
     findings_merge(&advice->findings, &reading->inquiry.findings, work_ns, prologue->capture.rank);
     advice->work_ns += work_ns;

@@ -9,7 +9,7 @@
 /* What the records hold beyond kernels and their times. Rules that need what is absent stay silent. */
 enum evidence {
     HAS_CALLS = 1,
-    HAS_BLOCKS = 2,
+    HAS_BLOCKS = 2, /* or the level at which they are collected */
     HAS_CORE_COUNTS = 4,
     HAS_TORCH_OPS = 8,
     HAS_PYTHON_LINES = 16,

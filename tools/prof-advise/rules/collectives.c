@@ -35,23 +35,25 @@ struct device_state {
     struct cover cover;
     const struct place *place;
     bool is_tiny;
+    uint64_t collectives; /* so far */
 };
 
 struct collective_rules {
-    struct findings *findings;
+    struct inquiry *inquiry;
     struct map devices;
+    double first_ns; /* the exposed time of each device's first collective */
 };
 
 struct collective_rules *collective_rules_new(struct inquiry *inquiry)
 {
     struct collective_rules *rules = xmalloc(sizeof *rules);
-    *rules = (struct collective_rules){&inquiry->findings, MAP_OF(struct device_state)};
+    *rules = (struct collective_rules){.inquiry = inquiry, .devices = MAP_OF(struct device_state)};
     return rules;
 }
 
 static void charge(struct collective_rules *rules, const struct rule *rule, const struct device_state *state)
 {
-    struct finding *finding = finding_of(rules->findings, OF_COLLECTIVES, rule, &empty_text);
+    struct finding *finding = finding_of(&rules->inquiry->findings, OF_COLLECTIVES, rule, &empty_text);
     finding->count++;
     finding_add_time(finding, uncovered_ns(&state->cover), NULL, state->place);
 }
@@ -61,6 +63,8 @@ static void judge(struct collective_rules *rules, const struct device_state *sta
     if (!uncovered_ns(&state->cover))
         return;
     charge(rules, &exposed, state);
+    if (state->collectives == 1)
+        rules->first_ns += (double)uncovered_ns(&state->cover);
     if (state->is_tiny)
         charge(rules, &tiny, state);
 }
@@ -76,6 +80,7 @@ void collective_rules_add_work(struct collective_rules *rules, const struct reco
     } else if (end_ns > state->cover.end_ns) {
         judge(rules, state);
         state->cover = cover_of(&record->timed, MAX(state->computing_until_ns, state->cover.end_ns));
+        state->collectives++;
         state->place = place;
         state->is_tiny = is_tiny(&record->comm_op);
     }
@@ -85,8 +90,13 @@ void collective_rules_finish(struct collective_rules *rules, double exposed_ns)
 {
     for (size_t i = 0; i < rules->devices.count; i++)
         judge(rules, map_value_at(&rules->devices, i));
+    struct finding *finding = finding_of(&rules->inquiry->findings, OF_COLLECTIVES, &exposed, &empty_text);
     /* The covers miss some computing where collectives overlap, and the sum must be the overview's. */
-    finding_of(rules->findings, OF_COLLECTIVES, &exposed, &empty_text)->time_ns = exposed_ns;
+    finding->time_ns = exposed_ns;
+    if (2 * rules->first_ns > exposed_ns)
+        finding->doubt = text_intern_string(
+            rules->inquiry->subjects,
+            "most of it is in the first collective, which also waits for ranks that only started later");
     map_free(&rules->devices);
     free(rules);
 }

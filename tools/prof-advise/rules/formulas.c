@@ -92,6 +92,9 @@ static const struct formula_rule formulas[] = {
      .spellings = {"shift? scale? " MOVING_AVERAGE MOVING_AVERAGE "clamp? scale? scale? sqrt scale? shift "
                    "(addcdiv+ | scale? div scale? (add | sub))"}},
 
+    {{"rmsprop", "RMSprop's step is spelled out", .advice = "Use torch_npu.optim.NpuFusedRMSprop."},
+     .spellings = {"scale addcmul+ sqrt shift addcdiv+"}},
+
     {{"sgd", "SGD's step runs tensor by tensor",
       .advice = "Give foreach=True to torch.optim.SGD, or use torch_npu.optim.NpuFusedSGD.",
       .least_count = 8},

@@ -5,8 +5,8 @@
 #include "common/stream/device_clock.h"
 #include "tools/prof-advise/rules/sites.h"
 
-/* No launch of one operator takes longer, even from Python. */
-enum { LONGEST_LAUNCH_NS = 1000000 };
+/* From Python, and while the profiler records stacks, real launches of one operator take up to 1.3 ms. */
+enum { LONGEST_LAUNCH_NS = 2000000 };
 
 /* Every run has some idle time that no site explains, so these rules ask for more. */
 enum { VAGUE_PERCENT = 5 };
@@ -97,7 +97,9 @@ static void charge(struct idle_rules *rules, const struct rule *rule, const stru
 {
     if (ns <= 0)
         return;
-    struct finding *finding = finding_of(&rules->inquiry->findings, OF_IDLE_TIME, rule, &empty_text);
+    enum measure measure =
+        rule == &small_launches || rule == &host_pauses ? OF_LATE_HOST : OF_OTHER_IDLE_TIME;
+    struct finding *finding = finding_of(&rules->inquiry->findings, measure, rule, &empty_text);
     finding->count++;
     finding_add_time(finding, ns, gap->next.kind, gap->next.place);
 }
@@ -121,11 +123,22 @@ static void explain(struct idle_rules *rules, const struct stored_gap *gap, cons
     charge(rules, is_launching ? &small_launches : &host_pauses, gap, rest_ns);
 }
 
-void idle_rules_finish(struct idle_rules *rules, bool gaps_are_real)
+/* Delays that are too rare for their own rule are still delays. */
+static void gather_rare_delays(struct findings *findings)
+{
+    struct finding *pauses = finding_of(findings, OF_LATE_HOST, &host_pauses, &empty_text);
+    for (size_t i = 0; i < findings->all.count; i++) {
+        const struct finding *rare = findings->all.items[i];
+        if (rare->measure == OF_LATE_HOST && rare->count < rare->rule->least_count)
+            finding_add_all(pauses, rare);
+    }
+}
+
+void idle_rules_finish(struct idle_rules *rules, bool gaps_are_telling)
 {
     uint64_t device = UINT64_MAX;
     const struct device *clock = NULL;
-    for (const struct stored_gap *gap; gaps_are_real && (gap = sorter_next(rules->gaps));) {
+    for (const struct stored_gap *gap; gaps_are_telling && (gap = sorter_next(rules->gaps));) {
         if (gap->key.major != device) {
             if (device != UINT64_MAX)
                 sites_rewind(rules->sites);
@@ -134,6 +147,7 @@ void idle_rules_finish(struct idle_rules *rules, bool gaps_are_real)
         }
         explain(rules, gap, clock);
     }
+    gather_rare_delays(&rules->inquiry->findings);
     sorter_free(rules->gaps);
     sites_free(rules->sites);
     free(rules);

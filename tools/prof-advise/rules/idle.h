@@ -18,7 +18,8 @@ struct idle_rules *idle_rules_new(struct inquiry *inquiry);
 /* Takes what sites_add does. */
 void idle_rules_add_call(struct idle_rules *rules, const struct record *record);
 void idle_rules_add_gap(struct idle_rules *rules, const struct gap *gap, struct next_work next);
-/* Adds the findings, unless the gaps may be those of kernels that the log lost, and frees the rules. */
-void idle_rules_finish(struct idle_rules *rules, bool gaps_are_real);
+/* Adds the findings and frees the rules. Gaps tell nothing if they are few, or if the log lost many kernels.
+ */
+void idle_rules_finish(struct idle_rules *rules, bool gaps_are_telling);
 
 #endif

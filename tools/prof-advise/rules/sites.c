@@ -25,7 +25,7 @@ static const struct site_rule {
       "start the profiler later.",
       BY_CALL},
      .calls = {"aclop*Compile*", "[oO]pCompile", "aclgrphBuildModel"},
-     .least_ns = 5000000},
+     .least_ns = 5000000}, /* real calls that find their kernel compiled take up to 2 ms */
 
     {{"data-loader", "The device waits for the data loader",
       "Give the DataLoader more num_workers, pin_memory=True and persistent_workers=True, and look at the "
@@ -54,10 +54,10 @@ static const struct site_rule {
       .least_count = 3, BY_CALL},
      .calls = {"aclrtMalloc*", "aclrtFree*"}},
 
-    {{"aclop", "Operators are launched through aclop, which is slower than aclnn",
-      "Call torch.npu.set_compile_mode(jit_compile=False), and set torch.npu.config.allow_internal_format = "
-      "False.",
-      .least_count = 10, BY_CALL},
+    {{"aclop", "The device is idle during slow launches through aclopCompileAndExecute",
+      "To get aclnn's ready kernels, call torch.npu.set_compile_mode(jit_compile=False), and set "
+      "torch.npu.config.allow_internal_format = False.",
+      .least_count = 3, BY_CALL},
      .calls = {"aclopCompileAndExecute*"}},
 };
 
@@ -210,7 +210,7 @@ int64_t sites_explain(struct sites *sites, struct delay delay)
         if (ns <= 0)
             continue;
         struct finding *finding =
-            finding_of(&sites->inquiry->findings, OF_IDLE_TIME, &site_rules[rule].rule, claim->chief.subject);
+            finding_of(&sites->inquiry->findings, OF_LATE_HOST, &site_rules[rule].rule, claim->chief.subject);
         finding->count++;
         finding_add_time(finding, ns, delay.next_kind, claim->chief.place);
         rest_ns -= ns;

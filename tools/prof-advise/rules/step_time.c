@@ -64,8 +64,9 @@ struct step_time step_timer_finish(struct step_timer *timer)
             uint64_t place = 0;
             for (const struct sort_key *length; (length = sorter_next(lengths));) {
                 time.longest_ns = (int64_t)length->major;
-                if (place++ == time.steps / 2)
-                    time.median_ns = time.longest_ns;
+                int middles = (place == (time.steps - 1) / 2) + (place == time.steps / 2);
+                time.median_ns += middles * time.longest_ns / 2;
+                place++;
             }
         }
         sorter_free(lengths);

@@ -64,8 +64,12 @@ void find_stragglers(struct findings *findings, struct job *job, double work_ns,
             100 * (double)rank->caused_idle_ns >= LEAST_PERCENT * work_ns)
             add_straggler(findings, job, rank, work_ns, &texts->arena);
     }
-    for (size_t i = 0; blame.doubt && i < findings->all.count; i++)
-        if (findings->all.items[i]->measure >= OF_COLLECTIVES)
-            findings->all.items[i]->doubt = text_intern_string(texts, blame.doubt);
+    for (size_t i = 0; blame.doubt && i < findings->all.count; i++) {
+        struct finding *finding = findings->all.items[i];
+        if (finding->measure >= OF_COLLECTIVES)
+            finding->doubt = finding->doubt
+                                 ? text_format(&texts->arena, "%s; %s", finding->doubt->bytes, blame.doubt)
+                                 : text_format(&texts->arena, "%s", blame.doubt);
+    }
     free(blame.ranks.items);
 }
