@@ -140,10 +140,20 @@ test_the_prediction_saves_the_findings_time_and_not_that_of_its_namesakes() {
     assert_jq prediction 'map(."Span(us)" - ."Predicted(us)" | round)' '[1000]'
 }
 
+test_behind_a_late_host_the_prediction_saves_launches_too() {
+    echo "in_turn(repeated(20; \"$NORM Relu Relu Relu Relu Relu\") + {pause: 90000})" | program s
+    run 0 prof-advise --format json s
+    cell rms-norm Prediction >command
+    assert_contains command ' --host-scale=0.500 s'
+    sh -c "$(cat command) --format json" >prediction
+    assert_jq prediction 'map(."Change(%)" | round)' '[-50]'
+}
+
 test_every_command_works_on_generated_captures() {
     prof-generate --scenario stalls stalls
     prof-generate --ranks 4 job
-    for input in stalls job; do
+    prof-generate --ranks 2 --level 0 level0
+    for input in stalls job level0; do
         run 0 prof-advise -n 0 --format json "$input"
         run_commands
     done

@@ -19,6 +19,11 @@ struct finding *finding_of(struct findings *findings, enum measure measure, cons
     return *known;
 }
 
+bool has_finding(const struct findings *findings, const struct rule *rule, const struct text *subject)
+{
+    return map_find(&findings->by_rule, (uintptr_t)rule, (uintptr_t)subject);
+}
+
 static void tally(struct map *times, const void *a, const void *b, int64_t ns)
 {
     if (a)
@@ -34,6 +39,7 @@ void finding_add_time(struct finding *finding, int64_t ns, const struct kind *ki
 
 void finding_add_kernel(struct finding *finding, struct kernel *kernel)
 {
+    finding->kernels++;
     finding_add_time(finding, kernel->duration_ns, kernel->kind, kernel->place);
     for (size_t i = 0; i < COUNT_OF(kernel->counted_in); i++) {
         const struct finding *other = kernel->counted_in[i];
@@ -82,6 +88,7 @@ static void add_tallies(struct map *to, const struct map *from)
 void finding_add_all(struct finding *finding, const struct finding *other)
 {
     finding->count += other->count;
+    finding->kernels += other->kernels;
     finding->time_ns += other->time_ns;
     finding->remaining_ns += other->remaining_ns;
     if (other->doubt)

@@ -10,7 +10,8 @@
 /* What the time of a finding is. It decides the commands that show the finding and predict the gain. */
 enum measure {
     OF_SEQUENCES, /* kernels that follow each other */
-    OF_KERNELS,   /* single kernels */
+    OF_MOVES,     /* single kernels that a change would remove */
+    OF_KERNELS,   /* single kernels that it would speed up */
     OF_LATE_HOST, /* idle time that the host causes */
     OF_OTHER_IDLE_TIME,
     OF_COLLECTIVES, /* these overlap each other and every straggler */
@@ -52,7 +53,7 @@ struct finding {
     const struct rule *rule;
     const struct text *subject;
     enum measure measure;
-    uint64_t count;
+    uint64_t count, kernels;
     double time_ns;
     double remaining_ns; /* the part of the time that no change can remove */
     double work_ns;      /* of the captures that have the finding */
@@ -87,6 +88,7 @@ struct inquiry {
 /* Adds the finding if it is new. The subject must outlive it, and equal subjects must have one address. */
 struct finding *finding_of(struct findings *findings, enum measure measure, const struct rule *rule,
                            const struct text *subject);
+bool has_finding(const struct findings *findings, const struct rule *rule, const struct text *subject);
 /* The kind and the place may be NULL. */
 void finding_add_time(struct finding *finding, int64_t ns, const struct kind *kind,
                       const struct place *place);

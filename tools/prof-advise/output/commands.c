@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "tools/prof-advise/rules/idle.h"
+
 /* A longer expression is of no use to a reader. */
 enum { EXPRESSION_LIMIT = 2000 };
 
@@ -116,7 +118,7 @@ void write_evidence(struct out *out, const struct advice *advice, const struct f
         select_occurrence(sql, advice, &finding->example);
     if (is_sequence || select_kinds(sql, advice, finding) > 0) {
         out_char(sql, '\0');
-        bool drops_collectives = is_sequence && advice->evidence & HAS_COLLECTIVES;
+        bool drops_collectives = is_sequence && advice->contents & HAS_COLLECTIVES;
         out_format(out, "prof-grep%s --where ", drops_collectives ? " --type task,comm_op" : "");
         write_shell_word(out, sql->buffer);
         write_input(out, input);
@@ -148,6 +150,18 @@ static bool write_scale(struct out *out, const struct advice *advice, const stru
     return selected_ns > 0;
 }
 
+/* While the host cannot launch fast enough, a kernel that goes away saves its launch more than its own time.
+ */
+static void write_host_scale(struct out *out, const struct advice *advice, const struct finding *finding)
+{
+    if (finding->measure > OF_MOVES || !has_finding(&advice->findings, &small_launches, &empty_text))
+        return;
+    double runs = 0;
+    for (size_t i = 0; i < advice->kinds.all.count; i++)
+        runs += (double)advice->kinds.all.items[i]->runs;
+    out_format(out, " --host-scale=%.3f", 1 - (double)finding->kernels / runs);
+}
+
 void write_prediction(struct out *out, const struct advice *advice, const struct finding *finding,
                       struct cli_operands input)
 {
@@ -156,5 +170,6 @@ void write_prediction(struct out *out, const struct advice *advice, const struct
         out_format(out, "prof-path %s", options);
     else if (finding->measure > OF_KERNELS || !write_scale(out, advice, finding))
         return;
+    write_host_scale(out, advice, finding);
     write_input(out, input);
 }

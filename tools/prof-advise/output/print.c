@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 #include "common/base/terminal_text.h"
-#include "tools/prof-advise/output/wording.h"
+#include "tools/prof-advise/output/row.h"
+#include "tools/prof-advise/output/sentences.h"
 
 enum { LINE_WIDTH = 100, INDENT = 4, LABEL_WIDTH = 9 };
 

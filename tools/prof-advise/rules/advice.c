@@ -32,7 +32,7 @@ static void add_gap(void *context, const struct gap *gap)
 static struct next_work describe_work(struct advice *advice, const struct owner *owner,
                                       const struct origin *origin)
 {
-    advice->evidence |= owner->stack->length ? HAS_PYTHON_LINES : 0;
+    advice->contents |= owner->stack->length ? HAS_PYTHON_LINES : 0;
     return (struct next_work){.place =
                                   place_of(&advice->places, owner->modules, owner->torch_op, owner->stack),
                               .is_in_graph = origin->model != NONE};
@@ -45,7 +45,7 @@ static void add_kernel(struct reading *reading, const struct record *record)
     struct kind *kind = kind_of(&advice->kinds, task);
     kind->runs++;
     kind->total_ns += (double)task->duration_ns;
-    advice->evidence |= task->blocks ? HAS_BLOCKS : 0;
+    advice->contents |= task->blocks ? HAS_BLOCKS : 0;
 
     reading->kernel = describe_work(advice, &task->owner, &task->origin);
     reading->kernel.kind = kind;
@@ -57,13 +57,17 @@ static void add_kernel(struct reading *reading, const struct record *record)
 
 static void add_collective(struct reading *reading, const struct record *record)
 {
-    reading->advice->evidence |= HAS_COLLECTIVES;
     reading->collective = describe_work(reading->advice, &record->comm_op.owner, &record->comm_op.origin);
     collective_rules_add_work(reading->collectives, record, reading->collective.place);
 }
 
 static void add_record(struct reading *reading, const struct record *record)
 {
+    static const unsigned contents[RECORD_TYPE_COUNT] = {[RECORD_API] = HAS_CALLS,
+                                                         [RECORD_COMM_OP] = HAS_COLLECTIVES,
+                                                         [RECORD_TORCH_OP] = HAS_TORCH_OPS,
+                                                         [RECORD_PYTHON_GC] = HAS_PYTHON_GC};
+    reading->advice->contents |= contents[record->type];
     bool is_work = overlap_role(record) == ROLE_BUSY;
     switch (record->type) {
     case RECORD_TASK:
@@ -84,8 +88,6 @@ static void add_record(struct reading *reading, const struct record *record)
         break;
     case RECORD_API:
     case RECORD_TORCH_OP:
-        reading->advice->evidence |= record->type == RECORD_API ? HAS_CALLS : HAS_TORCH_OPS;
-        /* fall through */
     case RECORD_MARK:
     case RECORD_PYTHON_CALL:
     case RECORD_PYTHON_GC:
@@ -124,9 +126,9 @@ static void finish_capture(struct reading *reading, struct verdict_tally *tally)
     }
     free(devices.items);
     for (size_t i = 0; i < prologue->devices.count; i++)
-        advice->evidence |= prologue->devices.items[i].cube_cores ? HAS_CORE_COUNTS : 0;
-    advice->evidence |= prologue->capture.level != NONE && prologue->capture.level > 0 ? HAS_BLOCKS : 0;
-    advice->evidence |= prologue->capture.made_from != FROM_RAW_DATA ? HAS_IMPORTS : 0;
+        advice->contents |= prologue->devices.items[i].cube_cores ? HAS_CORE_COUNTS : 0;
+    advice->contents |= prologue->capture.level != NONE && prologue->capture.level > 0 ? HAS_BLOCKS : 0;
+    advice->contents |= prologue->capture.made_from != FROM_RAW_DATA ? HAS_IMPORTS : 0;
 
     kernel_rules_finish(reading->kernels, work_ns);
     idle_rules_finish(reading->idle, gaps_are_telling);

@@ -7,14 +7,15 @@
 #include "tools/prof-advise/rules/step_time.h"
 
 /* What the records hold beyond kernels and their times. Rules that need what is absent stay silent. */
-enum evidence {
+enum content {
     HAS_CALLS = 1,
     HAS_BLOCKS = 2, /* or the level at which they are collected */
     HAS_CORE_COUNTS = 4,
     HAS_TORCH_OPS = 8,
     HAS_PYTHON_LINES = 16,
-    HAS_COLLECTIVES = 32,
-    HAS_IMPORTS = 64 /* a capture was made from exported results */
+    HAS_PYTHON_GC = 32,
+    HAS_COLLECTIVES = 64,
+    HAS_IMPORTS = 128 /* a capture was made from exported results */
 };
 
 struct advice {
@@ -23,7 +24,7 @@ struct advice {
     struct step_time step;
     double work_ns; /* from the first kernel to the last, summed over the devices */
     size_t captures, devices;
-    unsigned evidence;
+    unsigned contents; /* of enum content */
 
     /* The findings point into these. */
     struct kinds kinds;

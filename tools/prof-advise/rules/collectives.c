@@ -9,10 +9,11 @@ static const struct rule exposed = {
     "exposed-communication", "Communication that no computing hides",
     .advice = "It includes the wait for other ranks. Overlap the rest with computing: start collectives "
               "earlier with async_op=True, or use smaller buckets or more micro-batches.",
-    .evidence = "prof-summary communication_statistic %s", .prediction = "--scale=\"0:type = 'comm_op'\""};
+    .evidence = "prof-summary overview %s", .prediction = "--scale=\"0:type = 'comm_op'\""};
 
 /* is_tiny in SQL. */
-#define TINY "duration_ns <= 50000 or duration_ns <= 1000000 and count between 1 and 65536"
+#define TINY                                                                                                 \
+    "type = 'comm_op' and (duration_ns <= 50000 or duration_ns <= 1000000 and count between 1 and 65536)"
 
 /* A small collective that takes long is waiting for a rank, which no merging cures. */
 static bool is_tiny(const struct comm_op *op)
@@ -26,8 +27,8 @@ static const struct rule tiny = {
     .advice =
         "Each pays the full latency for little data. Gather the tensors in one buffer, and communicate that.",
     .least_count = 20,
-    .evidence = "prof-grep --type comm_op --where '" TINY "' %s | prof-summary communication_statistic",
-    .prediction = "--scale=\"0:type = 'comm_op' and (" TINY ")\""};
+    .evidence = "prof-grep --type task,comm_op --where \"" TINY "\" %s | prof-summary op_summary",
+    .prediction = "--scale=\"0:" TINY "\""};
 
 struct device_state {
     int64_t computing_until_ns;

@@ -13,7 +13,7 @@ enum { VAGUE_PERCENT = 5 };
 
 #define GAPS_BY_NAME "prof-summary gaps --by name %s"
 
-static const struct rule small_launches = {
+const struct rule small_launches = {
     "small-launches",
     "The host launches many small kernels more slowly than they run",
     .advice = "Capture the step in a graph and replay it, with torch.npu.NPUGraph or aclmdlRICaptureBegin, "
@@ -53,7 +53,7 @@ static const struct rule unexplained = {
 struct stored_gap {
     struct sort_key key; /* the device and the start */
     int64_t end_ns, launch_ns;
-    int64_t late_ns, latency_ns, copies_ns, wait_ns;
+    int64_t use_ns[USE_COUNT];
     struct next_work next;
 };
 
@@ -77,19 +77,12 @@ void idle_rules_add_call(struct idle_rules *rules, const struct record *record)
 
 void idle_rules_add_gap(struct idle_rules *rules, const struct gap *gap, struct next_work next)
 {
-    const int64_t *ns = gap->use_ns;
     /* The hand-over from one queued kernel to the next is the hardware's own pace. */
-    if (gap->launch_ns && ns[USE_LAUNCH_LATENCY] == gap->end_ns - gap->start_ns)
+    if (gap->launch_ns && gap->use_ns[USE_LAUNCH_LATENCY] == gap->end_ns - gap->start_ns)
         return;
     struct stored_gap *stored = sorter_add(rules->gaps, gap->device, (uint64_t)gap->start_ns, sizeof *stored);
-    *stored = (struct stored_gap){stored->key,
-                                  gap->end_ns,
-                                  gap->launch_ns,
-                                  ns[USE_HOST_LATE],
-                                  ns[USE_LAUNCH_LATENCY],
-                                  ns[USE_COPIES],
-                                  ns[USE_DEVICE_WAIT],
-                                  next};
+    *stored = (struct stored_gap){stored->key, gap->end_ns, gap->launch_ns, .next = next};
+    memcpy(stored->use_ns, gap->use_ns, sizeof stored->use_ns);
 }
 
 static void charge(struct idle_rules *rules, const struct rule *rule, const struct stored_gap *gap,
@@ -106,18 +99,19 @@ static void charge(struct idle_rules *rules, const struct rule *rule, const stru
 
 static void explain(struct idle_rules *rules, const struct stored_gap *gap, const struct device *clock)
 {
+    const int64_t *ns = gap->use_ns;
     int64_t start_ns = (int64_t)gap->key.minor;
-    charge(rules, &waits_for_copies, gap, gap->copies_ns);
+    charge(rules, &waits_for_copies, gap, ns[USE_COPIES]);
     if (!gap->launch_ns) {
-        charge(rules, &unexplained, gap, gap->end_ns - start_ns - gap->copies_ns);
+        charge(rules, &unexplained, gap, gap->end_ns - start_ns - ns[USE_COPIES]);
         return;
     }
-    charge(rules, &device_waits, gap, gap->wait_ns);
-    if (!gap->late_ns)
+    charge(rules, &device_waits, gap, ns[USE_DEVICE_WAIT]);
+    if (!ns[USE_HOST_LATE])
         return;
     /* A kernel that is launched in time hides its latency behind the one before it. */
     struct delay delay = {host_time(clock, start_ns), host_time(clock, MIN(gap->launch_ns, gap->end_ns)),
-                          gap->late_ns + gap->latency_ns, gap->next.kind};
+                          ns[USE_HOST_LATE] + ns[USE_LAUNCH_LATENCY], gap->next.kind};
     int64_t rest_ns = sites_explain(rules->sites, delay);
     bool is_launching = rest_ns <= LONGEST_LAUNCH_NS && !gap->next.is_in_graph;
     charge(rules, is_launching ? &small_launches : &host_pauses, gap, rest_ns);

@@ -5,6 +5,9 @@
 #include "common/analysis/device_time.h"
 #include "tools/prof-advise/findings/findings.h"
 
+/* Where this rule has a finding, the launches are what keeps the host busy. */
+extern const struct rule small_launches;
+
 struct idle_rules;
 
 /* The work that ends a gap. */

@@ -53,7 +53,7 @@ static void add_if_move(struct search *search, struct kernel *kernel)
     const struct rule *rule = &moves[kernel->kind->class];
     if (!rule->name || kernel->on_ai_cpu)
         return;
-    struct finding *finding = finding_of(&search->inquiry->findings, OF_KERNELS, rule, &empty_text);
+    struct finding *finding = finding_of(&search->inquiry->findings, OF_MOVES, rule, &empty_text);
     finding->count++;
     finding_add_kernel(finding, kernel);
 }
@@ -127,7 +127,7 @@ static void drop_benchmarked_moves(const struct search *search)
     for (const struct rule *rule = moves; rule < moves + COUNT_OF(moves); rule++) {
         if (!rule->name)
             continue;
-        struct finding *finding = finding_of(&search->inquiry->findings, OF_KERNELS, rule, &empty_text);
+        struct finding *finding = finding_of(&search->inquiry->findings, OF_MOVES, rule, &empty_text);
         if (100 * finding->time_ns >= BENCHMARK_PERCENT * search->kernel_ns)
             finding->count = 0;
     }
