@@ -143,9 +143,9 @@ test_the_prediction_saves_the_findings_time_and_not_that_of_its_namesakes() {
 test_behind_a_late_host_the_prediction_saves_launches_too() {
     echo "in_turn(repeated(20; \"$NORM Relu Relu Relu Relu Relu\") + {pause: 90000})" | program s
     run 0 prof-advise --format json s
-    cell rms-norm Prediction >command
-    assert_contains command ' --host-scale=0.500 s'
-    sh -c "$(cat command) --format json" >prediction
+    cell rms-norm Prediction >printed
+    assert_contains printed ' --host-scale=0.500 s'
+    sh -c "$(cat printed) --format json" >prediction
     assert_jq prediction 'map(."Change(%)" | round)' '[-50]'
 }
 

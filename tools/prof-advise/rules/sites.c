@@ -106,19 +106,28 @@ static uint64_t match_rules(const char *name)
     return fitting;
 }
 
+/* Calls are most of a stream, so each name is matched once. */
+static uint64_t fitting_rules(struct sites *sites, const struct record *record)
+{
+    if (record->type == RECORD_PYTHON_GC)
+        return match_rules(host_call_of(record).name);
+    struct text *name = record->type == RECORD_API        ? record->api.name
+                        : record->type == RECORD_MARK     ? record->mark.message
+                        : record->type == RECORD_TORCH_OP ? record->torch_op.name
+                                                          : record->python_call.name;
+    uint64_t *fitting = &text_cache(name, &sites->fitting_rules)->number;
+    if (!*fitting)
+        *fitting = match_rules(name->bytes);
+    return *fitting;
+}
+
 /* Returns RULE_COUNT if none fits. */
 static size_t rule_of(struct sites *sites, const struct record *record)
 {
-    struct text *name = record->type == RECORD_API           ? record->api.name
-                        : record->type == RECORD_TORCH_OP    ? record->torch_op.name
-                        : record->type == RECORD_PYTHON_CALL ? record->python_call.name
-                                                             : NULL;
-    uint64_t uncached = 0, *fitting = name ? &text_cache(name, &sites->fitting_rules)->number : &uncached;
-    if (!*fitting)
-        *fitting = match_rules(host_call_of(record).name);
-    size_t rule = (size_t)__builtin_ctzll(*fitting);
+    uint64_t fitting = fitting_rules(sites, record);
+    size_t rule = (size_t)__builtin_ctzll(fitting);
     while (rule < RULE_COUNT &&
-           !(*fitting >> rule & 1 && record->timed.duration_ns >= site_rules[rule].least_ns))
+           !(fitting >> rule & 1 && record->timed.duration_ns >= site_rules[rule].least_ns))
         rule++;
     return rule;
 }
