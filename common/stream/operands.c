@@ -28,19 +28,19 @@ static bool is_result_file(const char *path)
            fnmatch("*.[ct]sv", path, FNM_CASEFOLD) == 0;
 }
 
-static void add(operand_list *operands, const char *path, const char *program)
+static void add(operand_list *operands, const char *name, const char *path, const char *program)
 {
-    *ARRAY_PUSH(*operands) = (struct operand){xstrdup(path), program};
+    *ARRAY_PUSH(*operands) = (struct operand){xstrdup(path), name, program};
 }
 
 static void add_directory(operand_list *operands, const char *path)
 {
     source_paths found = {0};
     if (!find_results(path, RAW_DATA_WINS, &found))
-        add(operands, path, decoder);
+        add(operands, path, path, decoder);
     else
         for (size_t i = 0; i < found.count; i++)
-            add(operands, found.items[i].path, found.items[i].is_result ? importer : decoder);
+            add(operands, path, found.items[i].path, found.items[i].is_result ? importer : decoder);
     source_paths_free(&found);
 }
 
@@ -53,7 +53,7 @@ operand_list operands_resolve(char *const *paths, int count)
         if (exists && S_ISDIR(status.st_mode))
             add_directory(&operands, paths[i]);
         else
-            add(&operands, paths[i],
+            add(&operands, paths[i], paths[i],
                 exists && S_ISREG(status.st_mode) && is_result_file(paths[i]) ? importer : NULL);
     }
     return operands;

@@ -7,6 +7,7 @@
 
 struct operand {
     char *path;
+    const char *name;    /* for messages: the operand as it was given, which is not copied */
     const char *program; /* NULL for a stream */
 };
 

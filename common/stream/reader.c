@@ -19,7 +19,8 @@ struct stream_reader {
     int status;
     struct input *input;
     bool in_stream; /* between a header and its end record */
-    bool file_has_stream, had_stream;
+    bool file_has_stream;
+    size_t opened_at_block; /* `opened` when the latest block was read; 0 before the first */
 
     struct wire_cursor block;
     struct wire_decoder decoder;
@@ -40,33 +41,44 @@ static _Noreturn void corrupt(const struct stream_reader *reader, const char *wh
     die("%s: the stream is corrupt (%s); decode the capture again", reader->name, why);
 }
 
-/*
- * A job of raw and exported ranks takes turns between two programs. One that can read none of its ranks
- * fails, though only a part of the job is left out.
- */
-static bool fails_among_others(const struct stream_reader *reader, int status)
-{
-    if (status != EXIT_FAILURE || reader->file_has_stream)
-        return false;
-    const operand_list *operands = &reader->operands;
-    return reader->opened < operands->count ? operands->items[reader->opened].program != NULL
-                                            : reader->had_stream && operands->items[0].program != NULL;
-}
-
-/* Returns whether the file was left out. */
-static bool close_file(struct stream_reader *reader)
+static int finish_file(struct stream_reader *reader)
 {
     input_free(reader->input);
     reader->input = NULL;
     if (reader->own_fd >= 0)
         close(reader->own_fd);
     reader->own_fd = -1;
-    int status = reader->process.pid ? process_finish(&reader->process) : 0;
-    bool is_left_out = fails_among_others(reader, status);
-    if (status && status != EXIT_PARTIAL && !is_left_out)
+    return reader->process.pid ? process_finish(&reader->process) : 0;
+}
+
+static void take_status(struct stream_reader *reader, int status)
+{
+    if (status && status != EXIT_PARTIAL)
         exit(status); /* the program has said why */
-    reader->status = status ? EXIT_PARTIAL : reader->status;
-    return is_left_out;
+    reader->status = MAX(reader->status, status);
+}
+
+static void close_file(struct stream_reader *reader)
+{
+    take_status(reader, finish_file(reader));
+}
+
+/*
+ * A job of raw and exported ranks takes turns between two programs. One that can read none of its ranks fails
+ * before its first block, though only a part of the job is left out. Returns whether that has happened.
+ */
+static bool leave_out_turn(struct stream_reader *reader)
+{
+    const struct operand *operands = reader->operands.items;
+    size_t opened = reader->opened, earlier = reader->opened_at_block;
+    bool has_others = (opened < reader->operands.count && operands[opened].program) ||
+                      (earlier && operands[earlier - 1].program);
+    if (!reader->process.pid || earlier == opened || !has_others)
+        return false;
+    int status = finish_file(reader);
+    take_status(reader, status == EXIT_FAILURE ? EXIT_PARTIAL : status);
+    reader->in_stream = false;
+    return status == EXIT_FAILURE;
 }
 
 static _Noreturn void truncated(struct stream_reader *reader)
@@ -103,7 +115,7 @@ static int start_program(struct stream_reader *reader, const char *program)
 static int open_next_path(struct stream_reader *reader)
 {
     const struct operand *operand = &reader->operands.items[reader->opened];
-    const char *path = reader->name = operand->path;
+    const char *path = reader->name = operand->name;
     if (operand->program)
         return start_program(reader, operand->program);
     reader->opened++;
@@ -168,7 +180,7 @@ static void read_header(struct stream_reader *reader)
             reader->name, version, WIRE_VERSION);
     if (!version)
         corrupt(reader, "version 0");
-    reader->in_stream = reader->file_has_stream = reader->had_stream = true;
+    reader->in_stream = reader->file_has_stream = true;
     reset_strings(reader);
 }
 
@@ -177,7 +189,9 @@ static bool begin_stream(struct stream_reader *reader)
 {
     while (!reader->input || !input_begin_stream(reader->input)) {
         bool is_empty = reader->input && !reader->file_has_stream;
-        if (!close_file(reader) && is_empty)
+        bool is_left_out = is_empty && leave_out_turn(reader);
+        close_file(reader);
+        if (is_empty && !is_left_out)
             die("%s: empty, where a record stream was expected", reader->name);
         if (reader->opened == reader->operands.count)
             return false;
@@ -191,7 +205,13 @@ static void read_block(struct stream_reader *reader)
 {
     uint32_t size;
     uint64_t checksum;
-    const uint8_t *head = take(reader, WIRE_BLOCK_HEAD_SIZE);
+    size_t taken;
+    const uint8_t *head = input_take(reader->input, WIRE_BLOCK_HEAD_SIZE, &taken);
+    if (!taken && leave_out_turn(reader))
+        return;
+    if (taken < WIRE_BLOCK_HEAD_SIZE)
+        truncated(reader);
+    reader->opened_at_block = reader->opened;
     memcpy(&size, head, sizeof size);
     memcpy(&checksum, head + sizeof size, sizeof checksum);
     if (size > WIRE_BLOCK_LIMIT)

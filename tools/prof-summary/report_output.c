@@ -19,7 +19,7 @@ struct report_output {
     uint64_t rows;       /* of this table */
     unsigned slice;
     uint64_t captures, captures_with_rows;
-    bool capture_has_rows;
+    bool capture_has_rows, has_imports;
     uint32_t rank;
     char *rowless;      /* the label of the first earlier capture without rows, or NULL */
     struct arena arena; /* holds the next two */
@@ -81,6 +81,7 @@ void report_output_begin_capture(struct report_output *output, const struct capt
     if (output->captures++ && !output->capture_has_rows && !output->rowless)
         output->rowless = xstrdup(output->label);
     output->capture = capture;
+    output->has_imports |= capture->made_from != FROM_RAW_DATA;
     output->rank = capture->rank;
     output->capture_has_rows = false;
     forget_headings(output);
@@ -202,12 +203,15 @@ void report_output_explain_absence(const struct report_output *output, const cha
 {
     unsigned long long rowless = output->captures - output->captures_with_rows;
     const char *first = output->rowless ? output->rowless : output->label;
+    const char *doubt =
+        output->has_imports ? "an exported result may not record this, as `health` tells; else " : "";
     if (!output->captures_with_rows)
-        warning("%s has no rows: %s", output->name, remedy);
+        warning("%s has no rows: %s%s", output->name, doubt, remedy);
     else if (rowless == 1)
-        warning("%s has no rows for %s: %s", output->name, first, remedy);
+        warning("%s has no rows for %s: %s%s", output->name, first, doubt, remedy);
     else if (rowless)
-        warning("%s has no rows for %llu captures, such as %s: %s", output->name, rowless, first, remedy);
+        warning("%s has no rows for %llu captures, such as %s: %s%s", output->name, rowless, first, doubt,
+                remedy);
 }
 
 void report_output_finish(struct report_output *output, void (*conclude)(const void *, struct out *),

@@ -1,5 +1,13 @@
 #include "tools/prof-import/database/counters.h"
 
+#include <fnmatch.h>
+
+/* The database has every metric for both kinds of core, but op_summary only those of the units that each has.
+ */
+static const char metrics_of_absent_units[] =
+    "@(aic_@(vec_*|vector_fops|ub_*_bw|ub_*_bw_vector|l0c_*_bw)|"
+    "aiv_@(mac_*|mte1_*|fixpipe_*|cube_fops|l1_*_bw|l0[ab]_*_bw|l0c_*_bw_cube))";
+
 /* Values of one task that were neighbours in the table. The minor key is their run, once that is known. */
 struct pack {
     struct sort_key key;
@@ -63,8 +71,10 @@ static bool find_column(struct counter_reader *reader, string_id name)
         return import_fail(import, "TASK_PMU_INFO has more than %d metrics, which is the limit",
                            COLUMN_LIMIT);
     reader->names[reader->latest = count] = name;
-    *ARRAY_PUSH(import->prologue.columns) =
-        column_named(&import->texts, string_of(reader->strings, name)->bytes);
+    struct column column = column_named(&import->texts, string_of(reader->strings, name)->bytes);
+    if (fnmatch(metrics_of_absent_units, column.name->bytes, FNM_EXTMATCH) == 0)
+        column.heading = &empty_text;
+    *ARRAY_PUSH(import->prologue.columns) = column;
     strings_trim(reader->strings);
     return true;
 }

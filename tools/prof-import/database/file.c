@@ -167,7 +167,7 @@ void file_list_unread_tables(struct database_file *file)
     sqlite3_stmt *query = prepare(
         file, sqlite3_mprintf("SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB '[A-Z]*' "
                               "AND length(name) < 100 AND name NOT GLOB 'ENUM_*' "
-                              "AND name NOT IN ('STRING_IDS', 'OVERLAP_ANALYSIS', 'STEP_TIME') LIMIT %d",
+                              "AND name NOT IN ('OVERLAP_ANALYSIS', 'STEP_TIME') LIMIT %d",
                               LISTED_TABLE_LIMIT));
     while (next_row(file, query))
         if (!is_listed(&file->import->prologue, sqlite_column_string(query, 0)))
@@ -184,6 +184,7 @@ struct scan {
         size_t cell;
     } columns[CELL_LIMIT]; /* those that the table has */
     size_t column_count;
+    const char *missing; /* the first column that it must have and lacks */
     union value row[CELL_LIMIT];
     uint64_t rows;
     row_taker *take;
@@ -242,9 +243,8 @@ static char *plan_scan(struct scan *scan, const char *names)
         const char *name = select_column(scan, columns, names, sql);
         if (name)
             scan->columns[scan->column_count++] = (struct scanned_column){kind, name, cell};
-        else if (is_required)
-            import_fail(scan->file->import, "its table %s has no column %.*s", scan->table,
-                        name_length(names), names);
+        else if (is_required && !scan->missing)
+            scan->missing = names;
     }
     sqlite3_str_appendf(sql, ") FROM main.\"%w\" NOT INDEXED", scan->table);
     sqlite3_finalize(columns);
@@ -312,20 +312,31 @@ static void end_rows(sqlite3_context *call)
     sqlite3_result_null(call);
 }
 
+static bool is_essential(const char *table)
+{
+    return strcmp(table, "TASK") == 0 || strcmp(table, "STRING_IDS") == 0;
+}
+
 static void describe_scan(const struct scan *scan)
 {
     struct import *import = scan->file->import;
+    struct arena *arena = &import->texts.arena;
     struct source *source = import_source(import, scan->table);
-    source->decoded = true;
+    source->decoded = !scan->missing;
     source->lost_records = scan->file->skipped;
     source->records = scan->rows - source->lost_records;
-    if (!source->lost_records || import->failed)
-        return;
-    source->damage =
-        text_format(&import->texts.arena,
-                    "%" PRIu64 " of its rows are left out, since a time or a device is missing or impossible",
-                    source->lost_records);
-    warning("%s: %s: %s", import->path, scan->table, source->damage->bytes);
+    if (scan->missing && is_essential(scan->table))
+        import_fail(import, "its table %s has no column %.*s", scan->table, name_length(scan->missing),
+                    scan->missing);
+    else if (scan->missing)
+        source->damage = text_format(arena, "it has no column %.*s, so it is left out",
+                                     name_length(scan->missing), scan->missing);
+    else if (source->lost_records)
+        source->damage = text_format(
+            arena, "%" PRIu64 " of its rows are left out, since a time or a device is missing or impossible",
+            source->lost_records);
+    if (source->damage->length && !import->failed)
+        warning("%s: %s: %s", import->path, scan->table, source->damage->bytes);
 }
 
 uint64_t file_scan(struct database_file *file, const char *table, const char *columns, row_taker *take,
@@ -338,7 +349,8 @@ uint64_t file_scan(struct database_file *file, const char *table, const char *co
     file_check(file, sqlite3_create_function(file->db, "take_row", -1, SQLITE_UTF8, &scan, NULL, take_row,
                                              end_rows));
     sqlite3_stmt *query = prepare(file, plan_scan(&scan, columns));
-    next_row(file, query);
+    if (!scan.missing)
+        next_row(file, query);
     sqlite3_finalize(query);
     describe_scan(&scan);
     return scan.rows;

@@ -44,7 +44,7 @@ typedef void row_taker(void *context, const union value *row);
  * $name":
  *
  *     a|b  the first of these that the table has; case and underscores do not matter
- *     !a   the table must have it
+ *     !a   without it the table is left out, with a warning; for TASK and STRING_IDS the import fails
  *     ~a   a real; $a a string; any other is a whole number
  */
 uint64_t file_scan(struct database_file *file, const char *table, const char *columns, row_taker *take,

@@ -41,6 +41,8 @@ static bool is_keyed_by_id(struct database_file *file)
 static void copy_string(void *context, const union value *row)
 {
     struct strings *strings = context;
+    if (!strings->copy)
+        return;
     sqlite_check(strings->copy, sqlite3_bind_int64(strings->insert, 1, row[0].number));
     sqlite_check(strings->copy, sqlite3_bind_text(strings->insert, 2, row[1].string, -1, SQLITE_STATIC));
     sqlite_run(strings->insert);
@@ -54,8 +56,9 @@ struct strings *strings_open(struct database_file *file)
         strings->copy = sqlite_open_scratch();
         sqlite_execute(strings->copy, "CREATE TABLE STRING_IDS (id INTEGER PRIMARY KEY, value TEXT)");
         strings->insert = sqlite_prepare(strings->copy, "INSERT OR IGNORE INTO STRING_IDS VALUES (?, ?)");
-        file_scan(file, "STRING_IDS", "!id !$value", copy_string, strings);
     }
+    /* Damage must show now, while the database can still be left out. */
+    file_scan(file, "STRING_IDS", "!id !$value", copy_string, strings);
     file_check(file, sqlite3_prepare_v2(strings->copy ? strings->copy : file->db,
                                         "SELECT value FROM STRING_IDS NOT INDEXED WHERE id = ?", -1,
                                         &strings->lookup, NULL));

@@ -26,18 +26,18 @@ struct vocabularies vocabularies_read(struct database_file *file, struct strings
     return vocabularies;
 }
 
-/* The first schema has no tables of names, and the number is the id of a string. */
+/* The first schema has no tables of names, and the number is the id of a string, if that is such a name. */
 static struct text *find_word(struct vocabularies *vocabularies, const struct hccl_name *names,
                               uint32_t number)
 {
     struct text_pool *texts = &vocabularies->file->import->texts;
-    const char *name = NULL;
+    const char *name = hccl_name_of(names, number);
     if (!vocabularies->has_tables && number != HCCL_UNKNOWN && number != HCCL_INVALID) {
         const struct text *string = string_of(vocabularies->strings, number);
-        name = hccl_name_of(names, hccl_number_of(names, string));
-        name = name && text_is(string, name) ? name : NULL;
+        const char *known = hccl_name_of(names, hccl_number_of(names, string));
+        if (known && text_is(string, known) && !(name && text_is(string, "N/A")))
+            name = known;
     }
-    name = name ? name : hccl_name_of(names, number);
     return name ? text_intern_string(texts, name) : text_format(&texts->arena, "%" PRIu32, number);
 }
 
