@@ -5,10 +5,29 @@
 /* The plot's own coordinates run from 0 to SIDE in both directions. */
 enum { SIDE = 10000, INTERVALS = 4, MOST_LABELS = 6 };
 
-static double value_of(const struct row *row, const char *heading)
+static bool has_value(const struct row *row, const struct series *series)
 {
-    double value = row_number(row, heading);
-    return value > 0 ? value : 0;
+    return !isnan(row_number(row, series->heading)) &&
+           (!series->unless || isnan(row_number(row, series->unless)));
+}
+
+static double value_of(const struct row *row, const struct series *series)
+{
+    return has_value(row, series) ? fmax(row_number(row, series->heading), 0) : 0;
+}
+
+struct series_list known_series(struct arena *arena, struct rows rows, struct series_list series)
+{
+    struct series *known = arena_alloc(arena, series.count * sizeof *known);
+    size_t count = 0;
+    for (size_t k = 0; k < series.count; k++) {
+        size_t i = 0;
+        while (i < rows.count && !has_value(&rows.items[i], &series.items[k]))
+            i++;
+        if (i < rows.count)
+            known[count++] = series.items[k];
+    }
+    return (struct series_list){known, count};
 }
 
 struct axis round_axis(const char *title, enum unit unit, double highest)
@@ -29,7 +48,7 @@ static double stack_of(const struct row *row, struct series_list series)
 {
     double sum = 0;
     for (size_t i = 0; i < series.count; i++)
-        sum += value_of(row, series.items[i].heading);
+        sum += value_of(row, &series.items[i]);
     return sum;
 }
 
@@ -96,7 +115,7 @@ void chart_bars(struct out *out, struct rows rows, struct series_list series, ro
         open_svg(out, label(row).text);
         double sum = 0;
         for (const struct series *part = series.items; part != series.items + series.count; part++) {
-            double value = value_of(row, part->heading);
+            double value = value_of(row, part);
             long left = position(axis, sum), right = position(axis, sum += value);
             if (right > left)
                 out_format(out, "<path class=%s d=\"M%ld 0H%ldV%dH%ldz\"><title>%s: %s</title></path>",
@@ -109,11 +128,11 @@ void chart_bars(struct out *out, struct rows rows, struct series_list series, ro
     out_string(out, "</div>\n");
 }
 
-static void open_plot(struct out *out, struct axis values, int intervals)
+static void open_plot(struct out *out, struct axis values)
 {
-    out_format(out, "<div class=\"plot%s\">", intervals < INTERVALS ? " low" : "");
+    out_string(out, "<div class=plot>");
     write_title(out, "y-title", values.title);
-    write_ticks(out, "y", values, intervals);
+    write_ticks(out, "y", values, INTERVALS / 2);
     open_svg(out, values.title);
 }
 
@@ -124,12 +143,11 @@ static void write_box(struct out *out, long left, long right, long bottom, long 
 }
 
 void chart_columns(struct out *out, struct rows rows, struct series_list series, row_labeller *label,
-                   const char *title)
+                   const char *title, struct axis values)
 {
-    struct axis values = round_axis("time", UNIT_MICROSECONDS, highest_stack(rows, series));
     struct axis places = {.to = (double)rows.count};
     double margin = rows.count > 100 ? 0 : 0.08;
-    open_plot(out, values, INTERVALS);
+    open_plot(out, values);
     for (size_t k = 0; k < series.count; k++) {
         out_format(out, "<path class=%s d=\"", series.items[k].class);
         for (size_t i = 0; i < rows.count; i++)
@@ -153,16 +171,16 @@ void chart_over_time(struct out *out, struct rows rows, struct series_list serie
                      struct axis values)
 {
     bool stacked = values.unit == UNIT_PERCENT;
-    open_plot(out, values, 2);
+    open_plot(out, values);
     for (size_t k = 0; k < series.count; k++) {
         out_format(out, "<path class=%s d=\"", series.items[k].class);
         for (const struct row *row = rows.items; row != rows.items + rows.count; row++) {
-            double start = row_number(row, "Offset(us)"), span = value_of(row, "Span(us)");
+            double start = row_number(row, "Offset(us)"), span = row_number(row, "Span(us)");
             double scale = !stacked ? 1 : span > 0 ? 100 / span : 0;
             double below = stacked ? stack_of(row, (struct series_list){series.items, k}) : 0;
             write_box(out, position(time, start), position(time, start + span),
                       position(values, scale * below),
-                      position(values, scale * (below + value_of(row, series.items[k].heading))));
+                      position(values, scale * (below + value_of(row, &series.items[k]))));
         }
         out_string(out, "\"/>\n");
     }

@@ -1,4 +1,4 @@
-/* The style sheet, for light and dark screens and for narrow ones. */
+/* The style sheet, for light, dark and narrow screens, and for paper. */
 #ifndef PROF_REPORT_DRAW_STYLE_H
 #define PROF_REPORT_DRAW_STYLE_H
 

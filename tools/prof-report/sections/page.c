@@ -1,96 +1,129 @@
 #include "tools/prof-report/sections/page.h"
 
-#include <math.h>
+#include "common/base/sqlite.h"
 
-enum { LANE_LIMIT = 8 };
+struct filter_table ask_all(struct page *page, const char *command)
+{
+    return run_filter(&page->filters, page->survey->all.fd, command);
+}
+
+struct filter_table ask_featured(struct page *page, const char *command)
+{
+    return run_filter(&page->filters, page->featured_stream, command);
+}
+
+static bool is_straggler(const struct page *page, const struct surveyed_capture *capture)
+{
+    return page->straggler && strcmp(row_text(page->straggler, "rank"), capture->key) == 0 &&
+           strcmp(row_text(page->straggler, "capture"), capture->directory) == 0;
+}
+
+static const struct surveyed_capture *choose_featured(const struct page *page)
+{
+    const struct surveyed_capture *captures = page->survey->captures.items, *first = captures;
+    for (const struct surveyed_capture *next = captures; next != captures + page->survey->captures.count;
+         next++) {
+        if (is_straggler(page, next))
+            return next;
+        if (next->has_work == first->has_work ? next->rank < first->rank : next->has_work)
+            first = next;
+    }
+    return first;
+}
+
+struct page page_new(struct survey *survey)
+{
+    struct page page = {.out = out_in_memory(),
+                        .facts = out_in_memory(),
+                        .filters.db = sqlite_open_scratch(),
+                        .survey = survey,
+                        .ranks.messages = ""};
+    page.overview = ask_all(&page, "prof-summary overview");
+    page.conclusion = filter_conclusion(&page.filters, survey->all.fd, "prof-summary overview");
+    page.health = ask_all(&page, "prof-summary health");
+    if (survey->communicates) {
+        page.ranks = ask_all(&page, "prof-comm --table ranks");
+        struct rows first = first_rows(&page.filters, &page.ranks, 1);
+        if (first.count && strcmp(row_text(first.items, "straggler"), "yes") == 0)
+            page.straggler = first.items;
+    }
+    page.featured = choose_featured(&page);
+    page.featured_stream = survey_single_out(survey, page.featured);
+    return page;
+}
+
+void page_free(struct page *page)
+{
+    out_close(page->out);
+    out_close(page->facts);
+    sqlite3_close(page->filters.db);
+    arena_free(&page->filters.arena);
+}
+
+bool has_several_captures(const struct page *page)
+{
+    return page->survey->captures.count > 1;
+}
+
+bool has_device_time(struct page *page)
+{
+    return count_rows(&page->filters, &page->overview, CELL("Span(us)") " > 0", NULL);
+}
+
+bool has_limit(struct page *page)
+{
+    return count_rows(&page->filters, &page->overview,
+                      CELL("Verdict") " NOT IN ('idle', 'too little work', 'log incomplete')", NULL);
+}
+
+bool has_incomplete_log(struct page *page)
+{
+    return count_rows(&page->filters, &page->overview, CELL("Verdict") " = 'log incomplete'", NULL);
+}
 
 void begin_section(struct page *page, const char *title)
 {
-    out_format(page->out, "<h2>%s</h2>\n", title);
-}
-
-void cite(struct page *page, const struct filter_table *table)
-{
-    static const char empty[] = " has no rows: ";
-    const char *remedy = table->row_count ? NULL : strstr(table->messages, empty);
-    if (remedy)
-        html_prose(page->out, "about",
-                   text_format(&page->filters.arena, "Nothing to show: %s", remedy + strlen(empty))->bytes);
-    else
-        html_prose(page->out, "warning", table->messages);
-    out_format(page->out, "<p class=source>From <code>prof-decode DIR | %s</code></p>\n", table->command);
+    html_element(page->out, "h2", "%s", title);
 }
 
 void name_featured(struct page *page)
 {
-    if (!page->featured)
-        return;
-    out_string(page->out, "<p>These are of ");
-    html_text(page->out, page->featured_name);
-    out_string(page->out, ".</p>\n");
+    if (has_several_captures(page))
+        html_element(page->out, "p", "These are of %.200s%s.", page->featured->name,
+                     is_straggler(page, page->featured) ? ", the straggler" : " alone");
+}
+
+void add_fact(struct page *page, const char *name, const char *value, const char *detail)
+{
+    out_string(page->facts, "<div>");
+    html_element(page->facts, "span", "%s", name);
+    html_element(page->facts, "b", "%s", value);
+    html_element(page->facts, "span", "%s", detail);
+    out_string(page->facts, "</div>\n");
+}
+
+void note_cut(struct page *page, size_t shown, size_t all, const char *what)
+{
+    if (shown < all)
+        html_element(page->out, "p class=note", "These are %zu of %zu %s.", shown, all, what);
+}
+
+void write_warnings(struct page *page, const char *messages, const char *but)
+{
+    struct arena *arena = &page->filters.arena;
+    for (const char *line; (line = next_line_of(arena, &messages));) {
+        const char *sentences = plain_sentences(arena, line);
+        if (*sentences && !strstr(but, line + strcspn(line, " ")))
+            html_element(page->out, "p class=warning", "%s", sentences);
+    }
 }
 
 struct label capture_name(const struct row *row)
 {
-    if (!isnan(row_number(row, "rank")))
-        return format_label("rank %s", row_text(row, "rank"));
-    const char *folder = row_text(row, "folder");
-    return format_label("%s", *folder && strcmp(folder, "N/A") != 0 ? folder : row_text(row, "rank"));
+    return format_label("%s", row_text(row, "Capture"));
 }
 
 struct label device_name(const struct row *row)
 {
-    struct label capture = capture_name(row);
-    return format_label("%s%sdevice %s", capture.text, *capture.text ? ", " : "", row_text(row, "Device_id"));
-}
-
-static bool continues_lane(const struct row *row, const char *part)
-{
-    return row_number(row, "Offset(us)") > row_number(row - 1, "Offset(us)") &&
-           strcmp(device_name(row).text, device_name(row - 1).text) == 0 &&
-           strcmp(row_text(row, part), row_text(row - 1, part)) == 0;
-}
-
-static struct axis time_axis(struct rows rows)
-{
-    struct axis time = {"", UNIT_MICROSECONDS, INFINITY, -INFINITY};
-    for (const struct row *row = rows.items; row != rows.items + rows.count; row++) {
-        time.from = fmin(time.from, row_number(row, "Offset(us)"));
-        time.to = fmax(time.to, row_number(row, "Offset(us)") + row_number(row, "Span(us)"));
-    }
-    return time;
-}
-
-void draw_lanes(struct page *page, const struct filter_table *table, const char *part,
-                struct series_list series, enum unit unit)
-{
-    /* The limit leaves room for LANE_LIMIT lanes of the most buckets that are asked for. */
-    struct rows rows =
-        select_rows(&page->filters, table, "SELECT row FROM output ORDER BY rank IS NOT ?1, place LIMIT 2000",
-                    page->featured);
-    struct rows lanes[LANE_LIMIT];
-    size_t count = 0, shown = 0;
-    for (; shown < rows.count; shown++) {
-        if (!shown || !continues_lane(&rows.items[shown], part)) {
-            if (count == LANE_LIMIT)
-                break;
-            lanes[count++] = (struct rows){&rows.items[shown], 0};
-        }
-        lanes[count - 1].count++;
-    }
-    struct axis time = time_axis((struct rows){rows.items, shown});
-    for (size_t i = 0; i < count; i++) {
-        const char *name = row_text(lanes[i].items, part);
-        struct label title = format_label("%s%s%s: %s", device_name(lanes[i].items).text, *name ? ", " : "",
-                                          name, unit == UNIT_PERCENT ? "share of the time" : "memory");
-        double highest = 0;
-        for (size_t k = 0; k < series.count; k++)
-            highest = fmax(highest, highest_stack(lanes[i], (struct series_list){&series.items[k], 1}));
-        time.title = i + 1 == count ? "time since the collection began" : "";
-        chart_over_time(page->out, lanes[i], series, time,
-                        unit == UNIT_PERCENT ? (struct axis){title.text, unit, 0, 100}
-                                             : round_axis(title.text, unit, highest));
-    }
-    if (shown < table->row_count)
-        out_format(page->out, "<p class=about>Only the first %d charts are drawn.</p>\n", LANE_LIMIT);
+    return format_label("%s", row_text(row, "Device"));
 }

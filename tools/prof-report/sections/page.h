@@ -3,31 +3,55 @@
 #define PROF_REPORT_SECTIONS_PAGE_H
 
 #include "tools/prof-report/draw/chart.h"
+#include "tools/prof-report/draw/prose.h"
+#include "tools/prof-report/draw/table.h"
+#include "tools/prof-report/survey.h"
 
 struct page {
     struct out *out;
+    struct out *facts; /* the few numbers that the sections send up to the headline */
     struct filters filters;
-    /* The capture whose details are shown: the slow rank, or else the first. NULL if there is only one. */
-    const char *featured;
-    const char *featured_name;
+    const struct survey *survey;
+
+    /* The tables that several sections read. `ranks` has no rows if no collective ran. */
+    struct filter_table overview, health, ranks;
+    const char
+        *conclusion; /* the lines that end overview at a terminal: the verdict, and what qualifies it */
+    const struct row *straggler; /* its row of `ranks`, or NULL if none is known */
+
+    /* The capture whose details are shown: the straggler, or else the first that has work. */
+    const struct surveyed_capture *featured;
+    int featured_stream;
 };
 
+/* Runs the filters that several sections need, and chooses the featured capture. */
+struct page page_new(struct survey *survey);
+void page_free(struct page *page);
+
+/* These run a filter on all captures, or on the featured one. */
+struct filter_table ask_all(struct page *page, const char *command);
+struct filter_table ask_featured(struct page *page, const char *command);
+
+bool has_several_captures(const struct page *page);
+/* Tells whether some device has a span, and so something to draw. */
+bool has_device_time(struct page *page);
+/* Tells whether the verdict on some device names a limit. Without one, idle time means little. */
+bool has_limit(struct page *page);
+/* Tells whether so much of a device's log is lost that nothing may be inferred from the order of its tasks.
+ */
+bool has_incomplete_log(struct page *page);
+
 void begin_section(struct page *page, const char *title);
-/* Shows what the filter warned of, and names the pipeline that gave the numbers. */
-void cite(struct page *page, const struct filter_table *table);
 /* Says of which capture a section is, if there are several. */
 void name_featured(struct page *page);
+void add_fact(struct page *page, const char *name, const char *value, const char *detail);
+/* Says that a table was cut, if it was. `what` names its rows. */
+void note_cut(struct page *page, size_t shown, size_t all, const char *what);
+/* Writes each of a filter's messages as a warning, unless `but`, which has messages too, says the same. */
+void write_warnings(struct page *page, const char *messages, const char *but);
 
-/* Such as "rank 3", or the folder of a capture without a rank; empty for a single capture. */
+/* These label a chart's rows: "rank 3", and "rank 3, device 1". */
 struct label capture_name(const struct row *row);
-/* Such as "rank 3, device 1". */
 struct label device_name(const struct row *row);
-
-/*
- * Draws a chart for each run of rows that have one device and one value in the column `part`, which may be
- * "". All charts have the same axis of time. The featured capture comes first, and only a few others follow.
- */
-void draw_lanes(struct page *page, const struct filter_table *table, const char *part,
-                struct series_list series, enum unit unit);
 
 #endif

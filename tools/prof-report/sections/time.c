@@ -1,52 +1,41 @@
 #include "tools/prof-report/sections/time.h"
 
-enum { BAR_LIMIT = 16, RANK_LIMIT = 1024, STEP_LIMIT = 400, FIRST_IDLE_USE = 2 };
+#include "tools/prof-report/sections/lanes.h"
+
+enum { BAR_LIMIT = 16, RANK_LIMIT = 1024, GAP_LIMIT = 5, FIRST_IDLE_USE = 2 };
+
+/* clang-format off */
+#define THINNED \
+    "SELECT row, max(" CELL("Span(us)") ") FROM output WHERE %s GROUP BY (place - 1) / %zu ORDER BY place LIMIT %zu"
+/*
+ * A device whose log is gone has times of 0, which are no measurements. The first number is 1 to begin with the
+ * featured capture.
+ */
+#define DEVICE_ROWS \
+    "SELECT CASE WHEN " CELL("Span(us)") " > 0 THEN row " \
+    "  ELSE json_object('Device', device, 'Verdict', " CELL("Verdict") ", 'Doubt', " CELL("Doubt") ") END " \
+    "FROM output ORDER BY %d * (rank IS NOT ?1), place LIMIT %d"
+/* clang-format on */
 
 static const struct series uses[] = {
-    {"Computing(us)", "Computing", "compute"},
-    {"Exposed Communication(us)", "Exposed communication", "comm"},
-    {"Host Late(us)", "Idle: host late", "host"},
-    {"Launch Latency(us)", "Idle: launch latency", "launch"},
-    {"Copies(us)", "Idle: copies", "copy"},
-    {"Device Wait(us)", "Idle: device wait", "wait"},
+    {"Computing(us)", "Computing", "compute", NULL},
+    {"Exposed Communication(us)", "Exposed communication", "comm", NULL},
+    {"Host Late(us)", "Idle: host late", "host", NULL},
+    {"Launch Latency(us)", "Idle: launch latency", "launch", NULL},
+    {"Copies(us)", "Idle: copies", "copy", NULL},
+    {"Device Wait(us)", "Idle: device wait", "wait", NULL},
+    {"Idle(us)", "Idle: cause unknown", "unknown", .unless = "Host Late(us)"},
 };
 
-static const struct series_list all_uses = {uses, COUNT_OF(uses)};
+const struct series_list time_uses = {uses, COUNT_OF(uses)};
 static const struct series_list idle_uses = {uses + FIRST_IDLE_USE, COUNT_OF(uses) - FIRST_IDLE_USE};
 
-#define USE_COLUMNS "Span(us),Computing(us),Exposed Communication(us),Idle(us),Verdict"
-
-void write_verdict(struct page *page, const struct filter_table *overview)
+struct rows thinned_rows(struct page *page, const struct filter_table *table, const char *condition,
+                         const char *argument, size_t limit, size_t *stride)
 {
-    if (!overview->row_count) {
-        out_string(page->out, "<h1>No task ran on a device.</h1>\n");
-        cite(page, overview);
-        return;
-    }
-    const char *lines = filter_conclusion(&page->filters, "prof-summary overview");
-    int length = (int)strcspn(lines, "\n");
-    out_string(page->out, "<h1>");
-    html_text(page->out, format_label("%.*s", length, lines).text);
-    out_string(page->out, "</h1>\n");
-    html_prose(page->out, "advice", lines + length + (lines[length] == '\n'));
-}
-
-/* Returns the rows that meet the condition. Beyond about `limit`, the longest of each few neighbours stands
- * for them, so that one slow step still shows. */
-static struct rows thinned_rows(struct page *page, const struct filter_table *table, const char *condition,
-                                size_t limit)
-{
-    struct label query = format_label("SELECT json_object('rows', count(*)) FROM output WHERE %s", condition);
-    size_t count =
-        (size_t)row_number(select_rows(&page->filters, table, query.text, page->featured).items, "rows");
-    size_t stride = MAX((count + limit - 1) / limit, 1);
-    if (stride > 1)
-        out_format(page->out, "<p class=about>Of %zu rows, the longest in every %zu is drawn.</p>\n", count,
-                   stride);
-    query = format_label("SELECT row, max(json_extract(row, '$.\"Span(us)\"')) FROM output WHERE %s "
-                         "GROUP BY (place - 1) / %zu ORDER BY place LIMIT %zu",
-                         condition, stride, limit + 1);
-    return select_rows(&page->filters, table, query.text, page->featured);
+    *stride = MAX((count_rows(&page->filters, table, condition, argument) + limit - 1) / limit, 1);
+    struct label query = format_label(THINNED, condition, *stride, limit + 1);
+    return select_rows(&page->filters, table, query.text, argument);
 }
 
 static struct label rank_or_device(const struct row *row)
@@ -55,85 +44,98 @@ static struct label rank_or_device(const struct row *row)
     return rank >= 0 ? format_label("%.0f", rank) : format_label("device %s", row_text(row, "Device_id"));
 }
 
-static struct rows draw_devices(struct page *page, const struct filter_table *overview,
-                                struct series_list series, const char *title)
+/* Returns the rows for a table below the chart. */
+static struct rows draw_devices(struct page *page, struct series_list series, const char *title)
 {
+    size_t stride;
+    struct rows rows =
+        thinned_rows(page, &page->overview, CELL("Span(us)") " > 0", NULL, RANK_LIMIT, &stride);
+    series = known_series(&page->filters.arena, rows, series);
     chart_legend(page->out, series);
-    if (overview->row_count <= BAR_LIMIT) {
-        struct rows rows = first_rows(&page->filters, overview, NULL, BAR_LIMIT);
+    if (page->overview.row_count <= BAR_LIMIT) {
         chart_bars(page->out, rows, series, device_name, title);
-        return rows;
+    } else {
+        chart_columns(page->out, rows, series, rank_or_device, has_several_captures(page) ? "rank" : "device",
+                      round_axis(title, UNIT_MICROSECONDS, highest_stack(rows, series)));
+        if (stride > 1)
+            html_element(page->out, "p class=note", "Of %zu devices, the longest in every %zu is drawn.",
+                         page->overview.row_count, stride);
     }
-    struct rows rows = thinned_rows(page, overview, "?1 IS ?1", RANK_LIMIT);
-    chart_columns(page->out, rows, series, rank_or_device, page->featured ? "rank" : "device");
-    name_featured(page);
-    return first_rows(&page->filters, overview, page->featured, BAR_LIMIT);
+    struct text *query =
+        text_format(&page->filters.arena, DEVICE_ROWS, page->overview.row_count > BAR_LIMIT, BAR_LIMIT);
+    return select_rows(&page->filters, &page->overview, query->bytes, page->featured->key);
 }
 
-void write_breakdown(struct page *page, const struct filter_table *overview)
+void write_breakdown(struct page *page)
 {
-    begin_section(page, page->featured ? "Where the time goes, by rank" : "Where the time goes");
-    html_table(page->out, draw_devices(page, overview, all_uses, "time"),
-               "rank,folder,Device_id," USE_COLUMNS);
-    cite(page, overview);
-}
-
-static struct label step_number(const struct row *row)
-{
-    return format_label("%s", row_text(row, "Step"));
-}
-
-static struct label step_name(const struct row *row)
-{
-    double model = row_number(row, "Model ID");
-    return model >= 0 ? format_label("model %.0f, step %s", model, row_text(row, "Step"))
-                      : format_label("step %s", row_text(row, "Step"));
-}
-
-void write_steps(struct page *page)
-{
-    struct filter_table table = run_filter(&page->filters, "prof-summary overview --by step");
-    struct rows first = first_rows(&page->filters, &table, page->featured, 1);
-    begin_section(page, "By step");
-    if (first.count) {
-        out_string(page->out, "<p>These are of ");
-        html_text(page->out, device_name(first.items).text);
-        out_string(page->out, ".</p>\n");
-        chart_legend(page->out, all_uses);
-        struct label condition =
-            format_label("(?1 IS NULL OR rank = ?1) AND json_extract(row, '$.Device_id') = %.0f",
-                         row_number(first.items, "Device_id"));
-        struct rows rows = thinned_rows(page, &table, condition.text, STEP_LIMIT);
-        if (rows.count <= BAR_LIMIT)
-            chart_bars(page->out, rows, all_uses, step_name, "time");
-        else
-            chart_columns(page->out, rows, all_uses, step_number, "step");
-    }
-    cite(page, &table);
+    begin_section(page, has_several_captures(page) ? "Where the time goes, by rank" : "Where the time goes");
+    html_element(
+        page->out, "p",
+        "The span runs from a device's first task to its last, and the chart divides it. The verdict is on "
+        "the work, from the first kernel to the last; start-up is the time before that. Communication is "
+        "exposed while nothing computes beside it.");
+    struct rows rows = draw_devices(page, time_uses, "time");
+    html_table(page->out, rows,
+               "Device,Verdict,Span(us),Start-up(us),Work(us),Computing(us),"
+               "Exposed Communication(us),Idle(us),Doubt");
+    note_cut(page, rows.count, page->overview.row_count, "devices");
 }
 
 void write_activity(struct page *page)
 {
-    struct filter_table table = run_filter(&page->filters, "prof-summary activity -n 200");
+    struct filter_table table = ask_all(page, "prof-summary activity -n 200");
     begin_section(page, "Device activity over time");
-    chart_legend(page->out, all_uses);
-    draw_lanes(page, &table, "", all_uses, UNIT_PERCENT);
-    cite(page, &table);
+    draw_lanes(page, &table, "", time_uses, UNIT_PERCENT);
 }
 
-void write_idle_time(struct page *page, const struct filter_table *overview)
+static void write_idle_causes(struct page *page)
 {
-    begin_section(page, "Idle time by cause");
-    html_table(page->out, draw_devices(page, overview, idle_uses, "idle time"),
-               "rank,folder,Device_id,Idle(us),Host Late(us),Launch Latency(us),Copies(us),Device Wait(us)");
-    cite(page, overview);
-
-    struct filter_table gaps = run_filter(&page->filters, "prof-summary gaps -n 5");
-    struct rows rows = first_rows(&page->filters, &gaps, page->featured, 5);
-    if (!rows.count)
+    if (!count_rows(&page->filters, &page->overview, IS_NUMBER("Host Late(us)"), NULL)) {
+        html_element(page->out, "p",
+                     "Why the device was idle is unknown, since the source has no calls of the host.");
         return;
-    out_string(page->out, "<h3>The longest gaps</h3>\n");
+    }
+    html_element(
+        page->out, "p",
+        "Host late: the next task was not yet launched. Launch latency: it was on its way. Copies: a copy "
+        "ran. Device wait: it waited for an event, or did not start in time. These times are of the whole "
+        "span, with start-up.");
+    html_table(page->out, draw_devices(page, idle_uses, "idle time"),
+               "Device,Idle(us),Host Late(us),Launch Latency(us),Copies(us),Device Wait(us)");
+}
+
+static void write_gaps(struct page *page)
+{
+    struct filter_table longest = ask_featured(page, format_label("prof-summary gaps -n %d", GAP_LIMIT).text);
+    if (!longest.row_count)
+        return;
+    html_element(page->out, "h3", "The gaps between kernels");
     name_featured(page);
-    html_table(page->out, rows, "Device_id,Gap(us),Cause,Previous Task,Next Task,Host Call");
-    cite(page, &gaps);
+    html_element(
+        page->out, "p",
+        "The gaps leave out start-up and the time after the last kernel. Here they are summed by the kernel "
+        "or collective that came next.");
+    struct filter_table sums =
+        ask_featured(page, format_label("prof-summary gaps --by name -n %d", GAP_LIMIT).text);
+    html_table(page->out, first_rows(&page->filters, &sums, GAP_LIMIT + 1),
+               "Next Task,Total Time(us)=Idle,Share(%),Count=Gaps,p50(us)=Median");
+    if (page->featured->has_calls) {
+        html_element(page->out, "h3", "What the host did in the gaps");
+        sums = ask_featured(page, format_label("prof-summary gaps --by call -n %d", GAP_LIMIT).text);
+        html_table(page->out, first_rows(&page->filters, &sums, GAP_LIMIT + 1),
+                   "Host Call,Total Time(us)=Idle,Share(%),Count=Gaps,In Call(us)=Spent in the call,Doubt");
+    }
+    html_element(page->out, "h3", "The longest gaps");
+    html_table(page->out, first_rows(&page->filters, &longest, GAP_LIMIT),
+               "Gap(us),Device_id=Device,Cause,Previous Task,Next Task,Host Call");
+}
+
+void write_idle_time(struct page *page)
+{
+    begin_section(page, "Idle time");
+    if (has_incomplete_log(page))
+        html_element(page->out, "p class=warning",
+                     "The time of kernels that are missing from the log counts as idle.");
+    write_idle_causes(page);
+    write_gaps(page);
 }
