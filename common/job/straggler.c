@@ -131,13 +131,17 @@ static void charge(struct tracer *tracer, uint32_t source, const struct arrival 
     struct rank_blame *blamed = &tracer->blame.ranks.items[source];
     add_capped(&blamed->caused_wait_ns, wait_ns);
     add_capped(&blamed->caused_idle_ns, idle_ns);
-    if (wait_ns <= blamed->worst.ns)
-        return;
-    struct text *name = waiter->run ? text_format(&tracer->job->texts.arena, "%s_%" PRId64 "_%" PRId64,
-                                                  waiter->name->bytes, waiter->own_number, waiter->run)
-                                    : waiter->name;
-    blamed->worst =
-        (struct worst_wait){wait_ns, waiter->step, name, tracer->job->instances.items[waiter->instance].name};
+    struct text *group = tracer->job->instances.items[waiter->instance].name;
+    if (wait_ns > blamed->worst.ns)
+        blamed->worst =
+            (struct worst_wait){wait_ns, waiter->step, waiter->name, group, waiter->own_number, waiter->run};
+}
+
+static void complete_name(struct worst_wait *worst, struct arena *arena)
+{
+    if (worst->run)
+        worst->name =
+            text_format(arena, "%s_%" PRId64 "_%" PRId64, worst->name->bytes, worst->number, worst->run);
 }
 
 static struct past_wait follow_wait(struct tracer *tracer, const struct visit *visits,
@@ -211,6 +215,8 @@ struct blame blame_ranks(struct job *job)
         *ARRAY_PUSH(tracer.blame.ranks) = (struct rank_blame){.member = member, .rank = member->rank};
     job_meet(job, queue_meeting, &tracer);
     follow_meetings(&tracer);
+    for (size_t i = 0; i < tracer.blame.ranks.count; i++)
+        complete_name(&tracer.blame.ranks.items[i].worst, &job->texts.arena);
     give_verdicts(&tracer.blame, job);
     tracer.blame.doubt = job->doubts.count ? job->doubts.items[0]->bytes : NULL;
 

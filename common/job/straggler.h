@@ -24,6 +24,7 @@ struct worst_wait {
     int64_t ns;                /* 0 if the rank caused none, and then the rest is unset */
     uint32_t step;             /* or NONE */
     struct text *name, *group; /* of the collective, on the rank that waited */
+    int64_t number, run;       /* with which that name ends */
 };
 
 struct rank_blame {

@@ -25,6 +25,21 @@ worst wait: 4.100 ms, at hcom_allReduce__001_2_1 of group g1
 EOF
 }
 
+# Ranks 4 and 3 are each last once, by 2000 and 1000 us.
+test_of_several_stragglers_the_one_with_most_excess_comes_first() {
+    for times in '0 100 2300' '1 100 2300' '2 100 2300' '3 100 3300' '4 2100 2300'; do
+        # shellcheck disable=SC2086 # three words
+        set -- $times
+        rank "$1" <<EOF
+group(1; 5; $1), kernel("k"; 1; 0; $2), call(1; "allReduce"; 0; $2; 2200; [])
+kernel("k"; 1; 2200; $3), call(1; "allReduce"; 1; $3; 3400; [])
+EOF
+    done >job
+    assert_equal "$(verdicts job)" '4,8000.000,yes 3,4000.000,yes 0,0.000,no 1,0.000,no 2,0.000,no'
+    run 0 prof-comm --straggler job
+    assert_contains stdout 'further slow ranks: 1,'
+}
+
 test_the_worst_wait_has_its_step() {
     echo 'group(1; 2; 0), call(1; "allGather"; 0; 0; 900; []) | step(12)' | rank 0 >rank0
     echo 'group(1; 2; 1), kernel("k"; 1; 0; 800), call(1; "allGather"; 0; 800; 900; [])' | rank 1 >rank1

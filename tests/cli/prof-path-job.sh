@@ -102,6 +102,7 @@ test_the_stream_keeps_a_collective_whole() {
     replicas
     prof-path --stream rank? | prof-dump >lines
     assert_jq lines 'map(select(.computing).duration_ns)' '[2000000,2000000]' -s
+    # shellcheck disable=SC2016 # jq's variable
     assert_jq lines '(map(select(.type == "comm_op")) | length) as $ops |
         [$ops > 1, (map(select(.type == "comm_task")) | length) == 2 * $ops]' '[true,true]' -s
 }

@@ -19,7 +19,8 @@ static void write_rank(struct table *table, const struct rank_blame *rank, const
     static const struct job_member missing = {.host = &empty_text, .capture = &empty_text};
     const struct job_member *member = rank->member ? rank->member : &missing;
     struct worst_wait worst =
-        rank->worst.ns ? rank->worst : (struct worst_wait){0, NONE, &empty_text, &empty_text};
+        rank->worst.ns ? rank->worst
+                       : (struct worst_wait){.step = NONE, .name = &empty_text, .group = &empty_text};
     table_optional(table, rank->rank);
     table_u64(table, rank->arrived_last);
     table_duration(table, rank->caused_wait_ns);
@@ -85,6 +86,11 @@ void write_straggler(struct out *out, const struct blame *blame)
                    millions(first->caused_wait_ns), first->rank);
     else
         out_string(out, "slow rank: none is known; the captures do not tell who was waited for\n");
+    size_t stragglers = 0;
+    while (stragglers < blame->ranks.count && first[stragglers].verdict == STRAGGLER_YES)
+        stragglers++;
+    if (stragglers > 1)
+        out_format(out, "further slow ranks: %zu, which follow it in the table of ranks\n", stragglers - 1);
     if (blame->doubt)
         out_format(out, "doubt: %s\n", blame->doubt);
 }

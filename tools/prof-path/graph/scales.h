@@ -18,7 +18,7 @@ struct scales {
 
 /* These two suit a row of options. Their places are a double and a struct scales. */
 void parse_factor(const char *option, const char *argument, void *factor);
-void parse_scale(const char *option, const char *argument, void *scales);
+void parse_scale(const char *option, const char *argument, void *place);
 
 void scales_begin_capture(struct scales *scales, const struct prologue *prologue);
 /* The product of the factors that match a task or a comm_op. */

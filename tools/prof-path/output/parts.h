@@ -12,7 +12,7 @@ struct keys {
 };
 
 /* Suits a row of options, whose place is a struct keys. */
-void parse_keys(const char *option, const char *list, void *keys);
+void parse_keys(const char *option, const char *list, void *place);
 
 /* Walks the path. */
 struct path_totals write_parts(struct table *table, struct graph *graph, struct keys keys);
