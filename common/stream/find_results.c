@@ -31,6 +31,7 @@ struct search {
     char *real_start;   /* with a slash at its end */
     struct map visited; /* by device and inode */
     source_paths *found;
+    source_paths loose; /* the results that lie in no directory of a rank or of a capture */
 };
 
 static int by_version(const void *a, const void *b)
@@ -66,9 +67,9 @@ static bool holds(const char *directory, const char *pattern)
     return found;
 }
 
-static void add(struct search *search, const char *path, bool is_result)
+static void add(source_paths *paths, const char *path, bool is_result)
 {
-    *ARRAY_PUSH(*search->found) = (struct source_path){xstrdup(path), is_result};
+    *ARRAY_PUSH(*paths) = (struct source_path){xstrdup(path), is_result};
 }
 
 long slice_number(const char *path)
@@ -97,18 +98,23 @@ static bool is_current(const glob_t *files, const char *file)
     return true;
 }
 
-/* Outside the directory of a rank or of a capture, files that were gathered in one folder are of many. */
+/*
+ * Outside the directory of a rank or of a capture, the files in a folder have been gathered from many, and
+ * only the name of torch_npu's database shows that it is a rank's.
+ */
 static bool add_best_results(struct search *search, const char *directory, bool is_one_profile)
 {
-    size_t before = search->found->count;
-    for (size_t i = 0; i < COUNT_OF(forms) && search->found->count == before; i++) {
-        glob_t files = list(directory, is_one_profile ? forms[i].folders : "", forms[i].name);
-        for (size_t j = 0; j < files.gl_pathc; j++)
-            if (!is_one_profile || !forms[i].is_stamped || is_current(&files, files.gl_pathv[j]))
-                add(search, files.gl_pathv[j], true);
+    bool has_any = false;
+    for (const struct result_form *form = forms; form < forms + COUNT_OF(forms) && !has_any; form++) {
+        glob_t files = list(directory, is_one_profile ? form->folders : "", form->name);
+        for (size_t i = 0; i < files.gl_pathc; i++)
+            if (!is_one_profile || !form->is_stamped || is_current(&files, files.gl_pathv[i]))
+                add(is_one_profile || form == forms ? search->found : &search->loose, files.gl_pathv[i],
+                    true);
+        has_any = files.gl_pathc > 0;
         globfree(&files);
     }
-    return search->found->count > before;
+    return has_any;
 }
 
 static bool profiled_only_the_cpu(const char *directory)
@@ -137,7 +143,7 @@ static bool add_profile(struct search *search, const char *directory, const char
     bool is_rank = holds(directory, "{ASCEND_PROFILER_OUTPUT,FRAMEWORK}") ||
                    fnmatch("*_ascend_pt", name, 0) == 0 || fnmatch("*_ascend_ms", name, 0) == 0;
     if (search->raw_data == RAW_DATA_WINS && has_raw_data(directory, is_rank)) {
-        add(search, directory, false);
+        add(search->found, directory, false);
         return true;
     }
     if (!is_rank && fnmatch("PROF_*", name, 0) != 0 && strcmp(name, "ASCEND_PROFILER_OUTPUT") != 0 &&
@@ -145,7 +151,7 @@ static bool add_profile(struct search *search, const char *directory, const char
         !holds(directory, "{mindstudio_profiler_output,{host,device_*}/{data,sample.json}}"))
         return false;
     if (!add_best_results(search, directory, true))
-        add(search, directory,
+        add(search->found, directory,
             !holds(directory, "{FRAMEWORK,{,PROF_*/}{host,device_*}}") &&
                 holds(directory, "{,*/}{trace_view,msprof_*}.json"));
     return true;
@@ -168,7 +174,7 @@ static void search_directory(struct search *search,
     char *real_path = realpath(path, NULL);
     if (!real_path || stat(path, &status) != 0) {
         if (fnmatch("PROF_*", basename(path), 0) == 0 || fnmatch("*_ascend_??", path, 0) == 0)
-            add(search, path, false);
+            add(search->found, path, false);
     } else if (S_ISDIR(status.st_mode) && is_new(search, real_path, &status) &&
                !add_profile(search, path, basename(real_path))) {
         size_t before = search->found->count;
@@ -198,33 +204,54 @@ static bool copies_raw_data(const struct search *search, size_t first, const cha
     return copies;
 }
 
+static void drop_copies(struct search *search, size_t first)
+{
+    source_paths *found = search->found;
+    bool has_raw = false;
+    for (size_t i = first; i < found->count; i++)
+        has_raw |= !found->items[i].is_result;
+    for (size_t i = found->count; has_raw && i-- > first;) {
+        if (found->items[i].is_result && copies_raw_data(search, first, found->items[i].path)) {
+            free(found->items[i].path);
+            memmove(found->items + i, found->items + i + 1, (--found->count - i) * sizeof *found->items);
+        }
+    }
+}
+
+/* Beside the ranks of a job, a loose file is more likely a summary of them than one more rank. */
+static void settle_loose_results(struct search *search, size_t first)
+{
+    bool has_profiles = search->found->count > first;
+    for (size_t i = 0; i < search->loose.count; i++) {
+        const char *path = search->loose.items[i].path;
+        if (has_profiles)
+            warning(
+                "%s: it is in no directory of a rank or a capture, so it is passed over; name it to read it",
+                path);
+        else
+            add(search->found, path, true);
+    }
+    source_paths_free(&search->loose);
+}
+
 bool find_results(const char *directory, enum raw_data raw_data, source_paths *found)
 {
     char *real_path = realpath(directory, NULL);
-    struct search search = {raw_data, xasprintf("%s/", real_path ? real_path : directory), MAP_OF(char),
-                            found};
-    size_t first = found->count, kept = first;
+    struct search search = {.raw_data = raw_data,
+                            .real_start = xasprintf("%s/", real_path ? real_path : directory),
+                            .visited = MAP_OF(char),
+                            .found = found};
+    size_t first = found->count;
     search_directory(&search, directory);
-    bool has_raw = false, has_results = false;
-    for (size_t i = first; i < found->count; i++)
-        has_raw |= raw_data == RAW_DATA_WINS && !found->items[i].is_result;
-    for (size_t i = first; has_raw && i < found->count; i++) {
-        struct source_path *next = &found->items[i];
-        if (next->is_result && copies_raw_data(&search, first, next->path)) {
-            free(next->path);
-            next->path = NULL;
-        }
-    }
-    for (size_t i = first; i < found->count; i++) {
-        if (found->items[i].path) {
-            has_results |= found->items[i].is_result;
-            found->items[kept++] = found->items[i];
-        }
-    }
-    found->count = kept;
+    settle_loose_results(&search, first);
+    if (raw_data == RAW_DATA_WINS)
+        drop_copies(&search, first);
     map_free(&search.visited);
     free(search.real_start);
     free(real_path);
+    bool has_results = false;
+    for (size_t i = first; i < found->count; i++)
+        has_results |= found->items[i].is_result;
     return has_results;
 }
 

@@ -99,7 +99,9 @@ test_copies_of_a_raw_capture_are_passed_over() {
     prof-db -o databases job
     assert_equal "$(sources databases)" '0:database 1:database'
     mv databases job
-    assert_equal "$(sources job)" '0:raw 1:raw'
+    prof-summary -o job/summaries --ranks job
+    assert_equal "$(sources job 2>warnings)" '0:raw 1:raw'
+    assert_contains warnings 'job/summaries/op_summary.csv: it is in no directory of a rank'
 }
 
 test_a_trace_is_not_read() {

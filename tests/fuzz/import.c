@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "common/base/files.h"
 #include "tests/fuzz/fuzz.h"
 #include "tools/prof-import/database/database.h"
 #include "tools/prof-import/table/table.h"

@@ -7,9 +7,10 @@
 /* Whether the run is that of the task that starts a graph. */
 bool is_model_execution(struct strings *strings, const struct run *run);
 /* Sets all but the owner, the counters, the copy's size and when the task was launched. */
-void run_to_task(struct strings *strings, const struct described_run *run, struct record *record);
+void run_to_task(struct strings *strings, const struct described_run *whole, struct record *record);
 /* The run must be a member of a collective. */
-void run_to_comm_task(struct strings *strings, const struct described_run *run, struct record *record);
-void collective_to_record(struct strings *strings, const struct collective *op, struct record *record);
+void run_to_comm_task(struct strings *strings, const struct described_run *whole, struct record *record);
+void collective_to_record(struct strings *strings, const struct collective *collective,
+                          struct record *record);
 
 #endif

@@ -34,8 +34,9 @@ static const char *const spellings[HEADING_COUNT][2] = {
 };
 
 /* People add columns of their own, so a metric must be named as the vendor names them. */
-static const char metric_pattern[] = "@(ai[cv]_*|total_cycles|*_@(time|ratio)?(_extra)|*_rate|*_bw*|*_fops|*_datas|"
-                                     "*_hit|*_miss*|*_victim|memory_bound|cube_utilization|r+([0-9a-f]))";
+static const char metric_pattern[] =
+    "@(ai[cv]_*|total_cycles|*_@(time|ratio)?(_extra)|*_rate|*_bw*|*_fops|*_datas|"
+    "*_hit|*_miss*|*_victim|memory_bound|cube_utilization|r+([0-9a-f]))";
 
 /* Compares the letters and digits, in any case. */
 static bool is_spelled(const char *cell, const char *heading)

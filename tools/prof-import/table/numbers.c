@@ -28,10 +28,10 @@ char decimal_mark_of(const char *text)
     for (const char *next; (next = strpbrk(last + 1, ".,"));)
         last = next;
     if (first != last)
-        return *first != *last ? *last : *last == '.' ? ',' : '.';
+        return (char)(*first != *last ? *last : *last == '.' ? ',' : '.');
     bool may_group = first > text && first - text <= GROUP_SIZE && *text != '0' &&
                      strspn(first + 1, digit_set) == GROUP_SIZE && !strpbrk(first, "eE");
-    return may_group ? '\0' : *first;
+    return (char)(may_group ? 0 : *first);
 }
 
 /* Digits beyond the 19th are of no weight. */
