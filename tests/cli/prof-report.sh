@@ -69,7 +69,7 @@ test_the_findings_of_prof_advise_stand_under_the_headline() {
     prof-advise --format json "$SHARED/job" 2>/dev/null | jq -r '.[].Finding' >findings
     assert test "$(wc -l <findings)" -ge 3
     grep -Fxf findings top | assert_file findings
-    assert_contains top 'its time overlaps finding 1.'
+    assert_contains top '64 times, 23.8 ms in all: 20.5% of the work of ranks 0 to 3; its time overlaps finding 2.'
     assert_contains top 'not a promised saving'
 
     echo '(range(10) | op("MatMul"; . * 1000000; 1000000))' | pack busy

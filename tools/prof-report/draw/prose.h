@@ -6,16 +6,11 @@
 
 /*
  * Returns one line as sentences, with a capital and a full stop. They lack the filter's name at the start,
- * and each clause that sends the reader to a tool. The result is empty if nothing else was said.
+ * and each clause on a tool or its predictions. The result is empty if nothing else was said.
  */
 const char *plain_sentences(struct arena *arena, const char *line);
 
 /* Returns the first of the lines, or NULL if there is none, and moves `*lines` on to the next. */
 const char *next_line_of(struct arena *arena, const char **lines);
-
-static inline const char *plural(double count)
-{
-    return count == 1 ? "" : "s";
-}
 
 #endif

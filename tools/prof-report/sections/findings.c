@@ -11,13 +11,14 @@ static void write_measure(struct page *page, const struct row *row)
 {
     const char *ranks = row_text(row, "Ranks"), *overlaps = row_text(row, "Overlaps");
     double count = row_number(row, "Count");
-    html_element(page->out, "p", "%s, %.1f%% of the work%s%s, %.0f time%s%s%s.",
-                 duration_label(row_number(row, "Time(us)")).text, row_number(row, "Share(%)"),
-                 !*ranks                              ? ""
-                 : strstr(ranks, " of ")              ? " in these captures: "
-                 : ranks[strspn(ranks, "0123456789")] ? " of ranks "
-                                                      : " of rank ",
-                 ranks, count, plural(count), *overlaps ? "; its time " : "", overlaps);
+    const char *whose = !*ranks                              ? ""
+                        : strstr(ranks, " of ")              ? " of these captures: "
+                        : ranks[strspn(ranks, "0123456789")] ? " of ranks "
+                                                             : " of rank ";
+    html_element(page->out, "p", "%s, %s in all: %.1f%% of the work%s%s%s%s.",
+                 count == 1 ? "Once" : format_label("%.0f times", count).text,
+                 duration_label(row_number(row, "Time(us)")).text, row_number(row, "Share(%)"), whose, ranks,
+                 *overlaps ? "; its time " : "", overlaps);
 }
 
 /* Each finding repeats the doubts about the verdict and the job, which stand in the headline. */

@@ -47,7 +47,7 @@ static void write_damage_in_brief(struct page *page)
         html_element(page->out, "p class=warning",
                      "Data may be lost: %.0f file%s%s %s incomplete, damaged or missing%s %s%s%s. Times and "
                      "counts cover only what is left. The last section has the details.",
-                     files, plural(files),
+                     files, files == 1 ? "" : "s",
                      captures > 1 ? format_label(" of %.0f captures", captures).text : "",
                      files == 1 ? "is" : "are", files == 1 ? ", namely" : ", such as", row_text(row, "Item"),
                      *capture ? " of " : "", capture);
