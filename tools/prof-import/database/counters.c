@@ -1,6 +1,9 @@
 #include "tools/prof-import/database/counters.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
+
+#include "common/base/worker.h"
 
 /* The database has every metric for both kinds of core, but op_summary only those of the units that each has.
  */
@@ -12,7 +15,8 @@ static const char metrics_of_absent_units[] =
 struct pack {
     struct sort_key key;
     size_t count;
-    int64_t values[]; /* and then a byte for each, which is its column */
+    union value
+        values[]; /* reals at first, and then given numbers; a byte for each follows, which is its column */
 };
 
 /* A pack that is being filled. */
@@ -20,15 +24,17 @@ struct packer {
     struct sorter *packs;
     struct sort_key key;
     size_t count;
-    int64_t values[COLUMN_LIMIT];
+    union value values[COLUMN_LIMIT];
     uint8_t columns[COLUMN_LIMIT];
 };
 
+/* The second thread shares nothing with the first: it has its own connection, and its own import for
+ * failures. */
 struct counter_reader {
-    struct import *import;
-    struct strings *strings;
-    string_id names[COLUMN_LIMIT]; /* of the prologue's columns */
-    size_t latest;                 /* the column of the latest row */
+    struct worker *worker;
+    struct import import;
+    string_id names[COLUMN_LIMIT];
+    size_t name_count, latest; /* `latest` is the column of the latest row */
     struct packer packer;
 };
 
@@ -43,13 +49,13 @@ static void flush(struct packer *packer)
     if (!count)
         return;
     struct pack *pack = sorter_add(packer->packs, packer->key.major, packer->key.minor,
-                                   sizeof *pack + count * (sizeof(int64_t) + 1));
+                                   sizeof *pack + count * (sizeof(union value) + 1));
     pack->count = count;
-    memcpy(mempcpy(pack->values, packer->values, count * sizeof(int64_t)), packer->columns, count);
+    memcpy(mempcpy(pack->values, packer->values, count * sizeof(union value)), packer->columns, count);
     packer->count = 0;
 }
 
-static void pack_value(struct packer *packer, uint64_t task, uint64_t run, size_t column, int64_t value)
+static void pack_value(struct packer *packer, uint64_t task, uint64_t run, size_t column, union value value)
 {
     if (task != packer->key.major || run != packer->key.minor || packer->count == COLUMN_LIMIT) {
         flush(packer);
@@ -62,20 +68,14 @@ static void pack_value(struct packer *packer, uint64_t task, uint64_t run, size_
 /* A row mostly has the metric of the row before it or the next one, so the search starts there. */
 static bool find_column(struct counter_reader *reader, string_id name)
 {
-    struct import *import = reader->import;
-    size_t count = import->prologue.columns.count;
+    size_t count = reader->name_count;
     for (size_t i = 0; i < count; i++, reader->latest = reader->latest + 1 < count ? reader->latest + 1 : 0)
         if (reader->names[reader->latest] == name)
             return true;
     if (count == COLUMN_LIMIT)
-        return import_fail(import, "TASK_PMU_INFO has more than %d metrics, which is the limit",
+        return import_fail(&reader->import, "TASK_PMU_INFO has more than %d metrics, which is the limit",
                            COLUMN_LIMIT);
-    reader->names[reader->latest = count] = name;
-    struct column column = column_named(&import->texts, string_of(reader->strings, name)->bytes);
-    if (fnmatch(metrics_of_absent_units, column.name->bytes, FNM_EXTMATCH) == 0)
-        column.heading = &empty_text;
-    *ARRAY_PUSH(import->prologue.columns) = column;
-    strings_trim(reader->strings);
+    reader->names[reader->latest = reader->name_count++] = name;
     return true;
 }
 
@@ -84,8 +84,45 @@ static void take_value(void *context, const union value *row)
     enum { TASK, NAME, VALUE };
     struct counter_reader *reader = context;
     if (find_column(reader, optional(row[NAME])))
-        pack_value(&reader->packer, (uint64_t)row[TASK].number, 0, reader->latest,
-                   column_given(&reader->import->prologue.columns.items[reader->latest], row[VALUE].real));
+        pack_value(&reader->packer, (uint64_t)row[TASK].number, 0, reader->latest, row[VALUE]);
+}
+
+static void scan_values(void *argument)
+{
+    struct counter_reader *reader = argument;
+    struct database_file file;
+    if (file_open(&file, &reader->import))
+        file_scan(&file, "TASK_PMU_INFO", "!globalTaskId !name !~value", take_value, reader);
+    flush(&reader->packer);
+    file_close(&file);
+}
+
+struct counter_reader *counters_begin(const char *path)
+{
+    struct counter_reader *reader = xcalloc(1, sizeof *reader);
+    import_begin(&reader->import, path, FROM_DATABASE);
+    reader->packer.packs = sorter_new(0);
+    reader->worker = worker_new();
+    worker_add(reader->worker, scan_values, reader);
+    return reader;
+}
+
+static void describe_table(const struct counter_reader *reader, struct strings *strings,
+                           struct import *import)
+{
+    import->failed |= reader->import.failed;
+    for (size_t i = 0; i < reader->import.prologue.sources.count; i++) {
+        struct source source = reader->import.prologue.sources.items[i];
+        source.file = text_intern_string(&import->texts, source.file->bytes);
+        source.damage = text_intern_string(&import->texts, source.damage->bytes);
+        *ARRAY_PUSH(import->prologue.sources) = source;
+    }
+    for (size_t i = 0; i < reader->name_count; i++, strings_trim(strings)) {
+        struct column column = column_named(&import->texts, string_of(strings, reader->names[i])->bytes);
+        if (fnmatch(metrics_of_absent_units, column.name->bytes, FNM_EXTMATCH) == 0)
+            column.heading = &empty_text;
+        *ARRAY_PUSH(import->prologue.columns) = column;
+    }
 }
 
 /* As in op_summary, the cube comes before the vector cores, and each begins with its time and its cycles. */
@@ -114,16 +151,17 @@ static void order_columns(struct prologue *prologue, uint8_t places[COLUMN_LIMIT
 }
 
 static struct sorter *number_runs(struct sorter *packs, const uint8_t places[COLUMN_LIMIT],
-                                  size_t column_count)
+                                  const struct prologue *prologue)
 {
     struct packer packer = {.packs = sorter_new(0)};
     uint64_t runs[COLUMN_LIMIT] = {0};
     for (const struct pack *pack; (pack = sorter_next(packs));) {
         if (pack->key.major != packer.key.major)
-            memset(runs, 0, column_count * sizeof *runs);
+            memset(runs, 0, prologue->columns.count * sizeof *runs);
         for (size_t i = 0; i < pack->count; i++) {
             size_t column = places[columns_of(pack)[i]];
-            pack_value(&packer, pack->key.major, ++runs[column], column, pack->values[i]);
+            union value given = {column_given(&prologue->columns.items[column], pack->values[i].real)};
+            pack_value(&packer, pack->key.major, ++runs[column], column, given);
         }
     }
     flush(&packer);
@@ -131,15 +169,16 @@ static struct sorter *number_runs(struct sorter *packs, const uint8_t places[COL
     return packer.packs;
 }
 
-struct sorter *counters_read(struct database_file *file, struct strings *strings)
+struct sorter *counters_finish(struct counter_reader *reader, struct strings *strings, struct import *import)
 {
-    struct counter_reader reader = {
-        .import = file->import, .strings = strings, .packer.packs = sorter_new(0)};
-    file_scan(file, "TASK_PMU_INFO", "!globalTaskId !name !~value", take_value, &reader);
-    flush(&reader.packer);
+    worker_free(reader->worker);
+    describe_table(reader, strings, import);
     uint8_t places[COLUMN_LIMIT] = {0};
-    order_columns(&file->import->prologue, places);
-    return number_runs(reader.packer.packs, places, file->import->prologue.columns.count);
+    order_columns(&import->prologue, places);
+    struct sorter *counters = number_runs(reader->packer.packs, places, &import->prologue);
+    import_free(&reader->import);
+    free(reader);
+    return counters;
 }
 
 bool counters_take(struct sorter *counters, uint64_t task, uint64_t run, size_t count, int64_t *given)
@@ -155,7 +194,7 @@ bool counters_take(struct sorter *counters, uint64_t task, uint64_t run, size_t 
             memset(given, 0, count * sizeof *given);
         found = true;
         for (size_t i = 0; i < pack->count; i++)
-            given[columns_of(pack)[i]] = pack->values[i];
+            given[columns_of(pack)[i]] = pack->values[i].number;
     }
     return found;
 }

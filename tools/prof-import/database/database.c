@@ -62,8 +62,10 @@ static void join_torch(struct database_file *file, const struct contents *conten
 static void import_contents(struct database_file *file, bool is_one_of_many, struct stream_writer *writer)
 {
     struct import *import = file->import;
-    struct contents contents = {.import = import, .strings = strings_open(file), .calls = calls_read(file)};
-    contents.work = tasks_read(file, contents.strings, &contents.calls);
+    struct counter_reader *counters = counters_begin(import->path);
+    struct contents contents = {.import = import, .strings = strings_open(file)};
+    contents.calls = calls_read(file);
+    contents.work = tasks_read(file, contents.strings, &contents.calls, counters);
     import->prologue.capture.has_host = sorter_count(contents.calls.by_start) > 0;
     sorter_free(contents.calls.by_id);
     contents.calls.by_id = NULL;

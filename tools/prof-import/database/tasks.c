@@ -1,7 +1,6 @@
 #include "tools/prof-import/database/tasks.h"
 
 #include "tools/prof-import/database/collectives.h"
-#include "tools/prof-import/database/counters.h"
 
 /* A real call has contexts in a few tasks at most. */
 enum { OPEN_TASK_LIMIT = 1 << 16 };
@@ -173,14 +172,14 @@ static void describe_runs(struct task_reader *reader, struct sorter *counters,
     }
 }
 
-struct device_work tasks_read(struct database_file *file, struct strings *strings, const struct calls *calls)
+struct device_work tasks_read(struct database_file *file, struct strings *strings, const struct calls *calls,
+                              struct counter_reader *counter_reader)
 {
     struct task_reader reader = {.file = file,
                                  .strings = strings,
                                  .runs = sorter_new(sizeof(struct run)),
                                  .marks = sorter_new(sizeof(struct run)),
                                  .descriptions = sorter_new(sizeof(struct description_item))};
-    struct sorter *counters = counters_read(file, strings);
     struct collectives *collectives = collectives_read(file, strings, calls);
     file_scan(file, "TASK",
               "!startNs !endNs deviceId connectionId !globalTaskId globalPid taskType contextId streamId "
@@ -188,6 +187,7 @@ struct device_work tasks_read(struct database_file *file, struct strings *string
               take_run, &reader);
     reader.runs = join_calls(reader.runs, calls);
     read_descriptions(&reader);
+    struct sorter *counters = counters_finish(counter_reader, strings, file->import);
 
     struct device_work work = {.runs = sorter_new(0), .marks = reader.marks};
     sorter_retain(work.runs);

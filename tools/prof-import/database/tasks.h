@@ -2,6 +2,7 @@
 #ifndef PROF_IMPORT_DATABASE_TASKS_H
 #define PROF_IMPORT_DATABASE_TASKS_H
 
+#include "tools/prof-import/database/counters.h"
 #include "tools/prof-import/database/runs.h"
 
 /* The first two can be rewound. */
@@ -11,7 +12,9 @@ struct device_work {
     struct sorter *marks;       /* struct run, by the key of the connection */
 };
 
-struct device_work tasks_read(struct database_file *file, struct strings *strings, const struct calls *calls);
+/* It finishes `counter_reader`. */
+struct device_work tasks_read(struct database_file *file, struct strings *strings, const struct calls *calls,
+                              struct counter_reader *counter_reader);
 void device_work_free(struct device_work *work);
 
 #endif
