@@ -114,8 +114,8 @@ bool is_bubble(const struct text *name)
     return name->bytes[0] == 'h' && text_starts_with(name, "hcom_receive");
 }
 
-void step_times_columns(const struct step_times *times, const struct prologue *prologue,
-                        const struct profiler_step *step, int64_t columns[STEP_TIME_COLUMNS])
+size_t step_times_columns(const struct step_times *times, const struct prologue *prologue,
+                          const struct profiler_step *step, int64_t columns[STEP_TIME_COLUMNS])
 {
     int64_t host_start_ns = step ? step->start_ns : 0;
     if (!step && prologue->frameworks.count)
@@ -132,4 +132,6 @@ void step_times_columns(const struct step_times *times, const struct prologue *p
         host_start_ns && times->first_work_ns ? times->first_work_ns - host_start_ns : 0,
     };
     memcpy(columns, values, sizeof values);
+    /* Preparing begins with the step on the host, which a table of kernels does not have. */
+    return STEP_TIME_COLUMNS - (prologue->capture.made_from == FROM_TABLE);
 }

@@ -77,8 +77,11 @@ bool is_bubble(const struct text *name);
 
 enum { STEP_TIME_COLUMNS = 9 };
 
-/* Gives the durations from Computing to Preparing. `step` is NULL if the whole capture stands for one. */
-void step_times_columns(const struct step_times *times, const struct prologue *prologue,
-                        const struct profiler_step *step, int64_t columns[STEP_TIME_COLUMNS]);
+/*
+ * Gives the durations from Computing to Preparing, and returns how many of them are known. `step` is NULL if
+ * the whole capture stands for one.
+ */
+size_t step_times_columns(const struct step_times *times, const struct prologue *prologue,
+                          const struct profiler_step *step, int64_t columns[STEP_TIME_COLUMNS]);
 
 #endif

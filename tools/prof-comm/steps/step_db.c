@@ -42,14 +42,17 @@ static void write_step_row(const struct step_db *db, struct db_table *table, uin
     const struct step_times *times = map_find(&db->times, device, index);
     const struct profiler_step *step = step_groups_step(&db->groups, index);
     int64_t columns[STEP_TIME_COLUMNS];
-    step_times_columns(times ? times : &nothing, db->prologue, step, columns);
+    size_t known = step_times_columns(times ? times : &nothing, db->prologue, step, columns);
     db_integer(table, device);
     if (step)
         db_text(table, step->id);
     else
         db_null(table);
     for (size_t i = 0; i < STEP_TIME_COLUMNS; i++)
-        db_real(table, (double)columns[i] / 1000);
+        if (i < known)
+            db_real(table, (double)columns[i] / 1000);
+        else
+            db_null(table);
     db_end_row(table);
 }
 

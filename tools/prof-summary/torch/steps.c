@@ -83,12 +83,10 @@ static void write_row(const struct step_trace_time *report, const struct row *ro
 {
     const struct profiler_step *step = step_at(report, (uint32_t)row->key.minor);
     int64_t columns[STEP_TIME_COLUMNS];
-    step_times_columns(&row->times, report->context->prologue, step, columns);
+    size_t known = step_times_columns(&row->times, report->context->prologue, step, columns);
     struct table *table = report_row(report->context->output);
     table_device(table, (uint32_t)row->key.major);
     table_text(table, step ? step->id : &empty_text);
-    /* The last column is measured from the step's start on the host, which a table does not have. */
-    size_t known = STEP_TIME_COLUMNS - (report->context->prologue->capture.made_from == FROM_TABLE);
     for (size_t i = 0; i < known; i++)
         table_duration(table, columns[i]);
     table_end_row(table);
