@@ -8,7 +8,7 @@
 # make install        into PREFIX, under DESTDIR; also uninstall and dist
 # make dist-binary    pack static programs in an archive, for this machine or ARCH=aarch64; also wheel
 
-VERSION = 1.1.0
+VERSION = 1.2.0
 BUILD ?= build
 PREFIX ?= /usr/local
 

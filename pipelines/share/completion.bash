@@ -16,7 +16,8 @@ _msprof_values() {
     *:--rule) echo communication communication_matrix communication,communication_matrix ;;
     *:--table) _msprof_help "$1" | sed -n 's/^ *--table \([a-z_]*\) .*/\1/p' ;;
     prof-summary:--by) echo name type shape kernel call operator module device step ;;
-    prof-diff:--by) echo name type shape kernel ;;
+    prof-diff:--by) echo name type shape kernel call ;;
+    prof-path:--by) echo kind rank type name step ;;
     prof-comm:--by) echo step ;;
     *:--engine) echo local slurm ;;
     *:--scenario) "$1" --list 2>/dev/null | cut -d ' ' -f 1 ;;
@@ -62,5 +63,5 @@ _msprof() {
     return 0
 }
 
-complete -F _msprof msprof msprof-cluster msprof-torch prof-comm prof-db prof-decode prof-diff prof-dump \
-    prof-generate prof-grep prof-iter prof-pack prof-range prof-report prof-summary prof-timeline
+complete -F _msprof msprof msprof-cluster msprof-torch prof-advise prof-comm prof-db prof-decode prof-diff prof-dump \
+    prof-generate prof-grep prof-import prof-iter prof-pack prof-path prof-range prof-report prof-summary prof-timeline
