@@ -8,8 +8,9 @@
 #define COMMON_DATABASE_BTREE_H
 
 #include <sqlite3.h>
+#include <stdint.h>
 
-#include "common/database/row_format.h"
+#include "common/base/alloc.h"
 
 /* The first byte of a leaf. */
 enum btree_kind { BTREE_INDEX = 10, BTREE_TABLE = 13 };
@@ -43,10 +44,10 @@ struct btree {
     size_t buffered;                 /* the last so many of them are in the buffer */
     uint8_t buffer[BTREE_BUFFER_SIZE];
 
-    /* The cells of the next page, and room for one more, whose size is known only once it is written. */
+    /* The cells of the next page. */
     size_t cell_count, cells_size;
     uint16_t starts[LARGEST_PAGE / 4];
-    uint8_t cells[2 * LARGEST_PAGE + ROW_SLACK];
+    uint8_t cells[LARGEST_PAGE];
 };
 
 static inline uint8_t *btree_next_cell(struct btree *tree)

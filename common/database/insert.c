@@ -27,12 +27,17 @@ static int bind_cell(sqlite3_stmt *insert, int parameter, const struct db_cell *
     return sqlite3_bind_null(insert, parameter);
 }
 
-int insert_cells(sqlite3_stmt *insert, const struct db_cell *cell, const struct db_cell *end)
+int insert_rows(sqlite3_stmt *insert, const struct db_table *batch, struct batch_cursor at)
 {
-    int column_count = sqlite3_bind_parameter_count(insert), status = SQLITE_OK;
-    while (cell != end && status == SQLITE_OK) {
-        for (int parameter = 1; parameter <= column_count && status == SQLITE_OK; parameter++)
-            status = bind_cell(insert, parameter, cell++);
+    int status = SQLITE_OK;
+    for (; at.row != batch->row && status == SQLITE_OK; batch_advance(&at)) {
+        struct row_reader reader = batch_read_row(batch, at);
+        for (size_t i = 0; i < batch->column_count && status == SQLITE_OK; i++) {
+            struct db_cell cell = row_next_cell(&reader);
+            if (batch->affinities[i] == AFFINITY_ROWID && at.row->has_key)
+                cell = (struct db_cell){.type = DB_INTEGER, .integer = at.row->key};
+            status = bind_cell(insert, (int)i + 1, &cell);
+        }
         if (status == SQLITE_OK && (status = sqlite3_step(insert)) == SQLITE_DONE)
             status = sqlite3_reset(insert);
     }

@@ -23,8 +23,6 @@ struct index_entry {
 
 struct pages {
     uint32_t root, index_root;
-    struct row_format format;
-    size_t key_column; /* or SIZE_MAX */
     int64_t last_rowid;
 
     size_t index_width, index_columns[INDEX_WIDTH_LIMIT];
@@ -32,82 +30,77 @@ struct pages {
     struct btree tree;
 };
 
-/* A table's cell is the size of the record, the rowid and the record. Most sizes take one byte. */
-static inline bool add_row(struct pages *pages, int64_t rowid, const struct db_cell *row)
+/* A table's cell is the size of the record, the rowid and the record. */
+static inline void add_row(struct pages *pages, int64_t rowid, const uint8_t *record, size_t record_size)
 {
     struct btree *tree = &pages->tree;
-    uint8_t *cell = btree_next_cell(tree);
-    uint8_t *record = put_sqlite_varint(cell + 1, (uint64_t)rowid);
-    size_t record_size = row_encode(&pages->format, row, record);
-    if (!record_size)
-        return false;
-    size_t size = (size_t)(record - cell) + record_size, more = sqlite_varint_size(record_size) - 1;
-    if (more)
-        memmove(cell + more, cell, size);
-    put_sqlite_varint(cell, record_size);
-    size += more;
+    size_t size = sqlite_varint_size(record_size) + sqlite_varint_size((uint64_t)rowid) + record_size;
     if (!btree_leaf_has_room(tree, 1, size)) {
         struct divider divider = {0};
         divider.size =
             (uint8_t)(put_sqlite_varint(divider.bytes, (uint64_t)pages->last_rowid) - divider.bytes);
         btree_end_leaf(tree, BTREE_TABLE, divider);
-        memmove(btree_next_cell(tree), cell, size);
     }
+    uint8_t *cell = btree_next_cell(tree);
     btree_keep_cell(tree, size);
     pages->last_rowid = rowid;
-    return true;
+    memcpy(put_sqlite_varint(put_sqlite_varint(cell, record_size), (uint64_t)rowid), record, record_size);
 }
 
-/* Returns -1 unless the row's key is above all so far. For NULL, SQLite takes the next number. */
-static inline int64_t rowid_of(const struct pages *pages, const struct db_cell *row)
+/* Returns -1 unless the row's key is above all so far. Without a key, SQLite takes the next number. */
+static inline int64_t rowid_of(const struct pages *pages, const struct batch_row *row)
 {
-    const struct db_cell *key = pages->key_column == SIZE_MAX ? NULL : &row[pages->key_column];
-    int64_t rowid = !key || key->type == DB_NULL ? (pages->last_rowid < 0 ? 1 : pages->last_rowid + 1)
-                    : key->type == DB_INTEGER    ? key->integer
-                                                 : -1;
+    int64_t rowid = row->has_key ? row->key : MAX(pages->last_rowid, 0) + 1;
     return rowid > pages->last_rowid && rowid < ROWID_LIMIT ? rowid : -1;
 }
 
-/* Returns false unless the indexed values are all integers. */
-static inline bool index_key(const struct pages *pages, const struct db_cell *row,
-                             uint64_t key[INDEX_WIDTH_LIMIT])
+/* Returns false, and adds nothing, unless the indexed values are all integers. */
+static bool add_to_index(struct pages *pages, struct row_reader reader, int64_t rowid)
 {
-    for (size_t i = 0; i < pages->index_width; i++) {
-        if (row[pages->index_columns[i]].type != DB_INTEGER)
-            return false;
-        key[i] = (uint64_t)row[pages->index_columns[i]].integer ^ SIGN_BIT;
+    uint64_t key[INDEX_WIDTH_LIMIT] = {0};
+    for (size_t column = 0, found = 0; found < pages->index_width; column++) {
+        struct db_cell cell = row_next_cell(&reader);
+        for (size_t i = 0; i < pages->index_width; i++) {
+            if (pages->index_columns[i] != column)
+                continue;
+            if (cell.type != DB_INTEGER)
+                return false;
+            key[i] = (uint64_t)cell.integer ^ SIGN_BIT;
+            found++;
+        }
     }
+    ((struct index_entry *)sorter_add(pages->index, key[0], key[1], 0))->rowid = rowid;
     return true;
 }
 
-const struct db_cell *pages_add(struct pages *pages, const struct db_cell *row, const struct db_cell *end)
+struct batch_cursor pages_add(struct pages *pages, const struct db_table *batch)
 {
-    for (; row != end && !pages->tree.failed; row += pages->format.column_count) {
-        int64_t rowid = rowid_of(pages, row);
-        uint64_t key[INDEX_WIDTH_LIMIT] = {0};
-        if (rowid < 0 || !index_key(pages, row, key) || !add_row(pages, rowid, row))
+    struct batch_cursor at = batch_start(batch);
+    size_t size_limit = pages->tree.page_size - OVERFLOW_MARGIN;
+    for (; at.row != batch->row && !pages->tree.failed; batch_advance(&at)) {
+        int64_t rowid = rowid_of(pages, at.row);
+        if (rowid < 0 || at.row->needs_insert || at.row->size > size_limit ||
+            (pages->index && !add_to_index(pages, batch_read_row(batch, at), rowid)))
             break;
-        if (pages->index)
-            ((struct index_entry *)sorter_add(pages->index, key[0], key[1], 0))->rowid = rowid;
+        add_row(pages, rowid, at.record, at.row->size);
     }
-    return row;
+    return at;
 }
 
 /* An index's cell is the size of a record, and that record: the indexed values and the rowid. */
 static void write_index(struct pages *pages)
 {
     struct btree *tree = &pages->tree;
-    struct row_format format = {pages->index_width + 1,
-                                {AFFINITY_NUMERIC, AFFINITY_NUMERIC, AFFINITY_NUMERIC},
-                                pages->format.size_limit};
     uint64_t left = sorter_count(pages->index);
     for (const struct index_entry *entry; (entry = sorter_next(pages->index));) {
-        struct db_cell values[INDEX_WIDTH_LIMIT + 1] = {
-            {.type = DB_INTEGER, .integer = (int64_t)(entry->key.major ^ SIGN_BIT)},
-            {.type = DB_INTEGER, .integer = (int64_t)(entry->key.minor ^ SIGN_BIT)}};
-        values[pages->index_width] = (struct db_cell){.type = DB_INTEGER, .integer = entry->rowid};
-        uint8_t *cell = btree_next_cell(tree);
-        cell[0] = (uint8_t)row_encode(&format, values, cell + 1);
+        uint8_t *cell = btree_next_cell(tree), *record = cell + 1;
+        record[0] = (uint8_t)(pages->index_width + 2);
+        struct row_writer to = {record + 1, record + record[0]};
+        row_put_integer(&to, (int64_t)(entry->key.major ^ SIGN_BIT));
+        if (pages->index_width > 1)
+            row_put_integer(&to, (int64_t)(entry->key.minor ^ SIGN_BIT));
+        row_put_integer(&to, entry->rowid);
+        cell[0] = (uint8_t)(to.body - record);
         struct divider divider = {.size = (uint8_t)(1 + cell[0])};
         /* The last entry cannot be a divider, so a leaf always has room to spare for it. */
         if (!--left || btree_leaf_has_room(tree, 2, sizeof divider.bytes)) {
@@ -146,24 +139,16 @@ static sqlite3_stmt *ask_about(const struct pages *pages, const char *sql, const
 
 static bool describe_columns(struct pages *pages, const char *table)
 {
-    enum { TYPE, IS_KEY, IS_CONSTRAINED, ROOT, PAGE_BYTES };
+    enum { IS_CONSTRAINED, ROOT, PAGE_BYTES };
     sqlite3_stmt *query =
         ask_about(pages,
-                  "SELECT info.type, pk, \"notnull\" OR sql LIKE '%CHECK%(%', rootpage, page_size "
-                  "FROM pragma_table_info(?1) AS info, pragma_page_size, sqlite_master AS master WHERE "
-                  "master.name = ?1 ORDER BY cid",
+                  "SELECT \"notnull\" OR sql LIKE '%CHECK%(%', rootpage, page_size "
+                  "FROM pragma_table_info(?1), pragma_page_size, sqlite_master AS master WHERE "
+                  "master.name = ?1",
                   table);
     int status = SQLITE_ERROR;
     while (query && (status = sqlite3_step(query)) == SQLITE_ROW &&
            !sqlite3_column_int(query, IS_CONSTRAINED)) {
-        const char *type = (const char *)sqlite3_column_text(query, TYPE);
-        if (!type)
-            break;
-        /* Any other kind of primary key has a unique index, which describe_index refuses. */
-        bool is_key = sqlite3_column_int(query, IS_KEY);
-        if (is_key)
-            pages->key_column = pages->format.column_count;
-        pages->format.affinities[pages->format.column_count++] = is_key ? AFFINITY_ROWID : affinity_of(type);
         pages->root = (uint32_t)sqlite3_column_int64(query, ROOT);
         pages->tree.page_size = (size_t)sqlite3_column_int(query, PAGE_BYTES);
     }
@@ -171,7 +156,8 @@ static bool describe_columns(struct pages *pages, const char *table)
     return status == SQLITE_DONE && pages->root;
 }
 
-static bool describe_index(struct pages *pages, const char *table)
+/* A primary key that is not the rowid has a unique index, and is refused here. */
+static bool describe_index(struct pages *pages, const char *table, const uint8_t *affinities)
 {
     enum { COLUMN, IS_SPECIAL, ROOT };
     sqlite3_stmt *query = ask_about(
@@ -183,7 +169,7 @@ static bool describe_index(struct pages *pages, const char *table)
     int status = SQLITE_ERROR;
     while (query && (status = sqlite3_step(query)) == SQLITE_ROW && !sqlite3_column_int(query, IS_SPECIAL)) {
         size_t column = (size_t)sqlite3_column_int(query, COLUMN);
-        if (pages->index_width == INDEX_WIDTH_LIMIT || pages->format.affinities[column] != AFFINITY_NUMERIC)
+        if (pages->index_width == INDEX_WIDTH_LIMIT || affinities[column] != AFFINITY_NUMERIC)
             break;
         pages->index_columns[pages->index_width++] = column;
         pages->index_root = (uint32_t)sqlite3_column_int64(query, ROOT);
@@ -192,18 +178,16 @@ static bool describe_index(struct pages *pages, const char *table)
     return status == SQLITE_DONE;
 }
 
-struct pages *pages_begin(sqlite3 *sqlite, int fd, const char *table)
+struct pages *pages_begin(sqlite3 *sqlite, int fd, const char *table, const struct db_table *batch)
 {
     struct pages *pages = xcalloc(1, sizeof *pages);
     pages->tree.sqlite = sqlite;
     pages->tree.fd = fd;
-    pages->key_column = SIZE_MAX;
     pages->last_rowid = -1;
-    if (!describe_columns(pages, table) || !describe_index(pages, table)) {
+    if (!describe_columns(pages, table) || !describe_index(pages, table, batch->affinities)) {
         free(pages);
         return NULL;
     }
-    pages->format.size_limit = pages->tree.page_size - OVERFLOW_MARGIN;
     pages->index = pages->index_width ? sorter_new(sizeof(struct index_entry)) : NULL;
     return pages;
 }

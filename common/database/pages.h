@@ -10,7 +10,7 @@
 
 #include <sqlite3.h>
 
-#include "common/database/database.h"
+#include "common/database/batch.h"
 
 struct pages;
 
@@ -19,9 +19,9 @@ struct pages;
  * one plain index of one or two integer columns. Returns NULL if it has any other constraint or index, or if
  * SQLite fails, which it then does for INSERT too.
  */
-struct pages *pages_begin(sqlite3 *sqlite, int fd, const char *table);
-/* Adds rows, and returns the first that it did not take, or `end`. */
-const struct db_cell *pages_add(struct pages *pages, const struct db_cell *row, const struct db_cell *end);
+struct pages *pages_begin(sqlite3 *sqlite, int fd, const char *table, const struct db_table *batch);
+/* Adds the batch's rows, and returns the place of the first that it did not take, or the end. */
+struct batch_cursor pages_add(struct pages *pages, const struct db_table *batch);
 /* Makes the rows a part of the table, and frees `pages`. After a failure the file is not usable. */
 bool pages_finish(struct pages *pages, struct failure *failure);
 

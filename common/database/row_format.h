@@ -1,26 +1,16 @@
-/* Encodes a row in SQLite's record format, with the conversions that the types of its columns ask for. */
+/*
+ * SQLite's record format: a header with its own size and the serial type of each value, and then a body with
+ * the values.
+ */
 #ifndef COMMON_DATABASE_ROW_FORMAT_H
 #define COMMON_DATABASE_ROW_FORMAT_H
 
-#include "common/base/out.h"
-#include "common/database/database.h"
+#include <endian.h>
+#include <stdint.h>
+#include <string.h>
 
-/* INTEGER stores values as NUMERIC does. An INTEGER PRIMARY KEY is the rowid, and NULL in the record. */
-enum affinity { AFFINITY_BLOB, AFFINITY_TEXT, AFFINITY_NUMERIC, AFFINITY_REAL, AFFINITY_ROWID };
-
-enum affinity affinity_of(const char *declared_type);
-
-struct row_format {
-    size_t column_count;
-    enum affinity affinities[DB_COLUMN_LIMIT];
-    size_t size_limit; /* of a record */
-};
-
-/* Encoding may touch so many bytes beyond the size limit. */
-enum { ROW_SLACK = DB_COLUMN_LIMIT * NUMBER_TEXT_LIMIT };
-
-/* Returns the record's size, or 0 if it is too large or needs a conversion that is better left to SQLite. */
-size_t row_encode(const struct row_format *format, const struct db_cell *cells, uint8_t *record);
+/* The types from 1 to 6 are integers of ever more bytes. Each byte of a text adds 2 to its type. */
+enum { SERIAL_NULL = 0, SERIAL_REAL = 7, SERIAL_ZERO = 8, SERIAL_ONE = 9, SERIAL_EMPTY_TEXT = 13 };
 
 /* SQLite's varint is big-endian. The value must be below 2^56. */
 static inline size_t sqlite_varint_size(uint64_t value)
@@ -35,5 +25,58 @@ static inline uint8_t *put_sqlite_varint(uint8_t *to, uint64_t value)
     *to++ = value & 0x7F;
     return to;
 }
+
+/* Where the next value goes. */
+struct row_writer {
+    uint8_t *header, *body;
+};
+
+/* It always writes eight bytes, of which the next value overwrites those that are not needed. */
+static inline void row_put_bits(struct row_writer *to, uint8_t type, uint64_t bits, unsigned size)
+{
+    uint8_t *header = to->header, *body = to->body;
+    *header = type;
+    memcpy(body, &(uint64_t){htobe64(bits << (64 - 8 * size))}, sizeof bits);
+    to->header = header + 1;
+    to->body = body + size;
+}
+
+static inline void row_put_integer(struct row_writer *to, int64_t value)
+{
+    /* Both are indexed by the number of bytes that the value needs, less one. */
+    static const uint8_t types[] = {1, 2, 3, 4, 5, 5, 6, 6}, sizes[] = {1, 2, 3, 4, 6, 6, 8, 8};
+    if ((uint64_t)value <= 1) {
+        *to->header++ = (uint8_t)(SERIAL_ZERO + value);
+        return;
+    }
+    unsigned index = (unsigned)(63 - __builtin_clrsbll(value)) / 8;
+    row_put_bits(to, types[index], (uint64_t)value, sizes[index]);
+}
+
+static inline void row_put_real(struct row_writer *to, double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    row_put_bits(to, SERIAL_REAL, bits, sizeof bits);
+}
+
+struct row_reader {
+    const uint8_t *header, *body;
+};
+
+enum db_type { DB_INTEGER, DB_REAL, DB_TEXT, DB_NULL };
+
+struct db_cell {
+    enum db_type type;
+    uint32_t length; /* of a text */
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+    };
+};
+
+/* Reads the next value of a record that this program wrote. A text points into the record. */
+struct db_cell row_next_cell(struct row_reader *from);
 
 #endif

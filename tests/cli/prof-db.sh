@@ -262,7 +262,7 @@ test_input_that_is_no_stream_leaves_no_directory() {
     assert_equal "$(find . -name out)" ''
 }
 
-# Large enough for SQLite to write pages from its own thread, long before the end.
+# Large enough for pages to be written long before the end.
 test_a_write_error_while_inserting_leaves_no_file() {
     prof-generate --scenario eager --kernels 8000 capture
     prof-decode capture >large

@@ -73,6 +73,25 @@ static void keys_may_come_in_any_order(void)
     CHECK_STRING(answer("PRAGMA integrity_check"), "ok");
 }
 
+/* The types of 64 texts of this length take 128 bytes, so the header's own size takes two. */
+static void a_header_may_be_long(void)
+{
+    enum { LENGTH = 100, ROWS = 200 };
+    char columns[DB_COLUMN_LIMIT * sizeof ",c00 TEXT"], *end = columns, text[LENGTH];
+    for (int i = 0; i < DB_COLUMN_LIMIT; i++)
+        end += snprintf(end, sizeof ",c00 TEXT", ",c%d TEXT", i);
+    struct database *database = database_create(path);
+    struct db_table *table = database_table(database, "t", columns + 1);
+    for (int row = 0; row < ROWS; row++) {
+        for (int i = 0; i < DB_COLUMN_LIMIT; i++)
+            db_bytes(table, memset(text, '0' + i, LENGTH), i < row ? LENGTH : 1);
+        db_end_row(table);
+    }
+    publish(database);
+    CHECK_STRING(answer("SELECT sum(c63 = printf('%.*c', 1 + 99 * (rowid > 64), 'o')) FROM t"), "200");
+    CHECK_STRING(answer("PRAGMA integrity_check"), "ok");
+}
+
 static const char *other_default;
 
 /* Stands for a compile-time option. These pragmas act when they are prepared, and running one would write. */
@@ -120,6 +139,7 @@ int main(void)
 {
     RUN(rows_keep_their_values_across_batches);
     RUN(keys_may_come_in_any_order);
+    RUN(a_header_may_be_long);
     RUN(the_defaults_of_sqlite_do_not_matter);
     RUN(strings_are_stored_once_beyond_memory);
     return check_status();

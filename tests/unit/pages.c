@@ -1,4 +1,4 @@
-/* The same rows, written as pages and through INSERT, must be the same table. */
+/* The same rows, encoded in batches and bound to a plain INSERT, must be the same table. */
 #include "common/database/pages.h"
 
 #include <fcntl.h>
@@ -62,12 +62,76 @@ static void close_tables(void)
     unlink(path);
 }
 
-static void insert(const char *table, struct db_cell *rows, struct db_cell *end)
+/* The reference, for which SQLite does all conversions. */
+static void insert_plainly(const struct db_cell *cell, const struct db_cell *end)
 {
-    sqlite3_stmt *statement;
-    CHECK_INT(insert_prepare(db, table, WIDTH, &statement), SQLITE_OK);
-    CHECK_INT(insert_cells(statement, rows, end), SQLITE_OK);
+    sqlite3_stmt *statement = sqlite_prepare(db, "INSERT INTO inserted VALUES (?, ?, ?, ?, ?, ?)");
+    for (int column = 1; cell != end; cell++, column = column % WIDTH + 1) {
+        if (cell->type == DB_INTEGER)
+            sqlite3_bind_int64(statement, column, cell->integer);
+        else if (cell->type == DB_REAL)
+            sqlite3_bind_double(statement, column, cell->real);
+        else if (cell->type == DB_TEXT)
+            sqlite3_bind_text(statement, column, cell->text, (int)cell->length, SQLITE_STATIC);
+        else
+            sqlite3_bind_null(statement, column);
+        if (column == WIDTH)
+            sqlite_run(statement);
+    }
     sqlite3_finalize(statement);
+}
+
+/* Replaces the batch's rows with as many as it takes, and returns the first of the others. */
+static const struct db_cell *fill(struct db_table *batch, const struct db_cell *cell,
+                                  const struct db_cell *end)
+{
+    batch_clear(batch);
+    while (cell != end) {
+        for (int column = 0; column < WIDTH; column++, cell++) {
+            if (cell->type == DB_INTEGER)
+                db_integer(batch, cell->integer);
+            else if (cell->type == DB_REAL)
+                db_real(batch, cell->real);
+            else if (cell->type == DB_TEXT)
+                db_bytes(batch, cell->text, cell->length);
+            else
+                db_null(batch);
+        }
+        if (batch_end_row(batch))
+            break;
+    }
+    return cell;
+}
+
+static void finish(struct pages **pages)
+{
+    struct failure failure;
+    CHECK(!*pages || pages_finish(*pages, &failure));
+    *pages = NULL;
+}
+
+/* Returns how many rows the pages took. SQLite's pages come between theirs. */
+static size_t write_both_ways(const struct db_cell *rows, const struct db_cell *end)
+{
+    struct db_table batch;
+    batch_init(&batch, COLUMNS);
+    struct pages *pages = pages_begin(db, fd, "paged", &batch);
+    sqlite3_stmt *insert;
+    CHECK_INT(insert_prepare(db, "paged", WIDTH, &insert), SQLITE_OK);
+    size_t taken = 0;
+    for (const struct db_cell *stop; rows != end; rows = stop) {
+        stop = fill(&batch, rows, end);
+        struct batch_cursor rest = pages ? pages_add(pages, &batch) : batch_start(&batch);
+        taken += (size_t)(rest.row - batch.rows);
+        if (rest.row != batch.row)
+            finish(&pages);
+        CHECK_INT(insert_rows(insert, &batch, rest), SQLITE_OK);
+        insert_plainly(rows, stop);
+    }
+    finish(&pages);
+    sqlite3_finalize(insert);
+    batch_free(&batch);
+    return taken;
 }
 
 /* EXCEPT takes 1 and 1.0 for equal, so the types are compared too. */
@@ -82,23 +146,11 @@ static void check_equal_and_sound(void)
     CHECK(is_sound());
 }
 
-/* Writes the rows both ways, and returns how many the pages took. SQLite's pages come between theirs. */
+/* Returns how many rows the pages took. */
 static size_t compare(int page_size, struct db_cell *rows, size_t count)
 {
-    enum { TURN = 1000 * WIDTH };
-    struct db_cell *end = rows + count * WIDTH;
     open_tables(page_size);
-    struct pages *pages = pages_begin(db, fd, "paged");
-    struct db_cell *rest = rows;
-    for (size_t at = 0; at < count * WIDTH; at += TURN) {
-        struct db_cell *stop = rows + MIN(at + TURN, count * WIDTH);
-        if (rest == rows + at)
-            rest += pages_add(pages, rest, stop) - rest;
-        insert("inserted", rows + at, stop);
-    }
-    struct failure failure;
-    CHECK(pages_finish(pages, &failure));
-    insert("paged", rest, end);
+    size_t taken = write_both_ways(rows, rows + count * WIDTH);
     check_equal_and_sound();
     /* MindStudio Insight does such things. */
     sqlite_execute(db,
@@ -106,7 +158,7 @@ static size_t compare(int page_size, struct db_cell *rows, size_t count)
                    "DELETE FROM paged WHERE k % 3 = 0; COMMIT");
     CHECK(is_sound());
     close_tables();
-    return (size_t)(rest - rows) / WIDTH;
+    return taken;
 }
 
 static struct db_cell text_cell(size_t length)
@@ -155,6 +207,9 @@ static void random_values_keep_their_types(void)
                 row[KEY] = (struct db_cell){.type = DB_INTEGER, .integer = i * i * i * i};
         }
         CHECK_UINT(compare(round == 1 ? SMALL_PAGE : round == 2 ? 16384 : LARGE_PAGE, rows, COUNT), COUNT);
+        /* After this row, all have to be read back for INSERT. */
+        rows[KEY].integer = -1;
+        CHECK_UINT(compare(SMALL_PAGE, rows, COUNT), 0);
         free(rows);
     }
 }
@@ -237,16 +292,26 @@ static void constraints_are_left_to_sqlite(void)
                        "CREATE TABLE h (x INT, y INT, z INT); CREATE INDEX h1 ON h (x, y, z);"
                        "CREATE TABLE i (x INT); CREATE INDEX i1 ON i (x + 1);"
                        "CREATE TABLE j (x INTEGER PRIMARY KEY) WITHOUT ROWID");
-    for (char name[] = "a"; name[0] <= 'j'; name[0]++)
-        CHECK(!pages_begin(db, fd, name));
+    struct db_table batch;
+    for (char name[] = "a"; name[0] <= 'j'; name[0]++) {
+        batch_init(&batch, name[0] == 'e' ? "x TEXT" : "x INT, y INT, z INT");
+        CHECK(!pages_begin(db, fd, name, &batch));
+        batch_free(&batch);
+    }
     close_tables();
 }
 
 static bool add_large_rows(size_t count, struct failure *failure)
 {
     struct db_cell *rows = plain_rows(count, LARGE_PAGE / 2);
-    struct pages *pages = pages_begin(db, fd, "paged");
-    pages_add(pages, rows, rows + count * WIDTH);
+    struct db_table batch;
+    batch_init(&batch, COLUMNS);
+    struct pages *pages = pages_begin(db, fd, "paged", &batch);
+    for (const struct db_cell *cell = rows, *end = rows + count * WIDTH; cell != end;) {
+        cell = fill(&batch, cell, end);
+        pages_add(pages, &batch);
+    }
+    batch_free(&batch);
     free(rows);
     return pages_finish(pages, failure);
 }

@@ -1,0 +1,144 @@
+#include "common/database/batch.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "common/base/out.h"
+
+/* Tables take turns by batches, so these also decide the order of the pages in a file. */
+enum { BATCH_CELLS = 4096, BATCH_TEXT_BYTES = 1 << 18, TEXT_UNIT = 8 };
+
+/* The most that a row takes, apart from the bytes of its texts. */
+static size_t row_slack(const struct db_table *table)
+{
+    enum { LONGEST_TYPE = 5 };
+    return 1 + sizeof table->affinities + table->column_count * (LONGEST_TYPE + NUMBER_TEXT_LIMIT);
+}
+
+/* Takes what follows a column's name. */
+static enum affinity affinity_of(const char *declaration)
+{
+    static const struct {
+        const char *part;
+        enum affinity affinity;
+    } rules[] = {{"INTEGER PRIMARY KEY", AFFINITY_ROWID},
+                 {"INT", AFFINITY_NUMERIC},
+                 {"CHAR", AFFINITY_TEXT},
+                 {"CLOB", AFFINITY_TEXT},
+                 {"TEXT", AFFINITY_TEXT},
+                 {"BLOB", AFFINITY_BLOB},
+                 {"REAL", AFFINITY_REAL},
+                 {"FLOA", AFFINITY_REAL},
+                 {"DOUB", AFFINITY_REAL}};
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (strcasestr(declaration, rules[i].part))
+            return rules[i].affinity;
+    return *declaration ? AFFINITY_NUMERIC : AFFINITY_BLOB;
+}
+
+void batch_init(struct db_table *table, const char *columns)
+{
+    *table = (struct db_table){.greatest_key = -1, .row_capacity = 1};
+    char *copy = xstrdup(columns);
+    for (char *rest = copy, *column; (column = strsep(&rest, ","));) {
+        assert(table->column_count < DB_COLUMN_LIMIT);
+        column += strspn(column, " ");
+        table->affinities[table->column_count++] = (uint8_t)affinity_of(column + strcspn(column, " "));
+    }
+    free(copy);
+    while (table->row_capacity * table->column_count < BATCH_CELLS)
+        table->row_capacity *= 2;
+    table->rows = xreallocarray(NULL, table->row_capacity + 1, sizeof *table->rows);
+    table->records = table->records_limit = xmalloc(row_slack(table));
+    batch_clear(table);
+}
+
+void batch_clear(struct db_table *table)
+{
+    table->text_bytes = 0;
+    table->last_row = table->rows + table->row_capacity - 1;
+    batch_open_row(table, table->rows, table->records);
+}
+
+void batch_free(struct db_table *table)
+{
+    free(table->rows);
+    free(table->records);
+}
+
+void batch_grow(struct db_table *table, size_t more)
+{
+    ptrdiff_t record = table->record - table->records, header = table->next.header - table->records,
+              body = table->next.body - table->records;
+    size_t capacity = 2 * (size_t)body + more;
+    table->records = xreallocarray(table->records, capacity + row_slack(table), 1);
+    table->records_limit = table->records + capacity;
+    table->record = table->records + record;
+    table->next = (struct row_writer){table->records + header, table->records + body};
+}
+
+void batch_convert_integer(struct db_table *table, int64_t value)
+{
+    struct row_writer *to = &table->next;
+    enum affinity affinity = *to->header;
+    if (affinity == AFFINITY_ROWID) {
+        table->row->key = value;
+        table->row->has_key = true;
+        db_null(table);
+    } else if (affinity == AFFINITY_TEXT) {
+        ptrdiff_t length = put_i64((char *)to->body, value) - (char *)to->body;
+        *to->header++ = (uint8_t)(SERIAL_EMPTY_TEXT + 2 * length);
+        to->body += length;
+    } else if (affinity == AFFINITY_REAL) {
+        row_put_real(to, (double)value);
+    } else {
+        row_put_integer(to, value);
+    }
+}
+
+void batch_convert_real(struct db_table *table, double value)
+{
+    enum affinity affinity = *table->next.header;
+    if (affinity == AFFINITY_TEXT || affinity == AFFINITY_ROWID)
+        table->row->needs_insert = true;
+    if (isnan(value))
+        db_null(table);
+    else /* A column of reals has no -0. */
+        row_put_real(&table->next, affinity == AFFINITY_REAL ? value + 0.0 : value);
+}
+
+/* The type of a long text takes several bytes, so the rest of the row has to move. */
+static void widen_header(struct db_table *table, size_t more)
+{
+    struct row_writer *to = &table->next;
+    memmove(to->header + more, to->header, (size_t)(to->body - to->header));
+    to->body += more;
+    table->row->header_growth += (uint16_t)more;
+    size_t size = batch_header_size(table, table->row);
+    table->record[0] = (uint8_t)size;
+    table->row->needs_insert |= sqlite_varint_size(size) > 1;
+}
+
+void db_bytes(struct db_table *table, const char *bytes, size_t length)
+{
+    assert(length <= INT32_MAX);
+    struct row_writer *to = &table->next;
+    if ((ptrdiff_t)length > table->records_limit - to->body)
+        batch_grow(table, length);
+    table->text_bytes += (length / TEXT_UNIT + 1) * TEXT_UNIT;
+    if (table->text_bytes >= BATCH_TEXT_BYTES)
+        table->last_row = table->row;
+
+    /* In a column of numbers, SQLite converts a text that spells one. */
+    enum affinity affinity = *to->header;
+    if (affinity != AFFINITY_TEXT && affinity != AFFINITY_BLOB)
+        table->row->needs_insert |= affinity == AFFINITY_ROWID || (length && bytes[0] <= '9');
+
+    uint64_t type = SERIAL_EMPTY_TEXT + 2 * length;
+    if (type >= 0x80)
+        widen_header(table, sqlite_varint_size(type) - 1);
+    to->header = put_sqlite_varint(to->header, type);
+    uint8_t *body = to->body;
+    to->body += length;
+    memcpy(body, bytes, length);
+}
