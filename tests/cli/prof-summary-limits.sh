@@ -53,7 +53,8 @@ test_a_kernel_may_be_too_short_to_tell() {
     on_chip s <<'EOF'
 def ran($ns; $counts): {has_counters: true, core: "AI_VECTOR_CORE", blocks: 40, vector_cycles: 100, vector_time_ps: ($ns * 1000), vector_counters: $counts};
 op("stores"; 1; 90000) + ran(5000; [0, 70]), op("short stores"; 2; 80000) + ran(4999; [0, 70])
-op("scalar"; 3; 70000) + ran(10000; [70, 0]), op("short scalar"; 4; 60000) + ran(9999; [70, 0])
+op("scalar"; 3; 70000) + ran(10000; [60, 0]), op("short scalar"; 4; 60000) + ran(9999; [60, 0])
+op("very scalar"; 4; 59000) + ran(6000; [72, 0]), op("behind stores"; 4; 58000) + ran(6000; [72, 31])
 op("one block"; 5; 50000) + ran(4999; [0, 70]) + {blocks: 1}
 op("untimed"; 6; 5000) + ran(0; [0, 70]), op("short untimed"; 7; 4999) + ran(0; [0, 70]), op("uncounted"; 8; 4000)
 EOF
@@ -62,10 +63,19 @@ stores,memory out
 short stores,too short to tell
 scalar,scalar
 short scalar,too short to tell
+very scalar,scalar
+behind stores,too short to tell
 one block,too short to tell
 untimed,memory out
 short untimed,too short to tell
 uncounted,not collected
+EOF
+    answers 17 bound -n 5 s <<'EOF'
+
+the cores run for 5.0 us and their set-up may take 2.5 us
+the kernel's set-up may be what makes that pipe the limit
+the cores run for 10.0 us and their set-up may take 2.5 us
+
 EOF
 }
 
@@ -78,6 +88,7 @@ op("half"; 5; 50000) + {has_counters: true, cube_cycles: 500000, cube_counters: 
 op("less"; 6; 40000) + {has_counters: true, cube_cycles: 392000, cube_counters: [392000, 0]}
 op("both"; 7; 15000) + {core: "AI_CPU"}, op("both"; 8; 15000) + cube([800, 0])
 op("mostly cores"; 9; 9999) + {core: "AI_CPU"}, op("mostly cores"; 10; 10100) + cube([800, 0])
+op("ten blocks"; 11; 9000) + cube([800, 0]) + {blocks: 10}, op("eleven blocks"; 12; 8000) + cube([800, 0]) + {blocks: 11}
 EOF
     answers 1,5,17 bound s <<'EOF'
 clear,cube,
@@ -88,6 +99,8 @@ half,cube,
 less,cube,its blocks are unknown and may be too few: it takes 49% of the cores' cycles
 both,AI CPU,50% of its time is in kernels on the cores
 mostly cores,cube,
+ten blocks,cube,nearly too few blocks: it uses 10 of 20 cores
+eleven blocks,cube,
 EOF
 }
 

@@ -1,4 +1,5 @@
 /* bound: what limits each operator. */
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -39,8 +40,9 @@ enum { BUSY_PERCENT = 50, CLOSE_PERCENT = 3 };
 
 /*
  * Every kernel begins by setting itself up, in the scalar pipe: on real devices for up to about 2.5 us. That
- * can be the busiest pipe of a kernel twice as long, and tip the scale in one that is four times as long.
+ * is half of a short kernel, and in a longer one it can still make the scalar pipe the busiest.
  */
+static const double SET_UP_MICROS = 2.5;
 enum { SHORT_MICROS = 5, SHORT_SCALAR_MICROS = 10 };
 
 #define UNKNOWN (-1.0)
@@ -198,38 +200,64 @@ struct limit {
     char doubt[200];
 };
 
+static struct limit doubted(const char *name, const char *format, ...) PRINTF_LIKE(2);
+
+static struct limit doubted(const char *name, const char *format, ...)
+{
+    struct limit limit = {.name = name};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(limit.doubt, sizeof limit.doubt, format, arguments);
+    va_end(arguments);
+    return limit;
+}
+
+/* Tells whether the scalar pipe is the limit, but would not be without the set-up. */
+static bool rests_on_set_up(const double *figures, int busiest)
+{
+    if (busiest != SCALAR || figures[SCALAR] < BUSY_PERCENT)
+        return false;
+    double set_up = 100 * SET_UP_MICROS / figures[CORE_MICROS], own = figures[SCALAR] - set_up;
+    return own < figures[busiest_pipe(figures, pipe_limits[SCALAR])] ||
+           100 * own < BUSY_PERCENT * (100 - set_up);
+}
+
 static struct limit limit_of_pipes(const double *figures, int busiest)
 {
     bool is_busy = figures[busiest] >= BUSY_PERCENT;
-    struct limit limit = {.name = is_busy ? pipe_limits[busiest] : "no single limit"};
-    int rival = is_busy ? busiest_pipe(figures, limit.name) : busiest;
+    const char *name = is_busy ? pipe_limits[busiest] : "no single limit";
+    int rival = is_busy ? busiest_pipe(figures, name) : busiest;
     if (figures[CORES_BUSY] >= 0 && figures[CORES_BUSY] < BUSY_PERCENT)
-        snprintf(limit.doubt, sizeof limit.doubt,
-                 "its blocks are unknown and may be too few: it takes %.0f%% of the cores' cycles",
-                 figures[CORES_BUSY]);
-    else if (figures[rival] > MAX(figures[busiest], BUSY_PERCENT) - CLOSE_PERCENT)
-        snprintf(limit.doubt, sizeof limit.doubt, "nearly %s: that pipe is busy for %.0f%%",
-                 pipe_limits[rival], figures[rival]);
-    return limit;
+        return doubted(name,
+                       "its blocks are unknown and may be too few: it takes %.0f%% of the cores' cycles",
+                       figures[CORES_BUSY]);
+    if (figures[CORES] > 0 && 100 * figures[CORES_USED] < (50 + CLOSE_PERCENT) * figures[CORES])
+        return doubted(name, "nearly too few blocks: it uses %.0f of %.0f cores", figures[CORES_USED],
+                       figures[CORES]);
+    if (figures[rival] > MAX(figures[busiest], BUSY_PERCENT) - CLOSE_PERCENT)
+        return doubted(name, "nearly %s: that pipe is busy for %.0f%%", pipe_limits[rival], figures[rival]);
+    if (rests_on_set_up(figures, busiest))
+        return doubted(name, "the kernel's set-up may be what makes that pipe the limit");
+    return (struct limit){.name = name};
 }
 
 static struct limit limit_of(const double *figures)
 {
-    if (figures[ON_AI_CPU] >= 0.5) {
-        struct limit limit = {.name = "AI CPU"};
-        if (figures[ON_AI_CPU] < 0.99)
-            snprintf(limit.doubt, sizeof limit.doubt, "%.0f%% of its time is in kernels on the cores",
-                     100 - 100 * figures[ON_AI_CPU]);
-        return limit;
-    }
+    if (figures[ON_AI_CPU] >= 0.99)
+        return (struct limit){.name = "AI CPU"};
+    if (figures[ON_AI_CPU] >= 0.5)
+        return doubted("AI CPU", "%.0f%% of its time is in kernels on the cores",
+                       100 - 100 * figures[ON_AI_CPU]);
     /* The margin keeps a mean of exactly half, with its rounding errors, on one side. */
     bool has_few_blocks = figures[CORES] > 0 && figures[CORES_USED] / figures[CORES] < 0.499;
     int busiest = busiest_pipe(figures, "");
     if (figures[busiest] < 0 && !has_few_blocks)
         return (struct limit){.name = "not collected"};
-    bool is_scalar = busiest == SCALAR && figures[busiest] >= BUSY_PERCENT && !has_few_blocks;
-    if (figures[CORE_MICROS] < (is_scalar ? SHORT_SCALAR_MICROS : SHORT_MICROS))
-        return (struct limit){.name = "too short to tell"};
+    double micros = figures[CORE_MICROS];
+    if (micros < SHORT_MICROS ||
+        (micros < SHORT_SCALAR_MICROS && !has_few_blocks && rests_on_set_up(figures, busiest)))
+        return doubted("too short to tell", "the cores run for %.1f us and their set-up may take %.1f us",
+                       micros, MIN(SET_UP_MICROS, micros));
     return has_few_blocks ? (struct limit){.name = "too few blocks"} : limit_of_pipes(figures, busiest);
 }
 
