@@ -4,8 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-/* A loss names the verdict from this share of the work on, and so do missing kernels from this share of all.
- */
+/* From this share on, a loss of time or of kernels decides the verdict. */
 enum { NOTABLE_PERCENT = 20 };
 /* Shares that differ by less than this are a close call. */
 enum { CLOSE_PERCENT = 3 };
@@ -26,6 +25,13 @@ static const struct {
     [VERDICT_NO_WORK] = {"idle", "No kernel and no collective ran."},
     [VERDICT_TOO_LITTLE_WORK] = {"too little work", "The run has too little work to tell what limits it."},
     [VERDICT_LOG_INCOMPLETE] = {"log incomplete", "The log is too incomplete to tell what limits the run."},
+};
+
+static const struct {
+    const char *name, *remark;
+} one_offs[ONE_OFF_COUNT] = {
+    [ONE_OFF_FIRST_COLLECTIVE] = {"the first collective", " (which also waits for ranks that start later)"},
+    [ONE_OFF_LONGEST_GAP] = {"one gap", ""},
 };
 
 /* The share of each limit in a stretch of time. That of the AI CPU is a part of the computing. */
@@ -125,19 +131,24 @@ static void doubt_the_log(struct verdict *verdict, const struct work *work)
         verdict_add_doubt(verdict, "the device's log is damaged and may have lost kernels");
 }
 
-/* A compilation or a pause between two phases says little about the rest of the run. */
-static bool doubt_one_gap(struct verdict *verdict, const struct work *work)
+/* Returns whether the verdict rests on that one-off. The sentence then tells of the rest too. */
+static bool doubt_a_one_off(struct verdict *verdict, const struct work *work, enum one_off one_off)
 {
-    double percent = 100 * sum_of(work->longest_gap_ns) / sum_of(work->use_ns);
+    double percent = 100 * sum_of(work->one_off_ns[one_off]) / sum_of(work->use_ns);
     struct work rest = *work;
     for (int use = 0; use < USE_COUNT; use++)
-        rest.use_ns[use] -= work->longest_gap_ns[use];
+        rest.use_ns[use] -= work->one_off_ns[one_off][use];
+    if (2 * percent < verdict->percent || sum_of(rest.use_ns) <= 0)
+        return false;
     struct shares shares = shares_of(&rest);
     unsigned limit = limit_of(&shares);
-    if (limit == verdict->kind || 2 * percent < verdict->percent)
+    if (limit == verdict->kind)
         return false;
-    verdict_add_doubt(verdict, "one gap is %.0f%% of the time and the rest is %s", percent,
-                      kinds[limit].name);
+    snprintf(verdict->sentence, sizeof verdict->sentence,
+             "The run is %s only through %s. The rest is %s: %s for %.0f%% of it.", verdict->name,
+             one_offs[one_off].name, kinds[limit].name, kinds[limit].finding, shares.percent[limit]);
+    verdict_add_doubt(verdict, "%s%s is %.0f%% of the time and the rest is %s", one_offs[one_off].name,
+                      one_offs[one_off].remark, percent, kinds[limit].name);
     return true;
 }
 
@@ -172,8 +183,10 @@ static void describe_limit(struct verdict *verdict, const struct work *work)
     else if (work->flaws & FLAW_ROUGH_CAUSES && verdict->kind >= FIRST_IDLE_USE && verdict->kind < USE_COUNT)
         verdict_add_doubt(verdict,
                           "the source lacks launches or copies and waits so the cause is an estimate");
+    if (doubt_a_one_off(verdict, work, ONE_OFF_FIRST_COLLECTIVE))
+        return;
     /* A short step has only one gap, so there it is no accident. */
-    if (work->is_part || !doubt_one_gap(verdict, work))
+    if (work->is_part || !doubt_a_one_off(verdict, work, ONE_OFF_LONGEST_GAP))
         doubt_a_close_call(verdict, &shares);
 }
 
@@ -192,15 +205,17 @@ static struct verdict verdict_of(const struct work *work)
     return verdict;
 }
 
-/* The sum has the longest gap of any part, and the counts of the part that lacks most. */
+/* The sum has the one-offs of all devices, which mostly pause together, and the counts of the part that lacks
+ * most. */
 static void add_work(struct work *sum, const struct work *work)
 {
-    for (int use = 0; use < USE_COUNT; use++)
+    for (int use = 0; use < USE_COUNT; use++) {
         sum->use_ns[use] += work->use_ns[use];
+        for (enum one_off one_off = 0; one_off < ONE_OFF_COUNT; one_off++)
+            sum->one_off_ns[one_off][use] += work->one_off_ns[one_off][use];
+    }
     sum->ai_cpu_ns += work->ai_cpu_ns;
     sum->flaws |= work->flaws;
-    if (sum_of(work->longest_gap_ns) > sum_of(sum->longest_gap_ns))
-        memcpy(sum->longest_gap_ns, work->longest_gap_ns, sizeof sum->longest_gap_ns);
     if (!sum->kernels.logged || missing_percent(&work->kernels) > missing_percent(&sum->kernels))
         sum->kernels = work->kernels;
 }
@@ -222,6 +237,9 @@ struct verdict verdict_of_tally(const struct verdict_tally *tally)
     if (!tally->judged.kernels.logged && tally->gravest.name)
         return tally->gravest;
     struct verdict verdict = verdict_of(&tally->judged);
+    if (!tally->parts)
+        snprintf(verdict.sentence, sizeof verdict.sentence,
+                 "The records hold no task of a device, so they cannot tell what limits the run.");
     if (tally->gravest.kind == VERDICT_LOG_INCOMPLETE)
         verdict_add_doubt(&verdict, "it leaves out a device whose log is incomplete");
     return verdict;

@@ -11,8 +11,7 @@
 
 #include "common/analysis/work.h"
 
-/* The first kinds are those of enum use: USE_COMPUTING is device-bound, USE_HOST_LATE host-bound, and so on.
- */
+/* The first kinds are those of enum use: USE_COMPUTING is device-bound, and so on. */
 enum {
     VERDICT_UNEXPLAINED_IDLE = USE_COUNT,
     VERDICT_AI_CPU,

@@ -12,10 +12,16 @@ enum { KERNELS_UNDER_A_RESIDENT = 5 };
 /* The time is divided twice, since it shows only later whether an AI CPU kernel is resident. */
 enum view { ALL_KERNELS, CORES_ONLY, VIEW_COUNT };
 
+struct stretch {
+    int64_t start_ns, end_ns;
+    struct breakdown uses;
+};
+
 struct device_state {
     struct breakdown span;
     int64_t span_start_ns, work_start_ns;
-    struct breakdown working[VIEW_COUNT], longest_gap[VIEW_COUNT];
+    struct breakdown working[VIEW_COUNT];
+    struct stretch one_offs[VIEW_COUNT][ONE_OFF_COUNT];
     struct kernel_counts kernels;
 
     struct {
@@ -43,6 +49,9 @@ static void add_slice(void *context, const struct slice *slice)
     int64_t ns = slice->end_ns - slice->start_ns;
     if (slice->use < FIRST_IDLE_USE)
         state->working[viewer->view].use_ns[slice->use] += ns;
+    struct stretch *first = &state->one_offs[viewer->view][ONE_OFF_FIRST_COLLECTIVE];
+    if (slice->use == USE_COMMUNICATION && slice->start_ns < first->end_ns)
+        first->uses.use_ns[slice->use] += MIN(slice->end_ns, first->end_ns) - slice->start_ns;
     if (viewer->view == ALL_KERNELS) {
         if (!breakdown_span(&state->span) || slice->start_ns < state->span_start_ns)
             state->span_start_ns = slice->start_ns;
@@ -58,9 +67,11 @@ static void add_gap(void *context, const struct gap *gap)
     struct device_state *state = state_of_device(viewer->devices, gap->device);
     for (int use = FIRST_IDLE_USE; use < USE_COUNT; use++)
         state->working[viewer->view].use_ns[use] += gap->use_ns[use];
-    struct breakdown *longest = &state->longest_gap[viewer->view];
-    if (gap->end_ns - gap->start_ns > breakdown_span(longest))
-        memcpy(longest->use_ns, gap->use_ns, sizeof longest->use_ns);
+    struct stretch *longest = &state->one_offs[viewer->view][ONE_OFF_LONGEST_GAP];
+    if (gap->end_ns - gap->start_ns > longest->end_ns - longest->start_ns) {
+        *longest = (struct stretch){.start_ns = gap->start_ns, .end_ns = gap->end_ns};
+        memcpy(longest->uses.use_ns, gap->use_ns, sizeof gap->use_ns);
+    }
     if (viewer->listener.gap)
         viewer->listener.gap(viewer->listener.context, gap);
 }
@@ -95,6 +106,15 @@ static void count_kernel(struct device_state *state, const struct timed *run, bo
     }
 }
 
+static void note_collective(struct device_state *state, const struct timed *run)
+{
+    for (enum view view = 0; view < VIEW_COUNT; view++) {
+        struct stretch *first = &state->one_offs[view][ONE_OFF_FIRST_COLLECTIVE];
+        if (!first->end_ns)
+            *first = (struct stretch){.start_ns = run->start_ns, .end_ns = run->start_ns + run->duration_ns};
+    }
+}
+
 /* A graph may be loaded and never run, and many tasks that are no operators leave no trace in the log. */
 static bool is_missing_kernel(const struct record *record)
 {
@@ -113,7 +133,10 @@ void work_survey_add(struct work_survey *survey, const struct record *record)
     bool is_work = overlap_role(record) == ROLE_BUSY;
     bool is_on_ai_cpu = is_work && record->type == RECORD_TASK && runs_on_ai_cpu(&record->task);
     if (is_work) {
-        count_kernel(state_of_device(&survey->devices, record->timed.device), &record->timed, is_on_ai_cpu);
+        struct device_state *state = state_of_device(&survey->devices, record->timed.device);
+        count_kernel(state, &record->timed, is_on_ai_cpu);
+        if (record->type == RECORD_COMM_OP)
+            note_collective(state, &record->timed);
     } else if (is_missing_kernel(record)) {
         struct device_state *state = state_of_device(&survey->devices, record->timed.device);
         state->kernels.missing++;
@@ -153,40 +176,56 @@ static void add_losses(struct work *work, const struct source *log)
     work->kernels.missing = MAX(work->kernels.missing, (uint64_t)MIN(lost, (double)TIME_LIMIT));
 }
 
-struct work work_of_part(const struct work *whole, const struct breakdown *all, const struct breakdown *cores)
+static void set_times(struct work *work, const struct breakdown *all, const struct breakdown *cores)
 {
-    struct work work = {.kernels = whole->kernels, .flaws = whole->flaws, .is_part = true};
-    const struct breakdown *judged = whole->flaws & FLAW_RESIDENT_KERNEL ? cores : all;
-    bool has_room = true;
-    for (int use = 0; use < USE_COUNT; use++) {
-        work.use_ns[use] = (double)judged->use_ns[use];
-        has_room &= work.use_ns[use] >= whole->longest_gap_ns[use];
-    }
-    if (has_room)
-        memcpy(work.longest_gap_ns, whole->longest_gap_ns, sizeof work.longest_gap_ns);
-    work.ai_cpu_ns = (double)(judged->use_ns[USE_COMPUTING] - cores->use_ns[USE_COMPUTING]);
+    const struct breakdown *judged = work->flaws & FLAW_RESIDENT_KERNEL ? cores : all;
+    for (int use = 0; use < USE_COUNT; use++)
+        work->use_ns[use] = (double)judged->use_ns[use];
+    work->ai_cpu_ns = (double)(judged->use_ns[USE_COMPUTING] - cores->use_ns[USE_COMPUTING]);
+}
+
+/* A one-off belongs to the part in which it begins, with as much of its time as that has. */
+struct work work_of_part(const struct device_work *whole, int64_t start_ns, int64_t end_ns,
+                         const struct breakdown *all, const struct breakdown *cores)
+{
+    struct work work = {.kernels = whole->work.kernels, .flaws = whole->work.flaws, .is_part = true};
+    set_times(&work, all, cores);
+    for (enum one_off one_off = 0; one_off < ONE_OFF_COUNT; one_off++)
+        if (start_ns <= whole->one_off_start_ns[one_off] && whole->one_off_start_ns[one_off] < end_ns)
+            for (int use = 0; use < USE_COUNT; use++)
+                work.one_off_ns[one_off][use] = MIN(whole->work.one_off_ns[one_off][use], work.use_ns[use]);
     return work;
 }
 
-static struct device_work conclude(const struct prologue *prologue, uint32_t device,
+static unsigned flaws_of_source(const struct capture *capture)
+{
+    if (capture->lacks_calls)
+        return FLAW_NO_CAUSES;
+    return capture->lacks_launches || capture->lacks_other_tasks ? FLAW_ROUGH_CAUSES : 0;
+}
+
+static struct device_work conclude(const struct prologue *prologue, uint32_t id,
                                    const struct device_state *state)
 {
     int64_t work_ns = breakdown_span(&state->working[ALL_KERNELS]);
     bool has_resident = state->resident_ns > work_ns / 5;
-    struct work whole = {.kernels = state->kernels, .flaws = has_resident ? FLAW_RESIDENT_KERNEL : 0};
-    const struct capture *capture = &prologue->capture;
-    if (capture->lacks_calls)
-        whole.flaws |= FLAW_NO_CAUSES;
-    else if (capture->lacks_launches || capture->lacks_other_tasks)
-        whole.flaws |= FLAW_ROUGH_CAUSES;
-    add_losses(&whole, task_log(prologue, device));
-    struct work work = work_of_part(&whole, &state->working[ALL_KERNELS], &state->working[CORES_ONLY]);
-    work.is_part = false;
-    for (int use = 0; use < USE_COUNT; use++)
-        work.longest_gap_ns[use] =
-            (double)state->longest_gap[has_resident ? CORES_ONLY : ALL_KERNELS].use_ns[use];
-    int64_t start_up_ns = work_ns ? state->work_start_ns - state->span_start_ns : 0;
-    return (struct device_work){device, state->span, start_up_ns, state->work_start_ns, work_ns, work};
+    struct device_work device = {
+        .device = id,
+        .span = state->span,
+        .start_up_ns = work_ns ? state->work_start_ns - state->span_start_ns : 0,
+        .work_start_ns = state->work_start_ns,
+        .work_ns = work_ns,
+        .work = {.kernels = state->kernels,
+                 .flaws = flaws_of_source(&prologue->capture) | (has_resident ? FLAW_RESIDENT_KERNEL : 0)}};
+    add_losses(&device.work, task_log(prologue, id));
+    set_times(&device.work, &state->working[ALL_KERNELS], &state->working[CORES_ONLY]);
+    for (enum one_off one_off = 0; one_off < ONE_OFF_COUNT; one_off++) {
+        const struct stretch *stretch = &state->one_offs[has_resident ? CORES_ONLY : ALL_KERNELS][one_off];
+        device.one_off_start_ns[one_off] = stretch->start_ns;
+        for (int use = 0; use < USE_COUNT; use++)
+            device.work.one_off_ns[one_off][use] = (double)stretch->uses.use_ns[use];
+    }
+    return device;
 }
 
 static int compare_devices(const void *a, const void *b)

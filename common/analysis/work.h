@@ -22,10 +22,13 @@ enum flaw {
     FLAW_ROUGH_CAUSES = 8     /* they rest on estimated launches, or on kernels alone */
 };
 
+/* What happens only once on a device, and so may say little about the rest of its work. */
+enum one_off { ONE_OFF_FIRST_COLLECTIVE, ONE_OFF_LONGEST_GAP, ONE_OFF_COUNT };
+
 struct work {
     double use_ns[USE_COUNT];
-    double ai_cpu_ns;                 /* the part of the computing in which no core computes */
-    double longest_gap_ns[USE_COUNT]; /* a part has the device's, if it has room for that */
+    double ai_cpu_ns;                            /* the part of the computing in which no core computes */
+    double one_off_ns[ONE_OFF_COUNT][USE_COUNT]; /* the parts of use_ns that these take */
     bool is_part;
     struct kernel_counts kernels;
     unsigned flaws;
@@ -36,6 +39,7 @@ struct device_work {
     struct breakdown span; /* with the time before the work and after it */
     int64_t start_up_ns;   /* from the start of the span to that of the work */
     int64_t work_start_ns, work_ns;
+    int64_t one_off_start_ns[ONE_OFF_COUNT];
     struct work work;
 };
 
@@ -58,7 +62,7 @@ void work_survey_add(struct work_survey *survey, const struct record *record);
 device_work_list work_survey_finish(struct work_survey *survey);
 
 /* The work in a part of the device's time, such as a step, from the slices that the two listeners heard. */
-struct work work_of_part(const struct work *whole, const struct breakdown *all,
-                         const struct breakdown *cores);
+struct work work_of_part(const struct device_work *whole, int64_t start_ns, int64_t end_ns,
+                         const struct breakdown *all, const struct breakdown *cores);
 
 #endif

@@ -16,7 +16,7 @@ AfterCopy,no,Copies,aclrtSynchronizeStream
 EOF
     run 0 prof-summary overview --format table capture
     assert_contains stdout 'Host Late              36.4% ███████'
-    assert_contains stdout 'The run is host-bound: the device waits for the host to launch work for 36% of the time.'
+    assert_contains stdout 'The run is host-bound only through one gap. The rest is wait-bound: work is launched but does not start for 50% of it.'
     assert_contains stdout 'prof-summary gaps'
 }
 

@@ -69,7 +69,33 @@ test_one_gap_is_a_doubt_of_all_steps_together() {
     echo 'loop(1; 5; 100; 0), loop(3501; 5; 100; 0)' | paced s
     prof-iter --every k s >steps
     run 0 prof-summary overview --by step --format table steps
-    assert_equal "$(grep 'one gap' stdout)" 'Doubt: one gap is 75% of the time and the rest is device-bound.'
+    assert_equal "$(grep 'one gap is' stdout)" 'Doubt: one gap is 75% of the time and the rest is device-bound.'
+}
+
+test_a_pause_of_all_ranks_is_one_gap_and_the_sentence_tells_of_the_rest() {
+    for rank in 0 1 2; do
+        echo 'loop(1; 5; 100; 0), loop(3501; 5; 100; 0)' | paced "rank$rank" "rank: $rank"
+    done
+    run 0 prof-summary overview --format table rank0 rank1 rank2
+    assert_contains stdout 'The run is host-bound only through one gap. The rest is device-bound: the device computes for 100% of it.'
+    assert_contains stdout 'Doubt: one gap is 75% of the time'
+}
+
+test_a_first_collective_that_decides_is_a_doubt() {
+    doubt='the first collective (which also waits for ranks that start later) is 75% of the time and the rest is device-bound'
+    run_with() { echo "loop(1; 5; 100; 0), collective(\"c\"; 401 | us; $1 | us), loop(401 + $1; 4; 100; 0), collective(\"c\"; 801 + $1 | us; $2 | us)"; }
+    judged "$(run_with 100 3100)" 'communication-bound,'
+    judged "$(run_with 1600 1600)" 'communication-bound,'
+    judged "$(run_with 3100 100)" "communication-bound,$doubt"
+    echo "$(run_with 3100 100), timed(\"iteration\"; 1 | us; 4000 | us) + {device: 0, number: 1}" | paced s
+    echo "communication-bound,$doubt" | answers 11- overview --by step s
+    judged 'collective("c", "d"; 1; 20000 | us)' 'communication-bound,'
+}
+
+test_records_without_tasks_do_not_show_that_none_ran() {
+    echo 'call("aclrtMalloc"; 1; 10)' | paced s
+    run 0 prof-advise --format table s
+    assert_contains stdout 'The records hold no task of a device'
 }
 
 test_missing_kernels_are_a_doubt_and_from_a_fifth_on_leave_no_verdict() {

@@ -144,20 +144,6 @@ struct filter_table try_filter(struct filters *filters, int stream, const char *
     return read_table(filters, stream, command, true);
 }
 
-const char *filter_conclusion(struct filters *filters, int stream, const char *command)
-{
-    char paragraph[MESSAGES_LIMIT];
-    size_t length = 0;
-    struct running_filter run = start(filters, stream, command, " --format=table");
-    while (next_line(&run)) {
-        size_t taken = MIN(strlen(run.line), sizeof paragraph - length);
-        memcpy(paragraph + length, run.line, taken);
-        length = run.line[0] == '\n' ? 0 : length + taken;
-    }
-    finish(filters, &run, false);
-    return text_new(&filters->arena, paragraph, length)->bytes;
-}
-
 int filter_stream(struct filters *filters, int stream, const char *command)
 {
     int copy = open_scratch_file();

@@ -42,8 +42,6 @@ struct rows {
 struct filter_table run_filter(struct filters *filters, int stream, const char *command);
 /* The same for a filter that may refuse the stream. The table then has no rows, and its messages say why. */
 struct filter_table try_filter(struct filters *filters, int stream, const char *command);
-/* Returns the last paragraph of what the command prints for a reader. */
-const char *filter_conclusion(struct filters *filters, int stream, const char *command);
 /* Returns a file with the stream that the filter writes, for the caller to close, or -1 if it refuses. */
 int filter_stream(struct filters *filters, int stream, const char *command);
 

@@ -58,6 +58,7 @@ static void notice_record(void *context, const struct record *record)
 {
     struct survey *survey = context;
     struct surveyed_capture *capture = &survey->captures.items[survey->captures.count - 1];
+    work_survey_add(survey->work, record);
     survey->communicates |= record->type == RECORD_COMM_OP;
     capture->has_work |=
         record->type == RECORD_COMM_OP || (record->type == RECORD_TASK && record->task.computing);
@@ -67,6 +68,17 @@ static void notice_record(void *context, const struct record *record)
         notice_metric(survey, record->sample.metric);
 }
 
+static void judge_devices(struct survey *survey)
+{
+    device_work_list devices = work_survey_finish(survey->work);
+    for (size_t i = 0; i < devices.count; i++) {
+        verdict_tally_add(&survey->devices, &devices.items[i].work);
+        survey->span_ns += (double)breakdown_span(&devices.items[i].span);
+        survey->work_ns += (double)devices.items[i].work_ns;
+    }
+    free(devices.items);
+}
+
 void survey_input(struct survey *survey, struct stream_reader *reader)
 {
     *survey = (struct survey){.all = scratch_stream_new()};
@@ -74,8 +86,12 @@ void survey_input(struct survey *survey, struct stream_reader *reader)
         struct surveyed_capture capture = describe(&survey->arena, prologue);
         *ARRAY_PUSH(survey->captures) = capture;
         notice_source(survey, &prologue->capture);
+        struct device_time_listener nobody = {0};
+        survey->work = work_survey_new(prologue, nobody, nobody);
         scratch_stream_copy(&survey->all, prologue, reader, notice_record, survey);
+        judge_devices(survey);
     }
+    survey->verdict = verdict_of_tally(&survey->devices);
     scratch_stream_finish(&survey->all);
     if (!survey->captures.count)
         die("%s: the stream holds no capture", stream_name(reader));

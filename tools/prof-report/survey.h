@@ -1,7 +1,9 @@
-/* Stores the input, which each filter reads anew, and notices which filters have something to say of it. */
+/* Stores the input, which each filter reads anew. Notices the verdict, and which filters have something to
+ * say. */
 #ifndef PROF_REPORT_SURVEY_H
 #define PROF_REPORT_SURVEY_H
 
+#include "common/analysis/verdict.h"
 #include "common/metrics/metrics.h"
 #include "common/stream/scratch_stream.h"
 
@@ -26,6 +28,11 @@ struct survey {
         lacks_device_ids; /* in any capture */
     int status;           /* EXIT_PARTIAL if a part of a directory could not be decoded */
 
+    struct verdict verdict;
+    struct verdict_tally devices;
+    double span_ns, work_ns; /* of all devices */
+
+    struct work_survey *work; /* of the capture that is being read */
     struct scratch_stream one;
     struct text_cache_owner seen_metrics;
     struct arena arena;

@@ -28,7 +28,7 @@ static void write_own_doubts(struct page *page, const char *doubts)
         const char *end = strstr(rest, "; ");
         size_t length = end ? (size_t)(end - rest) : strlen(rest);
         const char *doubt = text_new(&page->filters.arena, rest, length)->bytes;
-        if (!strstr(page->conclusion, doubt) && !strstr(page->ranks.messages, doubt))
+        if (!strstr(page->survey->verdict.doubt, doubt) && !strstr(page->ranks.messages, doubt))
             html_element(page->out, "p class=note", "Doubt: %s.", doubt);
         rest += length + (end ? strlen("; ") : 0);
     }

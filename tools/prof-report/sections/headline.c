@@ -1,25 +1,27 @@
 #include "tools/prof-report/sections/headline.h"
 
+#include "tools/prof-report/sections/collection.h"
+#include "tools/prof-report/sections/health.h"
+#include "tools/prof-report/sections/job.h"
+
 /* clang-format off */
 #define LONGEST_WORK \
     "SELECT row FROM output WHERE " CELL("Work(us)") " > 0 ORDER BY " CELL("Work(us)") " DESC, place LIMIT 1"
 /* clang-format on */
 
-#include "tools/prof-report/sections/collection.h"
-#include "tools/prof-report/sections/health.h"
-#include "tools/prof-report/sections/job.h"
-
 /*
  * The ranks that wait for a straggler look communication-bound, and the straggler itself device-bound. Any
  * other verdict has a cause of its own, and keeps the first place.
  */
-static void write_conclusions(struct page *page, const char *verdict)
+static void write_conclusions(struct page *page)
 {
-    if (!page->straggler) {
+    unsigned kind = page->survey->verdict.kind;
+    const char *verdict = page->survey->verdict.sentence;
+    if (!page->straggler || !page->survey->devices.parts) {
         html_element(page->out, "h1", "%s", verdict);
         return;
     }
-    bool leads = strstr(verdict, "communication-bound") || strstr(verdict, "device-bound");
+    bool leads = kind == USE_COMMUNICATION || kind == USE_COMPUTING;
     const char *blame =
         plain_sentences(&page->filters.arena,
                         format_label("%s holds the job back", row_text(page->straggler, "Capture")).text);
@@ -27,21 +29,27 @@ static void write_conclusions(struct page *page, const char *verdict)
     html_element(page->out, "p class=lead", "%s", leads ? verdict : blame);
 }
 
-/* The verdict comes first in overview's conclusion. The lines after it qualify it. */
-static void write_verdict(struct page *page)
+static void qualify_verdict(struct page *page)
 {
-    struct arena *arena = &page->filters.arena;
-    const char *lines = page->conclusion;
-    write_conclusions(page, next_line_of(arena, &lines));
-    for (const char *line; (line = next_line_of(arena, &lines));) {
-        const char *rows = strstr(line, " rows "), *sentences = plain_sentences(arena, line);
-        bool is_doubt = strncmp(line, "Doubt: ", 7) == 0 || strncmp(line, "Reason: ", 8) == 0;
-        if (rows && !is_doubt)
-            html_element(page->out, "p", "%.*s devices %s", (int)(rows - line), line,
-                         rows + strlen(" rows "));
-        else if (*sentences)
-            html_element(page->out, is_doubt ? "p class=warning" : "p", "%s", sentences);
-    }
+    const struct survey *survey = page->survey;
+    const struct verdict *verdict = &survey->verdict;
+    if (*verdict->doubt)
+        html_element(page->out, "p class=warning", "%s: %s.", has_limit(page) ? "Doubt" : "Reason",
+                     verdict->doubt);
+    unsigned long long devices = survey->devices.parts;
+    unsigned long long others = devices - survey->devices.parts_by_kind[verdict->kind];
+    if (others)
+        html_element(page->out, "p", "%llu of the %llu devices %s a different verdict.", others, devices,
+                     others == 1 ? "has" : "have");
+    double left_out = has_limit(page) ? 100 * (1 - survey->work_ns / survey->span_ns) : 0;
+    if (left_out >= 5)
+        html_element(
+            page->out, "p",
+            "%.0f%% of the recorded time lies before the first kernel or after the last. The verdict "
+            "leaves it out, and the charts show it as idle.",
+            MIN(left_out, 99));
+    if (verdict->kind == VERDICT_TOO_LITTLE_WORK)
+        html_element(page->out, "p", "For a verdict, profile a loop of the work.");
 }
 
 /* A capture without tasks has no row in overview, so a verdict on the others would pass for one on all. */
@@ -71,11 +79,8 @@ static void add_work_fact(struct page *page)
 
 void write_headline(struct page *page)
 {
-    if (page->overview.row_count)
-        write_verdict(page);
-    else
-        html_element(page->out, "h1",
-                     "The records hold no task of a device, so they cannot tell what limits the run.");
+    write_conclusions(page);
+    qualify_verdict(page);
     write_losses(page);
     name_workless_captures(page);
     write_job_doubts(page);

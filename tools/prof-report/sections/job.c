@@ -2,12 +2,25 @@
 
 enum { ROW_LIMIT = 8 };
 
+/* A message on one capture begins with its directory: "prof-comm: DIRECTORY: ...". */
+static bool is_on_one_capture(const struct survey *survey, const char *message)
+{
+    const char *subject = message + strcspn(message, " ");
+    for (size_t i = 0; *subject && i < survey->captures.count; i++) {
+        const char *directory = survey->captures.items[i].directory;
+        size_t length = strlen(directory);
+        if (strncmp(subject + 1, directory, length) == 0 && subject[1 + length] == ':')
+            return true;
+    }
+    return false;
+}
+
 /* prof-comm also says of each capture what it lacks, which the page says once, in its own words. */
 void write_job_doubts(struct page *page)
 {
     const char *messages = page->ranks.messages;
     for (const char *line; (line = next_line_of(&page->filters.arena, &messages));)
-        if (!strstr(line, "no communication details") && !strstr(line, "only the length of each collective"))
+        if (!is_on_one_capture(page->survey, line))
             write_warnings(page, line, "");
 }
 

@@ -39,7 +39,6 @@ struct page page_new(struct survey *survey)
                         .survey = survey,
                         .ranks.messages = ""};
     page.overview = ask_all(&page, "prof-summary overview");
-    page.conclusion = filter_conclusion(&page.filters, survey->all.fd, "prof-summary overview");
     page.health = ask_all(&page, "prof-summary health");
     if (survey->communicates) {
         page.ranks = ask_all(&page, "prof-comm --table ranks");
@@ -65,20 +64,19 @@ bool has_several_captures(const struct page *page)
     return page->survey->captures.count > 1;
 }
 
-bool has_device_time(struct page *page)
+bool has_device_time(const struct page *page)
 {
-    return count_rows(&page->filters, &page->overview, CELL("Span(us)") " > 0", NULL);
+    return page->survey->span_ns > 0;
 }
 
-bool has_limit(struct page *page)
+bool has_limit(const struct page *page)
 {
-    return count_rows(&page->filters, &page->overview,
-                      CELL("Verdict") " NOT IN ('idle', 'too little work', 'log incomplete')", NULL);
+    return page->survey->verdict.kind < LIMIT_COUNT;
 }
 
-bool has_incomplete_log(struct page *page)
+bool has_incomplete_log(const struct page *page)
 {
-    return count_rows(&page->filters, &page->overview, CELL("Verdict") " = 'log incomplete'", NULL);
+    return page->survey->devices.parts_by_kind[VERDICT_LOG_INCOMPLETE] > 0;
 }
 
 void begin_section(struct page *page, const char *title)

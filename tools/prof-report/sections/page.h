@@ -15,8 +15,6 @@ struct page {
 
     /* The tables that several sections read. `ranks` has no rows if no collective ran. */
     struct filter_table overview, health, ranks;
-    const char
-        *conclusion; /* the lines that end overview at a terminal: the verdict, and what qualifies it */
     const struct row *straggler; /* its row of `ranks`, or NULL if none is known */
 
     /* The capture whose details are shown: the straggler, or else the first that has work. */
@@ -34,12 +32,11 @@ struct filter_table ask_featured(struct page *page, const char *command);
 
 bool has_several_captures(const struct page *page);
 /* Tells whether some device has a span, and so something to draw. */
-bool has_device_time(struct page *page);
+bool has_device_time(const struct page *page);
 /* Tells whether the verdict on some device names a limit. Without one, idle time means little. */
-bool has_limit(struct page *page);
-/* Tells whether so much of a device's log is lost that nothing may be inferred from the order of its tasks.
- */
-bool has_incomplete_log(struct page *page);
+bool has_limit(const struct page *page);
+/* Tells whether so much of a device's log is lost that the order of its tasks means nothing. */
+bool has_incomplete_log(const struct page *page);
 
 void begin_section(struct page *page, const char *title);
 /* Says of which capture a section is, if there are several. */

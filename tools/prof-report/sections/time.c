@@ -2,7 +2,7 @@
 
 #include "tools/prof-report/sections/lanes.h"
 
-enum { BAR_LIMIT = 16, RANK_LIMIT = 1024, GAP_LIMIT = 5, FIRST_IDLE_USE = 2 };
+enum { BAR_LIMIT = 16, RANK_LIMIT = 1024, GAP_LIMIT = 5 };
 
 /* clang-format off */
 #define THINNED \
@@ -17,6 +17,7 @@ enum { BAR_LIMIT = 16, RANK_LIMIT = 1024, GAP_LIMIT = 5, FIRST_IDLE_USE = 2 };
     "FROM output ORDER BY %d * (rank IS NOT ?1), place LIMIT %d"
 /* clang-format on */
 
+/* In the order of enum use. */
 static const struct series uses[] = {
     {"Computing(us)", "Computing", "compute", NULL},
     {"Exposed Communication(us)", "Exposed communication", "comm", NULL},

@@ -51,8 +51,9 @@ static bool write_step(struct steps *steps, const struct device_work *whole,
                        const struct stored_iteration *step, const struct text *name)
 {
     uint32_t device = (uint32_t)step->key.major;
-    struct breakdown all = slice_store_take(&steps->all, device, (int64_t)step->key.minor, step->end_ns);
-    struct breakdown cores = slice_store_take(&steps->cores, device, (int64_t)step->key.minor, step->end_ns);
+    int64_t start_ns = (int64_t)step->key.minor;
+    struct breakdown all = slice_store_take(&steps->all, device, start_ns, step->end_ns);
+    struct breakdown cores = slice_store_take(&steps->cores, device, start_ns, step->end_ns);
     if (!breakdown_span(&all))
         return false;
     struct table *table = report_row(steps->context->output);
@@ -61,11 +62,11 @@ static bool write_step(struct steps *steps, const struct device_work *whole,
         table_optional_text(table, name);
     else
         table_u64(table, step->number);
-    struct work work = work_of_part(&whole->work, &all, &cores);
+    struct work work = work_of_part(whole, start_ns, step->end_ns, &all, &cores);
     struct verdict verdict = breakdown_judge(steps->context, table, &all, &work);
     /* Steps that were found among the kernels run from one first kernel to the next. */
     if (!name->length && step->model == NONE && step->end_ns == whole->work_start_ns + whole->work_ns &&
-        (int64_t)step->key.minor > whole->work_start_ns && verdict.kind < LIMIT_COUNT)
+        start_ns > whole->work_start_ns && verdict.kind < LIMIT_COUNT)
         verdict_add_doubt(&verdict, "the last step has no wait for a next one");
     if (step->model != NONE)
         table_u64(table, step->model);
