@@ -40,12 +40,14 @@ sum $POW $SUM $DIVS $ADDS Rsqrt Mul Mul
 norm LinalgVectorNorm:LpNormV2 $MULS $ADDS $DIV Mul
 torchair =Cast_3 =Pow_1 =ReduceMeanD_7 =Add_12 =Rsqrt =Mul_4 =Cast_4 =Mul_5
 ONNX =/layers.0/norm/Pow =/layers.0/norm/ReduceMean =/layers.0/norm/Add =/layers.0/norm/Sqrt =/layers.0/norm/Div =/layers.0/norm/Mul_1
+TensorFlow =norm/Square =norm/Mean =norm/add =norm/Rsqrt =norm/mul =norm/mul_1
 MindSpore =net/Square-op1 =net/ReduceMean-op2 =net/Add-op3 =net/Rsqrt-op4 =net/Mul-op5 =net/Mul-op6
 EOF
     no_formula <<EOF
 mean-squared-error Sub $POW $MEAN Sqrt
 unit-length Mul $SUM $ADDS Rsqrt Mul
 normalize LinalgVectorNorm:LpNormV2 ClampMin:ClipByValueV2 $DIV
+cosine LinalgVectorNorm:LpNormV2 LinalgVectorNorm:LpNormV2 Mul $ADDS $DIV
 scaled-mean $MULS $MEAN $ADDS Rsqrt Mul
 unapplied $POW $MEAN $ADDS Rsqrt
 fused Cast RmsNorm Cast Mul
@@ -65,6 +67,7 @@ TensorFlow =ReduceMeanD =SquaredDifference =ReduceMeanD =Add =Rsqrt =Mul =Mul =M
 EOF
     no_formula <<EOF
 frozen-batch-norm Sub $ADDS Sqrt $DIV Mul Add
+rewards $MEAN Sub Std:ReduceStdV2Update $ADDS $DIV
 variance-alone $MEAN Sub $POW $MEAN
 fused LayerNorm:LayerNormV3 Mul Add
 EOF
@@ -105,6 +108,8 @@ EOF
     no_formula <<EOF
 layer-scale $SILU $MM Mul Add
 gelu-layer-scale Gelu $MM Mul Add
+two-scales Gelu $MM Mul Mul Add
+ConvNeXt Gelu $MM Mul InplaceBernoulli:StatelessBernoulli $DIVS Mul Add
 modulation $SILU $MM Adds:Slice $ADDS Mul
 squeeze-excite $SILU $MM Sigmoid Mul
 LSTM Sigmoid Sigmoid Tanh Sigmoid Mul Mul Add Tanh Mul
@@ -119,6 +124,7 @@ BERT $MULS $DIVS Erf $ADDS Mul
 ONNX =Div_1 =Erf_2 =Add_3 =Mul_4 =Mul_5
 GPT-2 $MULS $POW $MULS Add $MULS Tanh $ADDS Mul
 Bloom $MULS $MULS $MULS Mul $ADDS Mul Tanh $ADDS Mul
+Megatron $MULS $DIVS Erf Cast $ONES Cast Add Mul
 cdf-first $POW $MULS Add $MULS Tanh $ADDS $MULS Mul
 cube-by-products $MULS $MULS Mul Mul Add $MULS Tanh $ADDS Mul
 EOF
@@ -139,6 +145,9 @@ Llama Matmul:Transpose $BMM $MULS Add:Slice Add Cast $SOFTMAX Cast $BMM
 GPT-2 $BMM InplaceFillScalar:Fill $DIV InplaceFillScalar:Fill SWhere:SelectV2 Add $SOFTMAX $DROP $BMM
 T5 $BMM InplaceAdd:Add Cast $SOFTMAX Cast $DROP $BMM
 GLM Baddbmm:BatchMatMulV2 Cast $MULS $ONES InplaceTril:Tril BitwiseNot:LogicalNot InplaceMaskedFillScalar:MaskedFill $SOFTMAX $BMM
+Swin $BMM Index Add Add $SOFTMAX $BMM
+repeated-values $BMM $MULS $SOFTMAX RepeatInterleave $BMM
+less-the-maximum $BMM Amax:ReduceMax Sub $SOFTMAX $BMM
 unscaled $BMM $SOFTMAX $BMM
 one-head $MM $DIVS $SOFTMAX $MM
 own-softmax $BMM $MULS MaxDim:ArgMaxWithValue Sub Exp $SUM $DIV $BMM
@@ -161,6 +170,7 @@ log-sum-exp LogSumExp:ReduceMax LogSumExp:ReduceLogSumExp Gather:GatherElements 
 Megatron MaxDim:ArgMaxWithValue Sub LtScalar:Less GeScalar:GreaterEqual BitwiseOrTensor:LogicalOr Subs:Sub Arange:Range Index BitwiseNot:LogicalNot Mul Exp $SUM Log Sub $DIV
 EOF
     no_formula <<EOF
+entropy $SOFTMAX Log Mul $SUM Neg
 beam-search LogSoftmax:LogSoftmaxV2 Add Topk:TopKV2
 log-sum-exp MaxDim:ArgMaxWithValue Sub Exp $SUM Log Add
 fused CrossEntropyLoss $MEAN
@@ -174,6 +184,7 @@ test_optimizers() {
 AdamW $by_scalar InplaceLerps:Lerp $by_scalar InplaceAddcmul:Addcmul Sqrt $DIVS InplaceAdds:Add InplaceAddcdiv:Addcdiv
 older $by_scalar InplaceAdd:Axpy $by_scalar InplaceAddcmul:Addcmul Sqrt InplaceAdds:Add InplaceAddcdiv:Addcdiv
 textbook $MULS $MULS Add $MULS $POW $MULS Add $DIVS $DIVS Sqrt $ADDS $DIV $MULS Sub
+foreach-in-turn InplaceLerps:Lerp InplaceLerps:Lerp $by_scalar $by_scalar InplaceAddcmul:Addcmul InplaceAddcmul:Addcmul Sqrt Sqrt $DIVS $DIVS $ADDS $ADDS InplaceAddcdiv:Addcdiv InplaceAddcdiv:Addcdiv
 foreach $lerp $lerp ForeachMulScalarV2:ForeachMulScalar ForeachAddcmulScalar $sqrt $sqrt ForeachDivScalarList ForeachAddScalar $addcdiv $addcdiv
 EOF
     spelled rmsprop <<EOF
@@ -204,6 +215,7 @@ Megatron Cos $MULS Cast Sin $MULS
 EOF
     no_formula <<EOF
 triangle-of-data Exp Tril
+time-step Mul Cos Sin $CAT
 EOF
     loop_gives 'mask 4 80' 4 "$ONES Triu"
     loop_gives '' 3 "$ONES Triu"

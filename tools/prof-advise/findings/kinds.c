@@ -17,7 +17,8 @@ static size_t without_digits(const char *name, size_t length)
 
 /*
  * A graph compiler names a kernel after its node, as in scope/Mul_12, trans_TransData_3, Conv2D4 or
- * Conv2D4_MemSet. The type is the last word, which has a capital, unlike that of a kernel such as my_add_2.
+ * Conv2D4_MemSet. The type is the last word. It has a capital or follows a scope, as in TensorFlow's
+ * scope/mul_1, unlike the last word of a kernel such as my_add_2.
  */
 static struct text *label_of(struct text_pool *pool, const struct task *task)
 {
@@ -32,7 +33,7 @@ static struct text *label_of(struct text_pool *pool, const struct task *task)
         size_t start = end;
         while (start && name[start - 1] != '_' && name[start - 1] != '/')
             start--;
-        if (isupper((unsigned char)name[start]))
+        if (isupper((unsigned char)name[start]) || (start && start < end && name[start - 1] == '/'))
             return text_intern(pool, name + start, MIN(end - start, LABEL_LIMIT));
     }
     return text_intern(pool, name, MIN(type->length, LABEL_LIMIT));

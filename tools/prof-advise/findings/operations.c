@@ -2,14 +2,15 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "common/base/alloc.h"
 
 /*
  * `names` are those of aclnn's functions and of the operator types of CANN, ONNX and MindSpore, without the
- * prefixes and suffixes that find_operation takes off. `words` are what a pattern may call the operation.
- * Only aclnn tells a scalar operand from a tensor, so a plain Mul also answers to "scale", and an Add to
- * "shift".
+ * prefixes and suffixes that find_operation takes off; their case does not matter. `words` are what a pattern
+ * may call the operation. Only aclnn tells a scalar operand from a tensor, so a plain Mul also answers to
+ * "scale", and an Add to "shift".
  */
 static const struct {
     const char *names, *words;
@@ -20,12 +21,12 @@ static const struct {
     {"Transpose Permute ConfusionTranspose", "", CLASS_TRANSPOSE},
     {"TransData TransDataSpecial", "", CLASS_FORMAT},
     {"Slice StridedSlice AsStrided Split SplitV TensorMove ViewCopy Copy Contiguous BroadcastTo Expand Tile "
-     "Unpack Reshape Identity",
+     "Repeat RepeatInterleave Unpack Reshape Identity",
      "", CLASS_COPY},
     {"MemSet AtomicAddrClean DynamicAtomicAddrClean", "", CLASS_CLEAR},
     {"GetNext DynamicGetNext", "", CLASS_INPUT},
-    {"MatMul Matmul Mm Addmm Gemm", "matmul", CLASS_LARGE},
-    {"BatchMatMul BatchMatmul Bmm Baddbmm", "matmul bmm", CLASS_LARGE},
+    {"MatMul Mm Addmm Gemm", "matmul", CLASS_LARGE},
+    {"BatchMatMul Bmm Baddbmm", "matmul bmm", CLASS_LARGE},
     {"Add BiasAdd Axpy", "add shift", CLASS_VECTOR},
     {"InplaceAdd", "add shift add_in_place", CLASS_VECTOR},
     {"Adds Subs", "shift", CLASS_VECTOR},
@@ -59,16 +60,16 @@ static const struct {
     {"Sin", "sin", CLASS_VECTOR},
     {"Cos", "cos", CLASS_VECTOR},
     {"Sigmoid", "sigmoid", CLASS_VECTOR},
-    {"Silu SiLU Swish", "silu", CLASS_VECTOR},
-    {"Gelu GeLU FastGelu", "gelu", CLASS_VECTOR},
+    {"Silu Swish", "silu", CLASS_VECTOR},
+    {"Gelu FastGelu", "gelu", CLASS_VECTOR},
     {"Softmax ScaledMaskedSoftmax", "softmax", CLASS_VECTOR},
     {"LogSoftmax", "log_softmax", CLASS_VECTOR},
     {"LogSumExp ReduceLogSumExp", "log_sum_exp", CLASS_VECTOR},
     {"NLLLoss NLLLoss2d", "nll_loss", CLASS_VECTOR},
     {"Gather GatherElements GatherNd Index", "gather", CLASS_VECTOR},
     {"OneHot", "one_hot", CLASS_VECTOR},
-    {"Dropout DropoutDoMask DropOutDoMask DropoutGenMask DropOutGenMask DSAGenBitMask", "dropout",
-     CLASS_VECTOR},
+    {"Dropout DropoutDoMask DropoutGenMask DSAGenBitMask", "dropout", CLASS_VECTOR},
+    {"Bernoulli StatelessBernoulli Uniform DSARandomUniform", "random", CLASS_VECTOR},
     {"Cat Concat Stack Pack", "concat", CLASS_VECTOR},
     {"Fill Fills One Ones OnesLike Zero Zeros ZerosLike", "fill", CLASS_VECTOR},
     {"Arange Range", "range", CLASS_VECTOR},
@@ -82,15 +83,15 @@ static const struct {
 };
 _Static_assert(COUNT_OF(operations) <= OPERATION_LIMIT, "a set of operations fits a word");
 
-/* Any other name that contains one of these is a large operator. */
-static const char *const large_families[] = {"MatMul", "Matmul", "matmul", "Conv",  "Attention",   "Norm",
-                                             "Rotary", "Rope",   "Glu",    "Apply", "CrossEntropy"};
+/* Any other name that contains one of these is a large operator, or one that is fused already. */
+static const char *const large_families[] = {"matmul", "conv", "attention", "attn",         "norm", "rotary",
+                                             "rope",   "glu",  "apply",     "crossentropy", "moe",  "fused"};
 
 static bool lists(const char *list, const char *word, size_t length)
 {
     while (*list) {
         size_t listed = strcspn(list, " ");
-        if (listed == length && memcmp(list, word, length) == 0)
+        if (listed == length && strncasecmp(list, word, length) == 0)
             return true;
         list += listed + (list[listed] == ' ');
     }
@@ -132,7 +133,7 @@ static unsigned find_operation(const char *whole_name)
         cut = cut ? cut : suffix_length(name, length);
     }
     for (size_t i = 0; i < COUNT_OF(large_families); i++)
-        if (strstr(whole_name, large_families[i]))
+        if (strcasestr(whole_name, large_families[i]))
             return COUNT_OF(operations) - 1;
     return UNKNOWN_OPERATION;
 }

@@ -16,11 +16,13 @@ struct formula_rule {
 #define VARIANCE "(var+ | squared_difference mean | square mean square sub) "
 #define OVER_ROOT "(shift | clamp)? ((rsqrt | pow) mul | sqrt shift? (mul? div | reciprocal scale? mul)) "
 #define WEIGHT_AND_BIAS "(mul add? | addcmul)? "
-#define HALF_X_TIMES_ONE_PLUS "shift (scale mul | mul scale?) "
-#define MASKING "(shift | select | clamp | fill | triangle | compare | logic | scale)* "
-#define SOFTMAX "(softmax | (max+ sub)? exp sum div) (compare | logic | select | fill)* dropout* "
+#define HALF_X_TIMES_ONE_PLUS "fill? shift (scale mul | mul scale?) "
+#define MASKING "(shift | select | clamp | fill | triangle | compare | logic | scale | gather)* "
+#define SOFTMAX "(max+ sub)? (softmax | exp sum div) (compare | logic | select | fill)* dropout* "
 #define LOG_SOFTMAX "(log_softmax | softmax log) "
 #define INDEXING "(range | compare | logic | select | clamp | sub | shift | scale)* "
+/* An MLP's layer scale looks like a gate, but a residual addition or a drop path follows it. */
+#define NO_LAYER_SCALE "!add !mul !random"
 #define MOVING_AVERAGE "(lerp+ | (scale | square) (scale | square)? (scale | square)? (add add? | addcmul+)) "
 
 /* Of several formulas that start at one kernel, the longest is taken. */
@@ -28,7 +30,8 @@ static const struct formula_rule formulas[] = {
     {{"rms-norm", "RMSNorm is spelled out",
       .advice = "Use torch_npu.npu_rms_norm, or npu_add_rms_norm after a residual addition."},
      .spellings = {MEAN_SQUARE "mul? " OVER_ROOT "(shift? mul)?", /* Gemma adds 1 to the weight */
-                   "norm+ scale (shift | clamp) div mul?"}},
+                   /* With a tensor as the factor, this is a cosine similarity. */
+                   "norm+ by_constant (shift | clamp) div mul?"}},
 
     {{"layer-norm", "LayerNorm is spelled out",
       .advice = "If it normalizes the last dimensions, use torch.nn.functional.layer_norm, which is one kernel, "
@@ -39,7 +42,8 @@ static const struct formula_rule formulas[] = {
                    "(mean (" VARIANCE "| sub square mean) | var+ mean?) shift (sqrt sub div | rsqrt sub mul) "
                    WEIGHT_AND_BIAS,
                    "mean " VARIANCE "shift rsqrt mul mul mul sub add", /* TensorFlow */
-                   "(mean std+ sub | std+ mean? sub | mean sub std+) mul? shift div mul? add?"}},
+                   /* Without a weight, this standardizes rewards or inputs. */
+                   "(mean std+ sub | std+ mean? sub | mean sub std+) (mul shift div | shift div mul) add?"}},
 
     {{"rotary-embedding", "The rotary embedding is spelled out",
       .advice = "Use torch_npu.npu_rotary_mul; in inference, npu_apply_rotary_pos_emb does query and key."},
@@ -52,13 +56,13 @@ static const struct formula_rule formulas[] = {
     {{"swiglu", "SwiGLU is spelled out",
       .advice = "Compute the gate and the up projection in one product, and give it to torch_npu.npu_swiglu."},
      .spellings = {"silu mul",
-                   "silu matmul mul !add",              /* before an addition it is an MLP's layer scale */
-                   "sigmoid mul matmul? mul !add"},     /* or the cell of an LSTM */
+                   "(silu | sigmoid mul) matmul mul " NO_LAYER_SCALE,
+                   "sigmoid mul mul !add"}, /* before an addition it is the cell of an LSTM */
      .keeps_products = true},
 
     {{"geglu", "GeGLU is spelled out",
       .advice = "Compute the gate and the up projection in one product, and give it to torch_npu.npu_geglu."},
-     .spellings = {"gelu matmul? mul !add"},
+     .spellings = {"gelu mul !add", "gelu matmul mul " NO_LAYER_SCALE},
      .keeps_products = true},
 
     {{"gelu", "GELU is spelled out",
@@ -82,7 +86,8 @@ static const struct formula_rule formulas[] = {
       .advice = "Use torch_npu.npu_cross_entropy_loss, unless the classes are split among ranks. For labels "
                 "that are probabilities, there is npu_softmax_cross_entropy_with_logits."},
      .spellings = {LOG_SOFTMAX "(fill? nll_loss+ | " INDEXING "gather neg? (mean | sum)? neg?)",
-                   LOG_SOFTMAX "(one_hot | neg)* mul (sum | mean) neg? mean? neg?",
+                   /* The product of a softmax and its logarithm is an entropy. */
+                   "(log_softmax | softmax log one_hot) (one_hot | neg)* mul (sum | mean) neg? mean? neg?",
                    "(log_sum_exp+ range? gather | gather log_sum_exp+) sub mean?",
                    "max+ sub exp sum log (add | sub)? range? gather (sub | neg) mean?",
                    "max+ sub " INDEXING "gather " INDEXING "exp sum log sub div?" /* Megatron */}},
@@ -90,7 +95,9 @@ static const struct formula_rule formulas[] = {
     {{"adam", "Adam's step is spelled out",
       .advice = "Give fused=True to torch.optim.AdamW, or use torch_npu.optim.NpuFusedAdamW or NpuFusedAdam."},
      .spellings = {"shift? scale? " MOVING_AVERAGE MOVING_AVERAGE "clamp? scale? scale? sqrt scale? shift "
-                   "(addcdiv+ | scale? div scale? (add | sub))"}},
+                   "(addcdiv+ | scale? div scale? (add | sub))",
+                   /* Where foreach has no kernel, each operation runs for all tensors in turn. */
+                   "scale_in_place* lerp+ scale_in_place+ addcmul+ sqrt+ by_constant+ shift+ addcdiv+"}},
 
     {{"rmsprop", "RMSprop's step is spelled out", .advice = "Use torch_npu.optim.NpuFusedRMSprop."},
      .spellings = {"scale addcmul+ sqrt shift addcdiv+"}},
@@ -111,7 +118,8 @@ static const struct formula_rule formulas[] = {
       .advice = "If the angles are the same each time, as the rotary embedding's are in every layer, compute "
                 "them once.",
       .least_count = 8},
-     .spellings = {"cos scale? sin scale? | sin scale? cos scale?"}},
+     /* Joined, they embed a diffusion model's time step, which changes. */
+     .spellings = {"cos scale? sin scale? | sin scale? cos scale? !concat"}},
 };
 /* clang-format on */
 
