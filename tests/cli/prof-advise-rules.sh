@@ -11,6 +11,17 @@ test_a_repeated_sequence_is_reported_whole() {
     loop_gives 'sequence 20 1000, sequence 20 600' 20 'Blur Tint Fold Trim Warp Mm:MatMulV2/200 Crop Tint Fold'
 }
 
+test_a_part_that_also_occurs_alone_does_not_hide_the_whole() {
+    loop_gives 'sequence 20 1000, sequence 20 600' 20 'Blur Tint Fold Trim Warp Mm:MatMulV2/200 Tint Fold Trim'
+    loop_gives 'sequence 40 1600' 20 'Crop Blur Tint Fold Trim Mm:MatMulV2/200 Warp Blur Tint Fold Trim'
+}
+
+test_kernels_that_are_fused_already_make_no_sequence() {
+    loop_gives '' 20 '=rms_norm_kernel =rope_kernel =flash_attn_fwd'
+    loop_gives '' 20 '=triton_poi_fused_add_0 =triton_red_fused_mean_1 =triton_poi_fused_mul_2'
+    loop_gives '' 20 'DynamicQuant MoeGatingTopKSoftmax MoeInitRouting'
+}
+
 test_a_sequence_is_found_among_changing_neighbours_and_back_to_back() {
     program s <<'EOF'
 in_turn(range(3000) | kernels("Before\(. * 7 % 1009)x Blur Tint Fold Trim After\(. % 997)x Mm:MatMulV2"))
@@ -101,6 +112,7 @@ EOF
 test_a_frequency_that_drops_under_load_overlaps_other_rows() {
     at_frequency 1700 2099 4000
     finds 'frequency 15 1100, swiglu 10 200' s
+    assert_contains stdout 'At most 6% of the time can be saved.'
     assert_jq stdout 'map(.Overlaps)' '["overlaps row 2","overlaps row 1"]'
     at_frequency 1720 2099 4000
     finds 'swiglu 10 200' s
@@ -139,6 +151,12 @@ test_a_synchronization_that_did_not_drain_the_device_has_only_its_own_time() {
     finds 'small-launches 30 9000' s
     pauses 30 300 'call("aclrtMemcpyAsync"; . - 150000; 160000)'
     finds 'small-launches 30 9000' s
+}
+
+test_the_prediction_for_a_site_saves_only_its_part_of_the_idle_time() {
+    pauses 12 300 'select(. < 3000000) | call("aclrtSynchronizeStream"; . - 150000; 160000)'
+    finds 'host-pauses 9 2700, synchronization 3 900' s
+    assert_jq stdout 'map(.Prediction)' '["prof-path --host-scale=0.25 s","prof-path --host-scale=0.75 s"]'
 }
 
 test_a_synchronization_is_traced_to_its_line() {
@@ -237,6 +255,7 @@ test_the_gaps_of_lost_kernels_are_no_idle_time() {
     pauses 30 300 'timed("launch"; ., . + 1; 0) + {name: "Lost", device: 0, is_operator: true}'
     finds '' s
     assert_contains stderr 'The log is too incomplete'
+    assert_lacks stderr 'Nothing stands out'
 }
 
 # reduces COUNT US ELEMENTS [OFFSET]: so many products of 200 us, with a collective from OFFSET us after each starts.
@@ -308,10 +327,12 @@ EOF
 test_a_straggler_is_slow_on_its_device_or_on_its_host() {
     two_ranks 1250 0
     assert_equal "$(cat straggler)" "2500 prof-path --scale='0.8:rank = 1 and computing' 0.prof 1.prof"
+    assert_contains stdout 'Start with the straggler, rank 1: 56% of this time is the wait for it.'
     two_ranks 1000 250
     assert_equal "$(cat straggler)" '2500 prof-path --host-scale=0 0.prof 1.prof'
     two_ranks 1020 0
     assert_empty straggler
+    assert_lacks stdout 'Start with'
 }
 
 run_cases "$@"

@@ -56,7 +56,8 @@ The work takes 14.0 ms, from the first kernel to the last.
     Kernels: Pows of aclnnPowTensorScalar (20%), ReduceMean of aclnnMean (20%), Add of aclnnAdds
 EOF
     assert_contains stdout 'The run is device-bound'
-    assert_contains stdout "    Gain:    prof-path --scale=\"0:name in ('aclnnCast_CastAiCore_Cast')\" model.prof"
+    assert_contains stdout "    At best: prof-path --scale=\"0:name in ('aclnnCast_CastAiCore_Cast')\" model.prof"
+    assert_contains stdout 'The prof-path commands predict the best case, so expect less.'
 }
 
 test_markdown_has_the_sentences_and_whole_commands() {
@@ -115,6 +116,14 @@ EOF
     run 0 prof-advise --format json s
     assert_equal "$(cell casts Where)" \
         'Block, aten::to, a.py(5): forward (70%); Block, aten::to, mytorch/b.py(5): forward (30%)'
+}
+
+test_a_list_joins_what_reads_alike_and_omits_what_is_below_one_percent() {
+    program s <<'EOF'
+in_turn(range(300) | kernel("Mm:MatMulV2"), kernel("=layer\(.)/Cast") + if . == 0 then {torch_op: "aten::to"} else {} end)
+EOF
+    run 0 prof-advise --format json s
+    assert_jq stdout 'map(.Kernels, .Where)' '["Cast (100%)","N/A"]'
 }
 
 test_ranks_share_a_row_that_names_them() {

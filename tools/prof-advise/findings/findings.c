@@ -91,6 +91,7 @@ void finding_add_all(struct finding *finding, const struct finding *other)
     finding->kernels += other->kernels;
     finding->time_ns += other->time_ns;
     finding->remaining_ns += other->remaining_ns;
+    finding->late_host_ns += other->late_host_ns;
     if (other->doubt)
         finding->doubt = other->doubt;
     add_tallies(&finding->kinds, &other->kinds);

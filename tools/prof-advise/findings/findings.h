@@ -18,6 +18,11 @@ enum measure {
     OF_STRAGGLER
 };
 
+static inline bool is_kernel_time(enum measure measure)
+{
+    return measure == OF_SEQUENCES || measure == OF_MOVES || measure == OF_KERNELS;
+}
+
 /* The part that the rows of all tables of rules share. */
 struct rule {
     const char *name;  /* for programs, so it never changes */
@@ -26,7 +31,7 @@ struct rule {
     uint64_t least_count;
     double least_percent; /* of the work; 0 means LEAST_PERCENT */
 
-    /* Shell text. Both may be NULL where the time is that of kernels, which the commands then select. */
+    /* Shell text, or NULL for the commands that follow from the finding's measure. */
     const char *evidence;   /* a command in which %s stands for the input */
     const char *prediction; /* the options of prof-path */
 };
@@ -57,6 +62,7 @@ struct finding {
     double time_ns;
     double remaining_ns; /* the part of the time that no change can remove */
     double work_ns;      /* of the captures that have the finding */
+    double late_host_ns; /* with OF_LATE_HOST: all idle time that the host causes in those captures */
 
     /* These three are maps from an address to a time. */
     struct map kinds;    /* of its kernels, or of those that follow its idle time */
@@ -64,7 +70,7 @@ struct finding {
     struct map overlaps; /* by the rule and the subject of another finding */
 
     /* A rule that knows more than the maps and its row can say sets these. Else they are NULL. */
-    const struct text *where, *prediction, *doubt;
+    const struct text *advice, *where, *prediction, *doubt;
 
     struct occurrence example; /* of a sequence */
     ARRAY(uint32_t) ranks;     /* of the captures that have the finding, where they are known */

@@ -130,6 +130,12 @@ void write_evidence(struct out *out, const struct advice *advice, const struct f
     out_close(sql);
 }
 
+static double factor_for(double saved_ns, double whole_ns)
+{
+    double factor = 1 - saved_ns / whole_ns;
+    return factor < 0.001 ? 0 : factor;
+}
+
 /*
  * An expression cannot tell the Mul of a formula from another Mul. So all kernels of those names are
  * shortened, by as much in all as the change could save.
@@ -140,8 +146,8 @@ static bool write_scale(struct out *out, const struct advice *advice, const stru
     double selected_ns = select_kinds(sql, advice, finding);
     out_char(sql, '\0');
     if (selected_ns > 0) {
-        double factor = 1 - (finding->time_ns - finding->remaining_ns) / selected_ns;
-        char *scale = xasprintf("%.3g:%s", factor < 0.001 ? 0 : factor, sql->buffer);
+        double factor = factor_for(finding->time_ns - finding->remaining_ns, selected_ns);
+        char *scale = xasprintf("%.3g:%s", factor, sql->buffer);
         out_string(out, "prof-path --scale=");
         write_shell_word(out, scale);
         free(scale);
@@ -150,11 +156,10 @@ static bool write_scale(struct out *out, const struct advice *advice, const stru
     return selected_ns > 0;
 }
 
-/* While the host cannot launch fast enough, a kernel that goes away saves its launch more than its own time.
- */
-static void write_host_scale(struct out *out, const struct advice *advice, const struct finding *finding)
+/* Behind a slow host, a kernel that goes away saves its launch, which is more than its own time. */
+static void write_saved_launches(struct out *out, const struct advice *advice, const struct finding *finding)
 {
-    if (finding->measure > OF_MOVES || !has_finding(&advice->findings, &small_launches, &empty_text))
+    if (finding->measure == OF_KERNELS || !has_finding(&advice->findings, &small_launches, &empty_text))
         return;
     double runs = 0;
     for (size_t i = 0; i < advice->kinds.all.count; i++)
@@ -166,10 +171,15 @@ void write_prediction(struct out *out, const struct advice *advice, const struct
                       struct cli_operands input)
 {
     const char *options = finding->prediction ? finding->prediction->bytes : finding->rule->prediction;
-    if (options)
+    if (options) {
         out_format(out, "prof-path %s", options);
-    else if (finding->measure > OF_KERNELS || !write_scale(out, advice, finding))
+    } else if (finding->measure == OF_LATE_HOST) {
+        /* prof-path cannot select one site of the host, so all its time shrinks by the finding's part. */
+        out_format(out, "prof-path --host-scale=%.3g", factor_for(finding->time_ns, finding->late_host_ns));
+    } else if (is_kernel_time(finding->measure) && write_scale(out, advice, finding)) {
+        write_saved_launches(out, advice, finding);
+    } else {
         return;
-    write_host_scale(out, advice, finding);
+    }
     write_input(out, input);
 }

@@ -60,7 +60,7 @@ static void write_paragraph(struct out *out, const struct row *row, size_t numbe
     out_char(out, '\n');
     write_lines(out, opening, row->title, LINE_WIDTH);
     write_detail(out, "", figures_of(row, arena), LINE_WIDTH);
-    write_detail(out, "", text_format(arena, "%s", row->finding->rule->advice), LINE_WIDTH);
+    write_detail(out, "", row->advice, LINE_WIDTH);
     write_detail(out, "Doubt:", row->finding->doubt, LINE_WIDTH);
     if (row->where->length)
         write_detail(out, "Where:", row->where, LINE_WIDTH);
@@ -68,7 +68,7 @@ static void write_paragraph(struct out *out, const struct row *row, size_t numbe
         write_detail(out, "Kernels:", row->kernels, LINE_WIDTH);
     /* A command stays on one line, so that it can be pasted. */
     write_detail(out, "See:", row->evidence, SIZE_MAX);
-    write_detail(out, "Gain:", row->prediction, SIZE_MAX);
+    write_detail(out, "At best:", row->prediction, SIZE_MAX);
 }
 
 static void write_cells(struct table *table, const struct row *row)
@@ -77,7 +77,7 @@ static void write_cells(struct table *table, const struct row *row)
     table_u64(table, row->finding->count);
     table_duration(table, row->time_ns);
     table_fixed(table, row->percent, 2);
-    table_string(table, row->finding->rule->advice);
+    table_text(table, row->advice);
     const struct text *texts[] = {row->where,    row->evidence, row->prediction,
                                   row->overlaps, row->kernels,  row->ranks};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -114,8 +114,10 @@ void print_advice(const struct advice *advice, enum table_format format, size_t 
                       "Finding,Count,Time(us),Share(%),Advice,Where,Evidence,Prediction,Overlaps,Kernels,"
                       "Ranks,Rule,Doubt");
     }
+    bool predicts = false;
     for (size_t i = 0; i < rows; i++) {
         struct row row = row_of(advice, i, input, &arena);
+        predicts |= row.prediction->length > 0;
         if (table)
             write_cells(table, &row);
         else
@@ -125,7 +127,7 @@ void print_advice(const struct advice *advice, enum table_format format, size_t 
     if (table)
         table_finish(table);
 
-    sentence_list closing = closing_of(advice, rows, &arena);
+    sentence_list closing = closing_of(advice, rows, predicts, &arena);
     out_string(out, closing.count && table_is_readable(format) ? "\n" : "");
     write_sentences(out, closing, format);
     out_close(out);

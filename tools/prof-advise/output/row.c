@@ -10,7 +10,7 @@ struct part {
 };
 
 /* Fills `parts` with the greatest entries of a map from addresses to times, and returns how many matter. */
-static size_t greatest_parts(const struct map *times, struct part parts[NAMED_LIMIT])
+static size_t greatest_parts(const struct map *times, double whole_ns, struct part parts[NAMED_LIMIT])
 {
     size_t count = 0;
     for (size_t i = 0; i < times->count; i++) {
@@ -24,7 +24,7 @@ static size_t greatest_parts(const struct map *times, struct part parts[NAMED_LI
         if (place < NAMED_LIMIT)
             parts[place] = part;
     }
-    while (count > 1 && parts[count - 1].ns < parts[0].ns / 20)
+    while (count && parts[count - 1].ns < MAX(parts[0].ns / 20, whole_ns / 100))
         count--;
     return count;
 }
@@ -46,24 +46,40 @@ static void write_places(struct out *out, const struct finding *finding)
     if (finding->where)
         out_string(out, finding->where->bytes);
     struct part parts[NAMED_LIMIT];
-    for (size_t i = 0, count = greatest_parts(&finding->places, parts); i < count; i++) {
+    for (size_t i = 0, count = greatest_parts(&finding->places, finding->time_ns, parts); i < count; i++) {
         out_string(out, i ? "; " : "");
         write_place(out, parts[i].item);
         out_format(out, " (%.0f%%)", 100 * parts[i].ns / finding->time_ns);
     }
 }
 
+/* The nodes of a graph are many kinds that read alike. The first of them gets the time of all. */
+static struct map times_by_label(const struct map *kinds)
+{
+    struct map firsts = MAP_OF(const struct kind *), times = MAP_OF(double);
+    for (size_t i = 0; i < kinds->count; i++) {
+        const struct kind *kind = (const struct kind *)(uintptr_t)map_key_at(kinds, i)[0];
+        const struct kind **first = map_insert(&firsts, (uintptr_t)kind->label, (uintptr_t)kind->call, NULL);
+        *first = *first ? *first : kind;
+        *(double *)map_insert(&times, (uintptr_t)*first, 0, NULL) += *(const double *)map_value_at(kinds, i);
+    }
+    map_free(&firsts);
+    return times;
+}
+
 static void write_kernels(struct out *out, const struct finding *finding)
 {
+    struct map times = times_by_label(&finding->kinds);
     struct part parts[NAMED_LIMIT];
-    for (size_t i = 0, count = greatest_parts(&finding->kinds, parts); i < count; i++) {
+    for (size_t i = 0, count = greatest_parts(&times, finding->time_ns, parts); i < count; i++) {
         const struct kind *kind = parts[i].item;
-        out_string(out, i ? ", " : finding->measure > OF_KERNELS ? "before " : "");
+        out_string(out, i ? ", " : is_kernel_time(finding->measure) ? "" : "before ");
         out_string(out, kind->label->length ? kind->label->bytes : "others");
         if (kind->call->length && kind->call != kind->label)
             out_format(out, " of aclnn%s", kind->call->bytes);
         out_format(out, " (%.0f%%)", 100 * parts[i].ns / finding->time_ns);
     }
+    map_free(&times);
 }
 
 static void write_overlaps(struct out *out, const struct findings *findings, const struct finding *finding)
@@ -110,6 +126,11 @@ struct row row_of(const struct advice *advice, size_t index, struct cli_operands
                       .title = text_format(arena, "%s%s%s", finding->rule->title,
                                            finding->subject->length ? ": " : "", finding->subject->bytes)};
     struct out *out = out_in_memory();
+    out_string(out, finding->advice ? finding->advice->bytes : finding->rule->advice);
+    if (finding->remaining_ns > 0)
+        out_format(out, " At most %.0f%% of the time can be saved.",
+                   100 * (1 - finding->remaining_ns / finding->time_ns));
+    row.advice = take_text(out, arena);
     write_places(out, finding);
     row.where = take_text(out, arena);
     write_evidence(out, advice, finding, input);

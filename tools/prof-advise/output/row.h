@@ -9,7 +9,7 @@ struct row {
     const struct finding *finding;
     int64_t time_ns;
     double percent;
-    struct text *title, *where, *evidence, *prediction, *overlaps, *kernels, *ranks, *doubt;
+    struct text *title, *advice, *where, *evidence, *prediction, *overlaps, *kernels, *ranks, *doubt;
 };
 
 /* The row of the finding with that index. Its texts are in the arena. */

@@ -70,7 +70,7 @@ static const struct {
     {HAS_TORCH_OPS, HAS_PYTHON_GC, "Python's garbage collection is recorded only with gc_detect_threshold."},
 };
 
-sentence_list closing_of(const struct advice *advice, size_t rows_shown, struct arena *arena)
+sentence_list closing_of(const struct advice *advice, size_t rows_shown, bool predicts, struct arena *arena)
 {
     sentence_list sentences = {0};
     size_t rows = advice->findings.all.count;
@@ -79,14 +79,19 @@ sentence_list closing_of(const struct advice *advice, size_t rows_shown, struct 
             text_format(arena, "There is nothing to advise on. `prof-summary health` may say why.");
         return sentences;
     }
-    if (!rows)
+    if (advice->verdict.kind == VERDICT_LOG_INCOMPLETE)
+        *ARRAY_PUSH(sentences) = text_format(
+            arena,
+            "Only the logged kernels are judged, and no idle time. `prof-summary health` says what is lost.");
+    else if (!rows)
         *ARRAY_PUSH(sentences) = text_format(arena,
                                              "Nothing stands out: no rule finds %d%% of the work to change. "
                                              "`prof-summary bound` says what limits each kernel.",
                                              LEAST_PERCENT);
-    if (advice->verdict.kind == VERDICT_LOG_INCOMPLETE)
-        *ARRAY_PUSH(sentences) =
-            text_format(arena, "Idle time is not judged. `prof-summary health` says what is lost.");
+    if (predicts)
+        *ARRAY_PUSH(sentences) = text_format(
+            arena,
+            "Times are measured, not savings. The prof-path commands predict the best case, so expect less.");
     if (rows_shown < rows)
         *ARRAY_PUSH(sentences) = text_format(arena, "With -n 0 all %zu findings are shown.", rows);
     if (advice->contents & HAS_COLLECTIVES && advice->devices == 1)

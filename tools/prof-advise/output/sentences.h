@@ -8,8 +8,11 @@ typedef ARRAY(struct text *) sentence_list;
 
 /* The verdict, the stragglers, the doubt and the step time. The caller frees the items. */
 sentence_list headline_of(const struct advice *advice, struct arena *arena);
-/* That nothing stands out or that rows are left out, and what to collect for more. Likewise. */
-sentence_list closing_of(const struct advice *advice, size_t rows_shown, struct arena *arena);
+/*
+ * How to read the findings, and what to collect for more. `predicts` says that a row shown has a prediction.
+ * The caller frees the items.
+ */
+sentence_list closing_of(const struct advice *advice, size_t rows_shown, bool predicts, struct arena *arena);
 
 struct text *readable_duration(struct arena *arena, int64_t ns);
 

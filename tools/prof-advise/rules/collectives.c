@@ -5,10 +5,9 @@
 #include "common/stream/device_states.h"
 #include "tools/prof-advise/rules/cover.h"
 
-static const struct rule exposed = {
+const struct rule exposed_communication = {
     "exposed-communication", "Communication that no computing hides",
-    .advice = "It includes the wait for other ranks. Overlap the rest with computing: start collectives "
-              "earlier with async_op=True, or use smaller buckets or more micro-batches.",
+    .advice = "It includes the wait for other ranks. " OVERLAP_THE_REST,
     .evidence = "prof-summary overview %s", .prediction = "--scale=\"0:type = 'comm_op'\""};
 
 /* is_tiny in SQL. */
@@ -63,7 +62,7 @@ static void judge(struct collective_rules *rules, const struct device_state *sta
 {
     if (!uncovered_ns(&state->cover))
         return;
-    charge(rules, &exposed, state);
+    charge(rules, &exposed_communication, state);
     if (state->collectives == 1)
         rules->first_ns += (double)uncovered_ns(&state->cover);
     if (state->is_tiny)
@@ -91,7 +90,8 @@ void collective_rules_finish(struct collective_rules *rules, double exposed_ns)
 {
     for (size_t i = 0; i < rules->devices.count; i++)
         judge(rules, map_value_at(&rules->devices, i));
-    struct finding *finding = finding_of(&rules->inquiry->findings, OF_COLLECTIVES, &exposed, &empty_text);
+    struct finding *finding =
+        finding_of(&rules->inquiry->findings, OF_COLLECTIVES, &exposed_communication, &empty_text);
     /* The covers miss some computing where collectives overlap, and the sum must be the overview's. */
     finding->time_ns = exposed_ns;
     if (2 * rules->first_ns > exposed_ns)

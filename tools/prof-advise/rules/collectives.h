@@ -4,6 +4,12 @@
 
 #include "tools/prof-advise/findings/findings.h"
 
+#define OVERLAP_THE_REST                                                                                     \
+    "Overlap the rest with computing: start collectives earlier with async_op=True, or use smaller buckets " \
+    "or more micro-batches."
+
+extern const struct rule exposed_communication;
+
 struct collective_rules;
 
 struct collective_rules *collective_rules_new(struct inquiry *inquiry);

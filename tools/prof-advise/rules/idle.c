@@ -17,20 +17,17 @@ const struct rule small_launches = {
     "small-launches",
     "The host launches many small kernels more slowly than they run",
     .advice = "Capture the step in a graph and replay it, with torch.npu.NPUGraph or aclmdlRICaptureBegin, "
-              "if its shapes are constant. Fewer, larger kernels help too.",
+              "if its shapes are constant. Fewer, larger kernels help too. The time includes the "
+              "latency of each late launch.",
     .least_count = 20,
     .least_percent = VAGUE_PERCENT,
-    .evidence = GAPS_BY_NAME,
-    .prediction = "--host-scale=0"};
+    .evidence = GAPS_BY_NAME};
 
 static const struct rule host_pauses = {
-    "host-pauses",
-    "The device is idle while the host does other work",
+    "host-pauses", "The device is idle while the host does other work",
     .advice =
         "See what the program does there, and do it earlier, on another thread, or after the next launch.",
-    .least_percent = VAGUE_PERCENT,
-    .evidence = "prof-summary gaps %s",
-    .prediction = "--host-scale=0"};
+    .least_percent = VAGUE_PERCENT, .evidence = "prof-summary gaps %s"};
 
 static const struct rule waits_for_copies = {
     "stream-copies",
@@ -61,12 +58,13 @@ struct idle_rules {
     struct inquiry *inquiry;
     struct sites *sites;
     struct sorter *gaps;
+    double late_host_ns;
 };
 
 struct idle_rules *idle_rules_new(struct inquiry *inquiry)
 {
     struct idle_rules *rules = xmalloc(sizeof *rules);
-    *rules = (struct idle_rules){inquiry, sites_new(inquiry), sorter_new(sizeof(struct stored_gap))};
+    *rules = (struct idle_rules){inquiry, sites_new(inquiry), sorter_new(sizeof(struct stored_gap)), 0};
     return rules;
 }
 
@@ -112,6 +110,7 @@ static void explain(struct idle_rules *rules, const struct stored_gap *gap, cons
     /* A kernel that is launched in time hides its latency behind the one before it. */
     struct delay delay = {host_time(clock, start_ns), host_time(clock, MIN(gap->launch_ns, gap->end_ns)),
                           ns[USE_HOST_LATE] + ns[USE_LAUNCH_LATENCY], gap->next.kind};
+    rules->late_host_ns += (double)delay.idle_ns;
     int64_t rest_ns = sites_explain(rules->sites, delay);
     bool is_launching = rest_ns <= LONGEST_LAUNCH_NS && !gap->next.is_in_graph;
     charge(rules, is_launching ? &small_launches : &host_pauses, gap, rest_ns);
@@ -141,7 +140,10 @@ void idle_rules_finish(struct idle_rules *rules, bool gaps_are_telling)
         }
         explain(rules, gap, clock);
     }
-    gather_rare_delays(&rules->inquiry->findings);
+    struct findings *findings = &rules->inquiry->findings;
+    gather_rare_delays(findings);
+    for (size_t i = 0; i < findings->all.count; i++)
+        findings->all.items[i]->late_host_ns = rules->late_host_ns;
     sorter_free(rules->gaps);
     sites_free(rules->sites);
     free(rules);

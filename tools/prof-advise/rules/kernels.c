@@ -49,9 +49,9 @@ static double runs_slowed(const struct run *run)
 
 static const struct {
     struct rule rule;
-    double (*avoidable)(
-        const struct run *run); /* at most which part of the run's time; 0 if it does not apply */
-    bool is_by_type;            /* each type of operator is a finding of its own */
+    /* Returns the part of the run's time that a change could save, or 0 if the rule does not apply. */
+    double (*avoidable)(const struct run *run);
+    bool is_by_type; /* each type of operator is a finding of its own */
 } rules_on_runs[] = {
     {{"ai-cpu", "An operator runs on the AI CPU",
       .advice = "The cores have no kernel for it, often because of its data type. Try float32, float16 or "
@@ -78,8 +78,8 @@ static const struct {
 
 struct device_state {
     double mhz, highest_mhz;
-    struct run
-        last; /* the one that ends last, whose cover is not known yet; without a kind if there is none */
+    /* The run that ends last, whose cover is not known yet. It has no kind if there is none. */
+    struct run last;
 };
 
 struct kernel_rules {

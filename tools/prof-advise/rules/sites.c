@@ -6,7 +6,7 @@
 #include "common/analysis/host_call.h"
 #include "tools/prof-advise/rules/cover.h"
 
-#define BY_CALL .evidence = "prof-summary gaps --by call %s", .prediction = "--host-scale=0"
+#define BY_CALL .evidence = "prof-summary gaps --by call %s"
 
 /* A call belongs to the first row that it fits, and where calls are nested the earlier row has the time. */
 static const struct site_rule {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/job/straggler.h"
+#include "tools/prof-advise/rules/collectives.h"
 
 #define RANKS_TABLE .evidence = "prof-comm --table ranks %s"
 
@@ -55,6 +56,24 @@ static void add_straggler(struct findings *findings, const struct job *job, cons
                                           usual_ns / own_ns, blame->rank);
 }
 
+/* Exposed communication has the wait for a straggler too, so it comes first, and must not hide that cause. */
+static void point_to_straggler(struct findings *findings, struct arena *arena)
+{
+    struct finding *exposed = NULL;
+    const struct finding *worst = NULL;
+    for (size_t i = 0; i < findings->all.count; i++) {
+        struct finding *finding = findings->all.items[i];
+        if (finding->rule == &exposed_communication)
+            exposed = finding;
+        else if (finding->measure == OF_STRAGGLER && (!worst || finding->time_ns > worst->time_ns))
+            worst = finding;
+    }
+    if (exposed && worst)
+        exposed->advice = text_format(
+            arena, "Start with the straggler, %s: %.0f%% of this time is the wait for it. " OVERLAP_THE_REST,
+            worst->subject->bytes, MIN(100 * worst->time_ns / exposed->time_ns, 100));
+}
+
 void find_stragglers(struct findings *findings, struct job *job, double work_ns, struct text_pool *texts)
 {
     struct blame blame = blame_ranks(job);
@@ -64,6 +83,7 @@ void find_stragglers(struct findings *findings, struct job *job, double work_ns,
             100 * (double)rank->caused_idle_ns >= LEAST_PERCENT * work_ns)
             add_straggler(findings, job, rank, work_ns, &texts->arena);
     }
+    point_to_straggler(findings, &texts->arena);
     for (size_t i = 0; blame.doubt && i < findings->all.count; i++) {
         struct finding *finding = findings->all.items[i];
         if (finding->measure >= OF_COLLECTIVES)

@@ -2,8 +2,8 @@
  * A model repeats a few stretches thousands of times, so the miner works on a sample that holds each distinct
  * stretch once, with its count and the summed time of each of its kernels. In the sample it groups the
  * positions by the one label that starts there, then by two, and so on, and drops a group as soon as it is
- * too rare. The group whose occurrences take most time is the sequence: a part of it takes less, unless the
- * part also occurs elsewhere. Its occurrences are then struck out, and the search starts again.
+ * too rare. The group whose occurrences take most time is the sequence, or a longer one around it that takes
+ * nearly as much. Its occurrences are then struck out, and the search starts again.
  */
 #include "tools/prof-advise/sequences/miner.h"
 
@@ -152,6 +152,23 @@ static size_t extend(const struct stretch_sample *sample, struct position *posit
     return kept;
 }
 
+/* The slots must end with one that has no label. */
+static bool is_at(const struct sequence *sequence, const struct slot *slots)
+{
+    size_t same = 0;
+    while (same < sequence->length && slots[same].label == sequence->labels[same])
+        same++;
+    return same == sequence->length;
+}
+
+static bool is_part_of(const struct sequence *sequence, const struct slot *slots, size_t length)
+{
+    for (size_t start = 0; sequence->length < length && start + sequence->length <= length; start++)
+        if (is_at(sequence, slots + start))
+            return true;
+    return false;
+}
+
 /* The length is 0 if no sequence takes `least_ns`. */
 static struct sequence greatest_sequence(const struct stretch_sample *sample, double least_ns)
 {
@@ -160,16 +177,21 @@ static struct sequence greatest_sequence(const struct stretch_sample *sample, do
     for (size_t i = 0; i < count; i++)
         positions[i].start = i;
     struct sequence best = {0};
+    double greatest_ns = 0;
     struct map groups = MAP_OF(struct position_group);
     for (size_t length = 1; count && length <= SEQUENCE_LENGTH_LIMIT; length++) {
         count = extend(sample, positions, count, length, &groups);
         for (size_t i = 0; length >= SEQUENCE_LEAST_LENGTH && i < groups.count; i++) {
             const struct position_group *group = map_value_at(&groups, i);
-            if (group->time_ns < least_ns || !is_sequence(sample, group, length))
+            const struct slot *slots = sample->slots.items + group->first;
+            /* A part that also occurs elsewhere takes more time than the whole, and must not hide it. */
+            bool is_better = group->time_ns > greatest_ns ||
+                             (group->time_ns >= 0.75 * greatest_ns && is_part_of(&best, slots, length));
+            if (group->time_ns < least_ns || !is_better || !is_sequence(sample, group, length))
                 continue;
-            least_ns = group->time_ns + 1;
+            greatest_ns = MAX(greatest_ns, group->time_ns);
             for (best.length = 0; best.length < length; best.length++)
-                best.labels[best.length] = sample->slots.items[group->first + best.length].label;
+                best.labels[best.length] = slots[best.length].label;
         }
     }
     map_free(&groups);
@@ -179,14 +201,10 @@ static struct sequence greatest_sequence(const struct stretch_sample *sample, do
 
 static void strike_out(struct stretch_sample *sample, const struct sequence *sequence)
 {
-    for (size_t start = 0; start < sample->slots.count; start++) {
-        struct slot *slots = sample->slots.items + start;
-        size_t same = 0;
-        while (same < sequence->length && slots[same].label == sequence->labels[same])
-            same++;
-        if (same == sequence->length)
-            memset(slots, 0, same * sizeof *slots);
-    }
+    struct slot *slots = sample->slots.items;
+    for (size_t start = 0; start < sample->slots.count; start++)
+        if (is_at(sequence, slots + start))
+            memset(slots + start, 0, sequence->length * sizeof *slots);
 }
 
 sequence_list mine_sequences(struct sorter *kernels, double least_ns)
