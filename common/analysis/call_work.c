@@ -37,6 +37,9 @@ struct call_gatherer {
 
 struct call_gatherer *call_gatherer_new(const struct prologue *prologue)
 {
+    if (prologue->capture.lacks_calls && !prologue->capture.has_host)
+        warning("%s has no calls of the host, so each kernel stands for a call of its own name",
+                prologue->capture.imported_file->bytes);
     struct call_gatherer *gatherer = xmalloc(sizeof *gatherer);
     *gatherer = (struct call_gatherer){prologue, call_stacks_new(), sorter_new(0)};
     return gatherer;

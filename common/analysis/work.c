@@ -153,11 +153,20 @@ void work_survey_add(struct work_survey *survey, const struct record *record)
     device_time_add(survey->viewers[CORES_ONLY].analysis, is_on_ai_cpu ? &no_work : record);
 }
 
+/* Any slice of a table, and these tables of a database, hold the work. */
+static bool is_imported_log(const struct capture *capture, const struct text *name)
+{
+    return capture->made_from == FROM_TABLE || text_is(name, "TASK") || text_is(name, "COMPUTE_TASK_INFO") ||
+           text_is(name, "COMMUNICATION_OP");
+}
+
 static const struct source *task_log(const struct prologue *prologue, uint32_t id)
 {
     const struct device *device = prologue_device(prologue, id);
     for (size_t i = 0; device && i < prologue->sources.count; i++) {
         const struct text *file = prologue->sources.items[i].file;
+        if (prologue->sources.items[i].damage->length && is_imported_log(&prologue->capture, file))
+            return &prologue->sources.items[i];
         if (text_starts_with(file, device->directory->bytes) &&
             file->bytes[device->directory->length] == '/' &&
             (text_ends_with(file, "/stars_soc.data") || text_ends_with(file, "/hwts.data")))

@@ -8,22 +8,30 @@
 
 #include "common/base/text.h"
 
-#define RAW_FILES "{host,device_*}/data/*"
+/* A slice ends in its number. The marks that outlast it, such as all_file.complete, do not. */
+#define SLICES "data/*[0-9]"
+/* The folders of raw data, which stay when only the data is deleted. */
+#define RAW_FOLDERS "{FRAMEWORK,{,PROF_*/}{host,device_*}}"
 
 const char advice_on_trace[] =
     "trace JSON is not read; give the ascend_pytorch_profiler*.db, msprof_*.db, kernel_details.csv or "
     "op_summary_*.csv that was exported with it, or the raw capture";
 
+static const char advice_on_names[] = "no capture there, and no ascend_pytorch_profiler*.db, msprof_*.db, "
+                                      "kernel_details.csv or op_summary_*.csv; "
+                                      "if one was renamed, give the file itself";
+
 /* The results, best first. */
 static const struct result_form {
     const char *folders; /* where it lies, below the directory of a rank or of a capture */
     const char *name;
-    bool is_stamped; /* its name ends in the time of the export, so one capture may have several */
+    const char *gathered_name; /* in any other folder, where people add to names to keep them apart */
+    bool is_stamped;           /* its name ends in the time of the export, so one capture may have several */
 } forms[] = {
-    {"{,ASCEND_PROFILER_OUTPUT/}", "ascend_*_profiler{,_*[0-9]}.db", false},
-    {"{,PROF_*/}", "msprof_*[0-9].db", true},
-    {"{,ASCEND_PROFILER_OUTPUT/}", "kernel_details.csv", false},
-    {"{,PROF_*/}{,mindstudio_profiler_output/}", "op_summary{,_*[0-9]}.csv", true},
+    {"{,ASCEND_PROFILER_OUTPUT/}", "ascend_*_profiler{,_*[0-9]}.db", "*ascend_*_profiler*.db", false},
+    {"{,PROF_*/}", "msprof_*[0-9].db", "*msprof_*.db", true},
+    {"{,ASCEND_PROFILER_OUTPUT/}", "kernel_details.csv", "*kernel_details*.csv", false},
+    {"{,PROF_*/}{,mindstudio_profiler_output/}", "op_summary{,_*[0-9]}.csv", "*op_summary*.csv", true},
 };
 
 struct search {
@@ -39,8 +47,7 @@ static int by_version(const void *a, const void *b)
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* The paths below the directory that match, with rank 10 after rank 9. The caller frees them with globfree.
- */
+/* The paths below the directory that match, with rank 10 after rank 9. The caller calls globfree. */
 static glob_t list(const char *directory, const char *folders, const char *name)
 {
     char *escaped = xmalloc(2 * strlen(directory) + 2), *end = escaped;
@@ -69,7 +76,7 @@ static bool holds(const char *directory, const char *pattern)
 
 static void add(source_paths *paths, const char *path, bool is_result)
 {
-    *ARRAY_PUSH(*paths) = (struct source_path){xstrdup(path), is_result};
+    *ARRAY_PUSH(*paths) = (struct source_path){xstrdup(path), is_result, NULL};
 }
 
 long slice_number(const char *path)
@@ -79,81 +86,128 @@ long slice_number(const char *path)
     return strncmp(name, prefix, strlen(prefix)) == 0 ? strtol(name + strlen(prefix), NULL, 10) : -1;
 }
 
-static int compare_stamps(const char *a, const char *b)
+int compare_stamps(const char *a, const char *b)
 {
     return strverscmp(strrchr(basename(a), '_'), strrchr(basename(b), '_'));
 }
 
-/* Whether no later export has begun in the file's folder. The slices of one export may differ in their
- * stamps. */
+bool share_folder(const char *a, const char *b)
+{
+    size_t length = (size_t)(basename(a) - a);
+    return strncmp(a, b, length) == 0 && basename(b) == b + length;
+}
+
+/* Whether no later export has begun beside the file. The slices of one export may differ in their stamps. */
 static bool is_current(const glob_t *files, const char *file)
 {
-    size_t folder_length = (size_t)(basename(file) - file);
     for (size_t i = 0; i < files->gl_pathc; i++) {
         const char *other = files->gl_pathv[i];
-        if (basename(other) == other + folder_length && strncmp(other, file, folder_length) == 0 &&
-            slice_number(other) <= 0 && compare_stamps(other, file) > 0)
+        if (share_folder(file, other) && slice_number(other) <= 0 && compare_stamps(other, file) > 0)
             return false;
     }
     return true;
 }
 
+/* Adds the latest results of the best kind that one rank or capture has. Returns false if it has none. */
+static bool add_best_results(source_paths *paths, const char *directory)
+{
+    size_t before = paths->count;
+    for (const struct result_form *form = forms; form < forms + COUNT_OF(forms) && paths->count == before;
+         form++) {
+        glob_t files = list(directory, form->folders, form->name);
+        for (size_t i = 0; i < files.gl_pathc; i++)
+            if (!form->is_stamped || is_current(&files, files.gl_pathv[i]))
+                add(paths, files.gl_pathv[i], true);
+        globfree(&files);
+    }
+    return paths->count > before;
+}
+
 /*
  * Outside the directory of a rank or of a capture, the files in a folder have been gathered from many, and
- * only the name of torch_npu's database shows that it is a rank's.
+ * only the name of torch_npu's database shows that it is a rank's. Beside ranks, even that may be a copy.
  */
-static bool add_best_results(struct search *search, const char *directory, bool is_one_profile)
+static void add_gathered_results(struct search *search, const char *directory, bool is_beside_ranks)
 {
     bool has_any = false;
     for (const struct result_form *form = forms; form < forms + COUNT_OF(forms) && !has_any; form++) {
-        glob_t files = list(directory, is_one_profile ? form->folders : "", form->name);
+        glob_t files = list(directory, "", form->gathered_name);
         for (size_t i = 0; i < files.gl_pathc; i++)
-            if (!is_one_profile || !form->is_stamped || is_current(&files, files.gl_pathv[i]))
-                add(is_one_profile || form == forms ? search->found : &search->loose, files.gl_pathv[i],
-                    true);
+            add(form == forms && !is_beside_ranks ? search->found : &search->loose, files.gl_pathv[i], true);
         has_any = files.gl_pathc > 0;
         globfree(&files);
     }
-    return has_any;
 }
 
-static bool profiled_only_the_cpu(const char *directory)
+/* Adds a directory with neither raw data nor a result. Unless it has other exports, prof-decode says why. */
+static void add_unreadable(source_paths *paths, const char *directory)
+{
+    const char *refusal = holds(directory, RAW_FOLDERS)                         ? NULL
+                          : holds(directory, "{,*/}{trace_view,msprof_*}.json") ? advice_on_trace
+                          : holds(directory, "{,*/}*.{db,csv}")                 ? advice_on_names
+                                                                                : NULL;
+    *ARRAY_PUSH(*paths) = (struct source_path){xstrdup(directory), refusal != NULL, refusal};
+}
+
+enum { PROFILED_CPU = 1, PROFILED_NPU = 2 };
+
+/* What torch_npu says that it profiled in a rank, or 0. */
+static unsigned activities_of(const char *directory)
 {
     glob_t files = list(directory, "", "profiler_info*.json");
     size_t size;
     char *info =
         files.gl_pathc ? read_text_file(files.gl_pathv[0], TEXT_LIMIT, &size, &(struct failure){0}) : NULL;
-    bool only_cpu = info && !strstr(info, "ProfilerActivity.NPU");
+    unsigned activities = (info && strstr(info, "ProfilerActivity.CPU") ? PROFILED_CPU : 0) |
+                          (info && strstr(info, "ProfilerActivity.NPU") ? PROFILED_NPU : 0);
     free(info);
     globfree(&files);
-    return only_cpu;
+    return activities;
 }
 
-/* Once the capture is deleted, PyTorch's own files have no kernels, and the results say more. */
-static bool has_raw_data(const char *directory, bool is_rank)
+static void point_to_result(const char *directory, const char *missing)
 {
-    return holds(directory, RAW_FILES) ||
-           (is_rank && (holds(directory, "PROF_*/" RAW_FILES) ||
-                        (holds(directory, "FRAMEWORK/torch.*") && profiled_only_the_cpu(directory))));
+    source_paths results = {0};
+    if (add_best_results(&results, directory))
+        warning("%s: its raw data is read, but has nothing of %s; if that was deleted, give %s instead",
+                directory, missing, results.items[0].path);
+    source_paths_free(&results);
+}
+
+/* Returns false if there is no raw data. PyTorch's files alone have no kernels, so the results say more. */
+static bool add_raw_data(source_paths *paths, const char *directory, bool is_rank)
+{
+    bool has_host = holds(directory, is_rank ? "{,PROF_*/}host/" SLICES : "host/" SLICES);
+    bool has_device = holds(directory, is_rank ? "{,PROF_*/}device_*/" SLICES : "device_*/" SLICES);
+    bool has_torch = is_rank && holds(directory, "FRAMEWORK/torch.*");
+    if (!has_host && !has_device && !(has_torch && activities_of(directory) == PROFILED_CPU))
+        return false;
+    if (has_host != has_device)
+        point_to_result(directory, has_host ? "the devices" : "the host");
+    else if (is_rank && !has_torch && activities_of(directory) & PROFILED_CPU)
+        point_to_result(directory, "PyTorch");
+    add(paths, directory, false);
+    return true;
 }
 
 /* Returns false if the directory is not that of one rank or capture. */
 static bool add_profile(struct search *search, const char *directory, const char *name)
 {
+    source_paths *found = search->found;
     bool is_rank = holds(directory, "{ASCEND_PROFILER_OUTPUT,FRAMEWORK}") ||
                    fnmatch("*_ascend_pt", name, 0) == 0 || fnmatch("*_ascend_ms", name, 0) == 0;
-    if (search->raw_data == RAW_DATA_WINS && has_raw_data(directory, is_rank)) {
-        add(search->found, directory, false);
+    if (search->raw_data == RAW_DATA_WINS && add_raw_data(found, directory, is_rank))
         return true;
-    }
     if (!is_rank && fnmatch("PROF_*", name, 0) != 0 && strcmp(name, "ASCEND_PROFILER_OUTPUT") != 0 &&
         strcmp(name, "mindstudio_profiler_output") != 0 &&
         !holds(directory, "{mindstudio_profiler_output,{host,device_*}/{data,sample.json}}"))
         return false;
-    if (!add_best_results(search, directory, true))
-        add(search->found, directory,
-            !holds(directory, "{FRAMEWORK,{,PROF_*/}{host,device_*}}") &&
-                holds(directory, "{,*/}{trace_view,msprof_*}.json"));
+    size_t first = found->count;
+    if (!add_best_results(found, directory))
+        add_unreadable(found, directory);
+    else if (search->raw_data == RAW_DATA_WINS && holds(directory, RAW_FOLDERS))
+        warning("%s: the raw data of its capture is gone, so %s is read", directory,
+                basename(found->items[first].path));
     return true;
 }
 
@@ -182,8 +236,7 @@ static void search_directory(struct search *search,
         for (size_t i = 0; i < children.gl_pathc; i++)
             search_directory(search, children.gl_pathv[i]);
         globfree(&children);
-        if (search->found->count == before)
-            add_best_results(search, path, false);
+        add_gathered_results(search, path, search->found->count > before);
     }
     free(real_path);
 }
@@ -246,6 +299,8 @@ bool find_results(const char *directory, enum raw_data raw_data, source_paths *f
     settle_loose_results(&search, first);
     if (raw_data == RAW_DATA_WINS)
         drop_copies(&search, first);
+    if (found->count == first)
+        add_unreadable(found, directory);
     map_free(&search.visited);
     free(search.real_start);
     free(real_path);

@@ -12,6 +12,7 @@ struct source_path {
      * which has raw data, or nothing that can be read.
      */
     bool is_result;
+    const char *refusal; /* NULL, or why prof-import cannot read this directory */
 };
 
 typedef ARRAY(struct source_path) source_paths;
@@ -20,7 +21,8 @@ enum raw_data { RAW_DATA_WINS, RAW_DATA_IGNORED };
 
 /*
  * Adds the best source of each capture or rank in or below the directory, in order: its raw data, or else its
- * database, or else its table. A table in slices has a path for each. Returns whether any is a result.
+ * database, or else its table. A table in slices has a path for each. If there is none, it adds the
+ * directory itself. Returns whether any is a result.
  */
 bool find_results(const char *directory, enum raw_data raw_data, source_paths *found);
 void source_paths_free(source_paths *found);
@@ -36,5 +38,8 @@ extern const char advice_on_trace[];
 
 /* The N of a path that ends in op_summary_slice_N_STAMP.csv, or -1. */
 long slice_number(const char *path);
+/* Orders two files by the time of their export, which follows the last "_". Both names must have one. */
+int compare_stamps(const char *a, const char *b);
+bool share_folder(const char *a, const char *b);
 
 #endif

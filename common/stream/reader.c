@@ -154,7 +154,8 @@ static const char *advice_on_other_file(struct stream_reader *reader, const uint
     memcpy(start + taken, rest, more);
     enum file_kind kind = file_kind_of(start);
     if (kind != FILE_OTHER)
-        return kind == FILE_TRACE ? advice_on_trace : "name the file as an operand, and prof-import reads it";
+        return kind == FILE_TRACE ? advice_on_trace
+                                  : "name the file as an operand, uncompressed, and prof-import reads it";
     if (start[0] == '{')
         return "prof-pack makes one from JSON Lines";
     return is_archive(start) ? "it is an archive or compressed, so unpack it first, and name what comes out"

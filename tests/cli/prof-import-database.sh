@@ -129,6 +129,18 @@ test_without_calls_the_host_is_not_blamed() {
     done
 }
 
+test_missing_work_is_not_taken_for_idle_time() {
+    for table in TASK COMPUTE_TASK_INFO COMMUNICATION_OP; do
+        for statement in 'DROP TABLE' 'DELETE FROM'; do
+            changed training "$statement $table"
+            run 0 prof-summary overview changed.db
+            assert_contains stderr "changed.db: $table: it "
+            assert_contains stdout 'may have lost kernels'
+            assert_equal "$(sed 1d stdout | cut -d , -f 6-9)" N/A,N/A,N/A,N/A
+        done
+    done
+}
+
 test_a_clock_that_is_behind_is_aligned() {
     changed training 'UPDATE TASK SET startNs = startNs - 500000, endNs = endNs - 500000'
     prof-dump changed.db >dump
@@ -211,17 +223,22 @@ test_damaged_and_foreign_files() {
         refused cut.db truncated
     done
     cp "$SHARED/training.db" hit.db
-    offset=$(sqlite3 hit.db "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = 'TASK'")
-    echo nonsense | dd of=hit.db bs=1 seek="$offset" conv=notrunc 2>/dev/null
-    refused hit.db corrupt
+    # Another thread reads the first of these, and yet two faults give one message.
+    for table in TASK_PMU_INFO TASK; do
+        offset=$(sqlite3 hit.db "SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size WHERE name = '$table'")
+        echo nonsense | dd of=hit.db bs=1 seek="$offset" conv=notrunc 2>/dev/null
+        refused hit.db corrupt
+    done
     sqlite3 other.db 'CREATE TABLE people (name)'
     refused other.db "none of a profile's tables"
     sqlite3 analysis.db 'CREATE TABLE StepTraceTime (step)'
     refused analysis.db 'only sums'
     changed training 'DROP TABLE STRING_IDS'
     refused changed.db 'no table STRING_IDS'
-    changed training 'ALTER TABLE TASK DROP endNs'
-    refused changed.db 'TASK has no column endNs'
+    for column in endNs taskType; do
+        changed training "ALTER TABLE TASK DROP $column"
+        refused changed.db "TASK has no column $column"
+    done
     echo text >text.db
     refused text.db 'not an SQLite database'
     : >empty.db

@@ -94,6 +94,75 @@ test_the_latest_export_and_its_slices() {
     assert_equal "$(prof-dump PROF_1 | jq -r 'select(.type == "capture").imported_file')" msprof_20250102000000.db
 }
 
+test_the_slices_of_two_exports_are_kept_apart() {
+    exported one --kernels 30
+    for stamp in 20250101000000 20250102000000; do
+        prof-summary -o gathered --slice 12 --stamp $stamp one.prof
+    done
+    kernels=$(prof-summary op_summary one.prof | sed 1d | wc -l)
+    run 0 prof-summary health gathered
+    assert_equal "$(grep -c "total,device tasks" stdout)" 2
+    assert_equal "$(prof-summary op_summary gathered/op_summary_slice_* | sed 1d | cut -d , -f 1 | uniq -c | awk '{ print $1 }' | xargs)" \
+        "$kernels $kernels"
+    rm gathered/*20250101* gathered/op_summary_slice_1_20250102*
+    run 0 prof-summary overview gathered
+    assert_contains stderr 'op_summary_slice_1: that slice is missing'
+    assert_contains stdout 'may have lost kernels'
+}
+
+test_gathered_files_may_be_renamed() {
+    mkdir databases tables other
+    cp "$SHARED"/job/r0*/*/*.db databases
+    cp "$SHARED"/job/r1*/*/*.db 'databases/ascend_pytorch_profiler_1 (1).db'
+    assert_equal "$(sources databases)" '0:database 1:database'
+    cp "$SHARED"/job/r0*/*/*.csv tables/old_kernel_details.csv
+    cp "$SHARED"/job/r1*/*/*.csv 'tables/kernel_details (1).csv'
+    assert_equal "$(sources tables)" 'null:table null:table'
+    cp "$SHARED"/job/r0*/*/*.db other/first.db
+    run 1 prof-dump other
+    assert_contains stderr 'if one was renamed, give the file itself'
+}
+
+test_tables_of_one_name_go_by_their_folders() {
+    for rank in 0 1; do
+        mkdir -p job/node$rank
+        cp "$SHARED"/job/r$rank*/*/*.csv "$SHARED"/job/r$rank*/profiler_info* job/node$rank
+    done
+    prof-dump job >dump
+    assert_jq dump 'map(select(.type == "capture") | [.rank, .directory])' '[[0,"node0"],[1,"node1"]]' -s
+}
+
+test_a_result_beside_the_ranks_is_not_dropped_in_silence() {
+    mkdir job
+    cp -R "$SHARED"/job/r0* "$SHARED"/job/r1*/*/*.db job
+    assert_equal "$(sources job 2>warnings)" 0:raw
+    assert_contains warnings 'job/ascend_pytorch_profiler_1.db: it is in no directory of a rank'
+}
+
+# without PATTERN: rank 0 as the directory "rank", less those files.
+without() {
+    rm -rf rank
+    cp -R "$SHARED"/job/r0* rank
+    # shellcheck disable=SC2086 # a pattern
+    rm -r rank/$1
+}
+
+test_lost_raw_data_is_told() {
+    database=rank/ASCEND_PROFILER_OUTPUT/ascend_pytorch_profiler_0.db
+    for loss in 'PROF_*/device_*:the devices' 'PROF_*/host/data:the host' FRAMEWORK:PyTorch; do
+        without "${loss%:*}"
+        assert_equal "$(sources rank 2>warnings)" 0:raw
+        assert_contains warnings "nothing of ${loss#*:}; if that was deleted, give $database instead"
+    done
+    for loss in 'PROF_*/*/data/*[0-9]' 'PROF_*'; do
+        without "$loss"
+        assert_equal "$(sources rank 2>warnings)" 0:database
+        assert_contains warnings 'is gone, so ascend_pytorch_profiler_0.db is read'
+    done
+    rm -r rank/FRAMEWORK
+    assert_equal "$(sources rank "$SHARED"/job/r1* 2>&1)" '0:database 1:raw'
+}
+
 test_copies_of_a_raw_capture_are_passed_over() {
     prof-generate --kernels 10 --ranks 2 job
     prof-db -o databases job

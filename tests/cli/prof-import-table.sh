@@ -37,6 +37,9 @@ test_what_a_table_lacks_is_unknown() {
     assert_contains stdout 'total,host calls,N/A'
     assert_contains stdout 'not in source,streams,unknown'
     assert_lacks stdout '--ascendcl'
+    run 0 prof-summary top --by call "$SHARED/level0.csv"
+    assert_contains stdout ',1,N/A,N/A'
+    assert_contains stderr 'level0.csv has no calls of the host, so each kernel stands for a call'
     run 0 prof-summary peak_memory "$SHARED/level0.csv"
     assert_contains stderr 'an exported result may not record this'
 }
@@ -73,6 +76,22 @@ test_rounded_times_are_refused_by_column() {
 test_a_comma_that_may_mean_either_is_refused() {
     printf 'Name;Start Time(us);Duration(us)\nAdd;1736405443881410.321;1,200\n' >either.csv
     refused either.csv 'line 2: the comma in Duration(us) may mark thousands or decimals'
+}
+
+test_each_column_has_its_own_decimal_mark() {
+    printf '%s\n' 'Name;Start Time(us);Duration(us);aiv_time(us);aiv_vec_time(us);aiv_vec_ratio' \
+        'Add;1736405443881410.321;1899,980;1887.204;98.456;0,052' >columns.csv
+    prof-summary op_summary columns.csv >table
+    assert_contains table ',1899.980,'
+    assert_contains table ',1887.204,98.456,0.052'
+}
+
+test_two_decimal_marks_in_a_column_are_refused() {
+    sed 's/,/;/g; s/1200.5/1.200.500/' "$SHARED/level0.csv" >grouped.csv
+    refused grouped.csv 'line 4: Duration(us) is "206.28", which has another decimal mark'
+    printf '%s\n' 'Name;Start Time(us);Duration(us);aiv_time(us)' 'Add;1736405443881410.321;9.5;8.25' \
+        'Add;1736405443882410.321;1899.98;1.887.204' >metric.csv
+    refused metric.csv 'line 3: aiv_time(us) is "1.887.204", which has another decimal mark'
 }
 
 test_commas_in_names_that_the_vendor_did_not_quote() {

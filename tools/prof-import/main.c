@@ -73,29 +73,36 @@ static bool add_files(const char *operand, source_paths *found, path_list *files
     }
     size_t first = found->count;
     find_results(operand, RAW_DATA_IGNORED, found);
-    if (found->count == first)
-        *ARRAY_PUSH(*found) = (struct source_path){xstrdup(operand), false};
     bool has_all = true;
     for (const struct source_path *next = found->items + first; next < found->items + found->count; next++) {
-        if (next->is_result && !is_directory(next->path)) {
+        if (next->is_result && !next->refusal) {
             *ARRAY_PUSH(*files) = next->path;
             continue;
         }
         has_all = false;
         warning("%s: %s", next->path,
-                next->is_result ? advice_on_trace
-                                : "no database or table of kernels there; prof-decode reads raw captures");
+                next->refusal ? next->refusal
+                              : "no database or table of kernels there; prof-decode reads raw captures");
     }
     return has_all;
 }
 
-/* How many of the files, from the first on, make one capture. */
-static size_t count_slices(const char *const *files, size_t count)
+static int by_export(const void *a, const void *b)
 {
-    size_t slices = 1, folder_length = (size_t)(basename(files[0]) - files[0]);
-    while (slices < count && slice_number(files[0]) >= 0 && slice_number(files[slices]) > 0 &&
-           basename(files[slices]) == files[slices] + folder_length &&
-           strncmp(files[0], files[slices], folder_length) == 0)
+    const char *left = *(const char *const *)a, *right = *(const char *const *)b;
+    int order = compare_stamps(left, right);
+    return order ? order : strverscmp(left, right);
+}
+
+/* How many of the files, from the first on, make one capture. It sorts the slices of a folder by export. */
+static size_t gather_slices(const char **files, size_t count)
+{
+    size_t in_folder = 0, slices = 1;
+    while (in_folder < count && slice_number(files[in_folder]) >= 0 &&
+           share_folder(files[0], files[in_folder]))
+        in_folder++;
+    qsort(files, in_folder, sizeof *files, by_export);
+    while (slices < in_folder && slice_number(files[slices]) > slice_number(files[slices - 1]))
         slices++;
     return slices;
 }
@@ -143,7 +150,7 @@ int main(int argc, char **argv)
         is_partial |= !add_files(operands.items[i], &found, &files);
     struct stream_writer *writer = stream_create(compress);
     for (size_t i = 0, slices; i < files.count; i += slices) {
-        slices = count_slices(files.items + i, files.count - i);
+        slices = gather_slices(files.items + i, files.count - i);
         bool is_read =
             (align ? import_aligned : import_result)(files.items + i, slices, slices < files.count, writer);
         has_any |= is_read;

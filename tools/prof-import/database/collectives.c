@@ -26,8 +26,7 @@ struct collectives {
     struct sorter *member_runs, *held; /* by opId */
 };
 
-/* The runtime's hash, which the raw records have in place of the name. A group without a name shows its hash.
- */
+/* The runtime's hash, which raw records have in place of the name. A nameless group shows its hash. */
 static uint64_t group_id(const struct text *name)
 {
     size_t length = name->length - (text_ends_with(name, " Aicpu") ? strlen(" Aicpu") : 0);
@@ -174,6 +173,9 @@ struct collectives *collectives_read(struct database_file *file, struct strings 
         "!globalTaskId !opId taskType planeId notifyId rdmaType srcRank dstRank transportType size dataType "
         "linkType isMaster ~bandwidth",
         take_member, collectives);
+    if (sorter_count(collectives->members) && !sorter_count(collectives->ops))
+        import_note_missing(file->import, "COMMUNICATION_OP",
+                            "it has none of the collectives whose tasks COMMUNICATION_TASK_INFO describes");
     join_calls(collectives, calls);
     join_members(collectives);
     return collectives;

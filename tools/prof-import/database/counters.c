@@ -5,8 +5,7 @@
 
 #include "common/base/worker.h"
 
-/* The database has every metric for both kinds of core, but op_summary only those of the units that each has.
- */
+/* The database has every metric for both kinds of core; op_summary has those of the units that each has. */
 static const char metrics_of_absent_units[] =
     "@(aic_@(vec_*|vector_fops|ub_*_bw|ub_*_bw_vector|l0c_*_bw)|"
     "aiv_@(mac_*|mte1_*|fixpipe_*|cube_fops|l1_*_bw|l0[ab]_*_bw|l0c_*_bw_cube))";
@@ -28,11 +27,11 @@ struct packer {
     uint8_t columns[COLUMN_LIMIT];
 };
 
-/* The second thread shares nothing with the first: it has its own connection, and its own import for
- * failures. */
+/* The second thread shares nothing with the first: it has its own connection and its own import. */
 struct counter_reader {
     struct worker *worker;
     struct import import;
+    struct failure failure;
     string_id names[COLUMN_LIMIT];
     size_t name_count, latest; /* `latest` is the column of the latest row */
     struct packer packer;
@@ -101,6 +100,7 @@ struct counter_reader *counters_begin(const char *path)
 {
     struct counter_reader *reader = xcalloc(1, sizeof *reader);
     import_begin(&reader->import, path, FROM_DATABASE);
+    reader->import.held_failure = &reader->failure;
     reader->packer.packs = sorter_new(0);
     reader->worker = worker_new();
     worker_add(reader->worker, scan_values, reader);
@@ -110,7 +110,8 @@ struct counter_reader *counters_begin(const char *path)
 static void describe_table(const struct counter_reader *reader, struct strings *strings,
                            struct import *import)
 {
-    import->failed |= reader->import.failed;
+    if (reader->import.failed)
+        import_fail(import, "%s", reader->failure.reason);
     for (size_t i = 0; i < reader->import.prologue.sources.count; i++) {
         struct source source = reader->import.prologue.sources.items[i];
         source.file = text_intern_string(&import->texts, source.file->bytes);

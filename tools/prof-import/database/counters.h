@@ -10,8 +10,7 @@
 
 /* Starts to read the table on a second thread, since it has most of a database's rows. */
 struct counter_reader *counters_begin(const char *path);
-/* Waits for that, adds the metrics to the prologue, and frees the reader. Returns a sorter for counters_take.
- */
+/* Waits for it, adds the metrics to the prologue, and frees the reader. The result is for counters_take. */
 struct sorter *counters_finish(struct counter_reader *reader, struct strings *strings, struct import *import);
 /*
  * Gives one value for each column, or returns false if the run has none. `run` counts the task's runs from 1.

@@ -1,5 +1,4 @@
-/* The stages of importing a database, in their order. Every join is a merge of sorters, so memory is bounded.
- */
+/* The stages of importing a database, in order. Every join is a merge of sorters, so memory is bounded. */
 #include "tools/prof-import/database/database.h"
 
 #include <stdlib.h>
@@ -35,9 +34,6 @@ static bool identify(struct database_file *file)
     if (!file_has_table(file, "STRING_IDS"))
         return import_fail(file->import,
                            "it has no table STRING_IDS, which holds all the names of a profile");
-    if (file_has_table(file, "COMPUTE_TASK_INFO") && !file_has_table(file, "TASK"))
-        warning("%s: it describes kernels but has no table TASK, so none of their runs is known",
-                file->import->path);
     struct record record;
     record_init(&record, RECORD_FRAMEWORK);
     record.framework.has_capture = has_capture;

@@ -49,8 +49,7 @@ void operator_memory_read(struct database_file *file, struct strings *strings)
     map_free(&reader.kinds);
 }
 
-/* A process may call device 4 "npu:0", so if the capture has only one device, the capture's number is used.
- */
+/* A process may call device 4 "npu:0", so a capture's only device overrules PyTorch's number. */
 static union value torch_device(const struct memory_reader *reader, union value device)
 {
     const struct prologue *prologue = &reader->file->import->prologue;

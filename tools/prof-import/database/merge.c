@@ -29,8 +29,7 @@ static int64_t estimate_launch(const struct prologue *prologue, const struct run
     return MAX(run->call.start_ns, MIN((run->call.start_ns + run->call.end_ns) / 2, start_ns));
 }
 
-/* The tasks of a graph were launched when it was built. A run takes the launch of the task that executed it.
- */
+/* A graph's tasks were launched when it was built. A run takes the launch of the task that executed it. */
 static void follow_replay(const struct output *output, uint32_t device, struct origin *origin)
 {
     if (origin->model == NONE)

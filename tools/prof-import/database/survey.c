@@ -118,8 +118,9 @@ void survey(struct import *import, struct strings *strings, const struct calls *
     survey_calls(strings, calls->by_start, causality, lookups);
     causality_fit_clocks(causality, &import->prologue);
     causality_free(causality);
+    /* The time of missing work looks idle, and would be blamed on the host. */
     import->prologue.capture.lacks_calls =
-        !import->prologue.capture.has_host || hides_launches(import, work->runs);
+        !import->prologue.capture.has_host || import->lacks_work || hides_launches(import, work->runs);
     if (lookups)
         survey_collectives(work->collectives, lookups);
 }

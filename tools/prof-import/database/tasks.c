@@ -14,7 +14,8 @@ struct task_reader {
     struct database_file *file;
     struct strings *strings;
     struct sorter *runs, *marks, *descriptions;
-    bool has_types; /* some operator has its type */
+    uint64_t operators; /* the rows of COMPUTE_TASK_INFO */
+    bool has_types;     /* some operator has its type */
 };
 
 /* The runs of a call come last first, so that contexts come before the task that encloses them. */
@@ -87,8 +88,8 @@ static struct description *add_description(struct task_reader *reader, union val
  */
 static const char operator_columns[] =
     "!name taskType opType opState hf32Eligible attrInfo gridDim blockDim inputShapes inputDataTypes "
-    "inputFormats "
-    "outputShapes outputDataTypes outputFormats !globalTaskId blockNum|blockDim mixBlockNum|mixBlockDim";
+    "inputFormats outputShapes outputDataTypes outputFormats !globalTaskId blockNum|blockDim "
+    "mixBlockNum|mixBlockDim";
 
 static struct description *add_operator(struct task_reader *reader, const union value *row)
 {
@@ -126,11 +127,35 @@ static void take_copy(void *context, const union value *row)
     description->copy_direction = optional(row[DIRECTION]);
 }
 
+static bool runs_kernels(struct task_reader *reader, struct sorter *runs)
+{
+    bool has_any = false;
+    for (const struct described_run *whole; !has_any && (whole = sorter_next(runs));) {
+        strings_trim(reader->strings);
+        has_any = !whole->is_member && !whole->description.is_operator &&
+                  text_starts_with(string_of(reader->strings, whole->run.type), "KERNEL");
+    }
+    sorter_rewind(runs);
+    return has_any;
+}
+
+/* A kernel needs a row in each of two tables, so the loss of either would show as a device that is idle. */
+static void check_kernels(struct task_reader *reader, struct sorter *runs)
+{
+    struct import *import = reader->file->import;
+    if (reader->operators && !sorter_count(runs))
+        import_note_missing(import, "TASK", "it has no run of the kernels that COMPUTE_TASK_INFO describes");
+    else if (!reader->operators && runs_kernels(reader, runs))
+        import_note_missing(import, "COMPUTE_TASK_INFO",
+                            "it describes none of the kernels that ran, so they do not count as computing");
+}
+
 static void read_descriptions(struct task_reader *reader)
 {
     struct database_file *file = reader->file;
     struct capture *capture = &file->import->prologue.capture;
-    if (file_scan(file, "COMPUTE_TASK_INFO", operator_columns, take_operator, reader) && !reader->has_types)
+    reader->operators = file_scan(file, "COMPUTE_TASK_INFO", operator_columns, take_operator, reader);
+    if (reader->operators && !reader->has_types)
         capture->level = 0;
     file_scan(file, "COMMUNICATION_SCHEDULE_TASK_INFO", operator_columns, take_scheduler, reader);
     capture->has_copy_sizes =
@@ -182,7 +207,7 @@ struct device_work tasks_read(struct database_file *file, struct strings *string
                                  .descriptions = sorter_new(sizeof(struct description_item))};
     struct collectives *collectives = collectives_read(file, strings, calls);
     file_scan(file, "TASK",
-              "!startNs !endNs deviceId connectionId !globalTaskId globalPid taskType contextId streamId "
+              "!startNs !endNs deviceId connectionId !globalTaskId globalPid !taskType contextId streamId "
               "taskId modelId",
               take_run, &reader);
     reader.runs = join_calls(reader.runs, calls);
@@ -196,6 +221,7 @@ struct device_work tasks_read(struct database_file *file, struct strings *string
     sorter_free(reader.descriptions);
     sorter_free(counters);
     work.collectives = collectives_finish(collectives, work.runs);
+    check_kernels(&reader, work.runs);
     return work;
 }
 

@@ -33,7 +33,10 @@ bool import_fail(struct import *import, const char *format, ...)
     va_start(arguments, format);
     char *reason = xvasprintf(&length, format, arguments);
     va_end(arguments);
-    warning("%s: %s", import->path, reason);
+    if (import->held_failure)
+        fail(import->held_failure, "%s", reason);
+    else
+        warning("%s: %s", import->path, reason);
     free(reason);
     import->failed = true;
     return false;
@@ -97,6 +100,22 @@ struct source *import_source(struct import *import, const char *name)
     record.source.file = text_intern_string(&import->texts, name);
     prologue_add(&import->prologue, &record);
     return &import->prologue.sources.items[import->prologue.sources.count - 1];
+}
+
+void import_note_missing(struct import *import, const char *name, const char *what)
+{
+    struct source *source = NULL;
+    for (size_t i = 0; i < import->prologue.sources.count; i++)
+        if (text_is(import->prologue.sources.items[i].file, name))
+            source = &import->prologue.sources.items[i];
+    if (!source)
+        source = import_source(import, name);
+    import->lacks_work = true;
+    if (import->failed || source->damage->length)
+        return;
+    source->decoded = true;
+    source->damage = text_intern_string(&import->texts, what);
+    warning("%s: %s: %s", import->path, name, what);
 }
 
 static int by_id(const void *a, const void *b)

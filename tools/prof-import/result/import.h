@@ -13,7 +13,9 @@ struct import {
     struct map device_index; /* size_t, by id: a device's place in the prologue */
     struct map group_index;  /* size_t, by device and id */
     int64_t first_ns, last_ns;
+    bool lacks_work; /* the result itself shows that kernels or collectives are missing from it */
     bool failed;
+    struct failure *held_failure; /* if not NULL, it takes the reason, which is then not printed */
 };
 
 void import_begin(struct import *import, const char *path, enum made_from made_from);
@@ -29,6 +31,8 @@ struct group *import_group(struct import *import, uint32_t device, uint64_t id, 
 void import_add(struct import *import, const struct record *record);
 /* Adds a source record for the file, or for a table in it. `name` is copied. */
 struct source *import_source(struct import *import, const char *name);
+/* Warns that work is missing from that source, and records it as damage, unless the source has some. */
+void import_note_missing(struct import *import, const char *name, const char *what);
 
 /* Sets the windows, and puts the devices in order. Call it once, when all has been read. */
 void import_close_window(struct import *import);

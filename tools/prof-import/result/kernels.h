@@ -6,8 +6,7 @@
 
 /* Older releases call the core of communication HCCL. */
 bool is_communication_core(const struct text *core);
-/* Whether the name is that of a kernel that carries out a collective, on the vector cores or on the AI CPU.
- */
+/* Whether a kernel of that name carries out a collective, on the vector cores or on the AI CPU. */
 bool serves_collective(const struct text *name);
 /* Makes the task an operator, and sets where it counts. Its name and its core must be set. */
 void classify_operator(struct task *task);

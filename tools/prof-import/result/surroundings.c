@@ -15,14 +15,21 @@ static const char *to_parent(char *path)
     return path;
 }
 
+/* Every rank's file has this name, so each has a folder of its own. */
+static bool is_common_name(const char *name)
+{
+    return fnmatch("@(kernel_details.csv|op_summary.csv|ascend_pytorch_profiler.db)", name, FNM_EXTMATCH) ==
+           0;
+}
+
 /* The directory of the capture or of the rank, which the caller frees. NULL if the file lies in none. */
-static char *profile_directory(const char *file)
+static char *profile_directory(const char *file, bool is_one_of_many)
 {
     char *path = realpath(file, NULL);
     const char *folder = path ? basename(to_parent(path)) : "";
     if (strcmp(folder, "ASCEND_PROFILER_OUTPUT") == 0 || strcmp(folder, "mindstudio_profiler_output") == 0) {
         to_parent(path);
-    } else if (fnmatch("PROF_*", folder, 0) != 0) {
+    } else if (fnmatch("PROF_*", folder, 0) != 0 && !(is_one_of_many && is_common_name(basename(file)))) {
         free(path);
         return NULL;
     }
@@ -75,7 +82,7 @@ void describe_surroundings(struct import *import, bool is_one_of_many)
     struct framework *settings = prologue->frameworks.count ? prologue->frameworks.items : &unused.framework;
     settings->level = capture->level == 0 ? PROFILER_LEVEL_0 : PROFILER_LEVEL_1;
 
-    char *directory = profile_directory(import->path);
+    char *directory = profile_directory(import->path, is_one_of_many);
     capture->directory = settings->directory =
         directory ? text_intern_string(&import->texts, basename(directory)) : capture->imported_file;
     if (directory)

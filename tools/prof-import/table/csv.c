@@ -66,8 +66,7 @@ static bool skip_if(FILE *file, int wanted)
     return next == wanted;
 }
 
-/* Returns what ended the cell: the separator, a line end or EOF. A quote inside a plain cell is a character.
- */
+/* Returns what ended the cell: the separator, a line end or EOF. A quote inside a plain cell is text. */
 static int read_cell(struct csv *csv)
 {
     *ARRAY_PUSH(csv->starts) = csv->bytes.count;

@@ -5,36 +5,85 @@
 
 #include "tools/prof-import/table/numbers.h"
 
-/* A device stamps in steps of 20 ns or less, so chance does not make this many times all whole microseconds.
- */
+/* A device stamps in steps of 20 ns or less, so chance does not make so many times all whole microseconds. */
 enum { TELLING_ROWS = 8 };
+/* A column of counts never shows a decimal mark, so the search for one must end. */
+enum { ROWS_SEARCHED_FOR_MARKS = 1000 };
 enum { NS_DIGITS = 3, NS_PER_US = 1000 };
 
 #define ROUNDING_ADVICE "use the file as the profiler wrote it, or open that with this column as text"
 
-/* The first duration that shows its decimal mark decides for those such as 1,234. The vendor writes a point.
+/* The vendor does not quote names, so each comma in one adds a cell. */
+static bool measure_row(struct rows *rows)
+{
+    const struct csv *csv = &rows->csv;
+    size_t width = csv->starts.count, wanted = rows->layout.width;
+    while (width > wanted && !*csv_cell(csv, width - 1))
+        width--;
+    rows->surplus = width > wanted && csv->separator == ',' ? width - wanted : 0;
+    if (width - rows->surplus == wanted)
+        return true;
+    return import_fail(csv->import, "line %" PRIu64 " has %zu cells under %zu headings, so the file is %s",
+                       csv->line, width, wanted, csv->ended_line ? "damaged" : "truncated");
+}
+
+static const char *cell_at(const struct rows *rows, size_t place)
+{
+    if (place == NO_COLUMN)
+        return "";
+    return csv_cell(&rows->csv, place > rows->layout.places[NAME] ? place + rows->surplus : place);
+}
+
+static void note_mark(const struct rows *rows, size_t place, char *mark)
+{
+    if (!*mark)
+        *mark = decimal_mark_of(cell_at(rows, place));
+}
+
+/* A metric that shows no mark goes by the others, and then by the durations. The vendor writes a point. */
+static void complete_marks(struct rows *rows, size_t metrics)
+{
+    if (!rows->decimal_mark)
+        rows->decimal_mark = '.';
+    char usual = rows->decimal_mark;
+    for (size_t i = metrics; i-- > 0;)
+        if (rows->metric_marks[i])
+            usual = rows->metric_marks[i];
+    for (size_t i = 0; i < metrics; i++)
+        if (!rows->metric_marks[i])
+            rows->metric_marks[i] = usual;
+}
+
+/*
+ * In each column, the first number that shows its decimal mark decides for those such as 1,234. Columns may
+ * differ, since a spreadsheet rewrites only those that it takes for numbers.
  */
-static void find_decimal_mark(struct rows *rows)
+static void find_decimal_marks(struct rows *rows)
 {
     struct csv *csv = &rows->csv;
+    const struct layout *layout = &rows->layout;
     struct csv_place first = csv_tell(csv);
+    size_t metrics = csv->import->prologue.columns.count;
     uint64_t doubtful_line = 0;
-    while (!rows->decimal_mark && csv_next(csv)) {
-        const char *duration = csv_cell(csv, rows->layout.places[DURATION]);
-        rows->decimal_mark = decimal_mark_of(duration);
-        if (!doubtful_line && strchr(duration, ','))
-            doubtful_line = csv->line;
-        if (!rows->decimal_mark && strchr(duration, ',') &&
-            decimal_mark_of(csv_cell(csv, rows->layout.places[START])) == ',')
+    for (uint64_t seen = 0;
+         (!rows->decimal_mark || seen < ROWS_SEARCHED_FOR_MARKS) && csv_next(csv) && measure_row(rows);
+         seen++) {
+        for (size_t i = 0; i < metrics; i++)
+            note_mark(rows, layout->metric_places[i], &rows->metric_marks[i]);
+        note_mark(rows, layout->places[DURATION], &rows->decimal_mark);
+        if (rows->decimal_mark || !strchr(cell_at(rows, layout->places[DURATION]), ','))
+            continue;
+        if (decimal_mark_of(cell_at(rows, layout->places[START])) == ',')
             rows->decimal_mark = ',';
+        if (!doubtful_line)
+            doubtful_line = csv->line;
     }
     if (!rows->decimal_mark && doubtful_line)
         import_fail(csv->import,
                     "line %" PRIu64
                     ": the comma in %s may mark thousands or decimals; save it with decimal points",
-                    doubtful_line, rows->layout.headings[DURATION]);
-    if (!rows->decimal_mark)
-        rows->decimal_mark = '.';
+                    doubtful_line, layout->headings[DURATION]);
+    complete_marks(rows, metrics);
     csv_seek(csv, first);
 }
 
@@ -42,7 +91,7 @@ bool rows_open(struct rows *rows, struct import *import, bool is_first)
 {
     *rows = (struct rows){0};
     if (csv_open(&rows->csv, import) && layout_read(&rows->csv, is_first, &rows->layout))
-        find_decimal_mark(rows);
+        find_decimal_marks(rows);
     return !import->failed;
 }
 
@@ -59,20 +108,6 @@ static void refuse_rounded_times(struct rows *rows)
             rows->csv.import,
             "the times in %s have lost their decimals, as when a spreadsheet rounds them; " ROUNDING_ADVICE,
             column);
-}
-
-/* The vendor does not quote names, so each comma in one adds a cell. */
-static bool measure_row(struct rows *rows)
-{
-    const struct csv *csv = &rows->csv;
-    size_t width = csv->starts.count, wanted = rows->layout.width;
-    while (width > wanted && !*csv_cell(csv, width - 1))
-        width--;
-    rows->surplus = width > wanted && csv->separator == ',' ? width - wanted : 0;
-    if (width - rows->surplus == wanted)
-        return true;
-    return import_fail(csv->import, "line %" PRIu64 " has %zu cells under %zu headings, so the file is %s",
-                       csv->line, width, wanted, csv->ended_line ? "damaged" : "truncated");
 }
 
 bool rows_next(struct rows *rows)
@@ -94,8 +129,7 @@ void rows_close(struct rows *rows)
     arena_free(&rows->arena);
 }
 
-/* Half of the surplus is the type's if that repeats the name, as the type of a directly launched kernel does.
- */
+/* Half of the surplus is the type's if that repeats the name, as it does for a directly launched kernel. */
 static size_t surplus_of_type(const struct rows *rows)
 {
     size_t name = rows->layout.places[NAME], half = rows->surplus / 2;
@@ -103,13 +137,6 @@ static size_t surplus_of_type(const struct rows *rows)
         return 0;
     return strcmp(csv_cell(&rows->csv, name + half), csv_cell(&rows->csv, name + 2 * half + 1)) == 0 ? half
                                                                                                      : 0;
-}
-
-static const char *cell_at(const struct rows *rows, size_t place)
-{
-    if (place == NO_COLUMN)
-        return "";
-    return csv_cell(&rows->csv, place > rows->layout.places[NAME] ? place + rows->surplus : place);
 }
 
 static size_t trimmed_length(const char *cell)
@@ -156,6 +183,15 @@ static void refuse_cell(struct rows *rows, const char *heading, const char *cell
                 (int)MIN(trimmed_length(cell), 40), cell, why);
 }
 
+/* A spreadsheet that expects decimal commas turns 1899.980 into 1.899.980, and leaves 206.28 alone. */
+static void check_mark(struct rows *rows, const char *heading, const char *cell, char mark)
+{
+    char own_mark = decimal_mark_of(cell);
+    if (own_mark && own_mark != mark)
+        refuse_cell(rows, heading, cell,
+                    "has another decimal mark than the numbers above it; " ROUNDING_ADVICE);
+}
+
 uint32_t row_number(struct rows *rows, enum heading heading)
 {
     const char *cell = cell_at(rows, rows->layout.places[heading]);
@@ -180,6 +216,8 @@ static int64_t read_time(struct rows *rows, enum heading heading, struct precisi
         refuse_cell(rows, name, cell, "is no time in microseconds");
         return 0;
     }
+    if (heading == DURATION)
+        check_mark(rows, name, cell, rows->decimal_mark);
     if (number.has_exponent && number.exponent > 0)
         refuse_cell(rows, name, cell, "a spreadsheet has rounded; " ROUNDING_ADVICE);
     precision->has_fraction |= time_ns % NS_PER_US || strchr(cell, '\t');
@@ -204,10 +242,12 @@ bool row_metrics(struct rows *rows, int64_t given[COLUMN_LIMIT])
         const struct column *column = &prologue->columns.items[i];
         const char *cell = cell_at(rows, rows->layout.metric_places[i]);
         struct decimal number = {0};
-        if (decimal_parse(cell, rows->decimal_mark, &number))
+        if (decimal_parse(cell, rows->metric_marks[i], &number)) {
+            check_mark(rows, column->heading->bytes, cell, rows->metric_marks[i]);
             has_any |= column->formula != FORMULA_UTILIZATION;
-        else if (!is_missing(cell) && !strcasestr(cell, "inf") && !strcasestr(cell, "nan"))
+        } else if (!is_missing(cell) && !strcasestr(cell, "inf") && !strcasestr(cell, "nan")) {
             refuse_cell(rows, column->heading->bytes, cell, "is no number");
+        }
         bool is_time = column->formula == FORMULA_TIME || column->formula == FORMULA_PIPE_TIME;
         given[i] = column_given(column, decimal_to_real(number, is_time ? NS_DIGITS : 0));
     }

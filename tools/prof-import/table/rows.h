@@ -1,5 +1,4 @@
-/* The rows of a table of kernels, with their cells by heading. A cell that makes no sense fails the import.
- */
+/* The rows of a table of kernels, with their cells by heading. A senseless cell fails the import. */
 #ifndef PROF_IMPORT_TABLE_ROWS_H
 #define PROF_IMPORT_TABLE_ROWS_H
 
@@ -14,7 +13,8 @@ struct precision {
 struct rows {
     struct csv csv;
     struct layout layout;
-    char decimal_mark;
+    char decimal_mark; /* that of the durations */
+    char metric_marks[COLUMN_LIMIT];
     size_t surplus;     /* how many cells too many the row has, because of commas in its name */
     struct arena arena; /* the texts of the row */
     uint64_t count;

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/stream/record_sort.h"
+#include "common/stream/find_results.h"
 #include "common/stream/scratch_stream.h"
 #include "common/torch/steps.h"
 #include "tools/prof-import/result/kernels.h"
@@ -154,6 +154,19 @@ static void read_file(struct table_import *table, const char *path, bool is_firs
     rows_close(&rows);
 }
 
+/* Nothing shows whether the last slice is there. */
+static void check_slices(struct import *import, const char *const *paths, size_t count)
+{
+    size_t present = 0;
+    while (present < count && slice_number(paths[present]) == (long)present)
+        present++;
+    if (present == count || slice_number(paths[0]) < 0)
+        return;
+    import->path = paths[present];
+    import_note_missing(import, text_format(&import->texts.arena, "op_summary_slice_%zu", present)->bytes,
+                        "that slice is missing, and its kernels with it");
+}
+
 static int by_start(const void *a, const void *b)
 {
     const struct profiler_step *left = a, *right = b;
@@ -188,6 +201,7 @@ bool import_table(const char *const *paths, size_t count, bool is_one_of_many, s
     if (is_read) {
         if (table.kernels && !table.has_types)
             import->prologue.capture.level = 0;
+        check_slices(import, paths, count);
         describe_steps(&table);
         import_close_window(import);
         describe_surroundings(import, is_one_of_many);

@@ -4,8 +4,7 @@
 
 #include "tools/prof-import/result/import.h"
 
-/* `paths` are the slices of one table. Returns false, after a message and with nothing written, if it fails.
- */
+/* `paths` are the slices of one table. On failure it writes nothing, gives a message and returns false. */
 bool import_table(const char *const *paths, size_t count, bool is_one_of_many, struct stream_writer *writer);
 
 #endif

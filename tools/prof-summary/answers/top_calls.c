@@ -47,7 +47,11 @@ static void write_group(const struct calls *calls, const struct ranked_group *gr
     table_optional_string(table, duration_entry_text(&group->entry, 0));
     ranking_cells(&calls->ranking, table, group);
     table_u64(table, (uint64_t)group->sums[SUM_OF_KERNELS]);
-    table_u64(table, (uint64_t)group->sums[SUM_OF_EMPTY_CALLS]);
+    const struct capture *capture = &calls->context->prologue->capture;
+    if (capture->lacks_calls && !capture->has_host)
+        table_missing(table);
+    else
+        table_u64(table, (uint64_t)group->sums[SUM_OF_EMPTY_CALLS]);
     if (group->median_delay_ns >= 0)
         table_duration(table, group->median_delay_ns);
     table_end_row(table);
