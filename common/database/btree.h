@@ -15,7 +15,9 @@
 /* The first byte of a leaf. */
 enum btree_kind { BTREE_INDEX = 10, BTREE_TABLE = 13 };
 
-enum { LEAF_HEADER_SIZE = 8, LARGEST_PAGE = 64 << 10, BTREE_BUFFER_SIZE = 128 << 10 };
+enum { LEAF_HEADER_SIZE = 8, CELL_OFFSET_SIZE = 2, LARGEST_PAGE = 64 << 10, BTREE_BUFFER_SIZE = 128 << 10 };
+/* Whoever writes a cell may touch so many bytes after it. */
+enum { BTREE_SLACK = 32 };
 
 /*
  * A divider is the key by which a parent page tells one child from the next. In a table it is the first
@@ -47,7 +49,7 @@ struct btree {
     /* The cells of the next page. */
     size_t cell_count, cells_size;
     uint16_t starts[LARGEST_PAGE / 4];
-    uint8_t cells[LARGEST_PAGE];
+    uint8_t cells[LARGEST_PAGE + BTREE_SLACK];
 };
 
 static inline uint8_t *btree_next_cell(struct btree *tree)
@@ -55,12 +57,10 @@ static inline uint8_t *btree_next_cell(struct btree *tree)
     return tree->cells + tree->cells_size;
 }
 
-/* Each cell also takes two bytes for its offset. */
-static inline bool btree_leaf_has_room(const struct btree *tree, size_t count, size_t size)
+/* The bytes that are left for cells and their offsets. */
+static inline size_t btree_leaf_room(const struct btree *tree)
 {
-    return LEAF_HEADER_SIZE + (tree->cell_count + count) * sizeof(uint16_t) + tree->cells_size +
-               count * size <=
-           tree->page_size;
+    return tree->page_size - LEAF_HEADER_SIZE - tree->cell_count * CELL_OFFSET_SIZE - tree->cells_size;
 }
 
 /* Keeps what was written at btree_next_cell. */

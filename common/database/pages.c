@@ -9,6 +9,8 @@
 /* A record that comes closer than this to the page's size needs overflow pages, which are left to SQLite. */
 enum { OVERFLOW_MARGIN = 35 };
 enum { INDEX_WIDTH_LIMIT = 2 };
+enum { COPY_STEP = 32 };
+static_assert(COPY_STEP <= (int)BTREE_SLACK && COPY_STEP <= (int)DB_COLUMN_LIMIT, "no room for the excess");
 
 #define ROWID_LIMIT (INT64_C(1) << 56)
 /* With this bit flipped, signed numbers sort as unsigned ones. */
@@ -35,7 +37,7 @@ static inline void add_row(struct pages *pages, int64_t rowid, const uint8_t *re
 {
     struct btree *tree = &pages->tree;
     size_t size = sqlite_varint_size(record_size) + sqlite_varint_size((uint64_t)rowid) + record_size;
-    if (!btree_leaf_has_room(tree, 1, size)) {
+    if (size + CELL_OFFSET_SIZE > btree_leaf_room(tree)) {
         struct divider divider = {0};
         divider.size =
             (uint8_t)(put_sqlite_varint(divider.bytes, (uint64_t)pages->last_rowid) - divider.bytes);
@@ -52,6 +54,41 @@ static inline int64_t rowid_of(const struct pages *pages, const struct batch_row
 {
     int64_t rowid = row->has_key ? row->key : MAX(pages->last_rowid, 0) + 1;
     return rowid > pages->last_rowid && rowid < ROWID_LIMIT ? rowid : -1;
+}
+
+/*
+ * A faster add_row for the rows from `at` on that need nothing special: each is short, has no key, and fits
+ * into the leaf. It stops before a rowid whose varint differs from the last one's in more than its last byte.
+ */
+static inline struct batch_cursor add_plain_rows(struct pages *pages, struct batch_cursor at,
+                                                 const struct batch_row *end)
+{
+    struct btree *tree = &pages->tree;
+    uint8_t key[sizeof(uint64_t)] = {0};
+    size_t key_size = (size_t)(put_sqlite_varint(key, (uint64_t)pages->last_rowid) - key);
+    uint8_t last_byte = key[key_size - 1];
+    const struct batch_row *first = at.row;
+    end = first + MIN(end - first, 0x7F - last_byte);
+    size_t count = tree->cell_count, used = tree->cells_size, room = btree_leaf_room(tree);
+    for (; at.row != end && !at.row->has_key && !at.row->needs_insert; batch_advance(&at)) {
+        size_t record_size = at.row->size, size = 1 + key_size + record_size;
+        if (record_size > 0x7F || size + CELL_OFFSET_SIZE > room)
+            break;
+        uint8_t *cell = tree->cells + used;
+        cell[0] = (uint8_t)record_size;
+        memcpy(cell + 1, key, sizeof key);
+        cell[key_size] = ++last_byte;
+        /* Copies of a fixed size need no call, and both buffers have room for the excess. */
+        for (size_t i = 0; i < record_size; i += COPY_STEP)
+            memcpy(cell + 1 + key_size + i, at.record + i, COPY_STEP);
+        tree->starts[count++] = (uint16_t)used;
+        used += size;
+        room -= size + CELL_OFFSET_SIZE;
+    }
+    tree->cell_count = count;
+    tree->cells_size = used;
+    pages->last_rowid += at.row - first;
+    return at;
 }
 
 /* Returns false, and adds nothing, unless the indexed values are all integers. */
@@ -77,12 +114,15 @@ struct batch_cursor pages_add(struct pages *pages, const struct db_table *batch)
 {
     struct batch_cursor at = batch_start(batch);
     size_t size_limit = pages->tree.page_size - OVERFLOW_MARGIN;
-    for (; at.row != batch->row && !pages->tree.failed; batch_advance(&at)) {
+    while (at.row != batch->row && !pages->tree.failed) {
         int64_t rowid = rowid_of(pages, at.row);
         if (rowid < 0 || at.row->needs_insert || at.row->size > size_limit ||
             (pages->index && !add_to_index(pages, batch_read_row(batch, at), rowid)))
             break;
         add_row(pages, rowid, at.record, at.row->size);
+        batch_advance(&at);
+        if (!pages->index && !at.row->has_key && at.row->size <= 0x7F)
+            at = add_plain_rows(pages, at, batch->row);
     }
     return at;
 }
@@ -103,7 +143,7 @@ static void write_index(struct pages *pages)
         cell[0] = (uint8_t)(to.body - record);
         struct divider divider = {.size = (uint8_t)(1 + cell[0])};
         /* The last entry cannot be a divider, so a leaf always has room to spare for it. */
-        if (!--left || btree_leaf_has_room(tree, 2, sizeof divider.bytes)) {
+        if (!--left || 2 * (sizeof divider.bytes + CELL_OFFSET_SIZE) <= btree_leaf_room(tree)) {
             btree_keep_cell(tree, divider.size);
         } else {
             memcpy(divider.bytes, cell, divider.size);

@@ -13,7 +13,7 @@ static void write_overlap(void *context, const struct overlap_interval *interval
 {
     struct db_export *export = context;
     struct db_table *table = export->tables[TABLE_OVERLAP];
-    db_integer(table, export->overlap_count++);
+    db_key(table, export->overlap_count++);
     db_integer(table, interval->device);
     db_integer(table, interval->start_ns);
     db_integer(table, interval->end_ns);
