@@ -40,7 +40,7 @@ struct db_export *db_export_new(const char *path, const struct prologue *prologu
     return export;
 }
 
-void db_export_add(struct db_export *export, const struct record *record)
+void db_export_add(struct db_export *export, const struct record *record, const double *counters)
 {
     if (record->type == RECORD_SAMPLE)
         samples_add(export->samples, &record->sample);
@@ -52,7 +52,7 @@ void db_export_add(struct db_export *export, const struct record *record)
         write_call(export, &record->api);
         break;
     case RECORD_TASK:
-        write_task(export, &record->task);
+        write_task(export, &record->task, counters);
         break;
     case RECORD_MARK:
         write_mark(export, &record->mark);

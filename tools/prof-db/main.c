@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/analysis/core_counters.h"
 #include "common/base/cli.h"
 #include "common/base/files.h"
 #include "common/base/sqlite.h"
@@ -52,14 +53,18 @@ static void write_capture(struct stream_reader *reader, const struct prologue *p
     struct db_export *whole = targets->file ? db_export_new(targets->file, prologue) : NULL;
     struct parts *parts = targets->parts ? parts_new(targets->parts, prologue) : NULL;
     struct intermediate *intermediate = targets->sqlite ? intermediate_new(targets->sqlite, prologue) : NULL;
+    struct counter_plan *plan = counter_plan_new(prologue);
     for (const struct record *record; (record = stream_next(reader));) {
+        bool has_counters = record->type == RECORD_TASK && record->task.has_counters;
+        const double *counters = has_counters ? counter_plan_evaluate(plan, &record->task) : NULL;
         if (whole)
-            db_export_add(whole, record);
+            db_export_add(whole, record, counters);
         if (parts)
-            parts_add(parts, record);
+            parts_add(parts, record, counters);
         if (intermediate)
-            intermediate_add(intermediate, record);
+            intermediate_add(intermediate, record, counters);
     }
+    counter_plan_free(plan);
     if (intermediate)
         intermediate_finish(intermediate);
     if (parts)

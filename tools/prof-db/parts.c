@@ -43,13 +43,13 @@ struct parts *parts_new(const char *directory, const struct prologue *prologue)
     return parts;
 }
 
-void parts_add(struct parts *parts, const struct record *record)
+void parts_add(struct parts *parts, const struct record *record, const double *counters)
 {
     /* These name a device, but it is the host that records them. */
     bool is_from_host = record->type == RECORD_MEMORY || record->type == RECORD_MARK ||
                         record->type == RECORD_TORCH_MEMORY || record->type == RECORD_TORCH_BLOCK;
     if (record->type != RECORD_LAUNCH)
-        db_export_add(part_of(parts, is_from_host ? NONE : record->timed.device), record);
+        db_export_add(part_of(parts, is_from_host ? NONE : record->timed.device), record, counters);
 }
 
 void parts_finish(struct parts *parts)

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "common/analysis/core_counters.h"
 #include "common/metrics/metrics.h"
 #include "common/stream/chip_traits.h"
 #include "tools/prof-db/intermediate/raw_clocks.h"
@@ -38,7 +37,6 @@ struct core_metrics {
     enum layout layout;
     bool has_batches; /* only LAYOUT_ONE_KIND asks */
     struct db_table *table;
-    struct counter_plan *plan;
     struct stored_metric stored[METRIC_LIMIT];
     size_t count;
 };
@@ -121,8 +119,7 @@ struct core_metrics *core_metrics_new(struct database *database, const struct pr
     struct core_metrics *metrics = xmalloc(sizeof *metrics);
     *metrics = (struct core_metrics){.device = device,
                                      .layout = choose_layout(prologue),
-                                     .has_batches = reports_batches(&prologue->capture),
-                                     .plan = counter_plan_new(prologue)};
+                                     .has_batches = reports_batches(&prologue->capture)};
     struct arena arena = {0};
     metrics->table =
         database_table(database, "ai_core_metrics", choose_columns(metrics, prologue, &arena)->bytes);
@@ -130,12 +127,11 @@ struct core_metrics *core_metrics_new(struct database *database, const struct pr
     return metrics;
 }
 
-static void write_metrics(struct core_metrics *metrics, const struct task *task)
+static void write_metrics(struct core_metrics *metrics, const double *counters)
 {
-    const double *values = counter_plan_evaluate(metrics->plan, task);
     for (size_t i = 0; i < metrics->count; i++) {
         const struct stored_metric *stored = &metrics->stored[i];
-        double value = stored->is_time ? values[stored->index] / 1000 : values[stored->index];
+        double value = stored->is_time ? counters[stored->index] / 1000 : counters[stored->index];
         db_real(metrics->table, stored->is_rounded ? round_decimals(value, 2) : value);
     }
 }
@@ -145,18 +141,18 @@ static bool is_mainly_vector(const struct task *task)
     return task->cube.cycles == 0 || text_is(task->core, "MIX_AIV");
 }
 
-void core_metrics_add(struct core_metrics *metrics, const struct task *task)
+void core_metrics_add(struct core_metrics *metrics, const struct task *task, const double *counters)
 {
     struct db_table *table = metrics->table;
     if (metrics->layout != LAYOUT_TWO_KINDS)
-        write_metrics(metrics, task);
+        write_metrics(metrics, counters);
     db_integer(table, task->id);
     db_integer(table, task->stream);
     switch (metrics->layout) {
     case LAYOUT_TWO_KINDS:
         db_integer(table, task->context);
         db_integer(table, task->batch);
-        write_metrics(metrics, task);
+        write_metrics(metrics, counters);
         break;
     case LAYOUT_ONE_KIND:
         db_integer(table, 0);
@@ -173,11 +169,4 @@ void core_metrics_add(struct core_metrics *metrics, const struct task *task)
         break;
     }
     db_end_row(table);
-}
-
-void core_metrics_free(struct core_metrics *metrics)
-{
-    if (metrics)
-        counter_plan_free(metrics->plan);
-    free(metrics);
 }

@@ -7,11 +7,10 @@
 
 struct core_metrics;
 
+/* The caller frees the result. */
 struct core_metrics *core_metrics_new(struct database *database, const struct prologue *prologue,
                                       const struct device *device);
-/* Takes a task that has counters. */
-void core_metrics_add(struct core_metrics *metrics, const struct task *task);
-/* Takes NULL too. */
-void core_metrics_free(struct core_metrics *metrics);
+/* `counters` has a value for each of the prologue's columns. */
+void core_metrics_add(struct core_metrics *metrics, const struct task *task, const double *counters);
 
 #endif

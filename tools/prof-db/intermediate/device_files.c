@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "common/metrics/metrics.h"
 #include "common/stream/record_sort.h"
@@ -201,7 +202,7 @@ static void write_waiting_launches(struct device_files *files)
     arena_free(&arena);
 }
 
-void device_files_add_task(struct device_files *files, const struct task *task)
+void device_files_add_task(struct device_files *files, const struct task *task, const double *counters)
 {
     if (!files->tasks) {
         open_task_files(files);
@@ -211,10 +212,10 @@ void device_files_add_task(struct device_files *files, const struct task *task)
     /* A filter may have removed any of a task's runs, so `run` cannot tell which is the first. */
     if (task->is_operator && key_set_add(&files->described, task->key))
         write_operator(files, task);
-    if (task->has_counters) {
+    if (counters) {
         if (!files->metrics)
             files->metrics = core_metrics_new(files->summary, files->prologue, files->device);
-        core_metrics_add(files->metrics, task);
+        core_metrics_add(files->metrics, task, counters);
     }
 }
 
@@ -262,7 +263,7 @@ void device_files_add_hbm(struct device_files *files, const struct sample *sampl
 
 void device_files_close(struct device_files *files)
 {
-    core_metrics_free(files->metrics);
+    free(files->metrics);
     folder_close(&files->folder);
     sorter_free(files->waiting);
     map_free(&files->described);

@@ -22,7 +22,7 @@ struct device_files {
 
 void device_files_init(struct device_files *files, const char *directory, const struct prologue *prologue,
                        const struct device *device);
-void device_files_add_task(struct device_files *files, const struct task *task);
+void device_files_add_task(struct device_files *files, const struct task *task, const double *counters);
 void device_files_add_launch(struct device_files *files, const struct record *record);
 void device_files_add_hbm(struct device_files *files, const struct sample *sample);
 /* Completes the files. */

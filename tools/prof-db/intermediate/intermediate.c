@@ -33,17 +33,17 @@ struct intermediate *intermediate_new(const char *directory, const struct prolog
     return intermediate;
 }
 
-static void add_to_device(struct device_files *files, const struct record *record)
+static void add_to_device(struct device_files *files, const struct record *record, const double *counters)
 {
     if (record->type == RECORD_TASK)
-        device_files_add_task(files, &record->task);
+        device_files_add_task(files, &record->task, counters);
     else if (record->type == RECORD_LAUNCH)
         device_files_add_launch(files, record);
     else if (record->type == RECORD_SAMPLE && text_is(record->sample.metric, "hbm"))
         device_files_add_hbm(files, &record->sample);
 }
 
-void intermediate_add(struct intermediate *intermediate, const struct record *record)
+void intermediate_add(struct intermediate *intermediate, const struct record *record, const double *counters)
 {
     if (record->type == RECORD_API) {
         host_files_add_call(&intermediate->host, &record->api);
@@ -53,7 +53,7 @@ void intermediate_add(struct intermediate *intermediate, const struct record *re
         /* The host may launch to a device that was not profiled. That device has no directory to write in. */
         for (size_t i = 0; i < intermediate->device_count; i++)
             if (intermediate->devices[i].device->id == record->timed.device)
-                add_to_device(&intermediate->devices[i], record);
+                add_to_device(&intermediate->devices[i], record, counters);
     }
 }
 

@@ -12,8 +12,8 @@ struct intermediate;
 
 /* The files are staged (common/base/files.h) under `directory`, each with its first row. */
 struct intermediate *intermediate_new(const char *directory, const struct prologue *prologue);
-/* Takes timed records, in the stream's order. */
-void intermediate_add(struct intermediate *intermediate, const struct record *record);
+/* Takes timed records, in the stream's order. `counters` has a task's evaluated counters, or is NULL. */
+void intermediate_add(struct intermediate *intermediate, const struct record *record, const double *counters);
 /* Completes the files and frees `intermediate`. */
 void intermediate_finish(struct intermediate *intermediate);
 
