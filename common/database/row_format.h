@@ -31,26 +31,28 @@ struct row_writer {
     uint8_t *header, *body;
 };
 
-/* It always writes eight bytes, of which the next value overwrites those that are not needed. */
-static inline void row_put_bits(struct row_writer *to, uint8_t type, uint64_t bits, unsigned size)
+/* It always writes eight bytes, of which the next value overwrites those after the first `size`. */
+static inline void row_put_bits(struct row_writer *to, uint8_t type, uint64_t bits, size_t size)
 {
     uint8_t *header = to->header, *body = to->body;
     *header = type;
-    memcpy(body, &(uint64_t){htobe64(bits << (64 - 8 * size))}, sizeof bits);
+    memcpy(body, &(uint64_t){htobe64(bits)}, sizeof bits);
     to->header = header + 1;
     to->body = body + size;
 }
 
 static inline void row_put_integer(struct row_writer *to, int64_t value)
 {
-    /* Both are indexed by the number of bytes that the value needs, less one. */
-    static const uint8_t types[] = {1, 2, 3, 4, 5, 5, 6, 6}, sizes[] = {1, 2, 3, 4, 6, 6, 8, 8};
+    /* It is indexed by the number of bytes that the value needs, less one. */
+    static const struct {
+        uint8_t type[8], size[8], unused_bits[8];
+    } widths = {{1, 2, 3, 4, 5, 5, 6, 6}, {1, 2, 3, 4, 6, 6, 8, 8}, {56, 48, 40, 32, 16, 16, 0, 0}};
     if ((uint64_t)value <= 1) {
         *to->header++ = (uint8_t)(SERIAL_ZERO + value);
         return;
     }
     unsigned index = (unsigned)(63 - __builtin_clrsbll(value)) / 8;
-    row_put_bits(to, types[index], (uint64_t)value, sizes[index]);
+    row_put_bits(to, widths.type[index], (uint64_t)value << widths.unused_bits[index], widths.size[index]);
 }
 
 static inline void row_put_real(struct row_writer *to, double value)
