@@ -201,7 +201,9 @@ void database_close(struct database *database)
         free_table(database->tables.items[i]);
     execute(database, "COMMIT");
     check(database, sqlite3_close(database->sqlite));
-    if (close(database->fd) != 0)
+    /* This releases the blocks that btree.c has allocated ahead. */
+    off_t size = lseek(database->fd, 0, SEEK_END);
+    if (size < 0 || ftruncate(database->fd, size) != 0 || close(database->fd) != 0)
         die_errno("%s", database->path);
     free(database->tables.items);
     free(database->path);
