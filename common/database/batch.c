@@ -107,6 +107,19 @@ void batch_convert_real(struct db_table *table, double value)
         row_put_real(&table->next, affinity == AFFINITY_REAL ? value + 0.0 : value);
 }
 
+/* Up to this length, the type of a text takes one byte. */
+enum { SHORT_TEXT = (0x7F - SERIAL_EMPTY_TEXT) / 2 };
+
+static inline uint64_t text_type(size_t length)
+{
+    return SERIAL_EMPTY_TEXT + 2 * length;
+}
+
+static inline bool has_room(const struct db_table *table, size_t length)
+{
+    return (ptrdiff_t)length <= table->records_limit - table->next.body;
+}
+
 /* The type of a long text takes several bytes, so the rest of the row has to move. */
 static void widen_header(struct db_table *table, size_t more)
 {
@@ -119,26 +132,35 @@ static void widen_header(struct db_table *table, size_t more)
     table->row->needs_insert |= sqlite_varint_size(size) > 1;
 }
 
-void db_bytes(struct db_table *table, const char *bytes, size_t length)
+static inline void put_text(struct db_table *table, const char *bytes, size_t length)
 {
-    assert(length <= INT32_MAX);
-    struct row_writer *to = &table->next;
-    if ((ptrdiff_t)length > table->records_limit - to->body)
-        batch_grow(table, length);
     table->text_bytes += (length / TEXT_UNIT + 1) * TEXT_UNIT;
     if (table->text_bytes >= BATCH_TEXT_BYTES)
         table->last_row = table->row;
+    struct row_writer to = table->next;
+    table->next = (struct row_writer){put_sqlite_varint(to.header, text_type(length)), to.body + length};
+    memcpy(to.body, bytes, length);
+}
 
+/* It is not inlined, so that db_bytes has no registers to save. */
+static __attribute__((noinline)) void put_any_text(struct db_table *table, const char *bytes, size_t length)
+{
+    assert(length <= INT32_MAX);
+    if (!has_room(table, length))
+        batch_grow(table, length);
     /* In a column of numbers, SQLite converts a text that spells one. */
-    enum affinity affinity = *to->header;
+    enum affinity affinity = *table->next.header;
     if (affinity != AFFINITY_TEXT && affinity != AFFINITY_BLOB)
         table->row->needs_insert |= affinity == AFFINITY_ROWID || (length && bytes[0] <= '9');
+    if (length > SHORT_TEXT)
+        widen_header(table, sqlite_varint_size(text_type(length)) - 1);
+    put_text(table, bytes, length);
+}
 
-    uint64_t type = SERIAL_EMPTY_TEXT + 2 * length;
-    if (type >= 0x80)
-        widen_header(table, sqlite_varint_size(type) - 1);
-    to->header = put_sqlite_varint(to->header, type);
-    uint8_t *body = to->body;
-    to->body += length;
-    memcpy(body, bytes, length);
+void db_bytes(struct db_table *table, const char *bytes, size_t length)
+{
+    if (length <= SHORT_TEXT && *table->next.header == AFFINITY_TEXT && has_room(table, length))
+        put_text(table, bytes, length);
+    else
+        put_any_text(table, bytes, length);
 }

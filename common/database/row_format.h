@@ -20,7 +20,7 @@ static inline size_t sqlite_varint_size(uint64_t value)
 
 static inline uint8_t *put_sqlite_varint(uint8_t *to, uint64_t value)
 {
-    for (size_t more = sqlite_varint_size(value) - 1; more; more--)
+    for (size_t more = value > 0x7F ? sqlite_varint_size(value) - 1 : 0; more; more--)
         *to++ = (uint8_t)(value >> 7 * more | 0x80);
     *to++ = value & 0x7F;
     return to;
