@@ -137,11 +137,20 @@ static struct options read_options(int argc, char **argv)
     return options;
 }
 
+/* The settings are only for speed, so a refusal does not matter. */
+static void configure_sqlite(void)
+{
+    (void)sqlite3_config(SQLITE_CONFIG_SINGLETHREAD);
+    /* Each connection would otherwise begin by touching 20 pages of cache, which few of them need. */
+    (void)sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
+    sqlite3_soft_heap_limit64(SQLITE_BUDGET);
+}
+
 int main(int argc, char **argv)
 {
     struct options options = read_options(argc, argv);
     sorter_set_budget(SORTER_BUDGET);
-    sqlite3_soft_heap_limit64(SQLITE_BUDGET);
+    configure_sqlite();
     struct capture_paths paths = {.dir = &options.dir};
     struct stream_reader *reader = stream_open(options.streams.items, options.streams.count);
     stream_ignore(reader, RECORD_ITERATION);
