@@ -149,6 +149,29 @@ test_time_selects_by_overlap() {
     assert_same whole kept
 }
 
+test_time_takes_unix_times_as_the_tables_print_them() {
+    capture='{"type":"capture","origin_ns":"1700000000123456789","start_ns":0,"end_ns":9000}'
+    kernels | pack
+    tab=$(printf '\t')
+    # k3 runs from ...462089 to ...462139 ns, and k4 from ...462189.
+    for case in '1700000000123462.138..1700000000123462.190=k3 k4' '1700000000123462.139..1700000000123462.189=' \
+        "1700000000123462.089$tab..1700000000123462.090$tab=k3" '"1700000000123462.089\t".."1700000000123462.1\t"=k3' \
+        '1700000000123462138..1700000000123462190=k3 k4' '1700000000.123462138s..1700000000123462.188 us=k3' \
+        '..1700000000123462=k1 k2' '5.3us..1700000000123462.1=k3' '1700000000123462.6..1s=k8 k9'; do
+        choose --time "${case%=*}"
+        assert_kept task "${case#*=}"
+        assert_empty stderr
+    done
+    prof-summary task_time --format csv stream | sed -n 4p >row
+    choose --time "$(cut -d , -f 7 row)..$(cut -d , -f 8 row)"
+    assert_kept task k3
+
+    refused 'ends before it starts' --time 1700000000123462..1us
+    for time in 1700000000123463..1700000000123462 1700000000.. 123.456.. 17000000001234620.. 9700000000123462138..; do
+        run 2 prof-range --time "$time" stream
+    done
+}
+
 test_a_window_that_misses_the_capture_gives_a_warning() {
     kernels | pack
     choose --time 1h..
