@@ -24,8 +24,12 @@ void scratch_stream_copy(struct scratch_stream *scratch, const struct prologue *
 
 void scratch_stream_finish(struct scratch_stream *scratch)
 {
-    stream_finish(scratch->writer);
+    if (scratch->writer)
+        stream_finish(scratch->writer);
+    if (scratch->reader)
+        stream_close(scratch->reader);
     scratch->writer = NULL;
+    scratch->reader = NULL;
     if (lseek(scratch->fd, 0, SEEK_SET) < 0)
         die_errno("%s", scratch_name);
 }

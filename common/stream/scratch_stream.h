@@ -20,7 +20,7 @@ void scratch_stream_copy(struct scratch_stream *scratch, const struct prologue *
 
 /* Each of these three ends the writing. This one leaves `fd` at its start, for another program to read. */
 void scratch_stream_finish(struct scratch_stream *scratch);
-/* Returns `reader`, before its first capture. */
+/* Returns `reader`, before its first capture. A further call starts over. */
 struct stream_reader *scratch_stream_open(struct scratch_stream *scratch);
 /* Opens the first capture. Returns its description, or NULL if there is none. */
 const struct prologue *scratch_stream_read(struct scratch_stream *scratch);

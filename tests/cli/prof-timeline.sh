@@ -236,7 +236,9 @@ test_reports_that_cannot_be_read_are_an_error() {
 
 test_ranks_are_kept_apart_and_share_the_earliest_origin() {
     everything 'rank: 1' >in
-    everything 'rank: 0, origin_ns: "1699999999999000000"' >>in
+    # It shares no collective with the others, so it keeps its host's clock.
+    everything 'rank: 0, origin_ns: "1699999999999000000"' | prof-dump |
+        jq -c 'if .type == "comm_op" then .group = "8" else . end' | prof-pack >>in
     everything 'directory: "PROF_3"' >>in
     run 0 prof-timeline --relative in
     assert_events stdout 'select(.name == "Add") | [.process, .ts]' \
@@ -251,6 +253,36 @@ test_ranks_are_kept_apart_and_share_the_earliest_origin() {
         assert_jq stdout 'map(select(.id)) | group_by(.id) | map(length) | [length, unique]' '[9,[2]]'
         assert_jq stdout 'map(select(.name == "Add").args.connection_id) | unique | length' 3
     done
+}
+
+# member RANK ORIGIN START...: a rank whose collectives start at these times, and end at 1, 2, ... ms.
+member() {
+    rank=$1 origin=$2
+    shift 2
+    printf '%s\n' "$@" | jq -sc --argjson rank "$rank" '
+        {type: "group", id: "7", device: 0, size: 2, local_rank: $rank},
+        (to_entries[] | {type: "comm_op", device: 0, id: (.key + 1), group: "7", name: "hcom_allReduce__7_\(.key)_1",
+                         start_ns: .value, duration_ns: ((.key + 1) * 1000000 - .value)})' |
+        stream "rank: $rank, origin_ns: \"$origin\""
+}
+
+test_relative_ranks_are_put_on_one_clock_by_their_collectives() {
+    member 0 1700000000000000000 100000 1100000 2100000 >in
+    member 1 1699999997000000123 900000 1900000 2900000 >>in
+    everything 'origin_ns: "1700000000005000000"' >>in
+    run 0 prof-timeline --relative in
+    assert_events stdout 'select(.name | startswith("hcom")) | [.ts, .ts + .dur]' \
+        '[[100,1000],[1100,2000],[2100,3000],[900,1000],[1900,2000],[2900,3000]]'
+    assert_events stdout 'select(.name == "Add").ts' '[5002.001]'
+    assert_contains stderr 'moved the ranks by up to 3000.000 ms'
+    assert_lacks stderr 'may be wrong'
+    run 0 prof-timeline in
+    assert_contains stdout '"ts":"1699999997000900.123"'
+
+    member 0 1700000000000000000 100000 1100000 >in
+    member 1 1699999997000000123 900000 >>in
+    run 0 prof-timeline --relative in
+    assert_contains stderr 'that may be wrong: rank 1 has fewer collectives'
 }
 
 test_captures_of_one_rank_are_told_apart() {
@@ -400,6 +432,16 @@ EOF
 EOF
     assert_events stdout 'select(.name == "thread_sort_index" and .process == "Python") | [.thread, .args.sort_index]' \
         '[["Thread 100",100],["Thread 105",105],["Thread 101",106]]'
+}
+
+test_the_python_tracks_can_be_left_out_with_their_arrows() {
+    pytorch Level1 >in
+    for relative in --relative --; do
+        run 0 prof-timeline --no-python $relative in
+        assert_jq stdout 'map(select(.name == "process_name").args.name) | sort' \
+            '["Ascend Hardware","CANN","Communication","Overlap Analysis"]'
+        assert_jq stdout 'map(select(.id) | [.cat, .ph])' '[["HostToDevice","s"],["HostToDevice","f"]]'
+    done
 }
 
 test_torch_leaves_out_the_calls_only_at_level_0() {

@@ -9,22 +9,24 @@
 #include "tools/prof-timeline/relative.h"
 #include "tools/prof-timeline/timeline.h"
 
-enum { SMALLEST_SLICE = 4096 };
+enum { SMALLEST_FILE = 4096 };
 
 static const struct cli cli = {
     .name = "prof-timeline",
-    .help = "usage: prof-timeline [--relative] [--torch] [--reports FILE]\n"
+    .help = "usage: prof-timeline [--relative] [--torch] [--no-python] [--reports FILE] [--fit SIZE]\n"
             "                     [-o DIR [--split SIZE] [--stamp STAMP]] [STREAM...]\n"
             "Write a record stream as trace event JSON, with a group of tracks for each capture.\n"
             "\n"
             "  --relative        numeric times from the start, on one clock, for Perfetto and speedscope\n"
             "  --torch           write torch_npu's trace_view.json, which has no CANN calls at Level0\n"
+            "  --no-python       leave out PyTorch's tracks and their arrows\n"
             "  --reports FILE    draw only the tracks whose switches are true in FILE\n"
+            "  --fit SIZE        write the whole run in at most SIZE, such as 50M, by merging short slices\n"
             "  -o, --output DIR  write msprof.json, msprof_tx.json and step_trace.json there\n"
             "  --split SIZE      write slices of at most SIZE, such as 200M, that each open alone\n"
             "  --stamp STAMP     end the files' names in _STAMP\n"
             "\n"
-            "example: prof-decode PROF_* | prof-timeline --relative > trace.json\n",
+            "example: prof-decode PROF_* | prof-timeline --relative --fit 50M > trace.json\n",
 };
 
 static void parse_size(const char *option, const char *argument, void *bytes)
@@ -39,7 +41,7 @@ static void parse_size(const char *option, const char *argument, void *bytes)
         rest++;
     bool ends_well = !*rest || strcasecmp(rest, "B") == 0 || (unit && strcasecmp(rest, "iB") == 0);
     if (!isdigit((unsigned char)*argument) || errno != 0 || !ends_well || size > UINT64_MAX >> shift ||
-        size << shift < SMALLEST_SLICE)
+        size << shift < SMALLEST_FILE)
         die_usage("%s: '%s' is not a size of at least 4K, such as 200M", option, argument);
     *(uint64_t *)bytes = size << shift;
 }
@@ -57,6 +59,8 @@ int main(int argc, char **argv)
     struct trace_options options = {0};
     const char *reports = NULL;
     const struct cli_option table[] = {
+        {"fit", .parse = parse_size, .place = &options.fit_bytes},
+        {"no-python", .given = &options.without_python},
         {"output", 'o', .text = &options.dir.path},
         {"relative", .given = &options.relative},
         {"reports", .text = &reports},
@@ -67,6 +71,8 @@ int main(int argc, char **argv)
     };
     struct cli_operands operands = cli_parse(&cli, table, argc, argv);
     output_dir_check(&options.dir);
+    if (options.slice_bytes && options.fit_bytes)
+        die_usage("give --fit for one smaller file, or --split for several whole ones, but not both");
     if (options.slice_bytes && !options.dir.path)
         die_usage("--split needs -o DIR");
     if (options.dir.path)

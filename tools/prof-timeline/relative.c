@@ -4,9 +4,12 @@
  */
 #include "tools/prof-timeline/relative.h"
 
+#include <stdlib.h>
+
 #include "common/metrics/metrics.h"
 #include "common/stream/device_clock.h"
 #include "common/stream/scratch_stream.h"
+#include "tools/prof-timeline/job_clock.h"
 #include "tools/prof-timeline/timeline.h"
 
 /* A time of 0 is unknown, and is not drawn. */
@@ -59,16 +62,33 @@ static void observe_record(void *context, const struct record *record)
     search->origin_ns = lower_origin(search->origin_ns, search->prologue, record);
 }
 
+/* Turns the earliest time of each capture into its origin. Both are on the capture's own clock. */
+static void share_origin(int64_t *times_ns, const int64_t *shifts_ns, size_t count)
+{
+    int64_t origin_ns = INT64_MAX;
+    for (size_t i = 0; i < count; i++)
+        origin_ns = MIN(origin_ns, times_ns[i] + shifts_ns[i]);
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = origin_ns - shifts_ns[i];
+}
+
 void draw_relative(struct stream_reader *reader, struct trace_options *options)
 {
     struct scratch_stream copy = scratch_stream_new();
-    struct origin_search search = {.origin_ns = TIME_LIMIT};
-    ignore_undrawn(reader);
-    while ((search.prologue = stream_next_capture(reader))) {
-        search.origin_ns = earlier(search.origin_ns, search.prologue->capture.start_ns);
-        scratch_stream_copy(&copy, search.prologue, reader, observe_record, &search);
+    ARRAY(int64_t) origins_ns = {0};
+    ignore_undrawn(reader, options);
+    for (const struct prologue *prologue; (prologue = stream_next_capture(reader));) {
+        struct origin_search search = {prologue, earlier(TIME_LIMIT, prologue->capture.start_ns)};
+        scratch_stream_copy(&copy, prologue, reader, observe_record, &search);
+        *ARRAY_PUSH(origins_ns) = search.origin_ns;
     }
-    options->origin_ns = search.origin_ns;
+    if (origins_ns.count > 1) {
+        int64_t *shifts_ns = find_clock_shifts(scratch_stream_open(&copy), origins_ns.count);
+        share_origin(origins_ns.items, shifts_ns, origins_ns.count);
+        free(shifts_ns);
+    }
+    options->origins_ns = origins_ns.items;
     draw_stream(scratch_stream_open(&copy), options);
     scratch_stream_free(&copy);
+    free(origins_ns.items);
 }

@@ -4,7 +4,7 @@
 
 #include "tools/prof-timeline/trace/trace.h"
 
-/* Sets the origin in `options`, and draws the stream. */
+/* Sets the origins in `options`, and draws the stream. */
 void draw_relative(struct stream_reader *reader, struct trace_options *options);
 
 #endif

@@ -145,12 +145,19 @@ static void end_capture(struct timeline *timeline)
     numbering_end_capture(&timeline->marks);
 }
 
-void ignore_undrawn(struct stream_reader *reader)
+void ignore_undrawn(struct stream_reader *reader, const struct trace_options *options)
 {
     stream_ignore(reader, RECORD_LAUNCH);
     stream_ignore(reader, RECORD_MEMORY);
     stream_ignore(reader, RECORD_TORCH_MEMORY);
     stream_ignore(reader, RECORD_TORCH_BLOCK);
+    if (!options->without_python)
+        return;
+    stream_ignore(reader, RECORD_TORCH_OP);
+    stream_ignore(reader, RECORD_ENQUEUE);
+    stream_ignore(reader, RECORD_DEQUEUE);
+    stream_ignore(reader, RECORD_PYTHON_CALL);
+    stream_ignore(reader, RECORD_PYTHON_GC);
 }
 
 static bool is_torch_level_0(const struct prologue *prologue)
@@ -165,12 +172,14 @@ void draw_stream(struct stream_reader *reader, const struct trace_options *optio
     size_t trace_count = options->dir.path && !options->for_torch ? COUNT_OF(stems) : 1;
     for (size_t i = 0; i < trace_count; i++)
         traces[i] = trace_new(options, stems[i]);
-    struct timeline timeline = {
-        .trace = traces[0], .mark_trace = traces[1], .step_trace = traces[2], .python.trace = traces[0]};
+    struct timeline timeline = {.trace = traces[0],
+                                .mark_trace = traces[1],
+                                .step_trace = traces[2],
+                                .python = {.trace = traces[0], .is_hidden = options->without_python}};
     timeline.launches = (struct launches){.trace = timeline.trace, .python = &timeline.python};
     collectives_init(&timeline.collectives, timeline.trace, &timeline.launches);
 
-    ignore_undrawn(reader);
+    ignore_undrawn(reader, options);
     timeline.prologue = stream_next_capture(reader);
     trace_require(timeline.trace); /* only now, so that input that is no stream leaves no directory */
     for (; timeline.prologue; timeline.prologue = stream_next_capture(reader)) {

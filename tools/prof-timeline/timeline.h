@@ -7,6 +7,6 @@
 /* Draws all captures of the stream, into staged files or on standard output. */
 void draw_stream(struct stream_reader *reader, const struct trace_options *options);
 /* Makes the reader skip the records that no track shows. */
-void ignore_undrawn(struct stream_reader *reader);
+void ignore_undrawn(struct stream_reader *reader, const struct trace_options *options);
 
 #endif

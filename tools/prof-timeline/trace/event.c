@@ -9,6 +9,8 @@ struct trace_event *event_begin_attached(struct trace_process *process, uint32_t
     struct thread *thread = thread_of(process, tid);
     if (!trace->out || thread->last_file != trace->files.count)
         trace_describe_thread(trace, thread);
+    if (trace->event.draft)
+        draft_begin(trace->event.draft, thread->lane);
     trace_open_event(trace);
     trace->event.out = trace->out;
     trace->event.thread = thread;
@@ -23,12 +25,16 @@ struct trace_event *event_begin(struct trace_process *process, uint32_t tid, siz
     return event_begin_attached(process, tid);
 }
 
+static inline int64_t shown_time(const struct trace_event *event, int64_t time_ns)
+{
+    return event->relative ? host_time(event->thread->process->clock, time_ns) - event->origin_ns : time_ns;
+}
+
 /* An absolute time is a string, since a double cannot hold its nanoseconds. */
 static inline char *put_time(char *to, struct trace_event *event, int64_t time_ns)
 {
     if (event->relative)
-        return put_nearby_micros(to, &event->leading_digits,
-                                 host_time(event->thread->process->clock, time_ns) - event->origin_ns);
+        return put_nearby_micros(to, &event->leading_digits, shown_time(event, time_ns));
     return put_literal(put_nearby_micros(put_literal(to, "\""), &event->leading_digits, time_ns), "\"");
 }
 
@@ -47,6 +53,8 @@ static inline char *put_place(struct trace_event *event, char phase, int64_t tim
 void event_place(struct trace_event *event, char phase, int64_t time_ns)
 {
     struct out *out = event->out;
+    if (event->draft)
+        draft_place(event->draft, phase, shown_time(event, time_ns), 0);
     out->cursor = put_place(event, phase, time_ns);
 }
 
@@ -57,6 +65,8 @@ void event_span(struct trace_event *event, int64_t start_ns, int64_t duration_ns
     if (clock) /* both ends move, or a drift would make back-to-back kernels overlap */
         duration_ns = MAX(
             host_time(clock, MIN(start_ns + duration_ns, TIME_LIMIT - 1)) - host_time(clock, start_ns), 0);
+    if (event->draft)
+        draft_place(event->draft, 'X', shown_time(event, start_ns), duration_ns);
     out->cursor = put_micros(put_literal(put_place(event, 'X', start_ns), ",\"dur\":"), duration_ns);
 }
 

@@ -6,11 +6,13 @@
 #define PROF_TIMELINE_TRACE_EVENT_H
 
 #include "common/base/out.h"
+#include "tools/prof-timeline/fit/draft.h"
 
 struct trace_process;
 
 struct trace_event {
     struct out *out;
+    struct draft *draft; /* NULL without --fit */
     const struct thread *thread;
     bool has_args;
     bool relative;
@@ -119,11 +121,28 @@ void event_string(struct trace_event *event, const char *key, const char *value)
 /* Adds a time in the same form as the event's own, or "N/A" for 0. */
 void event_time(struct trace_event *event, const char *key, int64_t time_ns);
 
+/* Every end of an arrow must tell which arrow it belongs to, and every counter its values: --fit needs them.
+ */
+
+static inline void event_is_arrow(struct trace_event *event, uint32_t family, uint64_t number)
+{
+    if (event->draft)
+        draft_arrow(event->draft, family, number);
+}
+
+static inline void event_has_value(struct trace_event *event, const char *key, double value)
+{
+    if (event->draft)
+        draft_value(event->draft, key, value);
+}
+
 static inline void event_end(struct trace_event *event)
 {
     struct out *out = event->out;
     size_t depth = 1 + (size_t)event->has_args;
     out->cursor = put_literal(out_reserve(out, 2), "}}") - 2 + depth;
+    if (event->draft)
+        draft_end(event->draft);
 }
 
 #endif

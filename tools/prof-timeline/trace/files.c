@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "common/base/files.h"
+#include "tools/prof-timeline/fit/fit.h"
 #include "tools/prof-timeline/trace/internal.h"
 
 /* Upper bounds in bytes, which keep a slice within its size. */
@@ -31,6 +32,11 @@ static void open_file(struct trace *trace)
         free(path);
     } else {
         trace->out = out_stdout();
+    }
+    if (trace->options->fit_bytes) {
+        trace->fitted = trace->out;
+        trace->event.draft = draft_new(trace->options->fit_bytes, trace->options->relative);
+        trace->out = draft_out(trace->event.draft);
     }
     *ARRAY_PUSH(trace->files) = file;
     trace->file_has_event = false;
@@ -148,6 +154,10 @@ void trace_close_files(struct trace *trace)
         for (size_t i = 0; i < file->processes.count; i++)
             describe_process(trace, file->processes.items[i]);
         out_string(trace->out, trace->file_has_event ? "\n]\n" : "[]\n");
+        if (trace->fitted) {
+            write_fitted(trace->event.draft, trace->fitted);
+            trace->out = trace->fitted;
+        }
         out_close(trace->out);
         trace->out = NULL;
         free(file->processes.items);

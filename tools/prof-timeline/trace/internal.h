@@ -32,6 +32,7 @@ struct trace_process {
 struct thread {
     struct trace_process *process;
     uint32_t tid;
+    uint32_t lane;           /* its number in the draft, with --fit */
     const struct text *name; /* or NULL */
     bool is_sorted;          /* it has a sort index */
     uint64_t sort_index;
@@ -51,7 +52,8 @@ struct trace {
     struct trace_event event;
 
     ARRAY(struct trace_file) files;
-    struct out *out; /* the last file */
+    struct out *out;    /* the last file, or with --fit its draft */
+    struct out *fitted; /* with --fit, the file */
     bool file_has_event;
     uint64_t reserved_bytes; /* for describing the last file's processes */
 

@@ -20,7 +20,7 @@ struct trace *trace_new(const struct trace_options *options, const char *stem)
     *trace = (struct trace){
         .options = options,
         .stem = stem,
-        .event = {.relative = options->relative, .origin_ns = options->origin_ns},
+        .event = {.relative = options->relative},
         .pids = MAP_OF(bool),
         .processes = MAP_OF(struct trace_process *),
         .threads = MAP_OF(struct thread *),
@@ -48,6 +48,8 @@ void trace_begin_capture(struct trace *trace, const struct prologue *prologue)
 {
     const struct capture *capture = &prologue->capture;
     trace->prologue = prologue;
+    if (trace->options->relative)
+        trace->event.origin_ns = trace->options->origins_ns[trace->captures.count];
     forget_threads(trace);
     map_free(&trace->processes);
     memset(trace->last_process, 0, sizeof trace->last_process);
@@ -167,6 +169,10 @@ static struct thread *add_thread(struct trace_process *process, uint32_t tid)
     struct thread *thread = arena_alloc(&trace->thread_arena, sizeof *thread);
     *thread = (struct thread){
         .process = process, .tid = tid, .is_sorted = !process->group->unsorted, .sort_index = tid};
+    if (trace->options->fit_bytes) {
+        trace_require(trace);
+        thread->lane = draft_lane(trace->event.draft, process->pid, tid);
+    }
     thread->place_length =
         (size_t)snprintf(thread->place, sizeof thread->place,
                          "\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32 ",\"ts\":", process->pid, tid);

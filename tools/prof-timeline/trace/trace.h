@@ -10,10 +10,12 @@
 struct trace_options {
     struct output_dir dir; /* its path is NULL for standard output */
     uint64_t slice_bytes;  /* 0 for one file */
+    uint64_t fit_bytes;    /* 0 for a file of any size */
     uint64_t hidden_groups;
+    bool without_python;
     bool for_torch; /* the trace is torch_npu's trace_view.json */
     bool relative;
-    int64_t origin_ns; /* of relative times */
+    const int64_t *origins_ns; /* of relative times: for each capture, on its own clock */
 };
 
 struct trace;

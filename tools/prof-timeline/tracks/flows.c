@@ -34,6 +34,7 @@ void draw_flow(struct trace_process *process, uint32_t tid, enum flow_kind kind,
     to = (char *)memcpy(to, digits, sizeof digits) + digit_count;
     to = event->relative ? to : put_literal(to, "\"");
     out->cursor = phase == FLOW_FINISH ? put_literal(to, ",\"bp\":\"e\"") : to;
+    event_is_arrow(event, kind, number);
     event_end(event);
 }
 
@@ -58,5 +59,6 @@ void draw_torch_flow(struct trace_process *process, uint32_t tid, enum flow_kind
     /* The first two kinds have the framework's own numbers. The third starts far above any of those. */
     uint64_t offset = kind == FLOW_OWNER ? UINT64_C(1) << 48 : 0;
     out_u64(out, event->relative ? small_flow_id(kind, number) : offset + number);
+    event_is_arrow(event, kind, number);
     event_end(event);
 }

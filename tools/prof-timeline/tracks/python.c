@@ -158,7 +158,7 @@ void draw_python_gc(struct python *python, const struct python_gc *collection,
 void draw_owner_arrow(struct python *python, const struct owner *owner, struct trace_process *process,
                       uint32_t tid, int64_t start_ns)
 {
-    if (!owner->is_kernel || !owner->start_ns)
+    if (!owner->is_kernel || !owner->start_ns || python->is_hidden)
         return;
     uint64_t number = ++python->kernels;
     draw_torch_flow(process, tid, FLOW_OWNER, FLOW_FINISH, number, start_ns);

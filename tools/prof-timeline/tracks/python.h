@@ -5,9 +5,10 @@
 #include "common/formats/torch_lists.h"
 #include "tools/prof-timeline/tracks/flows.h"
 
-/* The caller sets `trace`, and leaves the rest zero. */
+/* The caller sets the first two members, and leaves the rest zero. */
 struct python {
     struct trace *trace;
+    bool is_hidden; /* so no arrow may start in its tracks */
     struct numbering correlations, sequences;
     uint64_t kernels; /* that have an arrow from their owner */
 

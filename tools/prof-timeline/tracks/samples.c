@@ -6,7 +6,12 @@
 
 #include "common/metrics/metrics.h"
 
-enum { ARGUMENT_LIMIT = 20, TEMPLATE_NAME_LIMIT = 32, MOMENT_MEMORY_LIMIT = 1 << 20, HELD_LIMIT = 64 };
+enum {
+    ARGUMENT_LIMIT = COUNTER_VALUE_LIMIT,
+    TEMPLATE_NAME_LIMIT = 32,
+    MOMENT_MEMORY_LIMIT = 1 << 20,
+    HELD_LIMIT = 64
+};
 
 struct argument {
     const char *key;
@@ -171,8 +176,11 @@ static void draw_point(const struct point *point, int64_t start_ns, int64_t dura
     struct trace_event *event =
         point->track->slice ? event_slice(point->process, point->tid, point->name, start_ns, duration_ns)
                             : event_counter(point->process, point->tid, point->name->bytes, start_ns);
-    for (size_t i = 0; i < point->argument_count; i++)
+    for (size_t i = 0; i < point->argument_count; i++) {
         draw_argument(event, &point->arguments[i]);
+        if (!point->track->slice)
+            event_has_value(event, point->arguments[i].key, cell_number(&point->arguments[i].value));
+    }
     event_end(event);
 }
 

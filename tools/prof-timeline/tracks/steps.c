@@ -71,6 +71,9 @@ static struct trace_event *begin_data_flow(const struct lane *lane, enum flow_ph
     out_format(event->out, "Data_aug Bound %" PRId64, number);
     event_place(event, (char)phase, time_ns);
     event_category(event, "Data_aug Bound");
+    /* All these arrows of a lane have one id, so only the iteration tells which ends belong together. */
+    event_is_arrow(event, FLOW_KIND_COUNT + lane->tid % (UINT32_MAX - FLOW_KIND_COUNT),
+                   (uint64_t)pid << 32 | (uint32_t)number);
     if (event->relative)
         out_format(event->out, ",\"id\":%" PRIu64,
                    small_flow_id(FLOW_DATA_AUGMENTATION, (uint64_t)lane->tid << 32 | pid));

@@ -1,0 +1,13 @@
+/* Finds the grain at which a trace nearly fills its room. */
+#ifndef PROF_TIMELINE_FIT_SEARCH_H
+#define PROF_TIMELINE_FIT_SEARCH_H
+
+#include "tools/prof-timeline/fit/thin.h"
+
+/* It leaves a slice of each lane, and the extremes of each counter. */
+#define COARSEST_GRAIN ((struct grain){WEIGHT_LIMIT, CELL_LIMIT})
+
+/* Returns false if not even the coarsest grain fits into `room` bytes. */
+bool find_grain(struct notes *notes, uint64_t room, struct grain *grain);
+
+#endif
