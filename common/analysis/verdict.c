@@ -197,6 +197,9 @@ static struct verdict verdict_of(const struct work *work)
     doubt_the_log(&verdict, work);
     if (kind < LIMIT_COUNT)
         describe_limit(&verdict, work);
+    else if (kind == VERDICT_LOG_INCOMPLETE && work->kernels.unended == 1 && work->kernels.missing == 1)
+        snprintf(verdict.sentence, sizeof verdict.sentence,
+                 "A kernel started, and the log has no end for it.");
     else
         snprintf(verdict.sentence, sizeof verdict.sentence, "%s", kinds[kind].finding);
     if (kind == VERDICT_TOO_LITTLE_WORK)

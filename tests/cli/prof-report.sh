@@ -88,6 +88,29 @@ END
     assert_contains stdout '<tr><td>a<td class=n>3.00 us<td class=n>75.0%'
 }
 
+test_a_short_stretch_late_in_the_collection_has_labels_that_differ() {
+    echo 'op("a"; 900000000; 3000), op("b"; 900007000; 1000)' | pack in
+    report 0 in
+    section 'Device activity over time'
+    assert_contains section '02.00 us4.00 us6.00 us8.00 ustime since the collection began, less 900 ms'
+}
+
+test_time_without_any_kernel_is_not_drawn() {
+    echo 'task("profiler"; 1000, 9000; 10) + {spanning: true}' | pack in
+    report 0 in
+    assert_contains stdout '<h1>No kernel and no collective ran.</h1>'
+    assert_equal "$(sections stdout)" 'How it was collected;Health of the capture;'
+}
+
+test_the_top_says_what_the_verdict_leaves_out() {
+    echo 'task("profiler"; 1000; 0) + {spanning: true}, op("a"; 91000 + range(10) * 1000; 1000)' | pack busy
+    echo 'op("a"; 1000; 10000)' | pack lone 'directory: "PROF_b"'
+    report 0 busy lone
+    assert_contains top 'The run is device-bound'
+    assert_contains top '1 of the 2 devices has a different verdict.'
+    assert_contains top '82% of the time in the charts lies before the first kernel or after the last.'
+}
+
 test_it_names_no_command() {
     cp -R "$SHARED/job" .
     truncate -s 3000 job/*2GENERATE/device_2/data/stars_soc.data.*slice_0
@@ -330,7 +353,7 @@ test_lost_tasks_get_no_verdict_and_are_not_said_never_to_have_run() {
     report 0 cut
     assert_contains stdout '<h1>The log is too incomplete to tell what limits the run.</h1>'
     assert_contains text 'launched, but not in the log: lost, or did not run'
-    assert_contains text 'too much of the log is lost to find any'
+    assert_contains text 'the log is too incomplete to find any'
     assert_lacks text 'never ran'
 
     rm -r cut/*/device_0/data

@@ -72,9 +72,9 @@ uncounted,not collected
 EOF
     answers 17 bound -n 5 s <<'EOF'
 
-the cores run for 5.0 us and their set-up may take 2.5 us
+the cores run for only 5.0 us with their set-up
 the kernel's set-up may be what makes that pipe the limit
-the cores run for 10.0 us and their set-up may take 2.5 us
+the cores run for only 10.0 us with their set-up
 
 EOF
 }

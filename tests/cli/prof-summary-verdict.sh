@@ -104,6 +104,8 @@ test_missing_kernels_are_a_doubt_and_from_a_fifth_on_leave_no_verdict() {
     judged 'unrun' 'log incomplete,1 of 1 kernel was lost or did not run'
     judged 'mark(1), mark(9), unrun + {run_start_ns: 2000}' \
         'log incomplete,1 of 1 kernel started and never ended (hung or failed or cut off)'
+    run 0 prof-summary overview --format table s
+    assert_contains stdout 'A kernel started, and the log has no end for it.'
     judged 'loop(1; 5; 10; 0), task("AI_CORE"; 60, 70 | us; 1) + {launched: false, device_type: "AI_CORE"}' \
         'log incomplete,2 of 7 kernels were lost or did not run'
 }

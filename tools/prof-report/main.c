@@ -49,7 +49,7 @@ static void write_head(struct out *out, const struct survey *survey)
 static void write_sections(struct page *page)
 {
     bool is_job = has_several_captures(page) && page->survey->communicates;
-    if (has_device_time(page)) {
+    if (has_work(page)) {
         write_findings(page);
         write_breakdown(page);
         if (is_job && !has_incomplete_log(page))

@@ -167,6 +167,18 @@ void chart_columns(struct out *out, struct rows rows, struct series_list series,
     out_string(out, "</div>\n");
 }
 
+/* Labels have three digits, so those of a short stretch far from 0 would all read the same. */
+static void write_time_axis(struct out *out, struct axis time)
+{
+    double origin = time.from > 10 * (time.to - time.from) ? time.from : 0;
+    write_ticks(out, "x", (struct axis){time.title, time.unit, time.from - origin, time.to - origin},
+                INTERVALS);
+    write_title(out, "x-title",
+                origin > 0 && *time.title
+                    ? format_label("%s, less %s", time.title, duration_label(origin).text).text
+                    : time.title);
+}
+
 void chart_over_time(struct out *out, struct rows rows, struct series_list series, struct axis time,
                      struct axis values)
 {
@@ -185,7 +197,6 @@ void chart_over_time(struct out *out, struct rows rows, struct series_list serie
         out_string(out, "\"/>\n");
     }
     out_string(out, "</svg>");
-    write_ticks(out, "x", time, INTERVALS);
-    write_title(out, "x-title", time.title);
+    write_time_axis(out, time);
     out_string(out, "</div>\n");
 }

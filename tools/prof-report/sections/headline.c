@@ -43,11 +43,10 @@ static void qualify_verdict(struct page *page)
                      others == 1 ? "has" : "have");
     double left_out = has_limit(page) ? 100 * (1 - survey->work_ns / survey->span_ns) : 0;
     if (left_out >= 5)
-        html_element(
-            page->out, "p",
-            "%.0f%% of the recorded time lies before the first kernel or after the last. The verdict "
-            "leaves it out, and the charts show it as idle.",
-            MIN(left_out, 99));
+        html_element(page->out, "p",
+                     "%.0f%% of the time in the charts lies before the first kernel or after the last. They "
+                     "show it as idle, and the verdict leaves it out.",
+                     MIN(left_out, 99));
     if (verdict->kind == VERDICT_TOO_LITTLE_WORK)
         html_element(page->out, "p", "For a verdict, profile a loop of the work.");
 }

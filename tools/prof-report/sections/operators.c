@@ -27,7 +27,8 @@ static void write_bounds(struct page *page)
     }
     if (counted)
         html_element(page->out, "p",
-                     "A percentage is the share of the cycles in which that part of the cores was busy.");
+                     "A percentage is the share of the cycles in which that part of the cores was busy. "
+                     "The busiest is the bound, if it reaches half. MTE1 feeds the cube.");
     html_table(
         page->out, rows,
         "OP Type=Type,Bound,Cores Used,Cores,Cube(%),Vector(%),Scalar(%),Memory In(%),Memory Out(%),MTE1(%),"

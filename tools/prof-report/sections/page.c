@@ -64,9 +64,9 @@ bool has_several_captures(const struct page *page)
     return page->survey->captures.count > 1;
 }
 
-bool has_device_time(const struct page *page)
+bool has_work(const struct page *page)
 {
-    return page->survey->span_ns > 0;
+    return page->survey->work_ns > 0;
 }
 
 bool has_limit(const struct page *page)

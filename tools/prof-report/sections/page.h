@@ -31,8 +31,8 @@ struct filter_table ask_all(struct page *page, const char *command);
 struct filter_table ask_featured(struct page *page, const char *command);
 
 bool has_several_captures(const struct page *page);
-/* Tells whether some device has a span, and so something to draw. */
-bool has_device_time(const struct page *page);
+/* Tells whether a kernel or a collective ran. The time around none is not worth drawing. */
+bool has_work(const struct page *page);
 /* Tells whether the verdict on some device names a limit. Without one, idle time means little. */
 bool has_limit(const struct page *page);
 /* Tells whether so much of a device's log is lost that the order of its tasks means nothing. */

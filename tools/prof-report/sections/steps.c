@@ -131,7 +131,7 @@ void write_steps(struct page *page)
     begin_section(page, "By step");
     if (!steps.row_count) {
         html_element(page->out, "p", "No steps are marked, and %s.",
-                     has_incomplete_log(page) ? "too much of the log is lost to find any"
+                     has_incomplete_log(page) ? "the log is too incomplete to find any"
                                               : "no repeating sequence of kernels was found");
         return;
     }

@@ -256,8 +256,7 @@ static struct limit limit_of(const double *figures)
     double micros = figures[CORE_MICROS];
     if (micros < SHORT_MICROS ||
         (micros < SHORT_SCALAR_MICROS && !has_few_blocks && rests_on_set_up(figures, busiest)))
-        return doubted("too short to tell", "the cores run for %.1f us and their set-up may take %.1f us",
-                       micros, MIN(SET_UP_MICROS, micros));
+        return doubted("too short to tell", "the cores run for only %.1f us with their set-up", micros);
     return has_few_blocks ? (struct limit){.name = "too few blocks"} : limit_of_pipes(figures, busiest);
 }
 
