@@ -38,6 +38,7 @@ struct head {
 
 struct sorter {
     size_t item_size, prefix;
+    size_t largest; /* of the stored items */
     uint64_t count;
     bool retains, reading;
 
@@ -50,8 +51,10 @@ struct sorter {
     ARRAY(struct head) heap;
     const char *least; /* the stored item that sorter_peek gives, or NULL */
     bool least_given;  /* sorter_next has given that item */
-    /* The run of that item stays the first while its keys are below `rival`, and is in memory up to
-     * `loaded_end`. */
+    /*
+     * The run of that item stays the first while its keys are below `rival`. Its items that start before
+     * `loaded_end` are wholly in memory.
+     */
     struct sort_key rival;
     const char *loaded_end;
     size_t read_size;
@@ -140,6 +143,7 @@ void *sorter_add(struct sorter *sorter, uint64_t major, uint64_t minor, size_t s
     sorter->used += size;
     sorter->chunk_count++;
     sorter->count++;
+    sorter->largest = MAX(sorter->largest, size);
     *(uint64_t *)(void *)stored = size; /* where there is no prefix, the key replaces it */
     struct sort_key key = {major, minor};
     sorter->in_order &= !key_less(&key, &sorter->last);
@@ -181,7 +185,7 @@ static void release_run(struct run *run, bool discard_items)
 /* Whether the run has another item. If so, all of it is in memory at `next`. */
 static inline bool has_item(const struct sorter *sorter, struct run *run)
 {
-    if (run->loaded < run->size) {
+    if (run->loaded < run->size && (size_t)(run->end - run->next) < sorter->largest) {
         load(sorter, run, SIZE_PREFIX);
         load(sorter, run, stored_size(sorter, run->next));
     }
@@ -219,7 +223,9 @@ static inline void load_least(struct sorter *sorter)
     if (!run->loaded)
         has_item(sorter, run);
     sorter->least = run->next;
-    sorter->loaded_end = run->loaded == run->size ? run->end : run->next;
+    sorter->loaded_end = run->end;
+    if (run->loaded < run->size)
+        sorter->loaded_end -= MIN(sorter->largest, (size_t)(run->end - run->next));
     sorter->rival = count == 1 ? (struct sort_key){UINT64_MAX, UINT64_MAX}
                                : heap[1 + (count > 2 && head_less(&heap[2], &heap[1]))].key;
 }
