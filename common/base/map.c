@@ -21,6 +21,21 @@ static uint64_t mix(uint64_t a, uint64_t b)
     return hash ^ hash >> 32;
 }
 
+/* Up to 8 bytes as a word. A memcpy of that size would be a call, whose result cannot be loaded at once. */
+static inline uint64_t short_word(const unsigned char *bytes, size_t size)
+{
+    if (size < 4) {
+        uint64_t word = 0;
+        while (size--)
+            word = word << 8 | bytes[size];
+        return word;
+    }
+    uint32_t first, last; /* they may overlap */
+    memcpy(&first, bytes, sizeof first);
+    memcpy(&last, bytes + size - sizeof last, sizeof last);
+    return first | (uint64_t)last << 8 * (size - sizeof last);
+}
+
 uint64_t hash_bytes(const void *bytes, size_t size)
 {
     const unsigned char *next = bytes;
@@ -30,10 +45,10 @@ uint64_t hash_bytes(const void *bytes, size_t size)
         memcpy(words, next, sizeof words);
         hash = mix(hash ^ words[0], words[1]);
     }
-    words[0] = words[1] = 0;
-    if (size)
-        memcpy(words, next, size);
-    return mix(hash ^ words[0], words[1]);
+    if (size <= sizeof *words)
+        return mix(hash ^ short_word(next, size), 0);
+    return mix(hash ^ short_word(next, sizeof *words),
+               short_word(next + sizeof *words, size - sizeof *words));
 }
 
 static size_t entry_size(const struct map *map)
