@@ -263,9 +263,9 @@ static bool read_record(struct stream_reader *reader)
             read_block(reader);
         }
         struct wire_cursor head = *block; /* the compiler keeps a local copy in registers */
-        uint64_t type = wire_get_small_varint(&head);
+        uint64_t type = wire_get_varint(&head);
         uint64_t advance_ns = wire_get_varint(&head);
-        uint64_t size = wire_get_small_varint(&head);
+        uint64_t size = wire_get_varint(&head);
         if (type == RECORD_CAPTURE)
             reader->clock_ns = 0;
         if (head.broken || size > (size_t)(head.end - head.next) ||

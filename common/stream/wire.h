@@ -28,42 +28,35 @@ enum {
 uint64_t wire_checksum(const uint8_t *bytes, size_t size);
 
 /*
- * The length of a duration or a counter cannot be predicted, so varints of up to eight bytes are made and
- * read in one word, without a loop.
+ * Most varints take up to three bytes, and a field mostly keeps its length, so those are handled inline with
+ * branches that are predicted. The length of a longer one, such as a time or a counter, cannot be predicted,
+ * so its first eight bytes are made and read in one word.
  */
 #define WIRE_INLINE static inline __attribute__((always_inline))
 #define WIRE_MORE_BITS UINT64_C(0x8080808080808080)
 
-WIRE_INLINE unsigned wire_varint_size(uint64_t value)
-{
-    return (unsigned)(70 - __builtin_clzll(value | 1)) * 37 >> 8; /* multiplying by 37 / 256 divides by 7 */
-}
-
-/* Writes no byte beyond the varint's own. */
-static inline uint8_t *wire_put_exact_varint(uint8_t *to, uint64_t value)
-{
-    for (; value >= 0x80; value >>= 7)
-        *to++ = (uint8_t)(value | 0x80);
-    *to++ = (uint8_t)value;
-    return to;
-}
+/* The slow path of wire_put_varint. */
+uint8_t *wire_put_long_varint(uint8_t *to, uint64_t value);
 
 /* Needs room for WIRE_VARINT_LIMIT bytes. */
 WIRE_INLINE uint8_t *wire_put_varint(uint8_t *to, uint64_t value)
 {
-    if (value < 0x80) {
-        *to = (uint8_t)value;
+    if (value < 1 << 7) {
+        to[0] = (uint8_t)value;
         return to + 1;
     }
-    if (value >> 56)
-        return wire_put_exact_varint(to, value);
-    unsigned size = wire_varint_size(value);
-    uint64_t word = (value & 0x000000000FFFFFFF) | (value & 0x00FFFFFFF0000000) << 4;
-    word = (word & 0x00003FFF00003FFF) | (word & 0x0FFFC0000FFFC000) << 2;
-    word = (word & 0x007F007F007F007F) | (word & 0x3F803F803F803F80) << 1;
-    word |= WIRE_MORE_BITS >> (72 - 8 * size);
-    memcpy(to, &word, sizeof word);
-    return to + size;
+    if (value < 1 << 14) {
+        to[0] = (uint8_t)(value | 0x80);
+        to[1] = (uint8_t)(value >> 7);
+        return to + 2;
+    }
+    if (value < 1 << 21) {
+        to[0] = (uint8_t)(value | 0x80);
+        to[1] = (uint8_t)(value >> 7 | 0x80);
+        to[2] = (uint8_t)(value >> 14);
+        return to + 3;
+    }
+    return wire_put_long_varint(to, value);
 }
 
 /*
@@ -80,24 +73,26 @@ struct wire_varint {
     size_t size; /* more than `available` if the bytes hold no valid varint */
 };
 
+/* The slow path of wire_get_varint. */
 struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available);
 
 WIRE_INLINE uint64_t wire_get_varint(struct wire_cursor *cursor)
 {
-    uint64_t word;
-    memcpy(&word, cursor->next, sizeof word);
-    uint64_t ends = ~word & WIRE_MORE_BITS;
-    size_t available = (size_t)(cursor->end - cursor->next);
-    struct wire_varint varint;
-    if (__builtin_expect(ends != 0, 1)) {
-        word &= ends ^ (ends - 1);
-        word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
-        word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
-        varint.value = (word & 0x000000000FFFFFFF) | (word & 0x0FFFFFFF00000000) >> 4;
-        varint.size = (size_t)__builtin_ctzll(ends) / 8 + 1;
-    } else {
-        varint = wire_long_varint(cursor->next, available);
+    const uint8_t *bytes = cursor->next;
+    if (bytes[0] < 0x80 && bytes != cursor->end) {
+        cursor->next++;
+        return bytes[0];
     }
+    size_t available = (size_t)(cursor->end - bytes);
+    if (bytes[1] < 0x80 && available >= 2) {
+        cursor->next += 2;
+        return (uint64_t)bytes[1] << 7 | (bytes[0] & 0x7FU);
+    }
+    if (bytes[2] < 0x80 && available >= 3) {
+        cursor->next += 3;
+        return (uint64_t)bytes[2] << 14 | (bytes[1] & 0x7FU) << 7 | (bytes[0] & 0x7FU);
+    }
+    struct wire_varint varint = wire_long_varint(bytes, available);
     if (__builtin_expect(varint.size > available, 0)) {
         cursor->next = cursor->end;
         cursor->broken = true;
@@ -105,21 +100,6 @@ WIRE_INLINE uint64_t wire_get_varint(struct wire_cursor *cursor)
     }
     cursor->next += varint.size;
     return varint.value;
-}
-
-/* The same, but quicker where most values take one or two bytes. */
-WIRE_INLINE uint64_t wire_get_small_varint(struct wire_cursor *cursor)
-{
-    const uint8_t *bytes = cursor->next;
-    if (bytes[0] < 0x80 && bytes != cursor->end) {
-        cursor->next++;
-        return bytes[0];
-    }
-    if (bytes[1] < 0x80 && cursor->end - bytes >= 2) {
-        cursor->next += 2;
-        return (uint64_t)bytes[1] << 7 | (bytes[0] & 0x7FU);
-    }
-    return wire_get_varint(cursor);
 }
 
 struct wire_encoder {

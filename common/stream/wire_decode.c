@@ -3,10 +3,18 @@
 #include "common/stream/fields.h"
 #include "common/stream/wire.h"
 
-struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available)
+__attribute__((noinline)) struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available)
 {
-    uint64_t value = 0;
-    for (size_t i = 0; i < MIN(available, (size_t)WIRE_VARINT_LIMIT); i++) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    uint64_t ends = ~word & WIRE_MORE_BITS;
+    word &= ends ^ (ends - 1);
+    word = (word & 0x007F007F007F007F) | (word & 0x7F007F007F007F00) >> 1;
+    word = (word & 0x00003FFF00003FFF) | (word & 0x3FFF00003FFF0000) >> 2;
+    uint64_t value = (word & 0x000000000FFFFFFF) | (word & 0x0FFFFFFF00000000) >> 4;
+    if (ends)
+        return (struct wire_varint){value, (size_t)__builtin_ctzll(ends) / 8 + 1};
+    for (size_t i = sizeof word; i < MIN(available, (size_t)WIRE_VARINT_LIMIT); i++) {
         value |= (uint64_t)(bytes[i] & 0x7F) << 7 * i;
         if (bytes[i] < 0x80)
             return (struct wire_varint){value, i + 1};
@@ -17,7 +25,7 @@ struct wire_varint wire_long_varint(const uint8_t *bytes, size_t available)
 /* Returns the value if it is at most `limit`. Otherwise it marks the cursor as broken. */
 WIRE_INLINE uint64_t within(struct wire_cursor *cursor, uint64_t value, uint64_t limit)
 {
-    if (value <= limit)
+    if (__builtin_expect(value <= limit, 1))
         return value;
     cursor->broken = true;
     return 0;
@@ -38,7 +46,7 @@ WIRE_INLINE int64_t get_time(struct wire_cursor *cursor, int64_t clock_ns)
  */
 WIRE_INLINE size_t get_count(struct wire_cursor *cursor, size_t limit)
 {
-    uint64_t count = wire_get_small_varint(cursor);
+    uint64_t count = wire_get_varint(cursor);
     return within(cursor, count, MIN(limit, (size_t)(cursor->end - cursor->next)));
 }
 
@@ -55,7 +63,7 @@ WIRE_INLINE double get_double(struct wire_cursor *cursor)
 
 WIRE_INLINE struct text *get_text(const struct wire_decoder *decoder, struct wire_cursor *cursor)
 {
-    uint64_t code = wire_get_small_varint(cursor);
+    uint64_t code = wire_get_varint(cursor);
     if (__builtin_expect(!(code & 1), 1)) {
         uint64_t number = within(cursor, code >> 1, decoder->strings.count);
         return number ? decoder->strings.items[number - 1] : &empty_text;
@@ -82,7 +90,7 @@ WIRE_INLINE struct cells get_cells(const struct wire_decoder *decoder, struct wi
     struct cell *items = arena_alloc(decoder->arena, count * sizeof *items);
     for (struct cell *cell = items; cell != items + count; cell++) {
         cell->name = get_text(decoder, cursor);
-        cell->kind = (enum cell_kind)within(cursor, wire_get_small_varint(cursor), CELL_TIME);
+        cell->kind = (enum cell_kind)within(cursor, wire_get_varint(cursor), CELL_TIME);
         if (cell->kind == CELL_TEXT)
             cell->text = get_text(decoder, cursor);
         else if (cell->kind == CELL_REAL)
@@ -112,8 +120,7 @@ WIRE_INLINE void get_field(const struct wire_decoder *decoder, struct wire_curso
         break;
     case FIELD_U32:
     case FIELD_OPTIONAL:
-        FIELD_AT(uint32_t, record, field) =
-            (uint32_t)within(cursor, wire_get_small_varint(cursor), UINT32_MAX);
+        FIELD_AT(uint32_t, record, field) = (uint32_t)within(cursor, wire_get_varint(cursor), UINT32_MAX);
         break;
     case FIELD_ENUM:
         FIELD_AT(uint32_t, record, field) = known_choice(field, wire_get_varint(cursor));
@@ -149,14 +156,14 @@ WIRE_INLINE void get_field(const struct wire_decoder *decoder, struct wire_curso
     }
 }
 
-/* Reads a mask, and those of the fields that it marks as present. A mask of 14 bits has two bytes. */
+/* Reads a mask, and those of the fields that it marks as present. */
 WIRE_INLINE void get_masked(const struct wire_decoder *decoder, struct wire_cursor *cursor,
                             struct record *record, const struct field *fields, size_t count, int64_t clock_ns)
 {
-    uint64_t present = count <= 14 ? wire_get_small_varint(cursor) : wire_get_varint(cursor);
+    uint64_t present = wire_get_varint(cursor);
 #pragma GCC unroll 64
     for (size_t i = 0; i < count; i++)
-        if (present >> i & 1)
+        if (__builtin_expect(present >> i & 1, 1))
             get_field(decoder, cursor, record, &fields[i], clock_ns);
 }
 

@@ -29,6 +29,42 @@ uint64_t wire_new_table(void)
     return ++last_table;
 }
 
+static unsigned varint_size(uint64_t value)
+{
+    return (unsigned)(70 - __builtin_clzll(value | 1)) * 37 >> 8; /* multiplying by 37 / 256 divides by 7 */
+}
+
+/* Spreads the lowest 56 bits over a word, seven to a byte. */
+static uint64_t spread(uint64_t value)
+{
+    uint64_t word = (value & 0x000000000FFFFFFF) | (value & 0x00FFFFFFF0000000) << 4;
+    word = (word & 0x00003FFF00003FFF) | (word & 0x0FFFC0000FFFC000) << 2;
+    return (word & 0x007F007F007F007F) | (word & 0x3F803F803F803F80) << 1;
+}
+
+__attribute__((noinline)) uint8_t *wire_put_long_varint(uint8_t *to, uint64_t value)
+{
+    unsigned size = varint_size(value);
+    uint64_t word = spread(value);
+    if (size <= sizeof word) {
+        word |= WIRE_MORE_BITS >> 8 >> 8 * (sizeof word - size);
+    } else {
+        word |= WIRE_MORE_BITS;
+        to[8] = (uint8_t)(value >> 56); /* its top bit is set just if a tenth byte follows */
+        to[9] = 1;
+    }
+    memcpy(to, &word, sizeof word);
+    return to + size;
+}
+
+/* Writes no byte beyond the varint's own. */
+static void put_exact_varint(uint8_t *to, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7)
+        *to++ = (uint8_t)(value | 0x80);
+    *to = (uint8_t)value;
+}
+
 static uint8_t *make_room(struct wire_encoder *encoder, const uint8_t *to, size_t size)
 {
     size_t used = (size_t)(to - encoder->bytes.items);
@@ -159,9 +195,9 @@ WIRE_INLINE uint8_t *put_present(struct wire_encoder *encoder, uint8_t *to, cons
 static uint8_t *insert_mask(struct wire_encoder *encoder, size_t offset, uint8_t *end, uint64_t mask)
 {
     uint8_t *start = encoder->bytes.items + offset;
-    unsigned size = wire_varint_size(mask);
+    unsigned size = varint_size(mask);
     memmove(start + size, start, (size_t)(end - start));
-    wire_put_exact_varint(start, mask);
+    put_exact_varint(start, mask);
     return end + size;
 }
 
@@ -198,8 +234,8 @@ const uint8_t *wire_encode(struct wire_encoder *encoder, const struct record *re
         break;
     }
     /* The first mask is known only now. It goes into the room that was left in front of the fields. */
-    uint8_t *start = encoder->bytes.items + WIRE_VARINT_LIMIT - wire_varint_size(present);
-    wire_put_exact_varint(start, present);
+    uint8_t *start = encoder->bytes.items + WIRE_VARINT_LIMIT - varint_size(present);
+    put_exact_varint(start, present);
     *size = (size_t)(to - start);
     return start;
 }

@@ -5,8 +5,9 @@
 static void check_varint(uint64_t value)
 {
     uint8_t plain[WIRE_VARINT_LIMIT], bytes[WIRE_VARINT_LIMIT + READ_SLACK] = {0};
-    size_t size = (size_t)(wire_put_exact_varint(plain, value) - plain);
-    CHECK_UINT(wire_varint_size(value), size);
+    size_t size = 0;
+    for (uint64_t rest = value; rest || !size; rest >>= 7)
+        plain[size++] = (uint8_t)((rest & 0x7F) | (rest >> 7 ? 0x80 : 0));
     CHECK(wire_put_varint(bytes, value) == bytes + size && memcmp(bytes, plain, size) == 0);
 
     memset(bytes + size, 0xFF, READ_SLACK);
@@ -14,7 +15,7 @@ static void check_varint(uint64_t value)
     CHECK_UINT(wire_get_varint(&whole), value);
     CHECK(!whole.broken && whole.next == whole.end);
     struct wire_cursor cut = {bytes, bytes + size - 1, false};
-    CHECK(wire_get_small_varint(&cut) == 0 && cut.broken && cut.next == cut.end);
+    CHECK(wire_get_varint(&cut) == 0 && cut.broken && cut.next == cut.end);
 }
 
 static void varints_of_every_length(void)
