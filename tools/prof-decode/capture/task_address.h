@@ -51,8 +51,21 @@ static inline uint32_t device_stream(const struct capture_files *files, struct t
 }
 
 /* Decodes the two 16-bit id words of a device record, between which the driver swaps some bits. */
-struct task_address unscramble_ids(const struct capture_files *files, uint32_t device, uint16_t stream_word,
-                                   uint16_t task_word);
+static inline struct task_address unscramble_ids(const struct capture_files *files, uint32_t device,
+                                                 uint16_t stream_word, uint16_t task_word)
+{
+    uint32_t s = stream_word;
+    uint32_t t = task_word;
+    if (files->expanded_streams)
+        return s & 0x8000 ? (struct task_address){device, t & 0x7FFF, (t & 0x8000) | (s & 0x7FFF)}
+                          : (struct task_address){device, s, t};
+    if (s & 0x1000)
+        return (struct task_address){device, s & 0x7FF, (s & 0xE000) | (t & 0x1FFF)};
+    if (s & 0x2000)
+        return (struct task_address){device, t & 0x7FF, (t & 0xF000) | (s & 0x0FFF)};
+    return (struct task_address){device, s & 0x7FF, t};
+}
+
 /* Decodes the ids of a record from the AI CPU. Only the lower half of a narrow id's word counts. */
 struct task_address aicpu_address(const struct capture_files *files, uint32_t device, uint16_t stream_word,
                                   uint32_t task_word);

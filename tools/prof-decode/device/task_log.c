@@ -43,12 +43,18 @@ struct raw_reader *open_counters(struct device_logs *logs, struct directory *dev
 void add_task_event(struct device_logs *logs, struct task_address address, int64_t time_ns,
                     struct task_event event)
 {
+    struct task_event *stored =
+        sorter_add(logs->events, address_key(logs->files, address), (uint64_t)time_ns, 0);
+    stored->context = event.context;
+    stored->kind = event.kind;
+    stored->follows_ids = event.follows_ids;
+    stored->is_flip = event.is_flip;
+    stored->type = event.type;
+    stored->gaps = event.gaps;
     if (event.follows_ids && event.kind == EVENT_START && event.context == NONE)
-        event.is_flip = flips_follow_start(&logs->flips, address, time_ns, event.gaps);
+        stored->is_flip = flips_follow_start(&logs->flips, address, time_ns, event.gaps);
     else if (event.follows_ids && event.gaps)
         flips_follow_gaps(&logs->flips, address, time_ns, event.gaps);
-    event.key = (struct sort_key){address_key(logs->files, address), (uint64_t)time_ns};
-    *(struct task_event *)sorter_add(logs->events, event.key.major, event.key.minor, sizeof event) = event;
     logs->last_ns = MAX(logs->last_ns, time_ns);
 }
 

@@ -100,11 +100,15 @@ static inline size_t launch_size(unsigned extent)
 /* Copies a stored launch, and clears what was not stored. */
 static inline void launch_load(struct launch_item *launch, const struct launch_item *stored)
 {
-    size_t common = launch_size(EXTENT_COMMON);
-    memcpy(launch, stored, common);
-    memset((char *)launch + common, 0, sizeof *launch - common);
-    if (launch->extent != EXTENT_COMMON)
-        memcpy(launch, stored, launch_size(launch->extent));
+    /* Each copy has a constant size, which makes it a few moves. */
+    memcpy(launch, stored, launch_size(EXTENT_COMMON));
+    size_t rare = launch_size(EXTENT_COMMON), rare_size = launch_size(EXTENT_RARE) - rare;
+    if (stored->extent >= EXTENT_RARE)
+        memcpy((char *)launch + rare, (const char *)stored + rare, rare_size);
+    else
+        memset((char *)launch + rare, 0, rare_size);
+    launch->comm_task =
+        stored->extent == EXTENT_COMM_TASK ? stored->comm_task : (struct comm_task_description){0};
 }
 
 /* Returns NONE outside a model call. The launch may be a stored one. */
