@@ -154,12 +154,13 @@ bool json_parse(struct json *json, const char *text, size_t size, struct failure
     *json = (struct json){0};
     if (!check_syntax(text, size, failure))
         return false;
-    sqlite3 *db = sqlite_open_scratch();
-    sqlite3_stmt *rows = sqlite_prepare(db, "SELECT id, parent, key, type, atom FROM json_tree(?)");
-    sqlite_check(db, sqlite3_bind_text(rows, 1, text, -1, SQLITE_STATIC));
+    /* The query is kept, because preparing it takes longer than parsing a capture's small files. */
+    static sqlite3_stmt *rows;
+    if (!rows)
+        rows = sqlite_prepare(sqlite_open_scratch(), "SELECT id, parent, key, type, atom FROM json_tree(?)");
+    sqlite_check(sqlite3_db_handle(rows), sqlite3_bind_text(rows, 1, text, -1, SQLITE_STATIC));
     bool parsed = read_rows(json, rows, failure);
-    sqlite3_finalize(rows);
-    sqlite3_close(db);
+    sqlite3_reset(rows);
     if (!parsed)
         json_free(json);
     return parsed;
