@@ -72,6 +72,8 @@ feed_writers() {
         record_stage prof-iter
     fi
     command exec 3>"$inlet" || return
+    # The raw files are listed before the decoder reads them, and while the writers start up.
+    [ -z "$staging" ] || read_sources_once
     if [ -n "$kept_stream" ]; then
         cat -- "$kept_stream" >&3 3>&- 4>&- 9>&- &
     else

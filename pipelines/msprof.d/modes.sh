@@ -27,7 +27,6 @@ export_prepare() {
     exported=$capture/mindstudio_profiler_output
     with_database=false with_sqlite=false
     if exports db; then
-        read_sources
         # The database of a selection would pass for that of the whole run, and keep it from being written.
         [ -n "$model" ] || keeps_database || with_database=true
         [ "$clear" = on ] || with_sqlite=true
@@ -104,7 +103,6 @@ parse_make() {
     for part in "$capture"/host "$capture"/device_*; do
         [ ! -d "$part" ] || check_destination "$part" "$part/sqlite" || return
     done
-    read_sources
     may_replace_sqlite parse && open_staging && open_pipes 2 || return
     start_writer prof-db --parts "$staging" --sqlite "$staging/parts"
     start_writer prof-summary query >"$staging/query" || return
@@ -136,7 +134,6 @@ query_publish() {
 
 analyze_make() {
     record_types=comm_task,sample # all that prof-comm -o reads
-    read_sources
     analyze_prepare && open_staging && open_pipes 1 && analyze_start_writer && feed_writers
 }
 
@@ -169,7 +166,8 @@ analyze_publish() {
 }
 
 clear_if_asked() {
-    [ "$clear" = on ] && read_sources && may_replace_sqlite clear || return 0
+    sources_of= # raw data may have gone during the export
+    [ "$clear" = on ] && may_replace_sqlite clear || return 0
     for part in "$capture/." "$capture"/host "$capture"/device_*; do
         any_exists "$part/sqlite" || continue
         if [ -L "$part" ] || [ -L "$part/sqlite" ]; then

@@ -4,11 +4,12 @@
 # Each directory of results has a file .sources, which lists the raw files as they were just before the results were
 # made. `sources` holds that list for the directory in `capture` as it is now. With `force`, nothing is kept.
 
-force='' sources='' whole_capture=''
+force='' sources='' sources_of='' whole_capture=''
 
 # Sets sources to the size and the name of each raw file of a capture, or of a directory of PyTorch's profiler. Times
-# would not do, because a copy has other ones. Call this before the decoder starts.
+# would not do, because a copy has other ones.
 read_sources() {
+    sources_of=$capture
     # stat fails whenever one of its patterns matches nothing.
     sources=$(
         case $capture in /*) cd -P -- "$capture" ;; *) cd -P -- "./$capture" ;; esac 2>/dev/null || exit
@@ -18,6 +19,10 @@ read_sources() {
         done
         exec stat -L -c '%s %n' -- "$@" FRAMEWORK/torch.* profiler_info*.json profiler_metadata.json 2>/dev/null
     ) || true
+}
+
+read_sources_once() {
+    [ "$sources_of" = "$capture" ] || read_sources
 }
 
 # write_sources FILE
@@ -36,6 +41,7 @@ write_sources() {
 compare_sources() {
     change=unknown loss=''
     [ -f "$1" ] && [ -r "$1" ] || return 0
+    read_sources_once
     loss=$(list=$1 awk '
         function name() { return substr($0, length($1) + 2) }
         NF { size[name()] = $1 + 0 }

@@ -31,7 +31,6 @@ torch_make() {
 
 torch_prepare() {
     torch_output=$capture/ASCEND_PROFILER_OUTPUT
-    read_sources
     has_raw_data && has_at_most_one_capture && check_destination "$torch_output" &&
         with_torch_products may_replace "$torch_output" && open_staging
 }
