@@ -27,11 +27,14 @@ void out_close(struct out *out);
 
 enum { OUT_RESERVE_LIMIT = 4096, NUMBER_TEXT_LIMIT = 40 };
 
+/* For out_reserve, when fewer than OUT_RESERVE_LIMIT bytes are free. */
+void out_make_room(struct out *out);
+
 /* For hot paths: room for up to OUT_RESERVE_LIMIT bytes. Set `out->cursor` to the end of what was written. */
 static inline char *out_reserve(struct out *out, size_t size)
 {
     if ((size_t)(out->limit - out->cursor) < size)
-        out_flush(out);
+        out_make_room(out);
     return out->cursor;
 }
 
