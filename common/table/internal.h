@@ -13,7 +13,7 @@ struct table_column {
     bool is_hidden;
 };
 
-/* This precedes each cell's bytes in a held row, unaligned. */
+/* This precedes each cell's bytes in a held row, unaligned. CSV needs none: a comma ends each cell. */
 struct held_cell {
     uint32_t column, length;
 };
@@ -22,7 +22,7 @@ struct table {
     struct out *out;
     enum table_format format;
     bool on_terminal;
-    bool plain_csv; /* CSV that is written as it comes, and not to a terminal: the fast path */
+    bool plain_csv; /* CSV that is not for a terminal: the fast path */
     int64_t origin_ns;
     uint64_t rows, row_order;
     const char *last_cell; /* or NULL */
@@ -32,6 +32,7 @@ struct table {
     ARRAY(struct table_column) columns;   /* every one that there has been */
     struct map column_by_heading;
     ARRAY(uint32_t) order; /* the columns of the current rows */
+    bool is_reordered;     /* they are not simply the first of `columns` */
 
     ARRAY(char) row; /* what has been formatted of the current row */
     size_t cells, cell_start;

@@ -8,6 +8,8 @@
 struct held_row {
     struct sort_key key;
     size_t size;
+    uint32_t cell_count;
+    bool lists_columns; /* a copy of the table's `order` follows the cells, unaligned */
     char cells[];
 };
 
@@ -18,10 +20,16 @@ struct cell_text {
 
 void table_hold_row(struct table *table)
 {
+    bool lists_columns = table->format == TABLE_CSV && table->is_reordered;
+    size_t list_size = lists_columns ? table->order.count * sizeof *table->order.items : 0;
     struct held_row *row =
-        sorter_add(table->held, table->row_order, table->rows, sizeof *row + table->row.count);
+        sorter_add(table->held, table->row_order, table->rows, sizeof *row + table->row.count + list_size);
     row->size = table->row.count;
+    row->cell_count = (uint32_t)table->order.count;
+    row->lists_columns = lists_columns;
     memcpy(row->cells, table->row.items, row->size);
+    if (lists_columns)
+        memcpy(row->cells + row->size, table->order.items, list_size);
     table->row.count = 0;
 }
 
@@ -140,6 +148,43 @@ static void read_held_row(const struct held_row *row, struct cell_text *texts)
     }
 }
 
+/* Returns the comma that ends the cell at `at`. The row's last byte is one. */
+static const char *csv_cell_end(const struct held_row *row, const char *at)
+{
+    const char *last = row->cells + row->size - 1;
+    for (bool quoted = false; at < last && (quoted || *at != ','); at++)
+        quoted ^= *at == '"';
+    return at;
+}
+
+static void read_csv_row(const struct held_row *row, struct cell_text *texts)
+{
+    const char *at = row->cells;
+    for (uint32_t i = 0; i < row->cell_count; i++) {
+        uint32_t column = i;
+        if (row->lists_columns)
+            memcpy(&column, row->cells + row->size + i * sizeof column, sizeof column);
+        const char *end = csv_cell_end(row, at);
+        texts[column] = (struct cell_text){at, (size_t)(end - at)};
+        at = end + 1;
+    }
+}
+
+/* Most CSV rows have all columns in their order, and need not be taken apart. */
+static bool write_csv_as_held(struct table *table, const struct held_row *row)
+{
+    if (table->format != TABLE_CSV || row->lists_columns || row->cell_count != table->columns.count ||
+        row->cell_count < 2)
+        return false;
+    for (size_t i = 1; i < table->columns.count; i++)
+        if (table->columns.items[i].is_hidden)
+            return false;
+    const char *start = table->columns.items[0].is_hidden ? csv_cell_end(row, row->cells) + 1 : row->cells;
+    out_bytes(table->out, start, (size_t)(row->cells + row->size - 1 - start));
+    out_char(table->out, '\n');
+    return true;
+}
+
 static void write_line(struct table *table, const struct cell_text *texts)
 {
     static const struct cell_text missing = {"N/A", sizeof "N/A" - 1};
@@ -166,8 +211,10 @@ void table_write_held_rows(struct table *table)
     struct cell_text *texts = xcalloc(table->columns.count + 1, sizeof *texts);
     uint64_t rows = 0;
     for (const struct held_row *row; (row = sorter_next(table->held)); rows++) {
+        if (write_csv_as_held(table, row))
+            continue;
         memset(texts, 0, table->columns.count * sizeof *texts);
-        read_held_row(row, texts);
+        (table->format == TABLE_CSV ? read_csv_row : read_held_row)(row, texts);
         if (table->format == TABLE_JSON)
             write_object(table, texts, rows);
         else

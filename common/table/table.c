@@ -48,7 +48,6 @@ void table_let_columns_vary(struct table *table)
 {
     if (table->format == TABLE_CSV && !table->held)
         table->held = sorter_new(0);
-    table->plain_csv = false;
 }
 
 void table_set_row_order(struct table *table, uint64_t key)
@@ -57,7 +56,6 @@ void table_set_row_order(struct table *table, uint64_t key)
         table->held = sorter_new(0);
     if (table->format == TABLE_JSON && !table->escaped)
         table->escaped = out_in_memory();
-    table->plain_csv = false;
     table->row_order = key;
 }
 
@@ -107,6 +105,7 @@ static void add_column(struct table *table, const char *bytes, size_t length)
         *index = (uint32_t)table->columns.count;
         *ARRAY_PUSH(table->columns) = (struct table_column){.heading = heading, .repeat = repeat};
     }
+    table->is_reordered |= *index != table->order.count;
     *ARRAY_PUSH(table->order) = *index;
 }
 
@@ -130,6 +129,7 @@ void table_forget_columns(struct table *table)
     for (size_t i = 0; i < table->order.count; i++)
         text_cache(table->columns.items[table->order.items[i]].heading, &table->heading_uses)->number = 0;
     table->order.count = 0;
+    table->is_reordered = false;
 }
 
 /* The row. */
@@ -174,9 +174,14 @@ void table_write_json_key(struct table *table, const struct table_column *column
     out_string(table->out, "\":");
 }
 
+static bool holds_cells(const struct table *table)
+{
+    return table->held && table->format != TABLE_CSV;
+}
+
 static void open_cell(struct table *table)
 {
-    if (table->held)
+    if (holds_cells(table))
         fill_to(table, reserve(table, sizeof(struct held_cell)) + sizeof(struct held_cell));
     else if (table->format == TABLE_JSON)
         table_write_json_key(table, current_column(table), table->rows, table->cells);
@@ -201,7 +206,7 @@ static void close_held_cell(struct table *table, bool is_number)
 
 static void close_cell(struct table *table, bool is_number)
 {
-    if (table->held)
+    if (holds_cells(table))
         close_held_cell(table, is_number);
     else if (table->format == TABLE_JSON)
         write_row(table);

@@ -163,6 +163,28 @@ static void rows_are_ordered_and_a_column_hidden(void)
     CHECK_STRING(ordered_without_the_key_as(TABLE_LINES), "first\n\"second\"\n");
 }
 
+static const char *held_csv_without(const char *hidden)
+{
+    struct table *table = begin(TABLE_CSV, "a,b,c");
+    table_let_columns_vary(table);
+    for (int row = 0; row < 2; row++) {
+        table_string(table, "1,\",\n");
+        table_string(table, "");
+        table_string(table, "3,");
+        table_end_row(table);
+        table_forget_columns(table);
+        table_columns(table, "c,b,a");
+    }
+    table_hide_column(table, hidden);
+    return written(table);
+}
+
+static void held_csv_is_not_split_inside_quotes(void)
+{
+    CHECK_STRING(held_csv_without("a"), "b,c\n,\"3,\"\n,\"1,\"\",\n\"\n");
+    CHECK_STRING(held_csv_without("c"), "a,b\n\"1,\"\",\n\",\n\"3,\",\n");
+}
+
 static void only_a_unit_is_cut_from_a_heading(void)
 {
     struct table *table = begin(TABLE_ALIGNED, "Time(us),Time(Not Overlapped)");
@@ -222,6 +244,7 @@ int main(void)
     RUN(a_table_without_rows);
     RUN(varying_columns_are_united_by_heading);
     RUN(rows_are_ordered_and_a_column_hidden);
+    RUN(held_csv_is_not_split_inside_quotes);
     RUN(only_a_unit_is_cut_from_a_heading);
     RUN(wide_characters_stay_aligned);
     RUN(durations_have_three_digits);
