@@ -1,4 +1,5 @@
-# make bench [CAPTURE=dir] [PEER=path/to/msprof]    speed and memory, beside their targets
+# make bench [CAPTURE=dir] [PEER=path/to/msprof] [RUNS=11] [KERNELS=100000]
+#                                                   speed and memory, beside their targets
 # make check-memory                                 fails if an awkward capture makes any process grow
 # make bench-cluster [RANKS=1024] [COLLECTIVES=1000]
 #                                                   how the last stage of msprof-cluster scales with the ranks
