@@ -158,6 +158,7 @@ test_per_run_scales_only_by_what_shared_operators_tell() {
     run 1 prof-diff --per-run --fail-above 5 old split
     assert_contains stderr '2000.000 us -> 3000.000 us (+50.00%)'
     assert_contains stderr 'cannot judge'
+    assert_contains stderr '100 kernels ran in the old stream and 300 in the new, and no operator is in both'
     { runs Init 1 10 && runs Fused 100 20000; } | pack_runs old
     { runs Init 1 10 && runs Add 50 30000; } | pack_runs shorter
     run 1 prof-diff --per-run --fail-above 5 old shorter

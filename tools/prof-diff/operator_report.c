@@ -143,7 +143,13 @@ static void write_comparison(const struct comparison *comparison, const struct o
 
 static void warn_of_unequal_work(const struct comparison *comparison, const struct options *options)
 {
-    if (counts_differ(comparison))
+    if (!counts_differ(comparison))
+        return;
+    if (!comparison->shared)
+        warning("the counts differ: %" PRIu64 " kernels ran in the old stream and %" PRIu64
+                " in the new, and no operator is in both",
+                comparison->counts[OLD], comparison->counts[NEW]);
+    else
         warning("the counts differ: %" PRIu64 " kernels ran in the old stream and %" PRIu64
                 " in the new, and %" PRIu64 " of the %" PRIu64 " operators in both ran more or less often%s",
                 comparison->counts[OLD], comparison->counts[NEW], comparison->fewer + comparison->more,
