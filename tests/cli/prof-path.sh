@@ -74,6 +74,17 @@ test_a_synchronization_holds_a_thread_that_was_idle_but_not_one_that_went_on() {
     assert_equal "$(rows prof-path --scale "0.5:name = 'b'" busy)" 1000.000,1000.000,0.000
 }
 
+# Thread 2 drives device 1, whose kernel happens to end before the synchronization of thread 1 returns.
+test_a_synchronization_does_not_wait_for_the_device_of_another_thread() {
+    rank 0 >stream <<EOF
+kernel("a"; 1; 0; 500) | at(-20) | .thread = 1
+kernel("other"; 1; 0; 400) | at(-10) | .thread = 2 | .device = 1
+sync(10; 510) | .thread = 1
+kernel("b"; 1; 610; 1000) | at(600) | .thread = 1
+EOF
+    assert_equal "$(rows prof-path --scale "0.5:name = 'a'" stream)" 1000.000,750.000,-25.000
+}
+
 test_the_path_follows_events_and_another_stream_takes_over() {
     fork
     assert_equal "$(rows prof-path --by name stream)" 'long,800.000,80.000 first,100.000,10.000 last,100.000,10.000'

@@ -19,6 +19,7 @@ struct ended {
 struct lane_tail {
     struct ended last;
     int64_t launch_ns;
+    uint32_t thread;
     bool is_listed;
 };
 
@@ -40,6 +41,7 @@ struct host {
     uint64_t activity;                  /* counts what threads did while another one waited */
     struct map resumed_by_thread;       /* to struct ended */
     struct ended resumed_by_all;
+    struct map place_by_thread; /* where each last launched something */
 
     struct ended opener; /* the first task of the latest launch */
     int64_t launch_ns;
@@ -75,26 +77,30 @@ static void link_wait(struct host *host, const struct request *request, const st
     graph_add_edge(host->graph, request->node, end_of(record->node), record->end_ns);
 }
 
-/* The call names no stream, so it is taken to wait for all that were done when it returned, or else for an
- * event. */
-static void link_synchronization(struct host *host, uint32_t index, const struct node *call)
+/*
+ * The call names no stream, so it is taken to wait for all that were done when it returned, or else for an
+ * event. A thread that drives one device does not wait for what other threads launched on another.
+ */
+static void link_synchronization(struct host *host, const struct request *request, const struct node *call)
 {
+    const uint32_t *own_place = map_find(&host->place_by_thread, request->thread, 0);
     size_t kept = 0;
     bool is_explained = false;
     for (size_t i = 0; i < host->busy_lanes.count; i++) {
         struct lane_tail *tail = &host->tails[host->busy_lanes.items[i]];
-        if (tail->last.end_ns <= call->end_ns + CLOCK_ERROR_NS) {
-            graph_add_edge(host->graph, index, end_of(tail->last.node), tail->last.end_ns);
+        bool is_foreign = own_place && *own_place != tail->last.place && tail->thread != request->thread;
+        if (!is_foreign && tail->last.end_ns <= call->end_ns + CLOCK_ERROR_NS) {
+            graph_add_edge(host->graph, request->node, end_of(tail->last.node), tail->last.end_ns);
             is_explained |= tail->last.end_ns >= MAX(call->start_ns, call->end_ns - RETURN_LIMIT_NS);
         }
-        tail->is_listed = tail->last.end_ns > call->start_ns;
+        tail->is_listed = is_foreign || tail->last.end_ns > call->start_ns;
         if (tail->is_listed)
             host->busy_lanes.items[kept++] = host->busy_lanes.items[i];
     }
     host->busy_lanes.count = kept;
     const struct ended *record = is_explained ? NULL : find_record(host, call, NONE, RETURN_LIMIT_NS);
     if (record)
-        graph_add_edge(host->graph, index, end_of(record->node), record->end_ns);
+        graph_add_edge(host->graph, request->node, end_of(record->node), record->end_ns);
 }
 
 static bool returns_first(const void *a, const void *b)
@@ -140,7 +146,7 @@ static void follow_steps(struct host *host, struct node *node)
 }
 
 /* The tasks of a graph share the launch of the task that executes it, and begin after that. */
-static void follow_launches(struct host *host, struct node *node, const struct ended *self)
+static void follow_launches(struct host *host, struct node *node, const struct ended *self, uint32_t thread)
 {
     struct lane_tail *tail = &host->tails[self->lane];
     if (node->launch_ns && node->launch_ns != host->launch_ns) {
@@ -152,7 +158,8 @@ static void follow_launches(struct host *host, struct node *node, const struct e
     }
     if (!tail->is_listed)
         *ARRAY_PUSH(host->busy_lanes) = self->lane;
-    *tail = (struct lane_tail){*self, node->launch_ns, true};
+    *tail = (struct lane_tail){*self, node->launch_ns, thread, true};
+    *(uint32_t *)map_insert(&host->place_by_thread, thread, 0, NULL) = node->place;
 }
 
 static void link_request(struct host *host, const struct request *request)
@@ -165,7 +172,7 @@ static void link_request(struct host *host, const struct request *request)
         node.resumed = resume_thread(host, request->thread);
     follow_steps(host, &node);
     if (node.role != ROLE_SYNCHRONIZATION)
-        follow_launches(host, &node, &self);
+        follow_launches(host, &node, &self, request->thread);
     *graph_change(host->graph, request->node) = node;
 
     if (node.role == ROLE_RECORD) {
@@ -173,7 +180,7 @@ static void link_request(struct host *host, const struct request *request)
     } else if (node.role == ROLE_WAIT) {
         link_wait(host, request, &node);
     } else if (node.role == ROLE_SYNCHRONIZATION) {
-        link_synchronization(host, request->node, &node);
+        link_synchronization(host, request, &node);
         struct open_wait wait = {self, request->thread, activity};
         HEAP_PUSH(host->open_waits, &wait, returns_first);
     }
@@ -186,6 +193,7 @@ void link_requests(struct graph *graph, struct sorter *requests, size_t lane_cou
         .capture = &graph->captures.items[graph->captures.count - 1],
         .tails = xcalloc(lane_count, sizeof(struct lane_tail)),
         .resumed_by_thread = MAP_OF(struct ended),
+        .place_by_thread = MAP_OF(uint32_t),
         .resumed_by_all.node = NONE,
         .step = NONE,
     };
@@ -196,4 +204,5 @@ void link_requests(struct graph *graph, struct sorter *requests, size_t lane_cou
     free(host.busy_lanes.items);
     free(host.open_waits.items);
     map_free(&host.resumed_by_thread);
+    map_free(&host.place_by_thread);
 }
