@@ -251,6 +251,9 @@ void analyze(struct analysis *analysis, struct op_task *tasks, size_t count, uns
 {
     if (count)
         qsort(tasks, count, sizeof *tasks, by_plane_and_time);
+    analysis->has_waits = false;
+    for (size_t i = 0; i < count && !analysis->has_waits; i++)
+        analysis->has_waits = tasks[i].kind == OP_TASK_WAIT;
     count_packets(analysis, tasks, count, closing_tasks);
     time_busiest_plane(analysis, tasks, count, closing_tasks);
 }

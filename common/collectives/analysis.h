@@ -38,6 +38,7 @@ struct analysis {
     uint32_t device;
     bool is_total;
     bool has_details; /* if false, only the start and the elapse are known */
+    bool has_waits;   /* among its tasks; one vector kernel that does it all shows none */
     bool point_to_point;
     bool lists_all_sizes; /* of a total; the vendor's leaves out the sizes that only SDMA lists */
     int64_t start_ns;

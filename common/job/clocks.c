@@ -55,8 +55,7 @@ int64_t job_time(const struct clocks *clocks, uint32_t capture, int64_t ns)
     return ns + offset_ns;
 }
 
-/* Moves the times of b's run by so much against those of a's. The smaller tree goes below, so none gets deep.
- */
+/* Moves the times of b's run against those of a's. The smaller tree goes below, so that none gets deep. */
 static void join_runs(struct clocks *clocks, uint32_t a, uint32_t b, int64_t shift_ns)
 {
     struct clock *upper = &clocks->captures[clocks_run_of(clocks, a)];

@@ -28,8 +28,7 @@ static inline uint64_t time_key(int64_t job_ns)
 {
     return (uint64_t)job_ns + (uint64_t)TIME_LIMIT;
 }
-/* Captures that never meet, even through others, are separate runs. Returns the capture that stands for the
- * run. */
+/* Captures that never meet, even through others, are separate runs. One of its captures stands for each. */
 uint32_t clocks_run_of(const struct clocks *clocks, uint32_t capture);
 /* Makes one run of those of two captures, with their clocks as they are. */
 void clocks_join(struct clocks *clocks, uint32_t a, uint32_t b);

@@ -9,7 +9,8 @@
 
 struct device_sums {
     struct digest_record total;
-    int64_t computing_until_ns;
+    int64_t computing_until_ns, busy_until_ns;
+    int64_t busy_ns; /* in which it computed or communicated */
     bool communicates;
 };
 
@@ -79,16 +80,20 @@ static void extend_work(struct device_sums *sums, int64_t start_ns, int64_t end_
     sums->total.end_ns = MAX(sums->total.end_ns, MIN(end_ns, TIME_LIMIT - 1));
 }
 
-/* Kernels of several streams overlap, and that time counts once. */
+/* Streams overlap, and that time counts once. Returns what a record adds to those that started before it. */
+static int64_t cover(int64_t *until_ns, int64_t start_ns, int64_t duration_ns)
+{
+    int64_t from_ns = MAX(start_ns, *until_ns);
+    *until_ns = MAX(*until_ns, MIN(start_ns + duration_ns, TIME_LIMIT - 1));
+    return MAX(0, *until_ns - from_ns);
+}
+
 static void add_kernel(struct digest *digest, const struct task *task)
 {
     struct device_sums *sums = sums_of(digest, task->device);
-    int64_t end_ns = MIN(task->start_ns + task->duration_ns, TIME_LIMIT - 1);
-    extend_work(sums, task->start_ns, end_ns);
-    if (end_ns > sums->computing_until_ns) {
-        sums->total.compute_ns += end_ns - MAX(task->start_ns, sums->computing_until_ns);
-        sums->computing_until_ns = end_ns;
-    }
+    extend_work(sums, task->start_ns, task->start_ns + task->duration_ns);
+    sums->total.compute_ns += cover(&sums->computing_until_ns, task->start_ns, task->duration_ns);
+    sums->busy_ns += cover(&sums->busy_until_ns, task->start_ns, task->duration_ns);
 }
 
 /* No kernel that starts after that time may have been added. */
@@ -99,10 +104,11 @@ static int64_t computed_before(const struct device_sums *sums, int64_t time_ns)
 
 static void begin_operator(struct digest *digest, const struct comm_op *op)
 {
+    struct device_sums *sums = sums_of(digest, op->device);
+    sums->busy_ns += cover(&sums->busy_until_ns, op->start_ns, op->duration_ns);
     open_ops_begin(digest->ops, op);
-    *(struct op_notes *)map_insert(&digest->notes, op->device, op->id, NULL) =
-        (struct op_notes){computed_before(sums_of(digest, op->device), op->start_ns),
-                          step_of_work(&op->origin, &op->owner), op->fused};
+    *(struct op_notes *)map_insert(&digest->notes, op->device, op->id, NULL) = (struct op_notes){
+        computed_before(sums, op->start_ns), step_of_work(&op->origin, &op->owner), op->fused};
 }
 
 /* Takes "_123" off the end of the first `*length` bytes. */
@@ -131,16 +137,20 @@ static struct digest_record call_of(struct digest *digest, const struct analysis
         .elapse_ns = analysis->times.elapse_ns,
         .wait_ns = analysis->times.wait_ns,
         .remote_rank = NONE,
-        .detailed_ops = analysis->has_details,
+        .detailed_ops = analysis->has_details && analysis->has_waits,
     };
     const struct op_notes *notes = map_find(&digest->notes, analysis->device, analysis->id);
-    if (!notes)
-        return call;
-    call.step = notes->step;
-    int64_t computed_ns = computed_before(sums_of(digest, call.device), call.start_ns + call.elapse_ns);
-    if (!notes->fused) /* the kernel of a fused operator runs even while it waits */
-        call.hidden_ns = MAX(0, computed_ns - notes->computed_before_ns);
-    map_remove(&digest->notes, analysis->device, analysis->id);
+    struct device_sums *sums = sums_of(digest, call.device);
+    /* A fused operator's kernel runs even while it waits. An operator without a record is not in busy_ns. */
+    if (notes && !notes->fused)
+        call.hidden_ns =
+            MAX(0, computed_before(sums, call.start_ns + call.elapse_ns) - notes->computed_before_ns);
+    else
+        add_capped(&sums->total.exposed_ns, call.elapse_ns);
+    if (notes) {
+        call.step = notes->step;
+        map_remove(&digest->notes, analysis->device, analysis->id);
+    }
     return call;
 }
 
@@ -221,6 +231,7 @@ static void emit_totals(struct digest *digest)
     for (size_t i = 0; i < digest->devices.count; i++) {
         struct device_sums *sums = map_value_at(&digest->devices, i);
         sums->total.kind = DIGEST_TOTAL;
+        add_capped(&sums->total.exposed_ns, MAX(0, sums->busy_ns - sums->total.compute_ns));
         sums->total.device = (uint32_t)map_key_at(&digest->devices, i)[0];
         if (sums->communicates)
             digest->consume(digest->context, &sums->total);

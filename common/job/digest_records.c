@@ -58,7 +58,8 @@ static const struct layout {
                        {"transit(ns)", INTEGER(transit_ns)},
                        {"compute(ns)", INTEGER(compute_ns)},
                        {"start", OPTIONAL_TIME(start_ns)},
-                       {"end", OPTIONAL_TIME(end_ns)}}},
+                       {"end", OPTIONAL_TIME(end_ns)},
+                       {"exposed(ns)", OPTIONAL_INTEGER(exposed_ns)}}},
 };
 
 static int64_t integer_of(const struct digest_record *record, const struct value *value)

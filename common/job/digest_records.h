@@ -31,7 +31,8 @@ struct digest_record {
     struct traffic traffic;
 
     /* The total of a device, which also uses wait_ns. Its work lasted from start_ns to end_ns. */
-    int64_t detailed_ops; /* operators whose tasks are known; 0 or 1 in a collective or an exchange */
+    int64_t detailed_ops; /* operators whose tasks are known; in a call, 1 if its tasks show its waits */
+    int64_t exposed_ns;   /* in which it only communicated, waits included */
     int64_t transit_ns, compute_ns, end_ns;
 };
 

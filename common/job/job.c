@@ -14,6 +14,7 @@ enum { FIRST_CHANNEL_SERIES = MEMBERSHIP_LIMIT * SERIES_COUNT };
 struct membership {
     uint32_t instance, member;
     uint32_t rank_inside, group_size; /* or NONE */
+    bool is_first;                    /* of the instance's captured members */
     int64_t numbers[SERIES_COUNT];    /* one more than the highest of each */
 };
 
@@ -128,8 +129,9 @@ static struct membership *membership_of(struct job *job, const struct digest_rec
         const struct group *group = map_find(&job->groups, record->device, record->group);
         struct group undescribed = {.id = record->group, .size = NONE, .local_rank = NONE};
         group = group ? group : &undescribed;
-        *membership = (struct membership){
-            join_instance(job, group, member), member, group->local_rank, group->size, {0}};
+        uint32_t instance = join_instance(job, group, member);
+        *membership = (struct membership){instance, member, group->local_rank, group->size,
+                                          .is_first = job->instances.items[instance].captured == 1};
     }
     return membership;
 }
@@ -157,7 +159,7 @@ static struct arrival *add_arrival(struct job *job, const struct digest_record *
         .series = series,
         .step = (uint32_t)MIN(record->step, NONE),
         .peer = NONE,
-        .has_details = record->detailed_ops > 0 || record->wait_ns > 0,
+        .shows_waits = record->detailed_ops > 0 || record->wait_ns > 0,
     };
     return arrival;
 }
@@ -209,8 +211,9 @@ static void add_exchange(struct job *job, const struct digest_record *record,
         die("more than %d pairs of ranks send to each other; give it fewer", CHANNEL_LIMIT);
     if (added)
         channel->index = (uint32_t)job->channels.count - 1;
-    struct arrival *arrival = add_arrival(job, record, membership, FIRST_CHANNEL_SERIES + channel->index,
-                                          channel->counts[own > peer]++, 0);
+    uint64_t *count = &channel->counts[peer == NONE ? !membership->is_first : own > peer];
+    struct arrival *arrival =
+        add_arrival(job, record, membership, FIRST_CHANNEL_SERIES + channel->index, (*count)++, 0);
     arrival->peer = peer;
 }
 
@@ -224,6 +227,7 @@ static void add_digest_record(void *context, const struct digest_record *record)
         member->wait_ns = record->wait_ns;
         member->transit_ns = record->transit_ns;
         member->compute_ns = record->compute_ns;
+        member->exposed_ns = record->exposed_ns;
         member->start_ns = capture_time(job->prologue, record->device, record->start_ns);
         member->end_ns = capture_time(job->prologue, record->device, record->end_ns);
         return;

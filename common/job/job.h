@@ -19,6 +19,7 @@ struct job_member {
     bool lost_launches; /* so its collectives may have lower numbers than those of the others */
     bool has_details;   /* its wait and transit are known */
     int64_t wait_ns, transit_ns, compute_ns;
+    int64_t exposed_ns;       /* in which it only communicated, waits included */
     int64_t start_ns, end_ns; /* of its work; 0 if its digest is too old to tell */
 };
 
@@ -43,11 +44,11 @@ struct group_instance {
     struct reach least, most; /* among its members; known after job_end_capture */
 };
 
-/* The exchanges of two members in one direction, or their batches. Those without a peer share one in a group.
- */
+/* The exchanges of two members in one direction, or their batches. A group has one for all without a peer. */
 struct channel {
     uint32_t index;
-    uint64_t counts[2]; /* the calls of the lower and of the higher rank */
+    /* The calls of the lower and the higher rank; without peers, of the first member and of the rest. */
+    uint64_t counts[2];
 };
 
 enum { ARRIVAL_NAME_BITS = 32 };
@@ -65,8 +66,8 @@ struct arrival {
     uint32_t member, capture, instance;
     uint32_t series; /* stands for the instance's collectives, or for the channel */
     uint32_t step, peer;
-    bool has_details;
-    bool holds_all; /* by its kind, no member can leave it before all have come */
+    bool shows_waits; /* so wait_ns is known */
+    bool holds_all;   /* by its kind, no member can leave it before all have come */
 
     /* Set by job_meet. */
     uint32_t awaited; /* an index among the meeting's arrivals, or NONE for somebody absent */

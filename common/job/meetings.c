@@ -7,10 +7,8 @@
 #include "common/job/mismatches.h"
 
 enum {
-    /* Ends that are this close count as one moment. Clocks drift apart, by up to one part in DRIFT_DIVISOR.
-     */
-    TOGETHER_NS = 200000,
-    DRIFT_DIVISOR = 10000,
+    TOGETHER_NS = 200000,  /* ends that are this close count as one moment */
+    DRIFT_DIVISOR = 10000, /* clocks drift apart by up to one part in so many */
     /* Two exchanges are paired by their ends only if any other end is this many times as far away. */
     CLEARANCE = 3,
     /* Even the last member waits a little, for handshakes and for the data of its peers. */
@@ -24,7 +22,8 @@ struct matcher {
     void *context;
     ARRAY(struct arrival) present;
     int64_t together_ns;
-    struct sorter *loose; /* the exchanges that order cannot pair, by series and end */
+    int64_t transfers_ns, transfer_count; /* of the exchanges whose two ends were captured */
+    struct sorter *loose;                 /* the exchanges that order cannot pair, by series and end */
     uint64_t unpaired;
 };
 
@@ -84,17 +83,35 @@ static bool is_loose(const struct job *job, const struct arrival *arrival)
     return channel && (arrival->peer == NONE || channel->counts[0] != channel->counts[1]);
 }
 
-static void set_clocks(struct matcher *matcher)
+/*
+ * Two captured members that make equally many exchanges without peers are likely each other's. That is good
+ * enough to set their clocks by, since each pair must still be found by its ends.
+ */
+static bool is_likely_pair(const struct job *job, const struct arrival *arrival)
+{
+    const struct channel *channel = job_channel_of(job, arrival);
+    return job->instances.items[arrival->instance].captured == 2 && !job->missing_count &&
+           channel->counts[0] == channel->counts[1];
+}
+
+/* A first pass over the arrivals sets the clocks, and measures what is usual in this job. */
+static void survey(struct matcher *matcher)
 {
     struct job *job = matcher->job;
     job->clocks = clocks_new(job->capture_count);
     while (gather(matcher)) {
         const struct arrival *first = matcher->present.items;
+        if (is_loose(job, first) && !is_likely_pair(job, first))
+            continue;
+        if (matcher->present.count == 2 && job_channel_of(job, first)) {
+            add_capped(&matcher->transfers_ns, MIN(first[0].elapse_ns, first[1].elapse_ns));
+            matcher->transfer_count++;
+        }
         for (const struct arrival *other = first + 1; other < first + matcher->present.count; other++)
-            if (first->start_ns && other->start_ns && !is_loose(job, first))
+            if (first->start_ns && other->start_ns)
                 clocks_observe(&job->clocks, first->capture, end_of(first), other->capture, end_of(other),
                                first->holds_all);
-            else if (!is_loose(job, first))
+            else
                 clocks_observe(&job->clocks, first->capture, 0, other->capture, 0, false);
     }
     clocks_solve(&job->clocks);
@@ -170,14 +187,24 @@ static enum absence absence_at(const struct job *job, const struct meeting *meet
     return lacks_ranks ? ABSENT_RANK : ABSENT_CALL;
 }
 
+/* A receive over RDMA waits while its data is on the wire. Other transfers tell how long that takes. */
+static int64_t usual_wait(const struct matcher *matcher, const struct arrival *arrival)
+{
+    int64_t usual_ns = MAX(HANDSHAKE_NS, arrival->elapse_ns / USUAL_WAIT_DIVISOR);
+    if (!job_channel_of(matcher->job, arrival))
+        return usual_ns;
+    int64_t transfer_ns = matcher->transfers_ns / MAX(matcher->transfer_count, 1);
+    return MAX(usual_ns, transfer_ns + transfer_ns / 2);
+}
+
 /* If even the last member that is present waited, all of them waited for an absent one. */
-static void consider_the_absent(const struct job *job, struct meeting *meeting)
+static void consider_the_absent(const struct matcher *matcher, struct meeting *meeting)
 {
     const struct arrival last = meeting->arrivals[meeting->last];
     if (meeting->absence == ABSENT_RANK)
-        meeting->missing_rank = job_missing_rank(job, last.instance, last.peer);
+        meeting->missing_rank = job_missing_rank(matcher->job, last.instance, last.peer);
     int64_t wait_ns = MIN(last.wait_ns, last.elapse_ns);
-    if (wait_ns <= MAX(HANDSHAKE_NS, last.elapse_ns / USUAL_WAIT_DIVISOR))
+    if (wait_ns <= usual_wait(matcher, &last))
         return;
     for (struct arrival *arrival = meeting->arrivals; arrival < meeting->arrivals + meeting->count; arrival++)
         if (arrival->awaited == meeting->last) {
@@ -194,13 +221,13 @@ static void hold_meeting(struct matcher *matcher, struct arrival *arrivals, size
         compare_lengths(&meeting);
     else
         compare_starts(matcher->job, &meeting);
-    bool has_details = arrivals[meeting.last].has_details,
-         is_exchange = job_channel_of(matcher->job, arrivals);
+    bool shows_waits = arrivals[meeting.last].shows_waits;
+    bool is_exchange = job_channel_of(matcher->job, arrivals);
     meeting.absence = absence_at(matcher->job, &meeting);
     if (meeting.absence != ABSENT_NOBODY)
-        consider_the_absent(matcher->job, &meeting);
+        consider_the_absent(matcher, &meeting);
     bool may_lack_ranks = !matcher->job->instances.items[arrivals->instance].knows_size && !is_exchange;
-    meeting.hides_waits = !has_details && (meeting.absence != ABSENT_NOBODY || may_lack_ranks);
+    meeting.hides_waits = !shows_waits && (meeting.absence != ABSENT_NOBODY || may_lack_ranks);
     matcher->unpaired += meeting.absence == ABSENT_CALL && is_exchange;
     matcher->visit(matcher->context, &meeting);
 }
@@ -257,7 +284,7 @@ void job_meet(struct job *job, meeting_visitor *visit, void *context)
 {
     struct matcher matcher = {job, visit, context, .loose = sorter_new(sizeof(struct arrival))};
     struct mismatches mismatches = {0};
-    set_clocks(&matcher);
+    survey(&matcher);
     while (gather(&matcher)) {
         if (!job_channel_of(job, matcher.present.items))
             mismatches_add(&mismatches, matcher.present.items, (int64_t)matcher.present.count);

@@ -10,7 +10,7 @@
 /* More than this many waits that get ever shorter are rare, and the latest of them matter least. */
 enum { REMEMBERED_WAITS = 32 };
 
-/* An arrival, keyed by the time of its meeting and the meeting's number. Its peer is a member. */
+/* An arrival, keyed by its meeting's time and number. Its peer is the other member of a pair, or NONE. */
 struct visit {
     struct arrival arrival;
     uint32_t absent_source; /* an index into the blame's ranks, or NONE */
@@ -27,7 +27,7 @@ struct history {
     size_t count;
 };
 
-/* How a member stood after its latest meeting of a series. */
+/* How a member stood after its latest meeting with the same partners. */
 struct standing {
     int64_t time_ns, idle_ns;
 };
@@ -70,7 +70,6 @@ static void queue_meeting(void *context, const struct meeting *meeting)
         struct visit *visit = sorter_add(tracer->visits, key.major, key.minor, sizeof *visit);
         *visit = (struct visit){*arrival, absent};
         visit->arrival.key = key;
-        /* Exchanges without peers share a series, so the partner tells which two ranks met. */
         visit->arrival.peer =
             meeting->count == 2 ? meeting->arrivals[arrival == meeting->arrivals].member : NONE;
         any_waited |= arrival->lead_ns > 0;
@@ -102,9 +101,10 @@ static uint32_t source_of_longest_wait(const struct history *history, int64_t si
     return index < history->count ? history->waits[index].source : NONE;
 }
 
+/* Two ranks are level after any meeting of just the two, in whichever group and direction. */
 static uint64_t partners_of(const struct arrival *arrival)
 {
-    return (uint64_t)arrival->peer << 32 | arrival->series;
+    return arrival->peer != NONE ? (uint64_t)1 << 32 | arrival->peer : arrival->series;
 }
 
 static struct standing standing_of(const struct tracer *tracer, const struct arrival *arrival)

@@ -6,9 +6,10 @@
  * its own longest wait since then, and only the rest to itself.
  *
  * Somebody is always last, and the stages of a balanced pipeline wait for each other while it fills and
- * drains. So causing waits is not enough. A straggler also needs more time of its own, which is all that it
- * does not spend idle in waits, than the median of the other ranks. That time counts from its own first
- * work, since profilers start at different moments.
+ * drains. So causing waits is not enough. A straggler also needs more time of its own, than the median of the
+ * other ranks. Own time is all in which it does not only communicate: inner stages transfer more than outer
+ * ones, and a slow link is no fault of a rank. It counts from the rank's first work, since profilers start at
+ * different moments.
  */
 #ifndef COMMON_JOB_STRAGGLER_H
 #define COMMON_JOB_STRAGGLER_H
@@ -48,8 +49,7 @@ struct blame {
     const char *doubt;              /* the job's gravest, or NULL */
 };
 
-/* Takes a finished job of JOB_CALLS, and calls job_meet. The result points into the job; free its
- * ranks.items. */
+/* Calls job_meet on a finished job of JOB_CALLS. The result points into the job; free its ranks.items. */
 struct blame blame_ranks(struct job *job);
 
 #endif

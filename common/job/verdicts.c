@@ -50,8 +50,27 @@ static int64_t judge_run(struct runner *runners, size_t count)
     return least_ns;
 }
 
-/* The last stage of a pipeline causes most waits even if another is slower, so the excess limits the stake.
+/*
+ * A straggler that changes from step to step has no excess in the end. The waits still show that there is
+ * one, unless the job is a pipeline, whose stages wait in any case.
  */
+static void look_for_turns(struct job *job, const struct runner *runners, size_t count, int64_t least_ns)
+{
+    double idle_ns = 0, work_ns = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (runners[i].blame->verdict != STRAGGLER_NO)
+            return;
+        idle_ns += (double)runners[i].blame->idle_ns;
+        work_ns += (double)(runners[i].end_ns - runners[i].start_ns);
+    }
+    if (!job->channels.count && idle_ns >= (double)least_ns * (double)count)
+        job_doubt(job,
+                  "the ranks wait for each other for %.0f%% of their time, so they take turns at being late, "
+                  "or one began late; prof-path --by step,rank tells which",
+                  100 * idle_ns / MAX(work_ns, idle_ns));
+}
+
+/* The last stage of a pipeline causes most waits even if another is slower, so the excess limits this. */
 static int64_t stake_of(const struct rank_blame *blame)
 {
     return blame->verdict == STRAGGLER_YES ? MIN(blame->excess_ns, blame->caused_idle_ns) : 0;
@@ -83,12 +102,12 @@ static struct runner runner_of(struct rank_blame *blame, const struct job *job)
         .run = clocks_run_of(&job->clocks, capture),
         .start_ns = job_time(&job->clocks, capture, member->start_ns),
         .end_ns = job_time(&job->clocks, capture, member->end_ns),
-        .own_ns = MAX(0, member->end_ns - member->start_ns - blame->idle_ns),
+        .own_ns = MAX(0, member->end_ns - member->start_ns - member->exposed_ns),
         .blame = blame,
     };
 }
 
-void give_verdicts(struct blame *blame, const struct job *job)
+void give_verdicts(struct blame *blame, struct job *job)
 {
     size_t count = job->members.count;
     if (!count)
@@ -105,6 +124,7 @@ void give_verdicts(struct blame *blame, const struct job *job)
         int64_t run_least_ns = judge_run(runners + first, end - first);
         least_ns = MIN(least_ns, run_least_ns);
     }
+    look_for_turns(job, runners, count, least_ns);
     free(runners);
 
     size_t kept = count;

@@ -5,6 +5,6 @@
 #include "common/job/straggler.h"
 
 /* The blame's ranks are the job's members and then the missing ranks. This sorts them. */
-void give_verdicts(struct blame *blame, const struct job *job);
+void give_verdicts(struct blame *blame, struct job *job);
 
 #endif

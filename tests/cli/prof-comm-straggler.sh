@@ -37,7 +37,7 @@ EOF
     done >job
     assert_equal "$(verdicts job)" '4,8000.000,yes 3,4000.000,yes 0,0.000,no 1,0.000,no 2,0.000,no'
     run 0 prof-comm --straggler job
-    assert_contains stdout 'further slow ranks: 1,'
+    assert_contains stdout 'further slow ranks: 3'
 }
 
 test_the_worst_wait_has_its_step() {
@@ -54,6 +54,55 @@ test_a_balanced_job_has_no_straggler() {
     assert_contains stdout 'slow rank: none;'
 }
 
+# The middle stage transfers twice as much as the others, which is no time of its own.
+test_the_inner_stage_of_a_balanced_pipeline_is_no_straggler() {
+    pipeline 1000 batchSendRecv batchSendRecv
+    assert_equal "$(prof-comm --table ranks stage? | sed 1d | cut -d , -f 11,13 | uniq)" no,0.000
+}
+
+test_the_ranks_of_a_slow_link_are_no_stragglers() {
+    for times in '0 1 0 200' '1 1 1 200' '2 2 0 2000' '3 2 1 2000'; do
+        # shellcheck disable=SC2086 # four words
+        set -- $times
+        rank "$1" <<EOF
+group($2; 2; $3), group(3; 4; $1), kernel("k"; 1; 0; 100), call($2; "allReduce"; 0; 100; $4; [])
+call(3; "allReduce"; 0; $4; 2100; [])
+EOF
+    done >job
+    assert_equal "$(prof-comm --table ranks job | sed 1d | cut -d , -f 11,13 | uniq)" no,0.000
+}
+
+test_ranks_that_take_turns_at_being_late_are_no_balanced_job() {
+    for times in '0 900 1100' '1 100 1900'; do
+        # shellcheck disable=SC2086 # three words
+        set -- $times
+        rank "$1" <<EOF
+group(1; 2; $1), kernel("k"; 1; 0; $2), call(1; "allReduce"; 0; $2; 1000; [])
+kernel("k"; 1; 1000; $3), call(1; "allReduce"; 1; $3; 2000; [])
+EOF
+    done >job
+    run 0 prof-comm --straggler job
+    assert_contains stdout 'slow rank: none;'
+    assert_contains stdout 'doubt: the ranks wait for each other for 40% of their time, so they take turns'
+}
+
+# Rank 0 makes up its long wait in the first call. So its delay in the second is its own, and none that it passes on.
+test_two_ranks_are_level_after_a_meeting_in_either_direction() {
+    for calls in 'send receive' 'batchSendRecv batchSendRecv'; do
+        # shellcheck disable=SC2086 # two words
+        set -- $calls
+        rank 0 >rank0 <<EOF
+group(1; 2; 0), call(1; "$2"; 0; 0; 3100; [[1, 0, 3000]]), kernel("k"; 1; 3100; 3200)
+call(1; "$1"; 1; 3200; 3300; [[1, 3200, 3200]])
+EOF
+        rank 1 >rank1 <<EOF
+group(1; 2; 1), kernel("k"; 1; 0; 3000), call(1; "$1"; 0; 3000; 3100; [[0, 3000, 3000]])
+call(1; "$2"; 1; 3100; 3300; [[0, 3100, 3200]])
+EOF
+        assert_equal "$(verdicts rank?)" '1,3000.000,yes 0,100.000,no'
+    done
+}
+
 test_a_rank_that_only_began_later_is_no_straggler() {
     echo 'group(1; 2; 0), kernel("k"; 1; 0; 100), call(1; "allReduce"; 0; 100; 900; [])' | rank 0 >rank0
     echo 'group(1; 2; 1), kernel("k"; 1; 700; 800), call(1; "allReduce"; 0; 800; 900; [])' | rank 1 >rank1
@@ -64,6 +113,10 @@ test_a_wait_behind_computing_is_not_idle() {
     echo 'group(1; 2; 0), call(1; "allReduce"; 0; 0; 900; []), kernel("k"; 2; 0; 790)' | rank 0 >rank0
     echo 'group(1; 2; 1), kernel("k"; 2; 0; 800), call(1; "allReduce"; 0; 800; 900; [])' | rank 1 >rank1
     assert_equal "$(rows prof-comm --table ranks rank? | cut -d , -f 1,3,11-13)" 1,800.000,no,10.000,10.000
+    prof-generate --ranks 4 job
+    idle=$(prof-comm --table ranks job | awk -F , 'NR == 2 { printf "%.3f", $12 / 1000 }')
+    run 0 prof-comm --straggler job
+    assert_contains stdout "idle: $idle ms of that"
 }
 
 test_a_missing_rank_is_named_and_no_other_is_blamed() {
@@ -74,6 +127,13 @@ test_a_missing_rank_is_named_and_no_other_is_blamed() {
     { replica 0 1000 2000 && replica 1 2000 2000; } >job
     assert_equal "$(verdicts job)" '1,2000.000,yes 0,0.000,no'
     assert_contains stdout 'rank 2 is missing'
+}
+
+test_a_collective_without_wait_tasks_does_not_clear_a_missing_rank() {
+    { replica 0 1000 2000 && replica 2 1200 2000; } | prof-dump | jq -c 'select(.name != "Notify_Wait")' | prof-pack >job
+    assert_equal "$(verdicts job)" '2,400.000,N/A 0,0.000,N/A'
+    run 0 prof-path job
+    assert_contains stdout 'transfer or wait,'
 }
 
 test_a_rank_that_only_receives_is_not_missing() {

@@ -65,6 +65,29 @@ test_a_missing_rank_is_named_and_not_replaced() {
         '2,computing,3000.000,71.429 N/A,missing rank,1000.000,23.810 2,transfer,200.000,4.762'
 }
 
+# Each receive waits for the 100 us that its data is on the wire, also the one from the missing rank.
+test_the_time_on_the_wire_is_no_wait_for_a_missing_rank() {
+    rank 1 >rank1 <<EOF
+group(1; 3; 1), kernel("k"; 1; 0; 1000), call(1; "receive"; 0; 1000; 1100; [[0, 1000, 1100]])
+call(1; "send"; 1; 1100; 1200; [[2, 1100, 1100]])
+EOF
+    echo 'group(1; 3; 2), call(1; "receive"; 0; 0; 1200; [[1, 0, 1200]])' | rank 2 >rank2
+    assert_equal "$(rows prof-path rank1 rank2)" 'computing,1000.000,83.333 transfer,200.000,16.667'
+}
+
+test_two_stages_without_peers_or_collectives_need_no_wall_clocks() {
+    rank 0 >rank0 <<EOF
+group(1; null; null), kernel("a"; 1; 0; 1000), bare(1; "send"; 0; 1000; 1100)
+kernel("a"; 1; 1100; 2100), bare(1; "send"; 1; 2100; 2200)
+EOF
+    rank 1 30000 >rank1 <<EOF
+group(1; null; null), bare(1; "receive"; 0; 0; 1100), kernel("b"; 1; 1100; 1200)
+bare(1; "receive"; 1; 1200; 2200), kernel("b"; 1; 2200; 2300)
+EOF
+    assert_equal "$(rows prof-path --by name rank? | cut -d ' ' -f 1)" a,2000.000,86.957
+    assert_lacks stderr 'no partner'
+}
+
 test_without_tasks_a_wait_for_a_missing_rank_is_not_called_a_transfer() {
     echo 'group(1; null; null), kernel("a"; 1; 0; 100), bare(1; "allReduce"; 0; 100; 1000)' |
         rank 0 0 'lacks_other_tasks: true' >stream

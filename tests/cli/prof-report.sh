@@ -125,7 +125,7 @@ test_a_job_is_headed_by_its_straggler() {
     assert_contains stdout '<h1>Rank 1 holds the job back.</h1>'
     assert_contains top 'The run is communication-bound'
     assert_contains top '1 of the 4 devices has a different verdict.'
-    assert_contains top 'The straggler is rank 1: for its own work it needs 3.73 ms more'
+    assert_contains top 'The straggler is rank 1: for its own work it needs 5.33 ms more'
     assert_contains top '27.6 ms of their waits began there, and for 10.9 ms of that they stood idle.'
     assert_contains top 'The worst wait took 781 us, in step 4, at the collective hcom_allReduce__536_9_1 of group data_parallel.'
     section 'Top operators'

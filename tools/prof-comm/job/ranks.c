@@ -52,17 +52,25 @@ void write_ranks(struct table *table, const struct blame *blame)
         write_rank(table, &blame->ranks.items[i], blame->doubt);
 }
 
-static void write_slow_rank(struct out *out, const struct rank_blame *rank)
+static void write_name(struct out *out, const struct rank_blame *rank)
 {
-    out_string(out, "slow rank: ");
     if (rank->rank == NONE)
         out_format(out, "device %" PRIu32 " of %s", rank->member->device, rank->member->capture->bytes);
     else
         out_u64(out, rank->rank);
+}
+
+static void write_slow_rank(struct out *out, const struct rank_blame *rank)
+{
+    out_string(out, "slow rank: ");
+    write_name(out, rank);
     out_format(out,
                ", last to arrive at %" PRIu64 " of %" PRIu64
                " collectives, for which the others waited %.3f ms\n",
                rank->arrived_last, rank->compared, millions(rank->caused_wait_ns));
+    if (rank->caused_idle_ns != rank->caused_wait_ns)
+        out_format(out, "idle: %.3f ms of that; for the rest they computed or had another wait\n",
+                   millions(rank->caused_idle_ns));
     out_format(out, "worst wait: %.3f ms, ", millions(rank->worst.ns));
     if (rank->worst.step != NONE)
         out_format(out, "in step %" PRIu32 ", ", rank->worst.step);
@@ -77,7 +85,7 @@ void write_straggler(struct out *out, const struct blame *blame)
     else if (first->verdict == STRAGGLER_YES)
         write_slow_rank(out, first);
     else if (first->verdict == STRAGGLER_NO)
-        out_format(out, "slow rank: none; no rank holds the others up by %d%% of the time\n",
+        out_format(out, "slow rank: none; no rank is %d%% slower than the others and holds them up\n",
                    STRAGGLER_PERCENT);
     else if (!first->member)
         out_format(out,
@@ -86,11 +94,13 @@ void write_straggler(struct out *out, const struct blame *blame)
                    millions(first->caused_wait_ns), first->rank);
     else
         out_string(out, "slow rank: none is known; the captures do not tell who was waited for\n");
-    size_t stragglers = 0;
-    while (stragglers < blame->ranks.count && first[stragglers].verdict == STRAGGLER_YES)
-        stragglers++;
-    if (stragglers > 1)
-        out_format(out, "further slow ranks: %zu, which follow it in the table of ranks\n", stragglers - 1);
+    size_t next = 1;
+    for (; next < blame->ranks.count && first[next].verdict == STRAGGLER_YES; next++) {
+        out_string(out, next == 1 ? "further slow ranks: " : ", ");
+        write_name(out, &first[next]);
+    }
+    if (next > 1)
+        out_string(out, "\n");
     if (blame->doubt)
         out_format(out, "doubt: %s\n", blame->doubt);
 }

@@ -1,7 +1,6 @@
 #include "tools/prof-path/analysis/causes.h"
 
-/* The point could have come at `due_ns`, as far as this cause goes. Until the end, slack_ns holds that time.
- */
+/* By this cause alone, the point could have come at `due_ns`. slack_ns holds that until measure_slack. */
 static void add_cause(struct causes *causes, struct cause cause, int64_t due_ns)
 {
     cause.slack_ns = due_ns;

@@ -37,8 +37,7 @@ static double stretch_of_own_time(const struct replayer *replayer, const struct 
     return (node->factor - 1) * (double)own_ns;
 }
 
-/* A cause that awaits this very point is in a circle. It has not moved yet, so it holds the point in its
- * place. */
+/* A cause that awaits this very point is in a circle. It has not moved yet, so it holds the point still. */
 static double latest_cause(struct replayer *replayer, const struct node *node)
 {
     double latest_ns = -INFINITY;

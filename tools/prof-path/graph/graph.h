@@ -28,8 +28,7 @@ enum role {
     ROLE_SYNCHRONIZATION,
     ROLE_COLLECTIVE, /* also a send, a receive or a batch of them */
     ROLE_LEG,        /* a collective's part in one meeting */
-    ROLE_MEETING /* on a clock of its own: from the last captured member's arrival, at 0, to the last of all
-                  */
+    ROLE_MEETING     /* on its own clock: from the last captured member's arrival, at 0, to the very last */
 };
 
 /* Nodes, points, edges and places are given by their index, or NONE. Times are on the capture's clock. */

@@ -87,8 +87,7 @@ static uint32_t missing_place(struct linker *linker, uint32_t rank)
     return *place;
 }
 
-/* Of the members that stayed until all had come, the one that came last. NULL if the graph has none of them.
- */
+/* Of the members that stayed until all had come, the one that came last. NULL if the graph has none. */
 static const struct arrival *last_present(const struct linker *linker, const struct meeting *meeting)
 {
     const struct arrival *last = NULL;

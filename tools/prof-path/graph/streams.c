@@ -99,8 +99,7 @@ static bool ended_elsewhere(const struct device_state *device, uint32_t lane, in
            ended->end_ns <= until_ns;
 }
 
-/* Some waits have no record, such as that for the end of a graph. So each is first linked to what it
- * followed. */
+/* Some waits have no record, as for the end of a graph. So each is first linked to what it followed. */
 static void end_runs(struct streams *streams, struct device_state *device, int64_t now_ns)
 {
     while (device->running.count &&

@@ -43,7 +43,7 @@ void warn_of_doubts(const struct graph *graph, const struct path_totals *totals,
                       ? "unexplained; a prediction keeps its length"
                       : "unexplained, since the launches are unknown; a prediction keeps its length");
     warn_of_share(totals, KIND_MISSING_RANK,
-                  "on or behind missing ranks; a prediction takes them to change as the others do");
+                  "on or behind missing ranks; a prediction keeps the waits for them, and may be far off");
     warn_of_share(totals, KIND_TRANSFER_OR_WAIT,
                   "in collectives whose waits for other ranks cannot be told from their transfers");
 }

@@ -30,8 +30,7 @@ static int by_finish(const void *left, const void *right)
     return (a->step > b->step) - (a->step < b->step);
 }
 
-/* A step lasts from the end of the one before it, and the last one until the end of the run, so they add up.
- */
+/* The steps add up: each begins where the one before it ends, and the last one ends with the run. */
 static void write_steps(struct table *table, const struct prediction *prediction, struct finish from,
                         bool is_known)
 {
