@@ -18,12 +18,23 @@ struct membership {
     int64_t numbers[SERIES_COUNT];    /* one more than the highest of each */
 };
 
+/* A table knows a group only by the last three digits of its id. */
+enum { GROUP_DIGITS_MODULUS = 1000 };
+
+/* The first group whose id ends in some digits. */
+struct digit_group {
+    uint64_t key; /* its id as it first came, whole or not */
+    uint64_t whole_id;
+    bool has_whole_id; /* some source other than a table has had it */
+};
+
 void job_init(struct job *job, enum job_detail detail)
 {
     *job = (struct job){
         .arrivals = detail == JOB_CALLS ? sorter_new(sizeof(struct arrival)) : NULL,
         .instance_numbers = MAP_OF(uint32_t),
         .captures_of = MAP_OF(uint32_t),
+        .groups_by_digits = MAP_OF(struct digit_group),
         .members_by_rank = MAP_OF(uint32_t),
         .channels = MAP_OF(struct channel),
         .captured_ranks = MAP_OF(bool),
@@ -82,6 +93,20 @@ static uint32_t member_of(struct job *job, uint32_t device)
     return *number;
 }
 
+/* Gives one number for a group, whether its ranks come from tables or from sources that have its whole id. */
+static uint64_t group_key(struct job *job, uint64_t id)
+{
+    bool added;
+    struct digit_group *first = map_insert(&job->groups_by_digits, id % GROUP_DIGITS_MODULUS, 0, &added);
+    if (added)
+        first->key = id;
+    if (job->prologue->capture.made_from == FROM_TABLE)
+        return first->key;
+    if (!first->has_whole_id)
+        *first = (struct digit_group){first->key, id, true};
+    return first->whole_id == id ? first->key : id;
+}
+
 /* Counts this capture of a group's member, and returns how many came before it. */
 static uint32_t count_capture(struct job *job, const struct group *group, const struct job_member *member)
 {
@@ -90,7 +115,7 @@ static uint32_t count_capture(struct job *job, const struct group *group, const 
     uint64_t identity = group->local_rank;
     if (group->local_rank == NONE)
         identity = ((uint64_t)member->rank + 1) << 32 | member->device;
-    return (*(uint32_t *)map_insert(&job->captures_of, group->id, identity, NULL))++;
+    return (*(uint32_t *)map_insert(&job->captures_of, group_key(job, group->id), identity, NULL))++;
 }
 
 static uint32_t join_instance(struct job *job, const struct group *group, uint32_t member_number)
@@ -99,8 +124,8 @@ static uint32_t join_instance(struct job *job, const struct group *group, uint32
         die("the ranks have more than %d places in groups; give it fewer", MEMBERSHIP_LIMIT);
     const struct job_member *member = &job->members.items[member_number];
     bool added;
-    uint32_t *number =
-        map_insert(&job->instance_numbers, group->id, count_capture(job, group, member), &added);
+    uint32_t *number = map_insert(&job->instance_numbers, group_key(job, group->id),
+                                  count_capture(job, group, member), &added);
     if (added) {
         *number = (uint32_t)job->instances.count;
         struct text *name = text_is_empty(group->name) || job->texts.arena.total > NAMES_LIMIT
@@ -332,6 +357,7 @@ void job_free(struct job *job)
     traffic_sums_free(&job->links);
     map_free(&job->instance_numbers);
     map_free(&job->captures_of);
+    map_free(&job->groups_by_digits);
     map_free(&job->members_by_rank);
     text_pool_free(&job->texts);
     map_free(&job->groups);

@@ -94,6 +94,7 @@ struct job {
     /* Private. */
     struct map instance_numbers; /* (group, which of its captures) to an instance */
     struct map captures_of;      /* (group, its member) to a count */
+    struct map groups_by_digits; /* the last digits of an id to struct digit_group */
     struct map members_by_rank;  /* (instance, rank inside it) to a member */
     struct map channels;         /* (instance and direction, both ranks) to struct channel */
     struct text_pool texts;

@@ -58,6 +58,14 @@ test_raw_and_exported_ranks_meet_in_their_collectives() {
     same_report "$SHARED/job" job 1-7 prof-comm --table ranks
 }
 
+test_a_table_meets_the_other_ranks_before_or_after_them() {
+    mixed_job
+    same_report "$SHARED/job" job 1,2,7,11 prof-comm --table ranks
+    mv job/r2_ascend_pt job/first_ascend_pt
+    same_report "$SHARED/job" job 1,2,7,11 prof-comm --table ranks
+    assert_lacks stderr missing
+}
+
 test_a_bad_rank_is_left_out() {
     mixed_job
     for rank in 1 3; do
