@@ -54,8 +54,8 @@ static void write_at(struct btree *tree, const uint8_t *bytes, size_t size, uint
 }
 
 /*
- * When the file is about to grow into another step, this allocates all of that step. Writing to allocated blocks
- * takes ext4 a quarter less time. It is only a hint: a full disk shows when the pages are written.
+ * When the file is about to grow into another step, this allocates all of that step. Writing to allocated
+ * blocks takes ext4 a quarter less time. It is only a hint: a full disk shows when the pages are written.
  */
 static void allocate_ahead(const struct btree *tree, uint32_t last)
 {

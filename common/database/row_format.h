@@ -78,7 +78,36 @@ struct db_cell {
     };
 };
 
-/* Reads the next value of a record that this program wrote. A text points into the record. */
-struct db_cell row_next_cell(struct row_reader *from);
+static inline uint64_t row_next_type(struct row_reader *from)
+{
+    uint64_t type = 0;
+    do
+        type = type << 7 | (*from->header & 0x7F);
+    while (*from->header++ & 0x80);
+    return type;
+}
+
+/* Reads the next value of a record that a row_writer wrote. A text points into the record. */
+static inline struct db_cell row_next_cell(struct row_reader *from)
+{
+    static const uint8_t sizes[] = {0, 1, 2, 3, 4, 6, 8, [SERIAL_REAL] = 8};
+    uint64_t type = row_next_type(from);
+    const uint8_t *bytes = from->body;
+    if (type == SERIAL_NULL)
+        return (struct db_cell){.type = DB_NULL};
+    if (type == SERIAL_ZERO || type == SERIAL_ONE)
+        return (struct db_cell){.type = DB_INTEGER, .integer = type == SERIAL_ONE};
+    if (type >= SERIAL_EMPTY_TEXT) {
+        uint32_t length = (uint32_t)((type - SERIAL_EMPTY_TEXT) / 2);
+        from->body += length;
+        return (struct db_cell){.type = DB_TEXT, .length = length, .text = (const char *)bytes};
+    }
+    uint64_t bits;
+    memcpy(&bits, bytes, sizeof bits);
+    from->body += sizes[type];
+    int64_t value = (int64_t)be64toh(bits) >> (64 - 8 * sizes[type]);
+    /* The union makes a real of the same bits. */
+    return (struct db_cell){.type = type == SERIAL_REAL ? DB_REAL : DB_INTEGER, .integer = value};
+}
 
 #endif
