@@ -35,9 +35,10 @@ static uint32_t u32_at(const uint8_t *bytes, size_t offset)
 
 /* The file. After a failure these do nothing. */
 
-static void execute(struct btree *tree, const char *sql)
+static void commit(struct btree *tree)
 {
-    if (!tree->failed && sqlite3_exec(tree->sqlite, sql, NULL, NULL, NULL) != SQLITE_OK)
+    if (!tree->failed && !sqlite3_get_autocommit(tree->sqlite) &&
+        sqlite3_exec(tree->sqlite, "COMMIT", NULL, NULL, NULL) != SQLITE_OK)
         tree->failed = !sqlite_failure(tree->sqlite, &tree->failure);
 }
 
@@ -88,7 +89,7 @@ static uint32_t append_buffer(struct btree *tree, uint32_t last)
 static void write_buffer(struct btree *tree, uint32_t root)
 {
     uint8_t header[FILE_HEADER_SIZE] = {0};
-    execute(tree, "COMMIT");
+    commit(tree);
     if (!tree->failed && pread(tree->fd, header, sizeof header, 0) != sizeof header)
         tree->failed = !fail(&tree->failure, "cannot read its header back");
     uint32_t last = u32_at(header, PAGE_COUNT_AT), changes = u32_at(header, CHANGES_AT) + 1;
@@ -101,7 +102,6 @@ static void write_buffer(struct btree *tree, uint32_t root)
     put_u32_at(header, CHANGES_AT, changes);
     put_u32_at(header, COUNT_VALID_FOR_AT, changes);
     write_at(tree, header, sizeof header, 1);
-    execute(tree, "BEGIN");
     tree->buffered = 0;
 }
 

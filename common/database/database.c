@@ -42,12 +42,21 @@ static void execute(const struct database *database, const char *sql)
     check(database, sqlite3_exec(database->sqlite, sql, NULL, NULL, NULL));
 }
 
+/* Writing pages ends the transaction. Most of the time more pages follow, so the next one begins on demand.
+ */
+static void ensure_transaction(const struct database *database)
+{
+    if (sqlite3_get_autocommit(database->sqlite))
+        execute(database, "BEGIN");
+}
+
 /* Tables. */
 
 static void create_table(struct table *table)
 {
     struct database *database = table->database;
     char *create = xasprintf("CREATE TABLE %s (%s)", table->name, table->columns);
+    ensure_transaction(database);
     execute(database, create);
     free(create);
     if (table->create_index)
@@ -77,7 +86,10 @@ static void store_batch(struct table *table, bool is_last)
         if (rest.row != table->rows.row || is_last)
             finish_pages(table);
     }
-    check(database, insert_rows(table->insert, &table->rows, rest));
+    if (rest.row != table->rows.row) {
+        ensure_transaction(database);
+        check(database, insert_rows(table->insert, &table->rows, rest));
+    }
     batch_clear(&table->rows);
 }
 
@@ -186,7 +198,7 @@ struct database *database_create(const char *path)
      */
     execute(database, "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                       "PRAGMA secure_delete = OFF; PRAGMA locking_mode = NORMAL; PRAGMA auto_vacuum = NONE;"
-                      "PRAGMA mmap_size = 0; BEGIN");
+                      "PRAGMA mmap_size = 0");
     return database;
 }
 
@@ -199,7 +211,8 @@ void database_close(struct database *database)
     }
     for (size_t i = 0; i < database->tables.count; i++)
         free_table(database->tables.items[i]);
-    execute(database, "COMMIT");
+    if (!sqlite3_get_autocommit(database->sqlite))
+        execute(database, "COMMIT");
     check(database, sqlite3_close(database->sqlite));
     /* This releases the blocks that btree.c has allocated ahead. */
     off_t size = lseek(database->fd, 0, SEEK_END);

@@ -103,6 +103,12 @@ static const struct db_cell *fill(struct db_table *batch, const struct db_cell *
     return cell;
 }
 
+static void ensure_transaction(void)
+{
+    if (sqlite3_get_autocommit(db))
+        sqlite_execute(db, "BEGIN");
+}
+
 static void finish(struct pages **pages)
 {
     struct failure failure;
@@ -125,6 +131,7 @@ static size_t write_both_ways(const struct db_cell *rows, const struct db_cell *
         taken += (size_t)(rest.row - batch.rows);
         if (rest.row != batch.row)
             finish(&pages);
+        ensure_transaction();
         CHECK_INT(insert_rows(insert, &batch, rest), SQLITE_OK);
         insert_plainly(rows, stop);
     }
@@ -152,6 +159,7 @@ static size_t compare(int page_size, struct db_cell *rows, size_t count)
     open_tables(page_size);
     size_t taken = write_both_ways(rows, rows + count * WIDTH);
     check_equal_and_sound();
+    ensure_transaction();
     /* MindStudio Insight does such things. */
     sqlite_execute(db,
                    "ALTER TABLE paged ADD depth; UPDATE paged SET depth = k, t = t || 'longer' WHERE k % 2;"
