@@ -1,11 +1,13 @@
 #include "common/database/batch.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "common/base/out.h"
 
-/* Tables take turns by batches, so these also decide the order of the pages in a file. */
+/*
+ * A batch is full with so many cells or bytes of text, where each text counts as whole units. Tables take
+ * turns by batches, so a change of these numbers changes the order of the pages in a file.
+ */
 enum { BATCH_CELLS = 4096, BATCH_TEXT_BYTES = 1 << 18, TEXT_UNIT = 8 };
 
 /* The most that a row takes, apart from the bytes of its texts. */

@@ -6,11 +6,14 @@
 #define COMMON_DATABASE_BATCH_H
 
 #include <assert.h>
+#include <math.h>
 
 #include "common/base/text.h"
 #include "common/database/row_format.h"
 
 enum { DB_COLUMN_LIMIT = 64 };
+/* Whoever reads a finished record may read so many bytes after it: they are the open row's. */
+enum { BATCH_SLACK = DB_COLUMN_LIMIT };
 
 /* INTEGER stores values as NUMERIC does. An INTEGER PRIMARY KEY is the rowid, and NULL in the record. */
 enum affinity { AFFINITY_NUMERIC, AFFINITY_BLOB, AFFINITY_TEXT, AFFINITY_REAL, AFFINITY_ROWID };
@@ -65,7 +68,7 @@ static inline void db_integer(struct db_table *table, int64_t value)
 
 static inline void db_real(struct db_table *table, double value)
 {
-    if (*table->next.header != AFFINITY_NUMERIC || !(__builtin_fabs(value) < 0x1p63))
+    if (*table->next.header != AFFINITY_NUMERIC || !(fabs(value) < 0x1p63))
         batch_convert_real(table, value);
     else if ((double)(int64_t)value == value)
         row_put_integer(&table->next, (int64_t)value);
@@ -86,6 +89,7 @@ static inline void db_key(struct db_table *table, int64_t key)
     table->greatest_key = MAX(table->greatest_key, key);
 }
 
+/* These copy the text. */
 void db_bytes(struct db_table *table, const char *bytes, size_t length);
 
 static inline void db_string(struct db_table *table, const char *string)

@@ -10,7 +10,8 @@
 enum { OVERFLOW_MARGIN = 35 };
 enum { INDEX_WIDTH_LIMIT = 2 };
 enum { COPY_STEP = 32 };
-static_assert(COPY_STEP <= (int)BTREE_SLACK && COPY_STEP <= (int)DB_COLUMN_LIMIT, "no room for the excess");
+static_assert(COPY_STEP <= (int)BTREE_SLACK && COPY_STEP <= (int)BATCH_SLACK,
+              "a copy must stay in both buffers");
 
 #define ROWID_LIMIT (INT64_C(1) << 56)
 /* With this bit flipped, signed numbers sort as unsigned ones. */

@@ -15,9 +15,9 @@
 struct pages;
 
 /*
- * The table must be empty, and `fd` open on the connection's file. It may have an INTEGER PRIMARY KEY, and
- * one plain index of one or two integer columns. Returns NULL if it has any other constraint or index, or if
- * SQLite fails, which it then does for INSERT too.
+ * The table must be empty, `batch` made for its columns, and `fd` open on the connection's file. It may have
+ * an INTEGER PRIMARY KEY, and one plain index of one or two integer columns. Returns NULL if it has any other
+ * constraint or index, or if SQLite fails, which it then does for INSERT too.
  */
 struct pages *pages_begin(sqlite3 *sqlite, int fd, const char *table, const struct db_table *batch);
 /* Adds the batch's rows, and returns the place of the first that it did not take, or the end. */

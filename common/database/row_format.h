@@ -87,7 +87,8 @@ static inline uint64_t row_next_type(struct row_reader *from)
     return type;
 }
 
-/* Reads the next value of a record that a row_writer wrote. A text points into the record. */
+/* Reads the next value of a record that a row_writer wrote. A text points into the record, and a number is
+ * read as eight bytes, so the record needs slack. */
 static inline struct db_cell row_next_cell(struct row_reader *from)
 {
     static const uint8_t sizes[] = {0, 1, 2, 3, 4, 6, 8, [SERIAL_REAL] = 8};
