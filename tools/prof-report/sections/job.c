@@ -64,8 +64,9 @@ void write_straggler(struct page *page)
             write_unknown_straggler(page, first_rows(&page->filters, &page->ranks, 1).items);
         else
             html_element(page->out, "p",
-                         *page->ranks.messages ? "Among the ranks on this page, none holds the others back."
-                                               : "No rank holds the others back.");
+                         *page->ranks.messages
+                             ? "Among the ranks on this page, no single one holds the others back throughout."
+                             : "No rank holds the others back.");
     }
 }
 
