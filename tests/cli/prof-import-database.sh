@@ -201,6 +201,9 @@ test_its_own_sql_is_never_run() {
 }
 
 test_odd_values() {
+    changed training 'ALTER TABLE TASK RENAME endNs TO exact; ALTER TABLE TASK ADD endNs REAL; UPDATE TASK SET endNs = exact + 999'
+    run 0 prof-import changed.db
+    assert_contains stderr 'TASK: its times are stored as REAL'
     changed training "UPDATE TASK SET startNs = 'soon' WHERE rowid = 3"
     refused changed.db 'row 3 of TASK has something other than a number as its startNs'
     changed training "UPDATE CANN_API SET name = x'00'"

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -187,6 +188,7 @@ struct scan {
     const char *missing; /* the first column that it must have and lacks */
     union value row[CELL_LIMIT];
     uint64_t rows;
+    bool is_rounded; /* a whole number was stored as a real that is too short for it */
     row_taker *take;
     void *context;
 };
@@ -270,7 +272,7 @@ static bool parse_number(const char *text, char kind, union value *value)
 }
 
 /* Returns false for what is no number in a column of numbers. */
-static bool convert(sqlite3_value *cell, char kind, union value *value)
+static bool convert(struct scan *scan, sqlite3_value *cell, char kind, union value *value)
 {
     int type = sqlite3_value_type(cell);
     if (type == SQLITE_NULL) {
@@ -284,6 +286,8 @@ static bool convert(sqlite3_value *cell, char kind, union value *value)
         value->real = sqlite3_value_double(cell);
     } else {
         value->number = sqlite3_value_int64(cell);
+        scan->is_rounded |=
+            type == SQLITE_FLOAT && value->number >> DBL_MANT_DIG > 0 && value->number < TIME_LIMIT;
     }
     return type != SQLITE_BLOB || kind == '$';
 }
@@ -295,7 +299,7 @@ static void take_row(sqlite3_context *call, int count, sqlite3_value **cells)
     struct import *import = scan->file->import;
     for (int i = 0; i < count; i++) {
         const struct scanned_column *column = &scan->columns[i];
-        if (!convert(cells[i], column->kind, &scan->row[column->cell]))
+        if (!convert(scan, cells[i], column->kind, &scan->row[column->cell]))
             import_fail(import, "row %" PRIu64 " of %s has something other than a number as its %.*s",
                         scan->rows + 1, scan->table, name_length(column->name), column->name);
     }
@@ -337,6 +341,9 @@ static void describe_scan(const struct scan *scan)
             source->lost_records);
     if (source->damage->length && !import->failed)
         warning("%s: %s: %s", import->path, scan->table, source->damage->bytes);
+    if (scan->is_rounded && !import->failed)
+        warning("%s: %s: its times are stored as REAL, which has rounded them to 256 ns", import->path,
+                scan->table);
 }
 
 uint64_t file_scan(struct database_file *file, const char *table, const char *columns, row_taker *take,
