@@ -69,6 +69,22 @@ static void items_that_spill(void)
     check_sorting(0, 100000, 100);
 }
 
+/* One run then gives many items in a row, some of which lie across the end of its buffer. */
+static void ordered_items_that_spill(void)
+{
+    const uint64_t count = 60000;
+    struct sorter *sorter = sorter_new(0);
+    for (uint64_t serial = 0; serial < count; serial++) {
+        size_t size = serial % 301;
+        struct item *item = sorter_add(sorter, serial, 0, sizeof *item + size);
+        item->serial = serial;
+        item->size = size;
+        memset(item->filler, (int)(serial & 0xFF), size);
+    }
+    check_all_in_stable_order(sorter, count);
+    sorter_free(sorter);
+}
+
 static void items_that_are_larger_than_a_chunk(void)
 {
     check_sorting(0, 40, 900000);
@@ -119,6 +135,7 @@ int main(void)
     RUN(nothing);
     RUN(items_that_fit_in_memory);
     RUN(items_that_spill);
+    RUN(ordered_items_that_spill);
     RUN(items_that_are_larger_than_a_chunk);
     RUN(more_overlapping_runs_than_one_merge_takes);
     RUN(next_mixes_with_peek_drop_and_rewind);
