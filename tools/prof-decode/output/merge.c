@@ -64,12 +64,16 @@ static void write_run(struct output *output, const void *stored)
         stream_write(output->writer, &record);
         comm_op = record.comm_task.op;
     }
+    bool executes_model = launch->kind && launch->kind->executes_model;
+    /* The framework counts all runs, and later records depend on the execution of a graph. */
+    if (!stream_keeps(output->writer, RECORD_TASK) && !output->framework && !executes_model)
+        return;
     run_to_task(output->results->runs, item, &record);
     record.task.comm_op = comm_op;
     if (output->framework)
         torch_own_run(output->framework, &record.task.owner);
     complete_origin(output, &record.timed, &record.task.origin, launch->replayed);
-    if (launch->kind && launch->kind->executes_model)
+    if (executes_model)
         *(int64_t *)map_insert(&output->replays, record.task.device, launch->model, NULL) =
             record.task.origin.launch_ns;
     stream_write(output->writer, &record);
