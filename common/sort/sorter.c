@@ -17,7 +17,7 @@
 enum { READ_MEMORY = 4 << 20, LARGEST_READ = 128 << 10, MERGE_WIDTH = 1024, SIZE_PREFIX = sizeof(uint64_t) };
 
 /* A run has left the cache by the time that it is read. */
-enum { PREFETCH_DISTANCE = 1024, CACHE_LINE = 64 };
+enum { PREFETCH_DISTANCE = 2048, CACHE_LINE = 64 };
 
 struct run {
     char *chunk;  /* NULL if the run is in the file, or has been released */
@@ -358,8 +358,8 @@ static inline void drop_least(struct sorter *sorter)
     /* Input is mostly near its order, so the next item is mostly of the same run, and the heap need not
      * change. */
     const char *next = sorter->least + stored_size(sorter, sorter->least);
-    for (size_t line = 0; line < 2; line++)
-        __builtin_prefetch((const void *)((uintptr_t)next + PREFETCH_DISTANCE + line * CACHE_LINE));
+    for (uintptr_t line = (uintptr_t)sorter->least; line < (uintptr_t)next; line += CACHE_LINE)
+        __builtin_prefetch((const void *)(line + PREFETCH_DISTANCE));
     if (next < sorter->loaded_end && key_less(key_of(sorter, next), &sorter->rival))
         sorter->least = next;
     else
