@@ -7,22 +7,6 @@
 /* The fields of one mask fit in this many bytes, except lists and inline texts, which make their own room. */
 enum { FIXED_PART_LIMIT = FIELDS_PER_MASK * WIRE_VARINT_LIMIT };
 
-uint64_t wire_checksum(const uint8_t *bytes, size_t size)
-{
-    uint64_t sum = size + 1;
-    uint64_t sum_of_sums = 0;
-    uint32_t word;
-    for (; size >= sizeof word; size -= sizeof word, bytes += sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        sum += word;
-        sum_of_sums += sum;
-    }
-    word = 0;
-    memcpy(&word, bytes, size);
-    sum += word;
-    return (sum_of_sums + sum) ^ (sum << 32 | sum >> 32);
-}
-
 uint64_t wire_new_table(void)
 {
     static atomic_uint_fast64_t last_table;

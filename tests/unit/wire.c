@@ -75,6 +75,21 @@ static void the_checksum_of_five_bytes(void)
     CHECK_UINT(wire_checksum((const uint8_t[]){1, 0, 0, 0, 2}, 5), 16 ^ UINT64_C(9) << 32);
 }
 
+static void the_checksum_is_that_of_one_word_after_another(void)
+{
+    for (size_t size = 0; size < 70; size++) {
+        uint32_t words[18] = {0};
+        for (size_t i = 0; i < size; i++)
+            ((uint8_t *)words)[i] = (uint8_t)(255 - 7 * i);
+        uint64_t sum = size + 1, sum_of_sums = 0;
+        for (size_t i = 0; i <= size / sizeof *words; i++) {
+            sum += words[i];
+            sum_of_sums += sum;
+        }
+        CHECK_UINT(wire_checksum((const uint8_t *)words, size), sum_of_sums ^ (sum << 32 | sum >> 32));
+    }
+}
+
 int main(void)
 {
     RUN(varints_of_every_length);
@@ -82,5 +97,6 @@ int main(void)
     RUN(fields_of_a_later_version_are_left_unread);
     RUN(values_out_of_range_are_refused);
     RUN(the_checksum_of_five_bytes);
+    RUN(the_checksum_is_that_of_one_word_after_another);
     return check_status();
 }
