@@ -32,8 +32,7 @@ static void copy_text(const struct notes *notes, struct window *window, uint64_t
 }
 
 /* The first event tells what the trace lacks, for whoever gets the file without the message. */
-static void write_account(const struct notes *notes, struct grain grain, const struct outcome *outcome,
-                          struct out *out)
+static void write_account(const struct notes *notes, const struct outcome *outcome, struct out *out)
 {
     const uint64_t *lane = map_key_at(&notes->lanes, 0);
     out_format(out,
@@ -45,10 +44,10 @@ static void write_account(const struct notes *notes, struct grain grain, const s
                notes->arrow_end_count - outcome->arrow_ends);
     out_micros(out, outcome->longest_merged_ns);
     out_string(out, ",\"cell(us)\":");
-    if (grain.cell_ns == CELL_LIMIT)
+    if (outcome->grain.cell_ns == CELL_LIMIT)
         out_string(out, "null");
     else
-        out_micros(out, (int64_t)grain.cell_ns);
+        out_micros(out, (int64_t)outcome->grain.cell_ns);
     out_string(out, "}}");
 }
 
@@ -65,7 +64,7 @@ static void tell_what_was_merged(const struct notes *notes, const struct outcome
 static _Noreturn void refuse_limit(struct notes *notes, const char *name)
 {
     uint64_t least =
-        MIN(thin(notes, COARSEST_GRAIN, UINT64_MAX, NULL).size + ACCOUNT_BYTES, notes->plain_size);
+        MIN(thinned_size(notes, COARSEST_GRAIN, 1, UINT64_MAX) + ACCOUNT_BYTES, notes->plain_size);
     die("%s: %" PRIu64 " bytes cannot hold the tracks' names, a slice of each lane and the counters' peaks; "
         "give --fit %" PRIu64 "K or more, or draw fewer ranks or tracks",
         name, notes->limit, (least + 1023) / 1024);
@@ -73,13 +72,11 @@ static _Noreturn void refuse_limit(struct notes *notes, const char *name)
 
 static void write_thinned(struct notes *notes, struct window *window, struct out *out)
 {
-    struct grain grain;
-    if (!find_grain(notes, notes->limit - ACCOUNT_BYTES, &grain))
+    struct outcome outcome;
+    if (!thin_to_fit(notes, notes->limit - ACCOUNT_BYTES, &outcome))
         refuse_limit(notes, out->name);
-    struct sorter *pieces = sorter_new(0);
-    struct outcome outcome = thin(notes, grain, UINT64_MAX, pieces);
-    write_account(notes, grain, &outcome, out);
-    for (const struct piece *piece; (piece = sorter_next(pieces));) {
+    write_account(notes, &outcome, out);
+    for (const struct piece *piece; (piece = sorter_next(outcome.pieces));) {
         if (!piece->is_copied) {
             out_bytes(out, piece->text, piece->size);
         } else if (piece->key.major == 0) { /* the account has taken the opening bracket */
@@ -89,7 +86,7 @@ static void write_thinned(struct notes *notes, struct window *window, struct out
             copy_text(notes, window, piece->key.major, piece->size, out);
         }
     }
-    sorter_free(pieces);
+    sorter_free(outcome.pieces);
     tell_what_was_merged(notes, &outcome, out->name);
 }
 

@@ -7,11 +7,15 @@ enum {
     MERGED_BYTES = 150, /* about the size of a merged slice */
     /* Cells that hold fewer of the longest merged slices save little, so the room goes to copies instead. */
     SLICES_PER_CELL = 4,
+    SAMPLE_STRIDE = 32,
+    ATTEMPT_LIMIT = 3,
 };
 
 struct search {
     struct notes *notes;
+    unsigned stride; /* as for thinned_size */
     uint64_t room;
+    uint64_t slack;     /* how much of the room may stay empty */
     struct grain grain; /* the finest that is known to fit */
     uint64_t size;      /* at that grain */
 };
@@ -19,7 +23,7 @@ struct search {
 /* Adopts the grain if it fits. */
 static bool try_grain(struct search *search, struct grain grain)
 {
-    uint64_t size = thin(search->notes, grain, search->room, NULL).size;
+    uint64_t size = thinned_size(search->notes, grain, search->stride, search->room);
     if (size > search->room)
         return false;
     search->grain = grain;
@@ -29,7 +33,7 @@ static bool try_grain(struct search *search, struct grain grain)
 
 static bool is_near(const struct search *search)
 {
-    return search->room - search->size <= search->room / NEAR_DIVISOR;
+    return search->room - search->size <= search->slack;
 }
 
 /* Halves the logarithms' range. The result is at least `least`, and less than `fitting`. */
@@ -70,16 +74,50 @@ static uint64_t first_weight(const struct notes *notes, uint64_t room)
     return 0;
 }
 
-bool find_grain(struct notes *notes, uint64_t room, struct grain *grain)
+/* Starts from `weight`, and changes that only if no width of the cells comes near the room. */
+static bool bisect(struct search *search, uint64_t weight)
 {
-    struct search search = {.notes = notes, .room = room};
+    uint64_t least_cell_ns = (uint64_t)weight_duration(weight) * SLICES_PER_CELL + 1;
+    if (!try_grain(search, (struct grain){weight, least_cell_ns})) {
+        if (try_grain(search, (struct grain){weight, CELL_LIMIT}))
+            narrow_cells(search, least_cell_ns);
+        else if (!try_grain(search, COARSEST_GRAIN))
+            return false;
+    }
+    lower_weight(search, MAX(search->notes->least_weight, slice_weight(0, 0)));
+    narrow_cells(search, 1);
+    return true;
+}
+
+/*
+ * Bisection takes some twenty passes, so it first runs on a sample. A whole pass checks the result, and tells
+ * by how much the sample's room must change for the next attempt.
+ */
+static bool thin_by_sample(const struct search *whole, uint64_t weight, struct outcome *outcome)
+{
+    uint64_t aim = whole->room - whole->slack / 2;
+    struct search sample = {.notes = whole->notes,
+                            .stride = SAMPLE_STRIDE,
+                            .room = aim / SAMPLE_STRIDE,
+                            .slack = whole->slack / SAMPLE_STRIDE / 4};
+    for (int attempt = 0; attempt < ATTEMPT_LIMIT && bisect(&sample, weight); attempt++) {
+        *outcome = thin(whole->notes, sample.grain);
+        if (outcome->size <= whole->room && whole->room - outcome->size <= whole->slack)
+            return true;
+        sorter_free(outcome->pieces);
+        sample.room = (uint64_t)((double)sample.size * (double)aim / (double)outcome->size);
+    }
+    return false;
+}
+
+bool thin_to_fit(struct notes *notes, uint64_t room, struct outcome *outcome)
+{
+    struct search search = {.notes = notes, .stride = 1, .room = room, .slack = room / NEAR_DIVISOR};
     uint64_t weight = first_weight(notes, room);
-    if (try_grain(&search, (struct grain){weight, CELL_LIMIT}))
-        narrow_cells(&search, (uint64_t)weight_duration(weight) * SLICES_PER_CELL + 1);
-    else if (!try_grain(&search, COARSEST_GRAIN))
+    if (thin_by_sample(&search, weight, outcome))
+        return true;
+    if (!bisect(&search, weight))
         return false;
-    lower_weight(&search, MAX(notes->least_weight, slice_weight(0, 0)));
-    narrow_cells(&search, 1);
-    *grain = search.grain;
+    *outcome = thin(notes, search.grain);
     return true;
 }

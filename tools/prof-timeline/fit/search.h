@@ -8,6 +8,6 @@
 #define COARSEST_GRAIN ((struct grain){WEIGHT_LIMIT, CELL_LIMIT})
 
 /* Returns false if not even the coarsest grain fits into `room` bytes. */
-bool find_grain(struct notes *notes, uint64_t room, struct grain *grain);
+bool thin_to_fit(struct notes *notes, uint64_t room, struct outcome *outcome);
 
 #endif

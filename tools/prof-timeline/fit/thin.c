@@ -4,7 +4,7 @@
 
 #include "common/base/heap.h"
 
-enum { NOTE_BATCH = 1024 };
+enum { NOTE_BATCH = 256 };
 
 /* Short neighbours, on their way to become one slice. */
 struct run {
@@ -32,13 +32,13 @@ struct cell {
 
 struct pass {
     struct notes *notes;
-    struct grain grain;
-    struct sorter *pieces;
-    struct outcome outcome;
-    struct out *text; /* of one merged slice */
+    struct outcome outcome; /* without pieces if only its size is wanted */
+    struct out *text;       /* of one merged slice */
 
     uint32_t lane;
-    ARRAY(int64_t) open_ends; /* a heap of the ends of the lane's copied slices */
+    size_t place_length;
+    char place[2 * NUMBER_TEXT_LIMIT]; /* the lane's pid and tid, as JSON */
+    ARRAY(int64_t) open_ends;          /* a heap of the ends of the lane's copied slices */
     struct run run;
     struct share *shares; /* by the remainder of the name's number */
     struct cell cell;
@@ -47,17 +47,17 @@ struct pass {
 static void copy(struct pass *pass, const struct note *note)
 {
     pass->outcome.size += note->size;
-    if (!pass->pieces)
+    if (!pass->outcome.pieces)
         return;
     /* A merged slice with the same offset was drawn earlier, and its text was dropped. */
-    struct piece *piece = sorter_add(pass->pieces, note->offset, 1, sizeof *piece);
+    struct piece *piece = sorter_add(pass->outcome.pieces, note->offset, 1, sizeof *piece);
     piece->size = note->size;
     piece->is_copied = true;
 }
 
 static int64_t end_of_cell(const struct pass *pass, int64_t time_ns)
 {
-    uint64_t width = pass->grain.cell_ns;
+    uint64_t width = pass->outcome.grain.cell_ns;
     return (int64_t)MIN(((uint64_t)time_ns / width + 1) * width, INT64_MAX);
 }
 
@@ -66,15 +66,13 @@ static int64_t end_of_cell(const struct pass *pass, int64_t time_ns)
 static void write_run(struct pass *pass)
 {
     const struct run *run = &pass->run;
-    const uint64_t *lane = map_key_at(&pass->notes->lanes, pass->lane);
     struct out *out = pass->text;
     out->cursor = put_literal(out->buffer, ",\n{\"name\":\"");
     write_name(&pass->notes->names, run->chief, out);
     char *to = out_reserve(out, OUT_RESERVE_LIMIT);
     if (run->count > 1)
         to = put_u64(put_literal(to, " +"), run->count - 1);
-    to = put_u64(put_literal(to, "\",\"pid\":"), lane[0]);
-    to = put_u64(put_literal(to, ",\"tid\":"), lane[1]);
+    to = (char *)memcpy(to, pass->place, sizeof pass->place) + pass->place_length;
     if (pass->notes->relative)
         to = put_micros(put_literal(to, ",\"ts\":"), run->start_ns);
     else
@@ -93,9 +91,9 @@ static void end_run(struct pass *pass)
     pass->outcome.size += size;
     pass->outcome.merged_slices++;
     pass->run.count = 0;
-    if (!pass->pieces)
+    if (!pass->outcome.pieces)
         return;
-    struct piece *piece = sorter_add(pass->pieces, pass->run.offset, 0, sizeof *piece + size);
+    struct piece *piece = sorter_add(pass->outcome.pieces, pass->run.offset, 0, sizeof *piece + size);
     piece->size = (uint32_t)size;
     piece->is_copied = false;
     memcpy(piece->text, pass->text->buffer, size);
@@ -171,14 +169,21 @@ static void merge_slice(struct pass *pass, const struct note *slice)
     credit_name(pass, slice->name, added_ns);
 }
 
+static void begin_lane(struct pass *pass, uint32_t lane)
+{
+    const uint64_t *ids = map_key_at(&pass->notes->lanes, lane);
+    end_run(pass);
+    char *to = put_u64(put_literal(pass->place, "\",\"pid\":"), ids[0]);
+    pass->place_length = (size_t)(put_u64(put_literal(to, ",\"tid\":"), ids[1]) - pass->place);
+    pass->lane = lane;
+    pass->open_ends.count = 0;
+}
+
 static void add_slice(struct pass *pass, const struct note *slice)
 {
-    if (slice->lane != pass->lane) {
-        end_run(pass);
-        pass->lane = slice->lane;
-        pass->open_ends.count = 0;
-    }
-    if (slice_weight(slice->start_ns, slice->duration_ns) >= pass->grain.weight)
+    if (slice->lane != pass->lane)
+        begin_lane(pass, slice->lane);
+    if (slice_weight(slice->start_ns, slice->duration_ns) >= pass->outcome.grain.weight)
         copy_slice(pass, slice);
     else
         merge_slice(pass, slice);
@@ -233,23 +238,23 @@ static void add_note(struct pass *pass, const struct note *note)
         add_slice(pass, note);
     } else if (note->kind == NOTE_VALUE) {
         add_value(pass, note);
-    } else if (note->weight >= pass->grain.weight) {
+    } else if (note->weight >= pass->outcome.grain.weight) {
         pass->outcome.arrow_ends += note->kind == NOTE_ARROW;
         copy(pass, note);
     }
 }
 
-struct outcome thin(struct notes *notes, struct grain grain, uint64_t enough, struct sorter *pieces)
+static struct outcome run_pass(struct pass pass, unsigned stride, uint64_t enough)
 {
-    struct pass pass = {.notes = notes,
-                        .grain = grain,
-                        .pieces = pieces,
-                        .text = out_in_memory(),
-                        .shares = xcalloc(RECENT_NAME_LIMIT, sizeof(struct share))};
+    const struct notes *notes = pass.notes;
     struct note batch[NOTE_BATCH];
-    for (uint64_t done = 0; done < notes->count && pass.outcome.size <= enough; done += NOTE_BATCH) {
-        size_t count = MIN(notes->count - done, NOTE_BATCH);
-        blob_file_read(notes->file, done * sizeof *batch, batch, count * sizeof *batch);
+    pass.lane = UINT32_MAX;
+    pass.text = out_in_memory();
+    pass.shares = xcalloc(RECENT_NAME_LIMIT, sizeof *pass.shares);
+    for (uint64_t first = 0; first < notes->count && pass.outcome.size <= enough;
+         first += (uint64_t)stride * NOTE_BATCH) {
+        size_t count = MIN(notes->count - first, NOTE_BATCH);
+        blob_file_read(notes->file, first * sizeof *batch, batch, count * sizeof *batch);
         for (size_t i = 0; i < count; i++)
             add_note(&pass, &batch[i]);
     }
@@ -259,4 +264,15 @@ struct outcome thin(struct notes *notes, struct grain grain, uint64_t enough, st
     free(pass.open_ends.items);
     free(pass.shares);
     return pass.outcome;
+}
+
+uint64_t thinned_size(struct notes *notes, struct grain grain, unsigned stride, uint64_t enough)
+{
+    return run_pass((struct pass){.notes = notes, .outcome.grain = grain}, stride, enough).size;
+}
+
+struct outcome thin(struct notes *notes, struct grain grain)
+{
+    return run_pass((struct pass){.notes = notes, .outcome = {.grain = grain, .pieces = sorter_new(0)}}, 1,
+                    UINT64_MAX);
 }

@@ -20,13 +20,18 @@ struct piece {
 };
 
 struct outcome {
+    struct grain grain;
+    struct sorter *pieces; /* for the caller to free */
     uint64_t size;
     uint64_t copied_slices, merged_slices, points, arrow_ends; /* that the result has */
     int64_t longest_merged_ns;                                 /* of the slices that went into merged ones */
 };
 
-/* Stops early once the size exceeds `enough`. It adds the result's pieces to the sorter, unless that is NULL.
+/*
+ * Returns the size of the result, or any greater than `enough` once it exceeds that. With a `stride` above 1
+ * it looks at only one stretch of notes in so many.
  */
-struct outcome thin(struct notes *notes, struct grain grain, uint64_t enough, struct sorter *pieces);
+uint64_t thinned_size(struct notes *notes, struct grain grain, unsigned stride, uint64_t enough);
+struct outcome thin(struct notes *notes, struct grain grain);
 
 #endif
