@@ -1,6 +1,6 @@
 /*
- * Reads a JSON file, with SQLite, into a flat list of values that are found by their paths. Only one thread at
- * a time may parse.
+ * Reads a JSON file, with SQLite, into a flat list of values that are found by their paths. Only one thread
+ * at a time may parse.
  */
 #ifndef COMMON_BASE_JSON_H
 #define COMMON_BASE_JSON_H

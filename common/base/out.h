@@ -11,6 +11,7 @@ struct out {
     char *cursor, *limit, *buffer;
     uint64_t flushed; /* bytes */
     int fd;
+    bool has_spare_space; /* allocated beyond the file's end */
     char *name;
 };
 
