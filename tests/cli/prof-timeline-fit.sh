@@ -45,6 +45,8 @@ test_pytorch_fits_and_so_does_a_part() {
     fill 30000 --relative --no-python
     prof-range --mark 'ProfilerStep#2' whole >in
     fill 20000 --relative
+    prof-iter --step 2 whole >in
+    fill 20000 --relative
 }
 
 test_a_trace_that_fits_is_the_plain_one() {

@@ -91,7 +91,7 @@ static bool bisect(struct search *search, uint64_t weight)
 
 /*
  * Bisection takes some twenty passes, so it first runs on a sample. A whole pass checks the result, and tells
- * by how much the sample's room must change for the next attempt.
+ * by how much the sample's room must change for the next attempt. If none comes near, all notes are searched.
  */
 static bool thin_by_sample(const struct search *whole, uint64_t weight, struct outcome *outcome)
 {
