@@ -35,7 +35,7 @@ refused_line() {
 test_zeros_are_written_and_unknowns_left_out() {
     round_trip '{"name":"a","start_ns":0,"early":false,"mode":"","device":null,"type":"api"}'
     assert_file dumped <<EOF
-{"type":"capture","origin_ns":"1700000000123456789","start_ns":0,"pid":0,"recorded_rank":0,"boot_ns":"0","stamp":"0","stamp_ns":"0","stamp_hz":0}
+{"type":"capture","origin_ns":"1700000000123456789","start_ns":0,"pid":0,"recorded_rank":0,"boot_ns":"0","stamp":"0","stamp_ns":"0","stamp_hz":0,"made_from":"raw"}
 {"type":"api","start_ns":0,"duration_ns":0,"name":"a","level":0,"thread":0,"connection":0}
 {"type":"end"}
 EOF
