@@ -163,7 +163,7 @@ WIRE_INLINE void get_masked(const struct wire_decoder *decoder, struct wire_curs
     uint64_t present = wire_get_varint(cursor);
 #pragma GCC unroll 64
     for (size_t i = 0; i < count; i++)
-        if (__builtin_expect(present >> i & 1, 1))
+        if (__builtin_expect((present >> i & 1) != 0, 1)) /* so that present fields need no jump */
             get_field(decoder, cursor, record, &fields[i], clock_ns);
 }
 

@@ -45,6 +45,7 @@ void add_task_event(struct device_logs *logs, struct task_address address, int64
 {
     struct task_event *stored =
         sorter_add(logs->events, address_key(logs->files, address), (uint64_t)time_ns, 0);
+    /* A copy of the whole would wait for the narrow stores that have just made it. */
     stored->context = event.context;
     stored->kind = event.kind;
     stored->follows_ids = event.follows_ids;
