@@ -96,13 +96,15 @@ test_the_tables_stay_when_a_capture_has_gone() {
     run 0 msprof-cluster --output=job
 }
 
-test_the_list_that_an_earlier_release_left_still_counts() {
+test_the_digests_of_an_earlier_release_are_made_again_unless_raw_data_is_gone() {
     cp -R "$SHARED/job" job
     msprof-cluster --output=job
     for state in job/cluster/captures/*; do mv "$state/.sources" "$state/done"; done
     rm "$(capture_of job 1)"/host/data/*hccl_info*
     run 0 msprof-cluster --output=job
-    assert_equal "$(grep -c 'is kept' stderr) $(count_exports job)" '1 3'
+    assert_equal "$(grep -c 'is kept, because' stderr) $(count_exports job)" '1 5'
+    run 0 msprof-cluster --output=job
+    assert_equal "$(grep -c 'is kept, because' stderr) $(count_exports job)" '1 5'
 }
 
 test_a_requeued_task_skips_what_is_done() {
