@@ -129,5 +129,5 @@ void write_analyzer_rows(const struct analyzer_tables *tables, struct analysis *
         write_time_and_bandwidth_rows(tables, analysis);
     traffic_sums_rewind(&analysis->pairs);
     for (const struct traffic_sum *pair; tables->matrix && (pair = traffic_sums_next(&analysis->pairs));)
-        write_matrix_row(tables, analysis->name, analysis->group_text, pair, NULL);
+        write_matrix_row(tables, analysis->name, analysis->group_text, pair, "");
 }
