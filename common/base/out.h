@@ -95,6 +95,9 @@ char *put_u64(char *to, uint64_t value);
 char *put_i64(char *to, int64_t value);
 /* Nanoseconds as microseconds with three decimals. */
 char *put_micros(char *to, int64_t ns);
+/* These return how many bytes put_u64 and put_micros write. */
+size_t u64_length(uint64_t value);
+size_t micros_length(int64_t ns);
 /*
  * put_nearby_micros is put_micros for a series of times that are close together. It reuses their leading
  * digits, which it keeps here. Start with all zero.

@@ -104,6 +104,16 @@ char *put_micros(char *to, int64_t ns)
     return put_digits(to + 1, magnitude(ns) % 1000, 3);
 }
 
+size_t u64_length(uint64_t value)
+{
+    return (size_t)digit_count(value);
+}
+
+size_t micros_length(int64_t ns)
+{
+    return (size_t)(ns < 0) + (size_t)MAX(digit_count(magnitude(ns)), 4) + 1;
+}
+
 char *put_nearby_micros(char *to, struct leading_digits *leading, int64_t ns)
 {
     if (ns < EIGHT_DIGITS)

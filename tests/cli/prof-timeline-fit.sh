@@ -82,6 +82,14 @@ test_the_chief_is_the_name_with_most_time() {
     assert_jq fitted 'map(select(.name | test("long|often")) | (.args["busy(us)"] // .dur) * 1000 | round) | add' 22000
 }
 
+test_one_name_after_different_prefixes_stays_apart() {
+    stream 'range(900) | {type: "api", name: "launch", thread: (1 + . % 2), level: [20000, 10000][. % 2],
+            start_ns: (1 + . * 100), duration_ns: 10}'
+    fill 8000 --relative
+    assert_jq fitted 'map(select(.cat == "merged") | [.tid, (.name | split(" ")[0])]) | unique' \
+        '[[1,"AscendCL@launch"],[2,"Node@launch"]]'
+}
+
 test_equal_and_crossing_slices_fill_the_size() {
     stream 'range(600) | {type: "task", device: 0, name: "Add", start_ns: (1 + . * 1000), duration_ns: 1000}'
     for bytes in 5000 30000 110000; do

@@ -29,6 +29,17 @@ static void microseconds_keep_every_nanosecond(void)
     CHECK_STRING(PUT(put_micros, INT64_C(1767225600250000001)), "1767225600250000.001");
 }
 
+static void lengths_are_those_of_the_text(void)
+{
+    for (int64_t power = 1; power <= INT64_MAX / 10; power *= 10) {
+        for (int64_t value = power - 1; value <= power; value++) {
+            CHECK(u64_length((uint64_t)value) == strlen(PUT(put_u64, (uint64_t)value)));
+            CHECK(micros_length(value) == strlen(PUT(put_micros, value)));
+            CHECK(micros_length(-value) == strlen(PUT(put_micros, -value)));
+        }
+    }
+}
+
 static void remembered_digits_follow_the_time_both_ways(void)
 {
     static const int64_t times[] = {-1500,
@@ -80,6 +91,7 @@ int main(void)
 {
     RUN(integers_of_every_length);
     RUN(microseconds_keep_every_nanosecond);
+    RUN(lengths_are_those_of_the_text);
     RUN(remembered_digits_follow_the_time_both_ways);
     RUN(decimals_round_and_carry);
     RUN(reals_read_back_as_they_were);

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -5,10 +6,23 @@
 #include "tools/prof-timeline/fit/notes.h"
 
 enum {
-    TEXT_BATCH = 128 << 10,
+    /* The kernel takes whole blocks, into space that is allocated, much faster than other writes. */
+    TEXT_BLOCK = 256 << 10,
+    ALLOCATION_STEP = 16 * TEXT_BLOCK,
     /* The key of a note in a lane has 24 bits for the lane, 62 for the start, and the rest for the length. */
     LANE_BITS = 24,
     LENGTH_BITS = 42,
+    OPENING_BYTES = sizeof ",\n{\"name\":\"" - 1, /* before an event's name */
+};
+
+#define LATEST_START ((INT64_C(1) << (128 - LANE_BITS - LENGTH_BITS)) - 1)
+
+/* The rest of its note is in the key. */
+struct sorted_slice {
+    struct sort_key key;
+    uint64_t offset;
+    int64_t duration_ns;
+    uint32_t size, name;
 };
 
 struct sorted_note {
@@ -30,6 +44,7 @@ struct draft {
     size_t noted;      /* how much of that has its notes */
     struct map series; /* (lane, hash of a counter's name and keys) to a number */
     struct sorter *slices, *values, *arrow_ends;
+    struct text_cache_owner name_owner; /* a text keeps its name's prefix, and 1 more than its number */
 
     /* The slices of this class and the heavier ones exceed the limit, so lighter ones need no text. */
     unsigned least_class;
@@ -39,6 +54,7 @@ struct draft {
     /* The current event. */
     char phase;
     struct note note;
+    uint64_t *cached_name; /* in the text that draft_name was given, or NULL */
     uint64_t series_hash;
     double point[COUNTER_VALUE_LIMIT];
     uint32_t value_count;
@@ -52,12 +68,12 @@ struct draft *draft_new(uint64_t limit, bool relative)
         .notes = {.limit = limit,
                   .relative = relative,
                   .text_fd = open_scratch_file(),
-                  .lanes = MAP_OF(uint32_t),
+                  .lanes = MAP_OF(struct lane),
                   .names = names_new(),
-                  .file = blob_file_new(scratch_name)},
+                  .file = out_from_fd(open_scratch_file(), scratch_name)},
         .out = out_in_memory(),
         .series = MAP_OF(uint32_t),
-        .slices = sorter_new(sizeof(struct sorted_note)),
+        .slices = sorter_new(sizeof(struct sorted_slice)),
         .values = sorter_new(sizeof(struct sorted_note)),
         .arrow_ends = sorter_new(sizeof(struct arrow_end)),
     };
@@ -69,7 +85,7 @@ struct out *draft_out(struct draft *draft)
     return draft->out;
 }
 
-/* Numbers the keys of a map in the order in which they first come. */
+/* Numbers the keys of a map in the order in which they first come. Its values start with that number. */
 static uint32_t number_of(struct map *map, uint64_t a, uint64_t b)
 {
     bool added;
@@ -81,14 +97,18 @@ static uint32_t number_of(struct map *map, uint64_t a, uint64_t b)
     return *number;
 }
 
-uint32_t draft_lane(struct draft *draft, uint32_t pid, uint32_t tid)
+uint32_t draft_lane(struct draft *draft, uint32_t pid, uint32_t tid, const char *place)
 {
-    return number_of(&draft->notes.lanes, pid, tid);
+    struct map *lanes = &draft->notes.lanes;
+    struct lane *lane = map_value_at(lanes, number_of(lanes, pid, tid));
+    lane->place_length = (uint32_t)(stpncpy(lane->place, place, sizeof lane->place) - lane->place);
+    return lane->number;
 }
 
-static void store_note(struct notes *notes, const struct note *note)
+static inline void store_note(struct notes *notes, const struct note *note)
 {
-    blob_file_append(notes->file, note, sizeof *note);
+    memcpy(out_reserve(notes->file, sizeof *note), note, sizeof *note);
+    notes->file->cursor += sizeof *note;
     notes->count++;
 }
 
@@ -100,7 +120,7 @@ static size_t unnoted_size(const struct draft *draft)
 static void note_fixed_text(struct draft *draft)
 {
     struct notes *notes = &draft->notes;
-    for (size_t size; (size = MIN(unnoted_size(draft), TEXT_BATCH)); draft->noted += size) {
+    for (size_t size; (size = MIN(unnoted_size(draft), TEXT_BLOCK)); draft->noted += size) {
         store_note(notes, &(struct note){.offset = notes->text_size + draft->noted,
                                          .weight = WEIGHT_LIMIT,
                                          .size = (uint32_t)size,
@@ -110,34 +130,60 @@ static void note_fixed_text(struct draft *draft)
     }
 }
 
-static void store_text(struct draft *draft)
+/* Moves the first `size` bytes of the text to the file. All of it must have its notes. */
+static void store_text(struct draft *draft, size_t size)
 {
-    write_all(draft->notes.text_fd, draft->out->buffer, draft->noted, scratch_name);
-    draft->notes.text_size += draft->noted;
-    draft->out->cursor = draft->out->buffer;
-    draft->noted = 0;
+    struct notes *notes = &draft->notes;
+    char *text = draft->out->buffer;
+    if (notes->text_size && notes->text_size % ALLOCATION_STEP == 0) /* a full disk shows in the write */
+        (void)fallocate(notes->text_fd, 0, (off_t)notes->text_size, ALLOCATION_STEP);
+    write_all(notes->text_fd, text, size, scratch_name);
+    notes->text_size += size;
+    draft->noted -= size;
+    draft->out->cursor = (char *)memmove(text, text + size, draft->noted) + draft->noted;
 }
 
 void draft_begin(struct draft *draft, uint32_t lane)
 {
     if (unnoted_size(draft))
         note_fixed_text(draft);
-    if (draft->noted >= TEXT_BATCH)
-        store_text(draft);
+    while (draft->noted >= TEXT_BLOCK)
+        store_text(draft, TEXT_BLOCK);
     draft->note.lane = lane;
+    draft->cached_name = NULL;
+}
+
+void draft_name(struct draft *draft, struct text *text)
+{
+    uint32_t prefix = 0;
+    if (unnoted_size(draft) > OPENING_BYTES)
+        memcpy(&prefix, draft->out->buffer + draft->noted + OPENING_BYTES, sizeof prefix);
+    draft->cached_name = &text_cache(text, &draft->name_owner)->number;
+    if (*draft->cached_name >> 32 != prefix)
+        *draft->cached_name = (uint64_t)prefix << 32;
+}
+
+static uint32_t number_name(struct draft *draft, const char *name, size_t length)
+{
+    uint64_t *cached = draft->cached_name;
+    if (!cached)
+        return name_number(&draft->notes.names, name, length);
+    if ((uint32_t)*cached == 0)
+        *cached += name_number(&draft->notes.names, name, length) + 1;
+    return (uint32_t)*cached - 1;
 }
 
 void draft_place(struct draft *draft, char phase, int64_t time_ns, int64_t duration_ns)
 {
-    size_t opening = strlen(",\n{\"name\":\"");
-    const char *name = draft->out->buffer + draft->noted + opening;
+    const char *name = draft->out->buffer + draft->noted + OPENING_BYTES;
+    size_t length = unnoted_size(draft) - OPENING_BYTES;
     draft->phase = phase;
-    draft->note.start_ns = time_ns;
+    draft->note.start_ns = MAX(0, MIN(time_ns, LATEST_START));
     draft->note.duration_ns = duration_ns;
     if (phase == 'X') {
-        draft->note.name = name_number(&draft->notes.names, name, unnoted_size(draft) - opening);
+        draft->note.name = number_name(draft, name, length);
     } else if (phase == 'C') {
-        draft->series_hash = hash_bytes(name, unnoted_size(draft) - opening);
+        draft->series_hash = hash_bytes(name, length);
         draft->value_count = 0;
     }
 }
@@ -160,11 +206,13 @@ static bool note_slice(struct draft *draft)
     struct note *note = &draft->note;
     struct weight_sums *sums = &draft->notes.sums;
     uint64_t start = (uint64_t)note->start_ns, longest = (UINT64_C(1) << LENGTH_BITS) - 1;
-    struct sorted_note *sorted = sorter_add(
+    struct sorted_slice *sorted = sorter_add(
         draft->slices, (uint64_t)note->lane << (64 - LANE_BITS) | start >> (64 - LENGTH_BITS),
         start << LENGTH_BITS | (longest - MIN((uint64_t)note->duration_ns, longest)), sizeof *sorted);
-    note->kind = NOTE_SLICE;
-    sorted->note = *note;
+    sorted->offset = note->offset;
+    sorted->duration_ns = note->duration_ns;
+    sorted->size = note->size;
+    sorted->name = note->name;
     draft->notes.slice_count++;
 
     draft->last_weight = slice_weight(note->start_ns, note->duration_ns);
@@ -253,22 +301,37 @@ static void join_arrows(struct notes *notes, struct sorter *ends)
     free(starts.items);
 }
 
-static void store_sorted(struct notes *notes, struct sorter *sorter)
+static void store_values(struct notes *notes, struct sorter *sorter)
 {
     for (const struct sorted_note *sorted; (sorted = sorter_next(sorter));)
         store_note(notes, &sorted->note);
 }
 
+static void store_slices(struct notes *notes, struct sorter *sorter)
+{
+    for (const struct sorted_slice *slice; (slice = sorter_next(sorter));) {
+        uint64_t start = slice->key.major << (64 - LENGTH_BITS) | slice->key.minor >> LENGTH_BITS;
+        store_note(notes, &(struct note){.offset = slice->offset,
+                                         .start_ns = (int64_t)start & LATEST_START,
+                                         .duration_ns = slice->duration_ns,
+                                         .size = slice->size,
+                                         .lane = (uint32_t)(slice->key.major >> (64 - LANE_BITS)),
+                                         .name = slice->name,
+                                         .kind = NOTE_SLICE});
+    }
+}
+
 struct notes draft_finish(struct draft *draft)
 {
     note_fixed_text(draft);
-    store_text(draft);
+    store_text(draft, draft->noted);
     struct notes notes = draft->notes;
     notes.least_weight = least_weight_of_class(draft->least_class);
     if (notes.plain_size > notes.limit) {
         join_arrows(&notes, draft->arrow_ends);
-        store_sorted(&notes, draft->values);
-        store_sorted(&notes, draft->slices);
+        store_values(&notes, draft->values);
+        store_slices(&notes, draft->slices);
+        out_flush(notes.file);
     }
     sorter_free(draft->arrow_ends);
     sorter_free(draft->values);
@@ -284,5 +347,5 @@ void notes_free(struct notes *notes)
     close(notes->text_fd);
     map_free(&notes->lanes);
     names_free(&notes->names);
-    blob_file_free(notes->file);
+    out_close(notes->file);
 }

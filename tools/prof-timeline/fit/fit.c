@@ -76,16 +76,19 @@ static void write_thinned(struct notes *notes, struct window *window, struct out
     if (!thin_to_fit(notes, notes->limit - ACCOUNT_BYTES, &outcome))
         refuse_limit(notes, out->name);
     write_account(notes, &outcome, out);
+    uint64_t expected_size = out_size(out) + outcome.size;
     for (const struct piece *piece; (piece = sorter_next(outcome.pieces));) {
-        if (!piece->is_copied) {
-            out_bytes(out, piece->text, piece->size);
+        if (piece->key.minor == 0) {
+            write_merged(notes, piece->merged, out);
         } else if (piece->key.major == 0) { /* the account has taken the opening bracket */
             out_char(out, ',');
-            copy_text(notes, window, 1, piece->size - 1, out);
+            copy_text(notes, window, 1, piece->key.minor - 1, out);
         } else {
-            copy_text(notes, window, piece->key.major, piece->size, out);
+            copy_text(notes, window, piece->key.major, piece->key.minor, out);
         }
     }
+    if (out_size(out) != expected_size) /* merged_size and write_merged disagree */
+        abort();
     sorter_free(outcome.pieces);
     tell_what_was_merged(notes, &outcome, out->name);
 }

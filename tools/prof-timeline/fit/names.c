@@ -35,10 +35,16 @@ uint32_t name_number(struct names *names, const char *bytes, size_t length)
     return *number;
 }
 
+size_t name_length(struct names *names, uint32_t number)
+{
+    return ((const struct name_place *)paged_array_read(names->places, number))->length;
+}
+
 void write_name(struct names *names, uint32_t number, struct out *out)
 {
     const struct name_place *place = paged_array_read(names->places, number);
-    out_bytes(out, place->start, MIN(place->length, SHORT_NAME_LIMIT));
+    memcpy(out_reserve(out, SHORT_NAME_LIMIT), place->start, SHORT_NAME_LIMIT);
+    out->cursor += MIN(place->length, SHORT_NAME_LIMIT);
     for (size_t done = SHORT_NAME_LIMIT; done < place->length; done += OUT_RESERVE_LIMIT) {
         size_t part = MIN(place->length - done, OUT_RESERVE_LIMIT);
         blob_file_read(names->bytes, place->offset + done, out_reserve(out, part), part);

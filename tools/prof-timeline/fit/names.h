@@ -17,6 +17,7 @@ struct names {
 
 struct names names_new(void);
 uint32_t name_number(struct names *names, const char *bytes, size_t length);
+size_t name_length(struct names *names, uint32_t number);
 void write_name(struct names *names, uint32_t number, struct out *out);
 void names_free(struct names *names);
 

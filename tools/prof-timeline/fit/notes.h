@@ -2,7 +2,6 @@
 #ifndef PROF_TIMELINE_FIT_NOTES_H
 #define PROF_TIMELINE_FIT_NOTES_H
 
-#include "common/sort/blob_file.h"
 #include "common/sort/sorter.h"
 #include "tools/prof-timeline/fit/draft.h"
 #include "tools/prof-timeline/fit/names.h"
@@ -29,6 +28,12 @@ struct note {
     enum note_kind kind;
 };
 
+struct lane {
+    uint32_t number; /* which is also its index */
+    uint32_t place_length;
+    char place[48]; /* what stands between an event's name and its time */
+};
+
 struct notes {
     uint64_t limit;
     bool relative;
@@ -39,12 +44,12 @@ struct notes {
     uint64_t fixed_size;
     uint64_t least_weight; /* lighter slices may lack their text; with all others the trace does not fit */
     struct weight_sums sums;
-    struct map lanes; /* (pid, tid) to its number, which is also its index */
+    struct map lanes; /* (pid, tid) to a struct lane */
     struct names names;
     uint64_t slice_count, point_count, arrow_end_count;
 
     /* The notes of each lane and counter are together, by time, and enclosing slices come first. */
-    struct blob_file *file;
+    struct out *file;
     uint64_t count;
 };
 

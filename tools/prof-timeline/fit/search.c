@@ -8,6 +8,7 @@ enum {
     /* Cells that hold fewer of the longest merged slices save little, so the room goes to copies instead. */
     SLICES_PER_CELL = 4,
     SAMPLE_STRIDE = 32,
+    CHECK_STRIDE = 3,
     ATTEMPT_LIMIT = 3,
 };
 
@@ -89,9 +90,16 @@ static bool bisect(struct search *search, uint64_t weight)
     return true;
 }
 
+/* Corrects the sample's room, given the size that the whole has at the sample's grain. */
+static void aim_sample(struct search *sample, uint64_t aim, uint64_t whole_size)
+{
+    sample->room = (uint64_t)((double)sample->size * (double)aim / (double)whole_size);
+}
+
 /*
- * Bisection takes some twenty passes, so it first runs on a sample. A whole pass checks the result, and tells
- * by how much the sample's room must change for the next attempt. If none comes near, all notes are searched.
+ * Bisection takes some twenty passes, so it runs on a sample. The first result is seldom near, so a larger
+ * sample corrects it. A whole pass checks each later one, and corrects it again. If none comes near, all
+ * notes are searched.
  */
 static bool thin_by_sample(const struct search *whole, uint64_t weight, struct outcome *outcome)
 {
@@ -100,12 +108,16 @@ static bool thin_by_sample(const struct search *whole, uint64_t weight, struct o
                             .stride = SAMPLE_STRIDE,
                             .room = aim / SAMPLE_STRIDE,
                             .slack = whole->slack / SAMPLE_STRIDE / 4};
+    if (!bisect(&sample, weight))
+        return false;
+    aim_sample(&sample, aim,
+               CHECK_STRIDE * thinned_size(whole->notes, sample.grain, CHECK_STRIDE, UINT64_MAX));
     for (int attempt = 0; attempt < ATTEMPT_LIMIT && bisect(&sample, weight); attempt++) {
         *outcome = thin(whole->notes, sample.grain);
         if (outcome->size <= whole->room && whole->room - outcome->size <= whole->slack)
             return true;
         sorter_free(outcome->pieces);
-        sample.room = (uint64_t)((double)sample.size * (double)aim / (double)outcome->size);
+        aim_sample(&sample, aim, outcome->size);
     }
     return false;
 }

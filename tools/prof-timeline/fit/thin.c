@@ -2,17 +2,16 @@
 
 #include <stdlib.h>
 
+#include "common/base/files.h"
 #include "common/base/heap.h"
 
 enum { NOTE_BATCH = 256 };
 
 /* Short neighbours, on their way to become one slice. */
 struct run {
-    uint64_t count; /* 0 if there is no run */
+    struct merged_slice slice; /* its count is 0 if there is no run */
     uint64_t offset;
-    int64_t start_ns, end_ns, busy_ns;
     int64_t cell_end_ns, parent_end_ns;
-    uint32_t chief;
     int64_t chief_ns;
 };
 
@@ -33,12 +32,9 @@ struct cell {
 struct pass {
     struct notes *notes;
     struct outcome outcome; /* without pieces if only its size is wanted */
-    struct out *text;       /* of one merged slice */
 
     uint32_t lane;
-    size_t place_length;
-    char place[2 * NUMBER_TEXT_LIMIT]; /* the lane's pid and tid, as JSON */
-    ARRAY(int64_t) open_ends;          /* a heap of the ends of the lane's copied slices */
+    ARRAY(int64_t) open_ends; /* a heap of the ends of the lane's copied slices */
     struct run run;
     struct share *shares; /* by the remainder of the name's number */
     struct cell cell;
@@ -47,12 +43,8 @@ struct pass {
 static void copy(struct pass *pass, const struct note *note)
 {
     pass->outcome.size += note->size;
-    if (!pass->outcome.pieces)
-        return;
-    /* A merged slice with the same offset was drawn earlier, and its text was dropped. */
-    struct piece *piece = sorter_add(pass->outcome.pieces, note->offset, 1, sizeof *piece);
-    piece->size = note->size;
-    piece->is_copied = true;
+    if (pass->outcome.pieces)
+        sorter_add(pass->outcome.pieces, note->offset, note->size, sizeof(struct piece));
 }
 
 static int64_t end_of_cell(const struct pass *pass, int64_t time_ns)
@@ -63,40 +55,20 @@ static int64_t end_of_cell(const struct pass *pass, int64_t time_ns)
 
 /* Slices. */
 
-static void write_run(struct pass *pass)
-{
-    const struct run *run = &pass->run;
-    struct out *out = pass->text;
-    out->cursor = put_literal(out->buffer, ",\n{\"name\":\"");
-    write_name(&pass->notes->names, run->chief, out);
-    char *to = out_reserve(out, OUT_RESERVE_LIMIT);
-    if (run->count > 1)
-        to = put_u64(put_literal(to, " +"), run->count - 1);
-    to = (char *)memcpy(to, pass->place, sizeof pass->place) + pass->place_length;
-    if (pass->notes->relative)
-        to = put_micros(put_literal(to, ",\"ts\":"), run->start_ns);
-    else
-        to = put_literal(put_micros(put_literal(to, ",\"ts\":\""), run->start_ns), "\"");
-    to = put_micros(put_literal(to, ",\"ph\":\"X\",\"dur\":"), run->end_ns - run->start_ns);
-    to = put_u64(put_literal(to, ",\"cat\":\"merged\",\"args\":{\"count\":"), run->count);
-    out->cursor = put_literal(put_micros(put_literal(to, ",\"busy(us)\":"), run->busy_ns), "}}");
-}
-
 static void end_run(struct pass *pass)
 {
-    if (!pass->run.count)
+    struct merged_slice *slice = &pass->run.slice;
+    if (!slice->count)
         return;
-    write_run(pass);
-    size_t size = out_size(pass->text);
-    pass->outcome.size += size;
+    pass->outcome.size += merged_size(pass->notes, slice);
     pass->outcome.merged_slices++;
-    pass->run.count = 0;
-    if (!pass->outcome.pieces)
-        return;
-    struct piece *piece = sorter_add(pass->outcome.pieces, pass->run.offset, 0, sizeof *piece + size);
-    piece->size = (uint32_t)size;
-    piece->is_copied = false;
-    memcpy(piece->text, pass->text->buffer, size);
+    if (pass->outcome.pieces) {
+        /* It sorts before a copy with the same offset: it was drawn earlier, and its text was dropped. */
+        struct piece *piece =
+            sorter_add(pass->outcome.pieces, pass->run.offset, 0, sizeof *piece + sizeof *slice);
+        *piece->merged = *slice;
+    }
+    slice->count = 0;
 }
 
 static bool is_earlier(const void *a, const void *b)
@@ -120,9 +92,9 @@ static int64_t end_of_slice(const struct note *slice)
 static void copy_slice(struct pass *pass, const struct note *slice)
 {
     struct run *run = &pass->run;
-    if (run->count && run->end_ns > slice->start_ns) { /* they overlap without nesting */
-        run->busy_ns -= run->end_ns - slice->start_ns;
-        run->end_ns = slice->start_ns;
+    if (run->slice.count && run->slice.end_ns > slice->start_ns) { /* they overlap without nesting */
+        run->slice.busy_ns -= run->slice.end_ns - slice->start_ns;
+        run->slice.end_ns = slice->start_ns;
     }
     end_run(pass);
     int64_t end_ns = end_of_slice(slice);
@@ -140,7 +112,7 @@ static void credit_name(struct pass *pass, uint32_t name, int64_t ns)
         *share = (struct share){run_number, name, 0};
     share->ns += ns;
     if (share->ns > pass->run.chief_ns) {
-        pass->run.chief = name;
+        pass->run.slice.chief = name;
         pass->run.chief_ns = share->ns;
     }
 }
@@ -149,32 +121,28 @@ static void merge_slice(struct pass *pass, const struct note *slice)
 {
     struct run *run = &pass->run;
     int64_t start_ns = slice->start_ns;
-    if (start_ns >= run->end_ns && (start_ns >= run->cell_end_ns || start_ns >= run->parent_end_ns))
+    if (start_ns >= run->slice.end_ns && (start_ns >= run->cell_end_ns || start_ns >= run->parent_end_ns))
         end_run(pass);
-    if (!run->count)
-        *run = (struct run){.offset = slice->offset,
-                            .start_ns = start_ns,
-                            .end_ns = start_ns,
-                            .cell_end_ns = end_of_cell(pass, start_ns),
-                            .parent_end_ns = next_open_end(pass, start_ns),
-                            .chief = slice->name};
-    run->count++;
+    if (!run->slice.count)
+        *run = (struct run){
+            .slice = {.start_ns = start_ns, .end_ns = start_ns, .lane = slice->lane, .chief = slice->name},
+            .offset = slice->offset,
+            .cell_end_ns = end_of_cell(pass, start_ns),
+            .parent_end_ns = next_open_end(pass, start_ns)};
+    run->slice.count++;
     pass->outcome.longest_merged_ns = MAX(pass->outcome.longest_merged_ns, slice->duration_ns);
     int64_t end_ns = MIN(end_of_slice(slice), run->parent_end_ns);
-    if (end_ns <= run->end_ns)
+    if (end_ns <= run->slice.end_ns)
         return;
-    int64_t added_ns = end_ns - MAX(start_ns, run->end_ns);
-    run->end_ns = end_ns;
-    run->busy_ns += added_ns;
+    int64_t added_ns = end_ns - MAX(start_ns, run->slice.end_ns);
+    run->slice.end_ns = end_ns;
+    run->slice.busy_ns += added_ns;
     credit_name(pass, slice->name, added_ns);
 }
 
 static void begin_lane(struct pass *pass, uint32_t lane)
 {
-    const uint64_t *ids = map_key_at(&pass->notes->lanes, lane);
     end_run(pass);
-    char *to = put_u64(put_literal(pass->place, "\",\"pid\":"), ids[0]);
-    pass->place_length = (size_t)(put_u64(put_literal(to, ",\"tid\":"), ids[1]) - pass->place);
     pass->lane = lane;
     pass->open_ends.count = 0;
 }
@@ -249,18 +217,17 @@ static struct outcome run_pass(struct pass pass, unsigned stride, uint64_t enoug
     const struct notes *notes = pass.notes;
     struct note batch[NOTE_BATCH];
     pass.lane = UINT32_MAX;
-    pass.text = out_in_memory();
     pass.shares = xcalloc(RECENT_NAME_LIMIT, sizeof *pass.shares);
     for (uint64_t first = 0; first < notes->count && pass.outcome.size <= enough;
          first += (uint64_t)stride * NOTE_BATCH) {
         size_t count = MIN(notes->count - first, NOTE_BATCH);
-        blob_file_read(notes->file, first * sizeof *batch, batch, count * sizeof *batch);
+        read_all_at(notes->file->fd, batch, count * sizeof *batch, (off_t)(first * sizeof *batch),
+                    scratch_name);
         for (size_t i = 0; i < count; i++)
             add_note(&pass, &batch[i]);
     }
     end_run(&pass);
     end_cell(&pass);
-    out_close(pass.text);
     free(pass.open_ends.items);
     free(pass.shares);
     return pass.outcome;

@@ -2,7 +2,7 @@
 #ifndef PROF_TIMELINE_FIT_THIN_H
 #define PROF_TIMELINE_FIT_THIN_H
 
-#include "tools/prof-timeline/fit/notes.h"
+#include "tools/prof-timeline/fit/merged.h"
 
 struct grain {
     uint64_t weight;  /* the least of a slice that is copied */
@@ -11,12 +11,10 @@ struct grain {
 
 #define CELL_LIMIT (UINT64_C(1) << 62)
 
-/* A piece of the result. The major key is its place in the draft. */
+/* A piece of the result. Its key is its place in the draft, and how many bytes are copied from there. */
 struct piece {
     struct sort_key key;
-    uint32_t size;
-    bool is_copied; /* from the draft; otherwise its text follows */
-    char text[];
+    struct merged_slice merged[]; /* one, if no bytes are */
 };
 
 struct outcome {

@@ -80,11 +80,11 @@ struct trace_event *event_counter(struct trace_process *process, uint32_t tid, c
     return event;
 }
 
-struct trace_event *event_slice(struct trace_process *process, uint32_t tid, const struct text *name,
+struct trace_event *event_slice(struct trace_process *process, uint32_t tid, struct text *name,
                                 int64_t start_ns, int64_t duration_ns)
 {
     struct trace_event *event = event_begin(process, tid, name->length);
-    out_json_inside(event->out, name);
+    event_name(event, name);
     event_span(event, start_ns, duration_ns);
     return event;
 }

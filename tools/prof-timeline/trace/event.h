@@ -22,7 +22,7 @@ struct trace_event {
 
 struct trace_event *event_counter(struct trace_process *process, uint32_t tid, const char *name,
                                   int64_t time_ns);
-struct trace_event *event_slice(struct trace_process *process, uint32_t tid, const struct text *name,
+struct trace_event *event_slice(struct trace_process *process, uint32_t tid, struct text *name,
                                 int64_t start_ns, int64_t duration_ns);
 
 /*
@@ -34,6 +34,14 @@ struct trace_event *event_slice(struct trace_process *process, uint32_t tid, con
 struct trace_event *event_begin(struct trace_process *process, uint32_t tid, size_t name_length);
 /* Begins an event that must stay in the same slice as the event before it. */
 struct trace_event *event_begin_attached(struct trace_process *process, uint32_t tid);
+/* Writes the last part of a slice's name. See draft_name for what may stand before it. */
+static inline void event_name(struct trace_event *event, struct text *name)
+{
+    if (event->draft)
+        draft_name(event->draft, name);
+    out_json_inside(event->out, name);
+}
+
 void event_place(struct trace_event *event, char phase, int64_t time_ns);
 void event_span(struct trace_event *event, int64_t start_ns, int64_t duration_ns);
 /* The category must be added before any argument. */

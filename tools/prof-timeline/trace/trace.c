@@ -169,13 +169,13 @@ static struct thread *add_thread(struct trace_process *process, uint32_t tid)
     struct thread *thread = arena_alloc(&trace->thread_arena, sizeof *thread);
     *thread = (struct thread){
         .process = process, .tid = tid, .is_sorted = !process->group->unsorted, .sort_index = tid};
-    if (trace->options->fit_bytes) {
-        trace_require(trace);
-        thread->lane = draft_lane(trace->event.draft, process->pid, tid);
-    }
     thread->place_length =
         (size_t)snprintf(thread->place, sizeof thread->place,
                          "\",\"pid\":%" PRIu32 ",\"tid\":%" PRIu32 ",\"ts\":", process->pid, tid);
+    if (trace->options->fit_bytes) {
+        trace_require(trace);
+        thread->lane = draft_lane(trace->event.draft, process->pid, tid, thread->place);
+    }
     *(struct thread **)map_insert(&trace->threads, process->pid, tid, NULL) = thread;
     return thread;
 }

@@ -80,7 +80,7 @@ void draw_call(struct launches *launches, const struct api *call)
     process_number_thread(process, call->thread, "Thread");
     struct trace_event *event = event_begin(process, call->thread, call->name->length + call->item->length);
     event->out->cursor = put_level_prefix(out_reserve(event->out, OUT_RESERVE_LIMIT), call->level);
-    out_json_inside(event->out, call->name);
+    event_name(event, call->name);
     event_span(event, call->start_ns, call->duration_ns);
     event_unsigned(event, "Thread Id", call->thread);
     event_text_or(event, "Mode", call->mode, "0");

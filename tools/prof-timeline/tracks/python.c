@@ -72,7 +72,7 @@ void draw_torch_op(struct python *python, const struct torch_op *op)
     size_t length = (size_t)op->name->length + op->input_shapes->length + op->input_types->length +
                     op->stack->length + op->hierarchy->length + op->flops->length;
     struct trace_event *event = event_begin(process, op->thread, length);
-    out_json_inside(event->out, op->name);
+    event_name(event, op->name);
     event_span(event, op->start_ns, op->duration_ns);
     event_category(event, "cpu_op");
     event_integer(event, "Sequence number", op->sequence);
@@ -97,7 +97,7 @@ void draw_torch_op(struct python *python, const struct torch_op *op)
 static void end_queue_call(struct python *python, struct trace_event *event, const struct queue_call *call,
                            enum flow_phase phase)
 {
-    out_json_inside(event->out, call->name);
+    event_name(event, call->name);
     event_span(event, call->start_ns, call->duration_ns);
     if (phase == FLOW_START)
         event_category(event, "enqueue");
