@@ -30,18 +30,20 @@ static inline int digit_count(uint64_t value)
     return guess + ((value | 1) >= powers_of_ten[guess]);
 }
 
-/*
- * Returns the eight digits of a value below 10^8, one in each byte, with the leading digit in the lowest
- * byte. It splits the value into two groups of four digits, then four pairs, then eight digits, all groups at
- * once. The multiplications and shifts divide by 100 and by 10.
- */
+/* Returns the three digits of a value below 1000, with the leading one in the lowest byte. */
+static inline uint64_t three_digits(uint64_t value)
+{
+    uint32_t text;
+    memcpy(&text, triples + 3 * value, sizeof text);
+    return text & 0xFFFFFF;
+}
+
+/* The same for the eight digits of a value below 10^8. Neither division waits for the other. */
 static inline uint64_t eight_digits(uint64_t value)
 {
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
-    uint64_t pairs = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = (pairs * 103 >> 10) & 0x000F000F000F000F;
-    return tens | (pairs - 10 * tens) << 8;
+    uint64_t thousands = (uint32_t)value / 1000, millions = (uint32_t)value / 1000000;
+    return three_digits(millions) >> 8 | three_digits(thousands - 1000 * millions) << 16 |
+           three_digits(value - 1000 * thousands) << 40;
 }
 
 /*
@@ -50,7 +52,7 @@ static inline uint64_t eight_digits(uint64_t value)
  */
 static inline char *put_up_to_eight(char *to, uint64_t digits, int count)
 {
-    uint64_t text = (digits | 0x3030303030303030) >> (64 - 8 * count);
+    uint64_t text = digits >> (64 - 8 * count);
     memcpy(to, &text, sizeof text);
     return to + count;
 }
@@ -58,9 +60,7 @@ static inline char *put_up_to_eight(char *to, uint64_t digits, int count)
 /* Writes the last `count` digits of a value below 1000. It always stores four bytes. */
 static inline char *put_up_to_three(char *to, uint64_t value, int count)
 {
-    uint32_t text;
-    memcpy(&text, triples + 3 * value, sizeof text);
-    text >>= 24 - 8 * count;
+    uint32_t text = (uint32_t)three_digits(value) >> (24 - 8 * count);
     memcpy(to, &text, sizeof text);
     return to + count;
 }
