@@ -21,11 +21,11 @@ struct timeline {
     struct numbering marks;
 };
 
-static const char *const overlap_names[OVERLAP_KIND_COUNT] = {
-    [OVERLAP_COMPUTING] = "Computing",
-    [OVERLAP_COMMUNICATION] = "Communication",
-    [OVERLAP_EXPOSED] = "Communication(Not Overlapped)",
-    [OVERLAP_FREE] = "Free",
+static const struct phrase overlap_names[OVERLAP_KIND_COUNT] = {
+    [OVERLAP_COMPUTING] = PHRASE("Computing"),
+    [OVERLAP_COMMUNICATION] = PHRASE("Communication"),
+    [OVERLAP_EXPOSED] = PHRASE("Communication(Not Overlapped)"),
+    [OVERLAP_FREE] = PHRASE("Free"),
 };
 
 static void draw_overlap(void *context, const struct overlap_interval *interval)
@@ -37,10 +37,10 @@ static void draw_overlap(void *context, const struct overlap_interval *interval)
     /* All lanes are named, because an empty one shows that no such time occurred. */
     for (uint32_t kind = 0; kind < OVERLAP_KIND_COUNT; kind++)
         if (process != timeline->overlap_process || kind == interval->kind)
-            process_name_thread(process, kind, "%s", overlap_names[kind]);
+            process_name_thread(process, kind, "%s", overlap_names[kind].bytes);
     timeline->overlap_process = process;
     struct trace_event *event = event_begin(process, interval->kind, 0);
-    out_string(event->out, overlap_names[interval->kind]);
+    out_phrase(event->out, &overlap_names[interval->kind]);
     event_span(event, interval->start_ns, interval->end_ns - interval->start_ns);
     event_end(event);
 }

@@ -7,6 +7,7 @@
 
 #include "common/base/out.h"
 #include "tools/prof-timeline/fit/draft.h"
+#include "tools/prof-timeline/trace/phrase.h"
 
 struct trace_process;
 
@@ -93,6 +94,13 @@ EVENT_INLINE void event_real(struct trace_event *event, const char *key, double 
 {
     struct out *out = event->out;
     out->cursor = put_real(event_key(event, key), value);
+}
+
+/* The phrase is the value as JSON. */
+EVENT_INLINE void event_phrase(struct trace_event *event, const char *key, const struct phrase *value)
+{
+    struct out *out = event->out;
+    out->cursor = put_phrase(event_key(event, key), value);
 }
 
 /* `unknown` stands for an empty text. It is short, and needs no escape. */

@@ -4,12 +4,12 @@
 
 /* How the vendor spells a flow. Its name ends in its id. */
 static const struct {
-    const char *name, *after_time;
+    struct phrase name, after_time;
     unsigned shift;
     uint64_t offset;
 } spellings[] = {
-    [FLOW_LAUNCH] = {"HostToDevice", AFTER_TIME("HostToDevice"), 32, 0},
-    [FLOW_MARK] = {"MsTx_", AFTER_TIME("MsTx"), 0, 4000000001},
+    [FLOW_LAUNCH] = {PHRASE("HostToDevice"), PHRASE(AFTER_TIME("HostToDevice")), 32, 0},
+    [FLOW_MARK] = {PHRASE("MsTx_"), PHRASE(AFTER_TIME("MsTx")), 0, 4000000001},
 };
 
 uint64_t small_flow_id(enum flow_kind kind, uint64_t number)
@@ -24,14 +24,13 @@ void draw_flow(struct trace_process *process, uint32_t tid, enum flow_kind kind,
     struct out *out = event->out;
     uint64_t id = event->relative ? small_flow_id(kind, number)
                                   : (number << spellings[kind].shift) + spellings[kind].offset;
-    char digits[NUMBER_TEXT_LIMIT] = "";
-    size_t digit_count = (size_t)(put_u64(digits, id) - digits);
-    char *to = stpcpy(out_reserve(out, OUT_RESERVE_LIMIT), spellings[kind].name);
-    out->cursor = (char *)memcpy(to, digits, sizeof digits) + digit_count;
+    struct phrase digits = {0};
+    phrase_set_number(&digits, id);
+    out->cursor = put_phrase(put_phrase(out_reserve(out, OUT_RESERVE_LIMIT), &spellings[kind].name), &digits);
     event_place(event, (char)phase, time_ns);
-    to = stpcpy(out_reserve(out, OUT_RESERVE_LIMIT), spellings[kind].after_time);
+    char *to = put_phrase(out_reserve(out, OUT_RESERVE_LIMIT), &spellings[kind].after_time);
     to = event->relative ? to : put_literal(to, "\"");
-    to = (char *)memcpy(to, digits, sizeof digits) + digit_count;
+    to = put_phrase(to, &digits);
     to = event->relative ? to : put_literal(to, "\"");
     out->cursor = phase == FLOW_FINISH ? put_literal(to, ",\"bp\":\"e\"") : to;
     event_is_arrow(event, kind, number);

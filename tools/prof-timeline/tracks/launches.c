@@ -1,5 +1,6 @@
 #include "tools/prof-timeline/tracks/launches.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /*
@@ -66,6 +67,21 @@ static char *put_level_prefix(char *to, uint32_t level)
     }
 }
 
+static const struct call_form *form_of(struct launches *launches, const struct api *call)
+{
+    struct call_form *form = &launches->call_forms[(call->thread + call->level) % CALL_FORM_COUNT];
+    if (form->thread == call->thread && form->level == call->level && form->prefix.length)
+        return form;
+    struct phrase *prefix = &form->prefix, *level = &form->quoted_level;
+    form->thread = call->thread;
+    form->level = call->level;
+    prefix->length = (size_t)(put_level_prefix(prefix->bytes, call->level) - prefix->bytes);
+    phrase_set_number(&form->thread_digits, call->thread);
+    level->length =
+        (size_t)snprintf(level->bytes, sizeof level->bytes, "\"%s\"", api_level_name(call->level));
+    return form;
+}
+
 static bool always_launches(const struct api *call)
 {
     return call->level == LEVEL_NODE || text_is(call->id, "aclrtRecordEvent") ||
@@ -77,14 +93,15 @@ void draw_call(struct launches *launches, const struct api *call)
     struct trace_process *process = calls_process(launches);
     if (!process)
         return;
+    const struct call_form *form = form_of(launches, call);
     process_number_thread(process, call->thread, "Thread");
     struct trace_event *event = event_begin(process, call->thread, call->name->length + call->item->length);
-    event->out->cursor = put_level_prefix(out_reserve(event->out, OUT_RESERVE_LIMIT), call->level);
+    out_phrase(event->out, &form->prefix);
     event_name(event, call->name);
     event_span(event, call->start_ns, call->duration_ns);
-    event_unsigned(event, "Thread Id", call->thread);
+    event_phrase(event, "Thread Id", &form->thread_digits);
     event_text_or(event, "Mode", call->mode, "0");
-    event_text_or(event, "level", &empty_text, api_level_name(call->level));
+    event_phrase(event, "level", &form->quoted_level);
     event_text_or(event, "id", call->id, "0");
     event_text_or(event, "item_id", call->item, "0");
     event_connection(event, launches, call->connection);

@@ -5,12 +5,21 @@
 #include "tools/prof-timeline/tracks/python.h"
 
 /* The caller sets the first three members, and leaves the rest zero. */
+/* What the calls of one thread and level have in common. It is unused while its prefix is empty. */
+struct call_form {
+    uint32_t thread, level;
+    struct phrase prefix, thread_digits, quoted_level;
+};
+
+enum { CALL_FORM_COUNT = 251 };
+
 struct launches {
     struct trace *trace;
     struct python *python; /* draws the arrows from the owners */
     bool without_calls;    /* the current capture's calls and their arrows are left out */
     struct numbering connections;
-    uint8_t *call_states; /* of the current capture */
+    uint8_t *call_states;                         /* of the current capture */
+    struct call_form call_forms[CALL_FORM_COUNT]; /* by a hash of the thread and level */
 };
 
 void draw_call(struct launches *launches, const struct api *call);
