@@ -66,7 +66,11 @@ WIRE_INLINE struct text *get_text(const struct wire_decoder *decoder, struct wir
     uint64_t code = wire_get_varint(cursor);
     if (__builtin_expect(!(code & 1), 1)) {
         uint64_t number = within(cursor, code >> 1, decoder->strings.count);
-        return number ? decoder->strings.items[number - 1] : &empty_text;
+        struct text *text = number ? decoder->strings.items[number - 1] : &empty_text;
+        /* A capture's texts outgrow the cache. This lets the loads of all of a record's texts overlap. */
+        __builtin_prefetch(text);
+        __builtin_prefetch(text + 1); /* where its bytes begin */
+        return text;
     }
     size_t length = within(cursor, code >> 1, MIN((size_t)TEXT_LIMIT, (size_t)(cursor->end - cursor->next)));
     cursor->next += length;
