@@ -381,7 +381,13 @@ void table_optional_text(struct table *table, const struct text *text)
 
 void table_quoted_text(struct table *table, const struct text *text)
 {
-    add_text(table, text->bytes, text->length, true);
+    /* A text that is plain in JSON has no quote to double. */
+    if (text->json_plain && table->plain_csv) {
+        char *to = put_literal(reserve(table, text->length + TEXT_STRIDE + 8), "\"\"\"");
+        end_number(table, put_literal(put_text_bytes(to, text), "\"\"\""));
+    } else {
+        add_text(table, text->bytes, text->length, true);
+    }
 }
 
 void table_string(struct table *table, const char *string)
