@@ -7,17 +7,18 @@
 
 enum { POOL_LIMIT = 6 << 20, LIST_LIMIT = 4096, LIST_CACHE_LIMIT = 1 << 14 };
 
-/* A text_ref with this bit holds an offset in the file above LENGTH_BITS of length. Others index `pooled`. */
-#define IN_FILE (UINT64_C(1) << 63)
-enum { LENGTH_BITS = 21 };
+/*
+ * A text_ref with the bit IN_FILE holds a length above that bit, and above the length an offset in the file.
+ * Any other but 0 is the address of a text in the pool.
+ */
+enum { IN_FILE = 1, LENGTH_BITS = 21 };
 _Static_assert(TEXT_LIMIT < 1 << LENGTH_BITS, "the length of a text must fit its number");
 
 struct text_store {
     struct arena pool, scratch; /* the texts kept in memory, and the copies read from the file */
-    ARRAY(struct text *) pooled;
-    struct map by_content;  /* text_ref, by hash and length */
-    struct map lists;       /* text_ref, by list and item: a cache for text_store_append */
-    struct blob_file *file; /* the texts that came after POOL_LIMIT was reached */
+    struct map by_content;      /* text_ref, by hash and length */
+    struct map lists;           /* text_ref, by list and item: a cache for text_store_append */
+    struct blob_file *file;     /* the texts that came after POOL_LIMIT was reached */
 };
 
 struct text_store *text_store_new(void)
@@ -25,13 +26,18 @@ struct text_store *text_store_new(void)
     struct text_store *store = xmalloc(sizeof *store);
     *store = (struct text_store){
         .by_content = MAP_OF(text_ref), .lists = MAP_OF(text_ref), .file = blob_file_new(scratch_name)};
-    *ARRAY_PUSH(store->pooled) = &empty_text;
     return store;
 }
 
 static text_ref add_to_file(struct text_store *store, const struct text *text)
 {
-    return IN_FILE | blob_file_append(store->file, text->bytes, text->length) << LENGTH_BITS | text->length;
+    uint64_t offset = blob_file_append(store->file, text->bytes, text->length);
+    return (offset << LENGTH_BITS | text->length) << 1 | IN_FILE;
+}
+
+static struct text *pooled_text(text_ref ref)
+{
+    return ref ? (struct text *)(uintptr_t)ref : &empty_text;
 }
 
 text_ref text_store_add(struct text_store *store, const char *bytes, size_t length)
@@ -40,7 +46,7 @@ text_ref text_store_add(struct text_store *store, const char *bytes, size_t leng
         return 0;
     uint64_t hash = hash_bytes(bytes, length);
     const text_ref *known = map_find(&store->by_content, hash, length);
-    if (known && memcmp(store->pooled.items[*known]->bytes, bytes, length) == 0)
+    if (known && memcmp(pooled_text(*known)->bytes, bytes, length) == 0)
         return *known;
 
     struct arena arena = {0};
@@ -48,11 +54,11 @@ text_ref text_store_add(struct text_store *store, const char *bytes, size_t leng
     bool whole = text->length == length && memcmp(text->bytes, bytes, length) == 0;
     if (!whole && length <= TEXT_LIMIT)
         text = text_new(&arena, "N/A", strlen("N/A"));
-    text_ref ref = store->pooled.count;
+    text_ref ref;
     if (store->pool.total > POOL_LIMIT) {
         ref = add_to_file(store, text);
     } else {
-        *ARRAY_PUSH(store->pooled) = text_new(&store->pool, text->bytes, text->length);
+        ref = (uintptr_t)text_new(&store->pool, text->bytes, text->length);
         if (whole)
             *(text_ref *)map_insert(&store->by_content, hash, length, NULL) = ref;
     }
@@ -83,10 +89,10 @@ text_ref text_store_append(struct text_store *store, text_ref list, text_ref ite
 struct text *text_store_get(struct text_store *store, text_ref ref)
 {
     if (!(ref & IN_FILE))
-        return store->pooled.items[ref];
-    size_t length = ref & ((1 << LENGTH_BITS) - 1);
+        return pooled_text(ref);
+    size_t length = ref >> 1 & ((1 << LENGTH_BITS) - 1);
     char *bytes = arena_alloc(&store->scratch, length);
-    blob_file_read(store->file, (ref & ~IN_FILE) >> LENGTH_BITS, bytes, length);
+    blob_file_read(store->file, ref >> 1 >> LENGTH_BITS, bytes, length);
     return text_new(&store->scratch, bytes, length);
 }
 
@@ -101,7 +107,6 @@ void text_store_free(struct text_store *store)
     blob_file_free(store->file);
     arena_free(&store->pool);
     arena_free(&store->scratch);
-    free(store->pooled.items);
     map_free(&store->by_content);
     map_free(&store->lists);
     free(store);
