@@ -19,6 +19,7 @@ enum { DIRECTION_WORD, FORMAT_WORD, TYPE_WORD, HEAD_WORDS };
 struct known_list {
     const uint32_t *words;
     size_t count;
+    tensor_list sequel, joined; /* the list that tensors_join last put after this one, and the result */
     struct tensors tensors[2];
 };
 
@@ -113,6 +114,7 @@ static tensor_list keep(struct tensor_store *store)
     struct known_list *known = ARRAY_PUSH(store->known);
     known->words = memcpy(arena_alloc(&store->kept_words, size), store->words.items, size);
     known->count = count;
+    known->sequel = 0;
     spell_all(store, known->tensors, true);
     return *(tensor_list *)map_insert(&store->by_content, hash, count, NULL) = store->known.count;
 }
@@ -156,12 +158,19 @@ tensor_list tensors_join(struct tensor_store *store, tensor_list first, tensor_l
 {
     if (!first || !second)
         return first | second;
+    if (first < SPILLED && store->known.items[first - 1].sequel == second)
+        return store->known.items[first - 1].joined;
     store->words.count = 0;
     append_words(store, first);
     if (store->words.count > LIST_WORD_LIMIT)
         return first;
     append_words(store, second);
-    return keep(store);
+    tensor_list joined = keep(store);
+    if (first < SPILLED) {
+        store->known.items[first - 1].sequel = second;
+        store->known.items[first - 1].joined = joined;
+    }
+    return joined;
 }
 
 void tensors_get(struct tensor_store *store, tensor_list list, struct tensors tensors[2])
