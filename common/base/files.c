@@ -12,7 +12,7 @@
 
 #include "common/base/alloc.h"
 
-enum { FILE_MODE = 0640, DIRECTORY_MODE = 0750, PIPE_SIZE = 1 << 20 };
+enum { FILE_MODE = 0640, DIRECTORY_MODE = 0750, PIPE_SIZE = 1 << 20, ALLOCATION_STEP = 2 << 20 };
 
 struct staged_file {
     char *path, *final_path;
@@ -180,6 +180,18 @@ void read_all_at(int fd, void *bytes, size_t size, off_t offset, const char *nam
             die_errno("%s: cannot read", name);
         }
     }
+}
+
+bool allocate_ahead(int fd, uint64_t size, size_t more)
+{
+    uint64_t next = (size / ALLOCATION_STEP + 1) * ALLOCATION_STEP;
+    return size + more >= next && fallocate(fd, FALLOC_FL_KEEP_SIZE, (off_t)next, ALLOCATION_STEP) == 0;
+}
+
+bool release_allocated(int fd)
+{
+    off_t size = lseek(fd, 0, SEEK_END);
+    return size >= 0 && ftruncate(fd, size) == 0;
 }
 
 void widen_pipe(int fd)

@@ -3,6 +3,7 @@
 #define COMMON_BASE_FILES_H
 
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 #include "common/base/diag.h"
@@ -31,6 +32,15 @@ extern const char scratch_name[];
 /* `name` is for messages. A closed pipe ends the process quietly, as SIGPIPE does. */
 void write_all(int fd, const void *bytes, size_t size, const char *name);
 void read_all_at(int fd, void *bytes, size_t size, off_t offset, const char *name);
+
+/*
+ * Call it before `more` bytes are appended to a file of that size. It allocates blocks beyond the end, in
+ * steps, since ext4 writes to those in a third less time. That is only a hint: a full disk shows in the
+ * write. Returns whether it got any.
+ */
+bool allocate_ahead(int fd, uint64_t size, size_t more);
+/* Gives back the blocks beyond the file's end. Returns false, with errno set, if that fails. */
+bool release_allocated(int fd);
 
 /* Enlarges a pipe's buffer, for fewer reads and writes. It does nothing to other kinds of file. */
 void widen_pipe(int fd);

@@ -1,6 +1,5 @@
 #include "common/base/out.h"
 
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +9,6 @@
 
 /* The kernel takes a block that starts at a multiple of its size in a quarter less time than other writes. */
 enum { BLOCK_SIZE = 256 << 10, BUFFER_SIZE = BLOCK_SIZE + OUT_RESERVE_LIMIT };
-enum { ALLOCATION_STEP = 2 << 20 };
 
 struct out *out_from_fd(int fd, const char *name)
 {
@@ -53,30 +51,14 @@ static void write_first(struct out *out, size_t size)
     memmove(out->buffer, out->buffer + size, (size_t)(out->cursor - out->buffer));
 }
 
-/*
- * Writing to allocated space takes ext4 a third less time. This is only a hint: a full disk shows in the
- * write. Standard output is left alone, because others may write to that file too.
- */
-static void allocate_ahead(struct out *out)
-{
-    if (out->fd != STDOUT_FILENO && out->flushed && out->flushed % ALLOCATION_STEP == 0)
-        out->has_spare_space |=
-            fallocate(out->fd, FALLOC_FL_KEEP_SIZE, (off_t)out->flushed, ALLOCATION_STEP) == 0;
-}
-
-static bool release_spare_space(const struct out *out)
-{
-    off_t size = lseek(out->fd, 0, SEEK_END);
-    return size >= 0 && ftruncate(out->fd, size) == 0;
-}
-
 void out_make_room(struct out *out)
 {
     if (out->fd < 0) {
         grow(out);
         return;
     }
-    allocate_ahead(out);
+    if (out->fd != STDOUT_FILENO) /* others may write to that file too */
+        out->has_spare_space |= allocate_ahead(out->fd, out->flushed, BLOCK_SIZE);
     write_first(out, BLOCK_SIZE);
 }
 
@@ -89,7 +71,7 @@ void out_flush(struct out *out)
 void out_close(struct out *out)
 {
     out_flush(out);
-    if ((out->has_spare_space && !release_spare_space(out)) || (out->fd >= 0 && close(out->fd) != 0))
+    if ((out->has_spare_space && !release_allocated(out->fd)) || (out->fd >= 0 && close(out->fd) != 0))
         die_errno("%s: cannot write", out->name);
     free(out->buffer);
     free(out->name);

@@ -2,11 +2,11 @@
 
 #include <endian.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "common/base/files.h"
 #include "common/base/sqlite.h"
 
 /* The file's header. Its numbers, and those of pages, are big-endian. */
@@ -54,24 +54,12 @@ static void write_at(struct btree *tree, const uint8_t *bytes, size_t size, uint
     }
 }
 
-/*
- * When the file is about to grow into another step, this allocates all of that step. Writing to allocated
- * blocks takes ext4 a quarter less time. It is only a hint: a full disk shows when the pages are written.
- */
-static void allocate_ahead(const struct btree *tree, uint32_t last)
-{
-    enum { STEP = 2 << 20 };
-    off_t size = (off_t)last * (off_t)tree->page_size, next = (size / STEP + 1) * STEP;
-    if (size + (off_t)(tree->buffered * tree->page_size) >= next)
-        (void)fallocate(tree->fd, FALLOC_FL_KEEP_SIZE, next, STEP);
-}
-
 /* Appends the buffered pages after the file's last one, and returns the new last. */
 static uint32_t append_buffer(struct btree *tree, uint32_t last)
 {
     uint32_t unused = (uint32_t)(LOCK_OFFSET / tree->page_size) + 1;
     struct btree_child *children = tree->level.items + tree->level.count - tree->buffered;
-    allocate_ahead(tree, last);
+    allocate_ahead(tree->fd, (uint64_t)last * tree->page_size, tree->buffered * tree->page_size);
     for (size_t done = 0, count; done < tree->buffered; done += count) {
         last += last + 1 == unused;
         count = last < unused ? MIN(tree->buffered - done, unused - 1 - last) : tree->buffered - done;

@@ -3,7 +3,7 @@
  * https://www.sqlite.org/fileformat2.html. SQLite and this take turns to add pages at the file's end, so any
  * call may commit the connection's transaction. It must not keep pages between transactions, as it does in
  * exclusive locking mode or with a mapped file, nor use auto_vacuum, which reserves pages for maps of the
- * others. The file may get blocks beyond its end, which its owner releases by truncating it to its size.
+ * others. The file may get blocks beyond its end, which its owner gives back with release_allocated.
  */
 #ifndef COMMON_DATABASE_BTREE_H
 #define COMMON_DATABASE_BTREE_H

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -6,9 +5,8 @@
 #include "tools/prof-timeline/fit/notes.h"
 
 enum {
-    /* The kernel takes whole blocks, into space that is allocated, much faster than other writes. */
+    /* The kernel takes whole blocks much faster than other writes. */
     TEXT_BLOCK = 256 << 10,
-    ALLOCATION_STEP = 16 * TEXT_BLOCK,
     /* The key of a note in a lane has 24 bits for the lane, 62 for the start, and the rest for the length. */
     LANE_BITS = 24,
     LENGTH_BITS = 42,
@@ -105,11 +103,13 @@ uint32_t draft_lane(struct draft *draft, uint32_t pid, uint32_t tid, const char 
     return lane->number;
 }
 
-static inline void store_note(struct notes *notes, const struct note *note)
+/* The caller fills the note in place, since a copy would wait for the stores that have just made it. */
+static inline struct note *add_note(struct notes *notes)
 {
-    memcpy(out_reserve(notes->file, sizeof *note), note, sizeof *note);
+    struct note *note = (void *)out_reserve(notes->file, sizeof *note);
     notes->file->cursor += sizeof *note;
     notes->count++;
+    return note;
 }
 
 static size_t unnoted_size(const struct draft *draft)
@@ -121,10 +121,10 @@ static void note_fixed_text(struct draft *draft)
 {
     struct notes *notes = &draft->notes;
     for (size_t size; (size = MIN(unnoted_size(draft), TEXT_BLOCK)); draft->noted += size) {
-        store_note(notes, &(struct note){.offset = notes->text_size + draft->noted,
+        *add_note(notes) = (struct note){.offset = notes->text_size + draft->noted,
                                          .weight = WEIGHT_LIMIT,
                                          .size = (uint32_t)size,
-                                         .kind = NOTE_FIXED});
+                                         .kind = NOTE_FIXED};
         notes->fixed_size += size;
         notes->plain_size += size;
     }
@@ -135,8 +135,7 @@ static void store_text(struct draft *draft, size_t size)
 {
     struct notes *notes = &draft->notes;
     char *text = draft->out->buffer;
-    if (notes->text_size && notes->text_size % ALLOCATION_STEP == 0) /* a full disk shows in the write */
-        (void)fallocate(notes->text_fd, 0, (off_t)notes->text_size, ALLOCATION_STEP);
+    allocate_ahead(notes->text_fd, notes->text_size, size);
     write_all(notes->text_fd, text, size, scratch_name);
     notes->text_size += size;
     draft->noted -= size;
@@ -273,8 +272,8 @@ void draft_end(struct draft *draft)
 static void store_arrow_end(struct notes *notes, const struct arrow_end *end, uint64_t weight)
 {
     notes->sums.bytes[weight_class(weight)] += end->size;
-    store_note(notes, &(struct note){
-                          .offset = end->offset, .weight = weight, .size = end->size, .kind = NOTE_ARROW});
+    *add_note(notes) =
+        (struct note){.offset = end->offset, .weight = weight, .size = end->size, .kind = NOTE_ARROW};
 }
 
 /* One start may have several heads, and weighs as much as the heaviest. An end without a partner gets no
@@ -304,20 +303,20 @@ static void join_arrows(struct notes *notes, struct sorter *ends)
 static void store_values(struct notes *notes, struct sorter *sorter)
 {
     for (const struct sorted_note *sorted; (sorted = sorter_next(sorter));)
-        store_note(notes, &sorted->note);
+        *add_note(notes) = sorted->note;
 }
 
 static void store_slices(struct notes *notes, struct sorter *sorter)
 {
     for (const struct sorted_slice *slice; (slice = sorter_next(sorter));) {
         uint64_t start = slice->key.major << (64 - LENGTH_BITS) | slice->key.minor >> LENGTH_BITS;
-        store_note(notes, &(struct note){.offset = slice->offset,
+        *add_note(notes) = (struct note){.offset = slice->offset,
                                          .start_ns = (int64_t)start & LATEST_START,
                                          .duration_ns = slice->duration_ns,
                                          .size = slice->size,
                                          .lane = (uint32_t)(slice->key.major >> (64 - LANE_BITS)),
                                          .name = slice->name,
-                                         .kind = NOTE_SLICE});
+                                         .kind = NOTE_SLICE};
     }
 }
 
