@@ -5,8 +5,8 @@
 check-sanitizers:
 	$(MAKE) check BUILD='$(BUILD)/sanitizers' CFLAGS='-O1 -g -fsanitize=address,undefined,float-cast-overflow'
 
-# prof-decode and prof-import start threads, and the sorter's memory is shared between them.
-THREAD_TESTS = unit/worker unit/sorter prof-import-database $(wildcard tests/cli/prof-decode*.sh)
+# prof-decode, prof-import and the sorters start threads, and the sorters' memory is shared between them.
+THREAD_TESTS = unit/worker unit/chunk_pool unit/sorter prof-import-database $(wildcard tests/cli/prof-decode*.sh)
 
 check-threads:
 	$(MAKE) check BUILD='$(BUILD)/threads' CFLAGS='-O1 -g -fsanitize=thread' TESTS='$(or $(TESTS),$(THREAD_TESTS))'

@@ -10,11 +10,6 @@ struct sort_entry {
     const struct sort_key *item;
 };
 
-static inline bool key_less(const struct sort_key *a, const struct sort_key *b)
-{
-    return a->major != b->major ? a->major < b->major : a->minor < b->minor;
-}
-
 /* A stable sort. `spare` has room for as many entries; the result is one of the two arrays. */
 struct sort_entry *sort_entries(struct sort_entry *entries, struct sort_entry *spare, size_t count);
 

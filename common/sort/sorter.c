@@ -14,12 +14,9 @@
  * being merged, so READ_MEMORY is divided among the runs whose keys overlap. If the items differ in size,
  * each is stored after a prefix that gives its size.
  */
-enum { READ_MEMORY = 4 << 20, LARGEST_READ = 128 << 10, MERGE_WIDTH = 1024, SIZE_PREFIX = sizeof(uint64_t) };
+enum { READ_MEMORY = 4 << 20, LARGEST_READ = 128 << 10, MERGE_WIDTH = 1024 };
 
-/* A run has left the cache by the time that it is read. */
-enum { PREFETCH_DISTANCE = 2048, CACHE_LINE = 64 };
-
-struct run {
+struct sorted_run {
     char *chunk;  /* NULL if the run is in the file, or has been released */
     bool in_file; /* false again once the run has been released */
     uint64_t offset, size;
@@ -31,52 +28,17 @@ struct run {
     ARRAY(char) buffer;
 };
 
-struct head {
+struct run_head {
     struct sort_key key;
-    struct run *run;
-};
-
-struct sorter {
-    size_t item_size, prefix;
-    size_t largest; /* of the stored items */
-    uint64_t count;
-    bool retains, reading;
-
-    char *chunk;
-    size_t used, capacity, chunk_count;
-    struct sort_key last;
-    bool in_order;
-
-    ARRAY(struct run) runs;
-    ARRAY(struct head) heap;
-    const char *least; /* the stored item that sorter_peek gives, or NULL */
-    bool least_given;  /* sorter_next has given that item */
-    /*
-     * The run of that item stays the first while its keys are below `rival`. Its items that start before
-     * `loaded_end` are wholly in memory.
-     */
-    struct sort_key rival;
-    const char *loaded_end;
-    size_t read_size;
+    struct sorted_run *run;
 };
 
 struct sorter *sorter_new(size_t item_size)
 {
     struct sorter *sorter = xcalloc(1, sizeof *sorter);
     sorter->item_size = (item_size + 7) & ~(size_t)7;
-    sorter->prefix = item_size ? 0 : SIZE_PREFIX;
+    sorter->prefix = item_size ? 0 : SORTER_SIZE_PREFIX;
     return sorter;
-}
-
-/* The size of a stored item, including its prefix. */
-static inline size_t stored_size(const struct sorter *sorter, const char *stored)
-{
-    return sorter->item_size ? sorter->item_size : *(const uint64_t *)(const void *)stored;
-}
-
-static inline const struct sort_key *key_of(const struct sorter *sorter, const char *stored)
-{
-    return (const void *)(stored + sorter->prefix);
 }
 
 static void sort_chunk(struct sorter *sorter)
@@ -85,8 +47,8 @@ static void sort_chunk(struct sorter *sorter)
     struct sort_entry *entries = chunk_take(CHUNK_SIZE);
     struct sort_entry *spare = chunk_take(CHUNK_SIZE);
     const char *stored = sorter->chunk;
-    for (size_t i = 0; i < sorter->chunk_count; i++, stored += stored_size(sorter, stored))
-        entries[i] = (struct sort_entry){key_of(sorter, stored)->major, key_of(sorter, stored)};
+    for (size_t i = 0; i < sorter->chunk_count; i++, stored += sorter_stored_size(sorter, stored))
+        entries[i] = (struct sort_entry){sorter_key_of(sorter, stored)->major, sorter_key_of(sorter, stored)};
     struct sort_entry *sorted = sort_entries(entries, spare, sorter->chunk_count);
 
     sorter->last = *sorted[sorter->chunk_count - 1].item;
@@ -94,7 +56,7 @@ static void sort_chunk(struct sorter *sorter)
     char *to = gathered;
     for (size_t i = 0; i < sorter->chunk_count; i++) {
         stored = (const char *)sorted[i].item - sorter->prefix;
-        to = mempcpy(to, stored, stored_size(sorter, stored));
+        to = mempcpy(to, stored, sorter_stored_size(sorter, stored));
     }
     chunk_release(sorted, CHUNK_SIZE);
     chunk_release(sorter->chunk, CHUNK_SIZE);
@@ -107,10 +69,10 @@ static void close_chunk(struct sorter *sorter, bool may_spill)
         return;
     if (!sorter->in_order)
         sort_chunk(sorter);
-    struct run run = {.chunk = sorter->chunk,
-                      .size = sorter->used,
-                      .first = *key_of(sorter, sorter->chunk),
-                      .last = sorter->last};
+    struct sorted_run run = {.chunk = sorter->chunk,
+                             .size = sorter->used,
+                             .first = *sorter_key_of(sorter, sorter->chunk),
+                             .last = sorter->last};
     if (may_spill && chunks_over_budget()) {
         run.in_file = true;
         run.offset = spill_take(run.size);
@@ -123,7 +85,7 @@ static void close_chunk(struct sorter *sorter, bool may_spill)
     sorter->used = sorter->capacity = sorter->chunk_count = 0;
 }
 
-static void open_chunk(struct sorter *sorter, size_t size)
+void sorter_open_chunk(struct sorter *sorter, size_t size)
 {
     if (sorter->reading)
         abort();
@@ -134,25 +96,8 @@ static void open_chunk(struct sorter *sorter, size_t size)
     sorter->in_order = true;
 }
 
-void *sorter_add(struct sorter *sorter, uint64_t major, uint64_t minor, size_t size)
-{
-    size = sorter->item_size ? sorter->item_size : SIZE_PREFIX + ((size + 7) & ~(size_t)7);
-    if (sorter->capacity - sorter->used < size)
-        open_chunk(sorter, size);
-    char *stored = sorter->chunk + sorter->used;
-    sorter->used += size;
-    sorter->chunk_count++;
-    sorter->count++;
-    sorter->largest = MAX(sorter->largest, size);
-    *(uint64_t *)(void *)stored = size; /* where there is no prefix, the key replaces it */
-    struct sort_key key = {major, minor};
-    sorter->in_order &= !key_less(&key, &sorter->last);
-    sorter->last = key;
-    return memcpy(stored + sorter->prefix, &key, sizeof key);
-}
-
 /* Reads from the file until the buffer holds `wanted` bytes from `next` on. */
-static void load(const struct sorter *sorter, struct run *run, size_t wanted)
+static void load(const struct sorter *sorter, struct sorted_run *run, size_t wanted)
 {
     size_t kept = (size_t)(run->end - run->next);
     if (kept >= wanted)
@@ -167,7 +112,7 @@ static void load(const struct sorter *sorter, struct run *run, size_t wanted)
     run->end = run->next + kept + size;
 }
 
-static void release_run(struct run *run, bool discard_items)
+static void release_run(struct sorted_run *run, bool discard_items)
 {
     free(run->buffer.items);
     run->buffer.items = NULL;
@@ -183,26 +128,26 @@ static void release_run(struct run *run, bool discard_items)
 }
 
 /* Whether the run has another item. If so, all of it is in memory at `next`. */
-static inline bool has_item(const struct sorter *sorter, struct run *run)
+static inline bool has_item(const struct sorter *sorter, struct sorted_run *run)
 {
     if (run->loaded < run->size && (size_t)(run->end - run->next) < sorter->largest) {
-        load(sorter, run, SIZE_PREFIX);
-        load(sorter, run, stored_size(sorter, run->next));
+        load(sorter, run, SORTER_SIZE_PREFIX);
+        load(sorter, run, sorter_stored_size(sorter, run->next));
     }
     return run->next != run->end;
 }
 
 /* If the keys are equal, the earlier run goes first, which keeps the sort stable. */
-static inline bool head_less(const struct head *a, const struct head *b)
+static inline bool head_less(const struct run_head *a, const struct run_head *b)
 {
     if (a->key.major != b->key.major)
         return a->key.major < b->key.major;
     return a->key.minor != b->key.minor ? a->key.minor < b->key.minor : a->run < b->run;
 }
 
-static inline void sift_down(struct sorter *sorter, size_t place, struct head head)
+static inline void sift_down(struct sorter *sorter, size_t place, struct run_head head)
 {
-    struct head *heap = sorter->heap.items;
+    struct run_head *heap = sorter->heap.items;
     for (size_t child; (child = 2 * place + 1) < sorter->heap.count; place = child) {
         child += child + 1 < sorter->heap.count && head_less(&heap[child + 1], &heap[child]);
         if (!head_less(&heap[child], &head))
@@ -214,12 +159,12 @@ static inline void sift_down(struct sorter *sorter, size_t place, struct head he
 
 static inline void load_least(struct sorter *sorter)
 {
-    const struct head *heap = sorter->heap.items;
+    const struct run_head *heap = sorter->heap.items;
     size_t count = sorter->heap.count;
     sorter->least = NULL;
     if (!count)
         return;
-    struct run *run = heap[0].run;
+    struct sorted_run *run = heap[0].run;
     if (!run->loaded)
         has_item(sorter, run);
     sorter->least = run->next;
@@ -230,28 +175,28 @@ static inline void load_least(struct sorter *sorter)
                                : heap[1 + (count > 2 && head_less(&heap[2], &heap[1]))].key;
 }
 
-static void start_merge(struct sorter *sorter, struct run *runs, size_t count)
+static void start_merge(struct sorter *sorter, struct sorted_run *runs, size_t count)
 {
     sorter->heap.count = 0;
-    for (struct run *run = runs; count--; run++) {
+    for (struct sorted_run *run = runs; count--; run++) {
         run->loaded = run->in_file ? 0 : run->size;
         run->next = run->end = run->chunk;
         if (run->chunk)
             run->end += run->size;
         if (run->in_file || run->chunk)
-            *ARRAY_PUSH(sorter->heap) = (struct head){run->first, run};
+            *ARRAY_PUSH(sorter->heap) = (struct run_head){run->first, run};
     }
     for (size_t place = sorter->heap.count / 2; place--;)
         sift_down(sorter, place, sorter->heap.items[place]);
     load_least(sorter);
 }
 
-static __attribute__((noinline)) void advance(struct sorter *sorter, bool retain)
+static inline void advance(struct sorter *sorter, bool retain)
 {
-    struct run *run = sorter->heap.items[0].run;
-    run->next = sorter->least + stored_size(sorter, sorter->least);
+    struct sorted_run *run = sorter->heap.items[0].run;
+    run->next = sorter->least + sorter_stored_size(sorter, sorter->least);
     if (has_item(sorter, run)) {
-        sift_down(sorter, 0, (struct head){*key_of(sorter, run->next), run});
+        sift_down(sorter, 0, (struct run_head){*sorter_key_of(sorter, run->next), run});
     } else {
         release_run(run, !retain);
         sorter->heap.count--;
@@ -288,9 +233,9 @@ static size_t overlapping_runs(const struct sorter *sorter)
     return most;
 }
 
-static struct run merge_into_file(struct sorter *sorter, struct run *runs, size_t count)
+static struct sorted_run merge_into_file(struct sorter *sorter, struct sorted_run *runs, size_t count)
 {
-    struct run merged = {.in_file = true};
+    struct sorted_run merged = {.in_file = true};
     for (size_t i = 0; i < count; i++)
         merged.size += runs[i].size;
     merged.offset = spill_take(merged.size);
@@ -300,7 +245,7 @@ static struct run merge_into_file(struct sorter *sorter, struct run *runs, size_
     ARRAY_RESERVE(buffer, (size_t)CHUNK_SIZE);
     for (uint64_t written = 0; sorter->heap.count;) {
         const char *stored = sorter->heap.items[0].run->next;
-        size_t size = stored_size(sorter, stored);
+        size_t size = sorter_stored_size(sorter, stored);
         ARRAY_RESERVE(buffer, buffer.count + size);
         memcpy(buffer.items + buffer.count, stored, size);
         buffer.count += size;
@@ -325,7 +270,7 @@ static void reduce_runs(struct sorter *sorter)
         size_t merged = 0;
         for (size_t first = 0; first < sorter->runs.count; first += MERGE_WIDTH) {
             size_t count = MIN((size_t)MERGE_WIDTH, sorter->runs.count - first);
-            struct run run = merge_into_file(sorter, sorter->runs.items + first, count);
+            struct sorted_run run = merge_into_file(sorter, sorter->runs.items + first, count);
             sorter->runs.items[merged++] = run;
         }
         sorter->runs.count = merged;
@@ -344,41 +289,15 @@ void sorter_rewind(struct sorter *sorter)
     start_merge(sorter, sorter->runs.items, sorter->runs.count);
 }
 
-const void *sorter_peek(struct sorter *sorter)
+void sorter_rewind_once(struct sorter *sorter)
 {
-    if (!sorter->least && !sorter->reading)
-        sorter_rewind(sorter);
-    return sorter->least ? key_of(sorter, sorter->least) : NULL;
+    sorter->retains = false;
+    sorter_rewind(sorter);
 }
 
-static inline void drop_least(struct sorter *sorter)
+void sorter_advance(struct sorter *sorter)
 {
-    if (!sorter->least)
-        return;
-    /* Input is mostly near its order, so the next item is mostly of the same run, and the heap need not
-     * change. */
-    const char *next = sorter->least + stored_size(sorter, sorter->least);
-    for (uintptr_t line = (uintptr_t)sorter->least; line < (uintptr_t)next; line += CACHE_LINE)
-        __builtin_prefetch((const void *)(line + PREFETCH_DISTANCE));
-    if (next < sorter->loaded_end && key_less(key_of(sorter, next), &sorter->rival))
-        sorter->least = next;
-    else
-        advance(sorter, sorter->retains);
-}
-
-void sorter_drop(struct sorter *sorter)
-{
-    sorter->least_given = false;
-    drop_least(sorter);
-}
-
-const void *sorter_next(struct sorter *sorter)
-{
-    if (sorter->least_given)
-        drop_least(sorter);
-    const void *item = sorter_peek(sorter);
-    sorter->least_given = true;
-    return item;
+    advance(sorter, sorter->retains);
 }
 
 void sorter_retain(struct sorter *sorter)

@@ -74,8 +74,10 @@ struct sorter *catalog_of_found_steps(struct finder *finder, const struct prolog
     if (!finder_finish_capture(finder, prologue, steps, &why))
         omissions_add(omissions, &why);
 
-    struct sorter *catalog = sorter_count(steps) ? catalog_new() : NULL;
-    for (const struct found_step *step; (step = sorter_next(steps));)
+    struct sorter *catalog = NULL;
+    for (const struct found_step *step; (step = sorter_next(steps));) {
+        if (!catalog)
+            catalog = catalog_new();
         catalog_add(catalog, &(struct catalog_entry){
                                  .kind = STEP_FOUND,
                                  .model = NONE,
@@ -87,6 +89,7 @@ struct sorter *catalog_of_found_steps(struct finder *finder, const struct prolog
                                  .host_end_ns = step->host_end_ns,
                                  .kernels = step->kernels,
                              });
+    }
     sorter_free(steps);
     return catalog;
 }

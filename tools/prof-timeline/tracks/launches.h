@@ -4,7 +4,6 @@
 
 #include "tools/prof-timeline/tracks/python.h"
 
-/* The caller sets the first three members, and leaves the rest zero. */
 /* What the calls of one thread and level have in common. It is unused while its prefix is empty. */
 struct call_form {
     uint32_t thread, level;
@@ -13,6 +12,7 @@ struct call_form {
 
 enum { CALL_FORM_COUNT = 251 };
 
+/* The caller sets the first three members, and leaves the rest zero. */
 struct launches {
     struct trace *trace;
     struct python *python; /* draws the arrows from the owners */
