@@ -32,3 +32,11 @@ void sorter_read_record(const void *item, struct record *record, struct arena *a
                      record))
         die("a %s record has a time or duration that is out of range", schemas[packed->type].name);
 }
+
+void stream_write_sorted(struct stream_writer *writer, const void *item, struct arena *scratch)
+{
+    struct record record;
+    sorter_read_record(item, &record, scratch);
+    stream_write(writer, &record);
+    arena_clear(scratch);
+}

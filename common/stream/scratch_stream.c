@@ -58,12 +58,8 @@ void scratch_stream_free(struct scratch_stream *scratch)
 void write_sorted_records(struct sorter *records, struct stream_writer *writer)
 {
     struct arena arena = {0};
-    for (const void *item; (item = sorter_next(records));) {
-        struct record record;
-        sorter_read_record(item, &record, &arena);
-        stream_write(writer, &record);
-        arena_clear(&arena);
-    }
+    for (const void *item; (item = sorter_next(records));)
+        stream_write_sorted(writer, item, &arena);
     arena_free(&arena);
     sorter_free(records);
 }

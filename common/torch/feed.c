@@ -2,21 +2,12 @@
 
 #include <stdlib.h>
 
+#include "common/sort/interleave.h"
 #include "common/torch/backward.h"
-
-/* A sorter whose major key is the start, with the function that makes a record of one of its items. */
-struct feed_input {
-    struct sorter *items;
-    void (*make)(struct torch_profile *profile, const void *item, struct record *record);
-    const struct sort_key *next;
-};
-
-enum { INPUT_COUNT = 6 };
 
 struct torch_feed {
     struct torch_profile *profile;
-    struct feed_input inputs[INPUT_COUNT];
-    struct feed_input *first;  /* the input whose next item starts first, or NULL at the end */
+    struct interleave by_start;
     uint64_t runs, executions; /* how many of each have been given their owner */
 };
 
@@ -135,40 +126,29 @@ static void make_block(struct torch_profile *profile, const void *stored, struct
     }
 }
 
-/* Finds the input whose next item starts first. On a tie, the input that is listed first wins. */
-static void find_first(struct torch_feed *feed)
-{
-    feed->first = NULL;
-    for (struct feed_input *input = feed->inputs; input != feed->inputs + INPUT_COUNT; input++)
-        if (input->next && (!feed->first || input->next->major < feed->first->next->major))
-            feed->first = input;
-}
+/* One for each input of `by_start`. */
+static void (*const makers[])(struct torch_profile *profile, const void *item, struct record *record) = {
+    make_python_call, make_operator, make_queue_call, make_collection, make_memory_change, make_block};
 
 struct torch_feed *torch_feed_new(struct torch_profile *profile)
 {
     struct torch_feed *feed = xmalloc(sizeof *feed);
     *feed = (struct torch_feed){.profile = profile,
-                                .inputs = {{profile->python.frames, make_python_call, NULL},
-                                           {profile->tree.operators, make_operator, NULL},
-                                           {profile->task_queue, make_queue_call, NULL},
-                                           {profile->python.collections, make_collection, NULL},
-                                           {profile->memory.changes, make_memory_change, NULL},
-                                           {profile->memory.blocks, make_block, NULL}}};
-    for (size_t i = 0; i < INPUT_COUNT; i++)
-        feed->inputs[i].next = sorter_next(feed->inputs[i].items);
-    find_first(feed);
+                                .by_start.inputs = {profile->python.frames, profile->tree.operators,
+                                                    profile->task_queue, profile->python.collections,
+                                                    profile->memory.changes, profile->memory.blocks}};
+    interleave_begin(&feed->by_start);
     return feed;
 }
 
 void torch_write_until(struct torch_feed *feed, int64_t time_ns, struct stream_writer *writer)
 {
-    for (struct feed_input *input; (input = feed->first) && (int64_t)input->next->major <= time_ns;
-         find_first(feed)) {
+    for (struct interleave *all = &feed->by_start; all->item && (int64_t)all->item->major <= time_ns;
+         interleave_advance(all)) {
         struct record record;
         text_store_free_copies(feed->profile->texts);
-        input->make(feed->profile, input->next, &record);
+        makers[all->input](feed->profile, all->item, &record);
         stream_write(writer, &record);
-        input->next = sorter_next(input->items);
     }
 }
 

@@ -384,12 +384,8 @@ int64_t iterations_build(struct iterations *iterations, const struct capture_fil
 void iterations_write(struct iterations *iterations, struct stream_writer *writer)
 {
     struct arena arena = {0};
-    for (const void *item; (item = sorter_next(iterations->records));) {
-        struct record record;
-        sorter_read_record(item, &record, &arena);
-        stream_write(writer, &record);
-        arena_clear(&arena);
-    }
+    for (const void *item; (item = sorter_next(iterations->records));)
+        stream_write_sorted(writer, item, &arena);
     arena_free(&arena);
 }
 

@@ -1,5 +1,6 @@
 #include "tools/prof-decode/output/merge.h"
 
+#include "common/sort/interleave.h"
 #include "common/stream/record_sort.h"
 #include "common/torch/feed.h"
 #include "tools/prof-decode/capture/dictionary.h"
@@ -81,17 +82,18 @@ static void write_run(struct output *output, const void *stored)
 
 static void write_finished(struct output *output, const void *item)
 {
-    struct record record;
-    sorter_read_record(item, &record, &output->scratch);
-    stream_write(output->writer, &record);
-    arena_clear(&output->scratch);
+    stream_write_sorted(output->writer, item, &output->scratch);
 }
 
-struct feed {
-    struct sorter *items; /* the major key is the start */
-    void (*write)(struct output *output, const void *item);
-    const struct sort_key *next;
-};
+/* Writes PyTorch's records, or else the calls that another thread has encoded. They go first on a tie. */
+static void write_prepared_until(struct output *output, int64_t time_ns)
+{
+    struct prepared_records *calls = output->results->host->calls->prepared;
+    if (output->framework)
+        torch_write_until(output->framework, time_ns, output->writer);
+    else if (calls)
+        prepared_write_until(calls, time_ns);
+}
 
 void write_capture(const struct results *results, struct framework_data *framework,
                    const struct prologue *prologue, struct stream_writer *writer)
@@ -108,30 +110,17 @@ void write_capture(const struct results *results, struct framework_data *framewo
     stream_write_prologue(writer, prologue);
     iterations_write(results->logs->iterations, writer);
 
-    /* On a tie the earlier feed goes first: a call before its task, and a collective before its comm tasks.
-     */
-    struct feed feeds[] = {{results->host->calls->sorted, write_call, NULL},
-                           {results->collectives.executions, write_execution, NULL},
-                           {results->runs->sorted, write_run, NULL},
-                           {results->queue.sorted, write_finished, NULL}};
-    for (size_t i = 0; i < COUNT_OF(feeds); i++)
-        feeds[i].next = sorter_next(feeds[i].items);
-    for (;;) {
-        struct feed *first = NULL;
-        for (struct feed *feed = feeds; feed != feeds + COUNT_OF(feeds); feed++)
-            if (feed->next && (!first || feed->next->major < first->next->major))
-                first = feed;
-        int64_t next_ns = first ? (int64_t)first->next->major : TIME_LIMIT;
-        if (framework)
-            torch_write_until(output.framework, next_ns, writer);
-        else if (prepared_calls)
-            prepared_write_until(prepared_calls, next_ns);
-        if (!first)
-            break;
+    /* On a tie, a call goes before its task, and a collective before its comm tasks. */
+    static void (*const writers[])(struct output *, const void *) = {write_call, write_execution, write_run,
+                                                                     write_finished};
+    struct interleave by_start = {.inputs = {results->host->calls->sorted, results->collectives.executions,
+                                             results->runs->sorted, results->queue.sorted}};
+    for (interleave_begin(&by_start); by_start.item; interleave_advance(&by_start)) {
+        write_prepared_until(&output, (int64_t)by_start.item->major);
         names_used(results->files);
-        first->write(&output, first->next);
-        first->next = sorter_next(first->items);
+        writers[by_start.input](&output, by_start.item);
     }
+    write_prepared_until(&output, TIME_LIMIT);
     comm_names_free(output.comm_names);
     torch_feed_free(output.framework);
     map_free(&output.replays);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/sort/interleave.h"
 #include "common/stream/device_clock.h"
 #include "common/stream/record_sort.h"
 #include "common/torch/feed.h"
@@ -106,17 +107,8 @@ static void write_run(struct output *output, const void *item)
 
 static void write_finished(struct output *output, const void *item)
 {
-    struct record record;
-    sorter_read_record(item, &record, &output->scratch);
-    stream_write(output->writer, &record);
-    arena_clear(&output->scratch);
+    stream_write_sorted(output->writer, item, &output->scratch);
 }
-
-struct feed {
-    struct sorter *items; /* the major key is the start */
-    void (*write)(struct output *output, const void *item);
-    const struct sort_key *next;
-};
 
 void write_contents(const struct contents *contents, struct stream_writer *writer)
 {
@@ -125,27 +117,19 @@ void write_contents(const struct contents *contents, struct stream_writer *write
                             .torch = contents->torch ? torch_feed_new(contents->torch) : NULL,
                             .replays = MAP_OF(int64_t)};
     stream_write_prologue(writer, &contents->import->prologue);
-    /* On a tie the earlier feed goes first: a call before its task, and a collective before its comm tasks.
-     */
-    struct feed feeds[] = {{contents->calls.by_start, write_call, NULL},
-                           {contents->work.collectives, write_collective, NULL},
-                           {contents->work.runs, write_run, NULL},
-                           {contents->import->records, write_finished, NULL}};
-    for (size_t i = 0; i < COUNT_OF(feeds); i++)
-        feeds[i].next = sorter_next(feeds[i].items);
-    for (;;) {
-        struct feed *first = NULL;
-        for (struct feed *feed = feeds; feed != feeds + COUNT_OF(feeds); feed++)
-            if (feed->next && (!first || feed->next->major < first->next->major))
-                first = feed;
+    /* On a tie, a call goes before its task, and a collective before its comm tasks. */
+    static void (*const writers[])(struct output *, const void *) = {write_call, write_collective, write_run,
+                                                                     write_finished};
+    struct interleave by_start = {.inputs = {contents->calls.by_start, contents->work.collectives,
+                                             contents->work.runs, contents->import->records}};
+    for (interleave_begin(&by_start); by_start.item; interleave_advance(&by_start)) {
         if (output.torch)
-            torch_write_until(output.torch, first ? (int64_t)first->next->major : TIME_LIMIT, writer);
-        if (!first)
-            break;
+            torch_write_until(output.torch, (int64_t)by_start.item->major, writer);
         strings_trim(contents->strings);
-        first->write(&output, first->next);
-        first->next = sorter_next(first->items);
+        writers[by_start.input](&output, by_start.item);
     }
+    if (output.torch)
+        torch_write_until(output.torch, TIME_LIMIT, writer);
     /* A text could not be looked up. It is too late to leave the capture out, so the stream gets no end. */
     if (contents->import->failed)
         exit(EXIT_FAILURE);
