@@ -5,22 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tools/prof-decode/capture/slice_reader.h"
-
 enum { DAMAGE_MESSAGES_SHOWN = 6, NO_SEQUENCE = 16 };
-
-struct raw_reader {
-    struct slice_reader bytes;
-    bool has_terminators;
-    struct layout layout;
-    unsigned gaps;
-    unsigned next_sequence;
-    bool in_sync; /* the bytes at hand directly follow a record, or begin the file */
-    bool suspect;
-    uint64_t zeroed_record; /* the number of the latest record that ended a slice, */
-    size_t zeros_from;      /* and where the zeros at its end begin */
-    uint64_t records, rejected, dropped, skipped_bytes;
-};
 
 bool has_host_magic(const uint8_t *record)
 {
@@ -215,9 +200,10 @@ static bool is_zeroed_last_record(struct raw_reader *reader, size_t size)
     return is_zeroed;
 }
 
-static const uint8_t *find_record(struct raw_reader *reader)
+const uint8_t *raw_find_record(struct raw_reader *reader)
 {
     const struct layout *layout = &reader->layout;
+    reader->suspect = reader->next_is_recognized = false;
     for (;;) {
         if (slice_reader_fill(&reader->bytes, layout->size) < layout->size) {
             if (!next_span(reader))
@@ -230,24 +216,12 @@ static const uint8_t *find_record(struct raw_reader *reader)
                                                  : judge_record_before_damage(reader, size);
         if (!bad && (has_damaged_header(reader, size) || is_zeroed_last_record(reader, size)))
             bad = size;
-        if (!bad)
+        if (!bad) {
+            reader->next_is_recognized = !reader->suspect && layout->recognize && !layout->length_offset;
             return take(reader, size);
+        }
         skip(reader, bad);
     }
-}
-
-const uint8_t *raw_record(struct raw_reader *reader)
-{
-    const struct layout *layout = &reader->layout;
-    const uint8_t *next = reader->bytes.next;
-    /* Fast path: the previous call has recognized this record, so only its successor needs a check. */
-    bool recognized =
-        reader->in_sync && !reader->suspect && reader->records && layout->recognize && !layout->length_offset;
-    reader->suspect = false;
-    if (recognized && (size_t)(reader->bytes.end - next) >= 2 * layout->size &&
-        layout->recognize(next + layout->size))
-        return take(reader, layout->size);
-    return find_record(reader);
 }
 
 static char *finish_line(struct raw_reader *reader, size_t length, size_t size)
@@ -301,26 +275,11 @@ void raw_reject(struct raw_reader *reader)
     reader->gaps++;
 }
 
-bool raw_suspect(const struct raw_reader *reader)
-{
-    return reader->suspect;
-}
-
-bool raw_is_zeroed_from(const struct raw_reader *reader, size_t offset)
-{
-    return reader->zeroed_record == reader->records && reader->zeros_from <= offset;
-}
-
 bool raw_is_cut_short(const struct raw_reader *reader)
 {
     const struct raw_file *file = reader->bytes.file;
     const struct slice *last = file ? &file->slices.items[file->slices.count - 1] : NULL;
     return last && (int64_t)last->size < last->closed_size;
-}
-
-unsigned raw_gaps(const struct raw_reader *reader)
-{
-    return reader->gaps;
 }
 
 void raw_follow_sequence(struct raw_reader *reader, const uint8_t *record)

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "tools/prof-decode/capture/directory.h"
+#include "tools/prof-decode/capture/slice_reader.h"
 
 #if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "raw records are read in the machine's byte order, which must be little-endian"
@@ -73,12 +73,39 @@ bool has_device_magic(const uint8_t *record);
 /* The 64-byte and 256-byte records with the 24-byte head that starts with HOST_MAGIC. */
 extern const struct layout compact_layout, additional_layout;
 
-struct raw_reader;
+/* The members are private. They are in the header so that the work on each record is inlined. */
+struct raw_reader {
+    struct slice_reader bytes;
+    bool has_terminators;
+    struct layout layout;
+    unsigned gaps;
+    unsigned next_sequence;
+    bool in_sync; /* the bytes at hand directly follow a record, or begin the file */
+    bool suspect;
+    bool next_is_recognized; /* and is of a fixed size, so only its successor needs a check */
+    uint64_t zeroed_record;  /* the number of the latest record that ended a slice, */
+    size_t zeros_from;       /* and where the zeros at its end begin */
+    uint64_t records, rejected, dropped, skipped_bytes;
+};
 
 /* A NULL file reads as an empty one. With a NULL layout, the file is text and is read with raw_line. */
 struct raw_reader *raw_open(struct raw_file *file, const struct layout *layout);
+/* The slow path of raw_record. */
+const uint8_t *raw_find_record(struct raw_reader *reader);
+
 /* The next record, or NULL. It is valid until the next call. */
-const uint8_t *raw_record(struct raw_reader *reader);
+static inline const uint8_t *raw_record(struct raw_reader *reader)
+{
+    const uint8_t *record = reader->bytes.next;
+    size_t size = reader->layout.size;
+    if (!reader->next_is_recognized || (size_t)(reader->bytes.end - record) < 2 * size ||
+        !reader->layout.recognize(record + size))
+        return raw_find_record(reader);
+    reader->records++;
+    reader->bytes.next += size;
+    return record;
+}
+
 /* The next line without its line end, or NULL. The caller may change it; it is valid until the next call. */
 char *raw_line(struct raw_reader *reader);
 /* Says that a NUL follows each line end, which in other text is damage. */
@@ -86,16 +113,28 @@ void raw_expect_terminators(struct raw_reader *reader);
 /* Counts the latest line or record as malformed, for the warning about the file. */
 void raw_reject(struct raw_reader *reader);
 /* Whether damage directly follows the latest record. */
-bool raw_suspect(const struct raw_reader *reader);
+static inline bool raw_suspect(const struct raw_reader *reader)
+{
+    return reader->suspect;
+}
+
 /*
  * Whether the latest record ends a slice, and is all zeros from this offset on. A crash leaves such zeros, so
  * a reader that knows a field that cannot be 0 asks about it.
  */
-bool raw_is_zeroed_from(const struct raw_reader *reader, size_t offset);
+static inline bool raw_is_zeroed_from(const struct raw_reader *reader, size_t offset)
+{
+    return reader->zeroed_record == reader->records && reader->zeros_from <= offset;
+}
+
 /* Whether the last slice is shorter than its .done file says. */
 bool raw_is_cut_short(const struct raw_reader *reader);
 /* How many times data has gone missing so far. A change between two records means a gap between them. */
-unsigned raw_gaps(const struct raw_reader *reader);
+static inline unsigned raw_gaps(const struct raw_reader *reader)
+{
+    return reader->gaps;
+}
+
 /* Follows the 4-bit counter of the latest record: a jump means that the driver dropped some. */
 void raw_follow_sequence(struct raw_reader *reader, const uint8_t *record);
 void raw_close(struct raw_reader *reader);

@@ -7,11 +7,14 @@
 
 enum { TENSORS_PER_RECORD = 5, CONTEXTS_PER_RECORD = 55, CONTEXT_ID_LIMIT = 0xFFFF };
 
+/* The head is filled in place, because a copy would wait for the narrow stores that have just made it. */
 static void *detail_add(struct sorter *details, const struct host_reader *reader, const uint8_t *record,
                         enum detail_kind kind, size_t size)
 {
-    struct call_detail head = detail_head(reader, record, kind);
-    return memcpy(sorter_add(details, head.key.major, 0, size), &head, sizeof head);
+    struct call_detail *detail =
+        sorter_add(details, (uint64_t)host_record_time(reader->host, record), 0, size);
+    set_detail_head(detail, reader, record, kind);
+    return detail;
 }
 
 struct detail_source {

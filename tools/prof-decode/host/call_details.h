@@ -90,14 +90,14 @@ struct comm_task_detail {
 };
 
 struct sorter *call_details_read(struct host_reports *reports);
-static inline struct call_detail detail_head(const struct host_reader *reader, const uint8_t *record,
-                                             enum detail_kind kind)
+
+static inline void set_detail_head(struct call_detail *detail, const struct host_reader *reader,
+                                   const uint8_t *record, enum detail_kind kind)
 {
-    return (struct call_detail){.key = {(uint64_t)host_record_time(reader->host, record), 0},
-                                .thread = u32_at(record, HOST_HEAD_THREAD_AT),
-                                .kind = (uint8_t)kind,
-                                .aging = reader->aging,
-                                .gaps = (uint16_t)raw_gaps(reader->raw)};
+    detail->thread = u32_at(record, HOST_HEAD_THREAD_AT);
+    detail->kind = (uint8_t)kind;
+    detail->aging = reader->aging;
+    detail->gaps = (uint16_t)raw_gaps(reader->raw);
 }
 
 #endif

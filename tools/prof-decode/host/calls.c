@@ -176,6 +176,7 @@ void calls_prepare(struct calls *calls)
     /* The count is kept apart until the end, since other threads read the members beside it. */
     uint64_t count = 0;
     calls->prepared = prepared_new(RECORD_API);
+    sorter_rewind_once(calls->sorted);
     for (const struct call *call; (call = sorter_peek(calls->sorted)); sorter_drop(calls->sorted), count++) {
         struct record record;
         call_to_record(calls, call, count + 1, &record);

@@ -9,6 +9,7 @@ void launch_add(struct host_reports *reports, struct launch_item *launch)
     launch->extent = launch->is_comm_task ? EXTENT_COMM_TASK : rare ? EXTENT_RARE : EXTENT_COMMON;
     names_used(reports->files);
     launch->task_key = ++reports->last_task_key;
-    size_t size = launch_size(launch->extent);
-    memcpy(sorter_add(reports->launches, launch->key.major, launch->key.minor, size), launch, size);
+    launch_store(
+        sorter_add(reports->launches, launch->key.major, launch->key.minor, launch_size(launch->extent)),
+        launch);
 }

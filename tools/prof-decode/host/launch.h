@@ -97,6 +97,16 @@ static inline size_t launch_size(unsigned extent)
                                    : sizeof(struct launch_item);
 }
 
+/* Copies the part that `extent` names. Each copy has a constant size, which makes it a few moves. */
+static inline char *launch_store(void *to, const struct launch_item *launch)
+{
+    if (launch->extent == EXTENT_COMMON)
+        return mempcpy(to, launch, launch_size(EXTENT_COMMON));
+    if (launch->extent == EXTENT_RARE)
+        return mempcpy(to, launch, launch_size(EXTENT_RARE));
+    return mempcpy(to, launch, launch_size(EXTENT_COMM_TASK));
+}
+
 /* Copies a stored launch, and clears what was not stored. */
 static inline void launch_load(struct launch_item *launch, const struct launch_item *stored)
 {

@@ -30,7 +30,7 @@ static struct track_detail parse_track(const struct capture_files *files, const 
     uint32_t length = u32_at(record, HOST_HEAD_LENGTH_AT);
     uint64_t kernel = length > NAMELESS_TRACK_LENGTH || second_version ? u64_at(record, TRACK_KERNEL_AT) : 0;
     struct track_detail track = {
-        .head = detail_head(reader, record, DETAIL_TRACK),
+        .head.key.major = (uint64_t)host_record_time(reader->host, record),
         .kernel = kernel ? hashed_name(files, kernel) : NULL,
         .device = u16_at(record, TRACK_DEVICE_AT),
         .stream = u16_at(record, second_version ? TRACK_V2_STREAM_AT : TRACK_STREAM_AT),
@@ -38,6 +38,7 @@ static struct track_detail parse_track(const struct capture_files *files, const 
         .type = u32_at(record, second_version ? TRACK_V2_TYPE_AT : TRACK_TYPE_AT),
         .has_launch = length == LONG_TRACK_LENGTH || second_version,
     };
+    set_detail_head(&track.head, reader, record, DETAIL_TRACK);
     if (track.has_launch)
         memcpy(track.launch, record + TRACK_LAUNCH_AT, sizeof track.launch);
     return track;

@@ -83,7 +83,7 @@ size_t run_size(const struct run *run, const struct launch_item *launch)
 void run_pack(struct run_item *item, const struct run *run, const struct launch_item *launch,
               const struct core_totals totals[2])
 {
-    char *end = mempcpy(item + 1, launch, launch_size(launch->extent));
+    char *end = launch_store(item + 1, launch);
     for (size_t i = 0; i < 2; i++)
         if (run->counts[i])
             end = mempcpy(end, &totals[i], totals_size(run->counts[i]));

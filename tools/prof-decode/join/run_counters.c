@@ -33,7 +33,8 @@ void run_counters_add(struct run_counters *counters, const struct counter_record
         }
     }
     totals->cycles = record->cycles;
-    memcpy(totals->values, record->values, record->count * sizeof(uint64_t));
+    for (size_t i = 0; i < record->count; i++)
+        totals->values[i] = record->values[i];
     counters->counts[core_kind] = record->count;
     counters->given_ps[core_kind] = record->duration_ps;
     if (record->kind == COUNTERS_OF_TASK) {
