@@ -1,5 +1,6 @@
 #include "common/base/text.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -7,28 +8,34 @@
 #include <string.h>
 
 static const char no_bytes[TEXT_STRIDE];
-struct text empty_text = {.bytes = no_bytes, .json_plain = true, .csv_plain = true};
+struct text empty_text = {.bytes = no_bytes, .json_plain = true, .csv_form = CSV_PLAIN};
 
 static const char replacement[] = "\xEF\xBF\xBD";
 enum { REPLACEMENT_SIZE = sizeof replacement - 1 };
 
-enum { JSON_SPECIAL = 1, CSV_SPECIAL = 2, NEEDS_CHECK = 4 };
+enum { CONTROL = 1, QUOTE = 2, BACKSLASH = 4, CSV_DELIMITER = 8, NEEDS_CHECK = 16 };
 
 static unsigned classify(const unsigned char *bytes, size_t length)
 {
-    /* The loop has no branches, so that compilers vectorize it. */
-    unsigned char json = 0;
-    unsigned char csv = 0;
-    unsigned char check = 0;
+    static const unsigned char special[UCHAR_MAX + 1] = {
+        ['\0'] = NEEDS_CHECK,  ['"'] = QUOTE,          ['\\'] = BACKSLASH,
+        [','] = CSV_DELIMITER, ['\r'] = CSV_DELIMITER, ['\n'] = CSV_DELIMITER};
+    unsigned classes = 0, least = UCHAR_MAX, bits = 0;
     for (size_t i = 0; i < length; i++) {
-        unsigned char c = bytes[i];
-        json |= (unsigned char)((c < ' ') | (c == '"') | (c == '\\'));
-        csv |= (unsigned char)((c < ' ') | (c == '"') | (c == ','));
-        check |= (unsigned char)((c == 0) | (c >= 0x80));
+        classes |= special[bytes[i]];
+        least = MIN(least, bytes[i]);
+        bits |= bytes[i];
     }
-    if (length && bytes[0] && strchr("=+-@", bytes[0]))
-        csv = 1;
-    return (json ? JSON_SPECIAL : 0) | (csv ? CSV_SPECIAL : 0) | (check ? NEEDS_CHECK : 0);
+    return classes | (least < ' ' ? CONTROL : 0) | (bits >= 0x80 ? NEEDS_CHECK : 0);
+}
+
+/* Spreadsheets skip leading white space before they look for a formula. */
+static enum csv_form csv_form_of(const char *bytes, unsigned classes)
+{
+    char first = bytes[0];
+    if (classes & QUOTE || (first && strchr("=+-@ \t\r\n", first)))
+        return CSV_SPECIAL;
+    return classes & CSV_DELIMITER ? CSV_QUOTED : CSV_PLAIN;
 }
 
 /* The size of the valid character at the start, or 0. Overlong forms and surrogates are not valid. */
@@ -108,8 +115,8 @@ struct text *text_new(struct arena *arena, const char *bytes, size_t length)
         memcpy(copy, bytes, size);
     *text = (struct text){.bytes = copy,
                           .length = (uint32_t)size,
-                          .json_plain = !(classes & JSON_SPECIAL),
-                          .csv_plain = !(classes & CSV_SPECIAL)};
+                          .json_plain = !(classes & (CONTROL | QUOTE | BACKSLASH)),
+                          .csv_form = (uint8_t)csv_form_of(copy, classes)};
     return text;
 }
 
@@ -123,23 +130,6 @@ struct text *text_format(struct arena *arena, const char *format, ...)
     struct text *text = text_new(arena, string, length);
     free(string);
     return text;
-}
-
-bool text_is_empty(const struct text *text)
-{
-    return !text || !text->length;
-}
-
-bool text_starts_with(const struct text *text, const char *prefix)
-{
-    return strncmp(text ? text->bytes : "", prefix, strlen(prefix)) == 0;
-}
-
-bool text_ends_with(const struct text *text, const char *suffix)
-{
-    size_t length = strlen(suffix);
-    return !length || (text && text->length >= length &&
-                       memcmp(text->bytes + text->length - length, suffix, length) == 0);
 }
 
 void text_cache_claim(struct text *text, struct text_cache_owner *owner)

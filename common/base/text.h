@@ -21,11 +21,14 @@ union text_cache {
     const void *pointer;
 };
 
+/* What a text needs in CSV: nothing, only quotes around it, or a closer look for quotes and formulas. */
+enum csv_form { CSV_PLAIN, CSV_QUOTED, CSV_SPECIAL };
+
 struct text {
     const char *bytes; /* valid UTF-8 without NUL, and NUL-terminated */
     uint32_t length;
-    bool json_plain; /* needs no escape in JSON */
-    bool csv_plain;  /* needs no quotes in CSV, and cannot be taken for a formula */
+    bool json_plain;  /* needs no escape in JSON */
+    uint8_t csv_form; /* enum csv_form */
 
     /* text_keep, the stream writer and text_cache each remember their last answer, and whom it was for. */
     uint64_t keeper;
@@ -52,12 +55,26 @@ extern struct text empty_text;
 struct text *text_new(struct arena *arena, const char *bytes, size_t length);
 struct text *text_format(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
 
-/* These take NULL as the empty text. */
-bool text_is_empty(const struct text *text);
-bool text_starts_with(const struct text *text, const char *prefix);
-bool text_ends_with(const struct text *text, const char *suffix);
+/* These take NULL as the empty text. Inlined, a comparison with a literal is mostly one of lengths. */
 
-/* Inlined, a comparison with a literal is mostly one of lengths. */
+static inline bool text_is_empty(const struct text *text)
+{
+    return !text || !text->length;
+}
+
+static inline bool text_starts_with(const struct text *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return !length || (text && text->length >= length && memcmp(text->bytes, prefix, length) == 0);
+}
+
+static inline bool text_ends_with(const struct text *text, const char *suffix)
+{
+    size_t length = strlen(suffix);
+    return !length || (text && text->length >= length &&
+                       memcmp(text->bytes + text->length - length, suffix, length) == 0);
+}
+
 static inline bool text_is(const struct text *text, const char *string)
 {
     size_t length = strlen(string);

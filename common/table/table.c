@@ -365,10 +365,17 @@ static inline void add_plain_text(struct table *table, const char *bytes, size_t
 
 void table_text(struct table *table, const struct text *text)
 {
-    if (text->csv_plain && text->bytes[0] != ' ' && table->plain_csv)
-        end_number(table, put_text_bytes(reserve(table, text->length + TEXT_STRIDE + 1), text));
-    else
+    if (!table->plain_csv || text->csv_form == CSV_SPECIAL) {
         add_text(table, text->bytes, text->length, false);
+        return;
+    }
+    /* Each quote is stored in any case, and overwritten if the text needs none. */
+    char *to = reserve(table, text->length + TEXT_STRIDE + sizeof "\"\",");
+    bool is_quoted = text->csv_form == CSV_QUOTED;
+    *to = '"';
+    to = put_text_bytes(to + is_quoted, text);
+    *to = '"';
+    end_number(table, to + is_quoted);
 }
 
 void table_optional_text(struct table *table, const struct text *text)
@@ -392,7 +399,12 @@ void table_quoted_text(struct table *table, const struct text *text)
 
 void table_string(struct table *table, const char *string)
 {
-    add_text(table, string, strlen(string), false);
+    /* Most are words or numbers, and no letter or digit starts a formula. */
+    size_t length = strcspn(string, ",\"\r\n");
+    if (isalnum((unsigned char)*string) && !string[length])
+        add_plain_text(table, string, length);
+    else
+        add_text(table, string, strlen(string), false);
 }
 
 void table_optional_string(struct table *table, const char *string)

@@ -18,9 +18,13 @@ static void invalid_utf8_is_replaced_byte_by_byte(void)
 
 static void a_text_knows_what_needs_escapes(void)
 {
-    CHECK(TEXT("Mat-Mul")->json_plain && TEXT("Mat-Mul")->csv_plain);
-    CHECK(TEXT("1,2")->json_plain && !TEXT("1,2")->csv_plain);
-    CHECK(TEXT("=1")->json_plain && !TEXT("=1")->csv_plain);
+    CHECK(TEXT("Mat-Mul")->json_plain && TEXT("Mat-Mul")->csv_form == CSV_PLAIN);
+    CHECK(TEXT("1,2")->json_plain && TEXT("1,2")->csv_form == CSV_QUOTED);
+    CHECK(TEXT("=1")->json_plain && TEXT("=1")->csv_form == CSV_SPECIAL);
+    CHECK(!TEXT("a;\r\nb")->json_plain && TEXT("a;\r\nb")->csv_form == CSV_QUOTED);
+    CHECK(!TEXT("a\tb")->json_plain && TEXT("a\tb")->csv_form == CSV_PLAIN);
+    CHECK(TEXT("\n=1")->csv_form == CSV_SPECIAL && TEXT(" =1,2")->csv_form == CSV_SPECIAL);
+    CHECK(TEXT("a,\"b")->csv_form == CSV_SPECIAL);
     CHECK(!TEXT("a\\b")->json_plain && !TEXT("a\tb")->json_plain);
 }
 
