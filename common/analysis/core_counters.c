@@ -13,8 +13,8 @@ struct weighted_sum {
 };
 
 struct planned_column {
+    size_t index; /* among the prologue's */
     uint32_t formula;
-    bool vector, is_given;
     double scale;
     struct weighted_sum weights, divisor, other_divisor;
 };
@@ -24,17 +24,21 @@ struct core_counts {
     double cycles, time_ns, values[COUNTER_LIMIT];
 };
 
+typedef ARRAY(struct planned_column) column_list;
+
 struct counter_plan {
     const struct prologue *prologue;
-    struct planned_column *columns;
+    column_list cube, vector, given;
+    size_t counter_count; /* no sum has a weight for any later counter */
     double *values;
 };
 
-static struct weighted_sum plan_sum(const struct numbers *weights)
+static struct weighted_sum plan_sum(struct counter_plan *plan, const struct numbers *weights)
 {
     struct weighted_sum sum = {0};
     for (size_t i = 0; i < weights->count && i < COUNTER_LIMIT; i++) {
         if (weights->values[i]) {
+            plan->counter_count = MAX(plan->counter_count, i + 1);
             sum.counters[sum.count] = (uint8_t)i;
             sum.weights[sum.count++] = (double)weights->values[i];
         }
@@ -46,17 +50,16 @@ struct counter_plan *counter_plan_new(const struct prologue *prologue)
 {
     size_t count = prologue->columns.count;
     struct counter_plan *plan = xmalloc(sizeof *plan);
-    *plan = (struct counter_plan){prologue, xcalloc(count, sizeof *plan->columns),
-                                  xcalloc(count, sizeof *plan->values)};
+    *plan = (struct counter_plan){.prologue = prologue, .values = xcalloc(count, sizeof *plan->values)};
     for (size_t i = 0; i < count; i++) {
         const struct column *column = &prologue->columns.items[i];
-        plan->columns[i] = (struct planned_column){column->formula,
-                                                   column->vector,
-                                                   column->is_given,
-                                                   column->scale,
-                                                   plan_sum(&column->weights),
-                                                   plan_sum(&column->divisor),
-                                                   plan_sum(&column->other_divisor)};
+        column_list *list = column->is_given ? &plan->given : column->vector ? &plan->vector : &plan->cube;
+        *ARRAY_PUSH(*list) = (struct planned_column){i,
+                                                     column->formula,
+                                                     column->scale,
+                                                     plan_sum(plan, &column->weights),
+                                                     plan_sum(plan, &column->divisor),
+                                                     plan_sum(plan, &column->other_divisor)};
     }
     return plan;
 }
@@ -107,32 +110,36 @@ static double evaluate(const struct counter_plan *plan, const struct planned_col
     }
 }
 
-/* Returns false if nothing was counted. Most kernels leave one of the two kinds of core idle. */
-static bool load_counts(struct core_counts *counts, const struct counters *counters)
+static void set_value(struct counter_plan *plan, const struct planned_column *column, double value)
+{
+    plan->values[column->index] = isfinite(value) ? value : 0;
+}
+
+/* Most kernels leave one of the two kinds of core idle, and its columns stay 0. */
+static void evaluate_core(struct counter_plan *plan, const column_list *columns,
+                          const struct counters *counters, const struct task *task)
 {
     if (!counters->cycles && !counters->time_ps && !counters->values.count)
-        return false;
-    *counts =
-        (struct core_counts){.cycles = (double)counters->cycles, .time_ns = (double)counters->time_ps / 1000};
-    for (size_t i = 0, count = MIN(counters->values.count, COUNTER_LIMIT); i < count; i++)
-        counts->values[i] = (double)(uint64_t)counters->values.values[i];
-    return true;
+        return;
+    struct core_counts counts;
+    counts.cycles = (double)counters->cycles;
+    counts.time_ns = (double)counters->time_ps / 1000;
+    for (size_t i = 0; i < plan->counter_count; i++)
+        counts.values[i] = i < counters->values.count ? (double)(uint64_t)counters->values.values[i] : 0;
+    for (const struct planned_column *column = columns->items, *end = column + columns->count; column != end;
+         column++)
+        set_value(plan, column, evaluate(plan, column, &counts, task));
 }
 
 const double *counter_plan_evaluate(struct counter_plan *plan, const struct task *task)
 {
-    struct core_counts counts[2];
-    bool active[2] = {load_counts(&counts[0], &task->cube), load_counts(&counts[1], &task->vector)};
-    size_t count = plan->prologue->columns.count;
-    memset(plan->values, 0, count * sizeof *plan->values);
-    for (size_t i = 0; i < count; i++) {
-        const struct planned_column *column = &plan->columns[i];
-        if (column->is_given ? i >= task->given.count : !active[column->vector])
-            continue;
-        double value = column->is_given ? column->scale * (double)task->given.values[i]
-                                        : evaluate(plan, column, &counts[column->vector], task);
-        if (isfinite(value))
-            plan->values[i] = value;
+    memset(plan->values, 0, plan->prologue->columns.count * sizeof *plan->values);
+    evaluate_core(plan, &plan->cube, &task->cube, task);
+    evaluate_core(plan, &plan->vector, &task->vector, task);
+    for (size_t i = 0; i < plan->given.count; i++) {
+        const struct planned_column *column = &plan->given.items[i];
+        if (column->index < task->given.count)
+            set_value(plan, column, column->scale * (double)task->given.values[column->index]);
     }
     return plan->values;
 }
@@ -141,7 +148,9 @@ void counter_plan_free(struct counter_plan *plan)
 {
     if (!plan)
         return;
-    free(plan->columns);
+    free(plan->cube.items);
+    free(plan->vector.items);
+    free(plan->given.items);
     free(plan->values);
     free(plan);
 }

@@ -166,3 +166,33 @@ void db_bytes(struct db_table *table, const char *bytes, size_t length)
     else
         put_any_text(table, bytes, length);
 }
+
+bool batch_add_named_values(struct db_table *table, int64_t key, const int64_t *names, const double *values,
+                            size_t count)
+{
+    enum { COLUMN_COUNT = 3, HEADER_SIZE = 1 + COLUMN_COUNT, LONGEST_ROW = HEADER_SIZE + COLUMN_COUNT * 8 };
+    static const uint8_t affinities[COLUMN_COUNT] = {AFFINITY_NUMERIC, AFFINITY_NUMERIC, AFFINITY_NUMERIC};
+    assert(table->column_count == COLUMN_COUNT &&
+           memcmp(table->affinities, affinities, sizeof affinities) == 0);
+    if (table->last_row - table->row < (ptrdiff_t)count || !has_room(table, count * LONGEST_ROW))
+        return false;
+
+    /* All rows start alike. */
+    uint8_t start[2 * sizeof key] = {HEADER_SIZE};
+    struct row_writer after_key = {start + 1, start + HEADER_SIZE};
+    row_put_integer(&after_key, key);
+    struct batch_row *row = table->row;
+    uint8_t *record = table->record;
+    for (size_t i = 0; i < count; i++) {
+        if (names[i] < 0)
+            continue;
+        memcpy(record, start, sizeof start);
+        struct row_writer to = {record + (after_key.header - start), record + (after_key.body - start)};
+        row_put_integer(&to, names[i]);
+        row_put_numeric(&to, values[i]);
+        *row++ = (struct batch_row){.size = (size_t)(to.body - record)};
+        record = to.body;
+    }
+    batch_open_row(table, row, record);
+    return true;
+}

@@ -70,10 +70,8 @@ static inline void db_real(struct db_table *table, double value)
 {
     if (*table->next.header != AFFINITY_NUMERIC || !(fabs(value) < 0x1p63))
         batch_convert_real(table, value);
-    else if ((double)(int64_t)value == value)
-        row_put_integer(&table->next, (int64_t)value);
     else
-        row_put_real(&table->next, value);
+        row_put_numeric(&table->next, value);
 }
 
 /*
@@ -130,6 +128,10 @@ static inline bool batch_end_row(struct db_table *table)
     batch_open_row(table, row + 1, table->next.body);
     return row == table->last_row;
 }
+
+/* The fast path of db_named_values. Returns false, and adds nothing, if the rows might fill the batch. */
+bool batch_add_named_values(struct db_table *table, int64_t key, const int64_t *names, const double *values,
+                            size_t count);
 
 /* A place among the finished rows. */
 struct batch_cursor {

@@ -98,6 +98,21 @@ void db_store_batch(struct db_table *table)
     store_batch((struct table *)table, false);
 }
 
+void db_named_values(struct db_table *table, int64_t key, const int64_t *names, const double *values,
+                     size_t count)
+{
+    if (batch_add_named_values(table, key, names, values, count))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        if (names[i] < 0)
+            continue;
+        db_integer(table, key);
+        db_integer(table, names[i]);
+        db_real(table, values[i]);
+        db_end_row(table);
+    }
+}
+
 struct db_table *database_table(struct database *database, const char *name, const char *columns)
 {
     for (size_t i = 0; i < database->tables.count; i++)
@@ -214,9 +229,7 @@ void database_close(struct database *database)
     if (!sqlite3_get_autocommit(database->sqlite))
         execute(database, "COMMIT");
     check(database, sqlite3_close(database->sqlite));
-    /* This releases the blocks that btree.c has allocated ahead. */
-    off_t size = lseek(database->fd, 0, SEEK_END);
-    if (size < 0 || ftruncate(database->fd, size) != 0 || close(database->fd) != 0)
+    if (!release_allocated(database->fd) || close(database->fd) != 0)
         die_errno("%s", database->path);
     free(database->tables.items);
     free(database->path);

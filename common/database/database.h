@@ -42,4 +42,11 @@ static inline void db_end_row(struct db_table *table)
         db_store_batch(table);
 }
 
+/*
+ * For a table of three columns of numbers: adds the row (key, names[i], values[i]) for each name that is not
+ * negative. The values must be finite. Such a table can have most of a file's rows, so this is quicker.
+ */
+void db_named_values(struct db_table *table, int64_t key, const int64_t *names, const double *values,
+                     size_t count);
+
 #endif

@@ -6,6 +6,7 @@
 #define COMMON_DATABASE_ROW_FORMAT_H
 
 #include <endian.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -60,6 +61,15 @@ static inline void row_put_real(struct row_writer *to, double value)
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     row_put_bits(to, SERIAL_REAL, bits, sizeof bits);
+}
+
+/* A column of numbers stores a whole one as an integer. */
+static inline void row_put_numeric(struct row_writer *to, double value)
+{
+    if (fabs(value) < 0x1p63 && (double)(int64_t)value == value)
+        row_put_integer(to, (int64_t)value);
+    else
+        row_put_real(to, value);
 }
 
 struct row_reader {

@@ -55,6 +55,25 @@ static void rows_keep_their_values_across_batches(void)
                  "required,t");
 }
 
+/* The rows of some keys lie in two batches, and take the slower path. */
+static void named_values_are_rows_like_any_other(void)
+{
+    struct database *database = database_create(path);
+    struct db_table *table = database_table(database, "t", "k INTEGER, name INTEGER, value NUMERIC");
+    const int64_t names[] = {0, -1, 300, 7, INT64_MAX, 1};
+    for (int64_t key = -2; key < 3000; key++)
+        db_named_values(table, key * key * key, names, (const double[]){0, 1, (double)key, -0.25, 1e19, 1},
+                        COUNT_OF(names));
+    publish(database);
+    CHECK_STRING(
+        answer("SELECT group_concat(k || ':' || name || ':' || quote(value), ' ') FROM t WHERE k = -8"),
+        "-8:0:0 -8:300:-2 -8:7:-0.25 -8:9223372036854775807:1.0e+19 -8:1:1");
+    CHECK_STRING(answer("SELECT count(*) || ' ' || sum(name = 300 AND k = value * value * value) || ' ' || "
+                        "sum(typeof(value) = 'real') FROM t"),
+                 "15010 3002 6004");
+    CHECK_STRING(answer("PRAGMA integrity_check"), "ok");
+}
+
 /* The table begins as pages, with its index, and goes on with INSERT. */
 static void keys_may_come_in_any_order(void)
 {
@@ -138,6 +157,7 @@ static void strings_are_stored_once_beyond_memory(void)
 int main(void)
 {
     RUN(rows_keep_their_values_across_batches);
+    RUN(named_values_are_rows_like_any_other);
     RUN(keys_may_come_in_any_order);
     RUN(a_header_may_be_long);
     RUN(the_defaults_of_sqlite_do_not_matter);
