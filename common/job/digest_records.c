@@ -161,11 +161,11 @@ static bool read_cell(const struct cell *cell, const struct value *value, struct
 /* A filter may have changed the order of the cells, but most often has not. */
 static const struct cell *find_cell(const struct cells *cells, const char *name, size_t usual_place)
 {
-    for (size_t i = 0; i < cells->count; i++) {
-        const struct cell *cell = &cells->items[(usual_place + i) % cells->count];
-        if (text_is(cell->name, name))
-            return cell;
-    }
+    if (usual_place < cells->count && text_is(cells->items[usual_place].name, name))
+        return &cells->items[usual_place];
+    for (size_t i = 0; i < cells->count; i++)
+        if (text_is(cells->items[i].name, name))
+            return &cells->items[i];
     return NULL;
 }
 

@@ -85,7 +85,7 @@ static void add_comm_task(struct capture_reader *state, const struct comm_task *
 static void add_sample(struct capture_reader *state, const struct sample *sample)
 {
     struct digest_record record;
-    if (!digest_record_read(sample, &record))
+    if ((state->is_digest && state->has_details) || !digest_record_read(sample, &record))
         return;
     state->is_digest = state->has_operators = true;
     state->has_details |= record.detailed_ops > 0;
