@@ -49,6 +49,21 @@ test_pytorch_fits_and_so_does_a_part() {
     fill 20000 --relative
 }
 
+# From this many events on, the search starts on a sample.
+test_a_long_run_fills_small_and_large_sizes() {
+    prof-generate --scenario eager --kernels 25000 capture
+    prof-decode capture >in
+    for bytes in 200000 2000000 20000000; do
+        run 0 prof-timeline --fit $bytes in
+        assert test "$(wc -c <stdout)" -le $bytes
+        assert test "$(wc -c <stdout)" -ge $((bytes * 98 / 100 - 400))
+    done
+    prof-timeline --fit 200000 in >fitted 2>stderr
+    assert_jq fitted '.[0].args["cell(us)"] != null' true
+    assert_jq fitted 'map(select(.ph == "X") | if .cat == "merged" then .args.count else 1 end) | add' \
+        "$(prof-timeline in | grep -c '"ph":"X"')"
+}
+
 test_a_trace_that_fits_is_the_plain_one() {
     prof-generate --kernels 100 sample
     prof-decode sample >in

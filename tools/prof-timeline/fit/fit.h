@@ -10,9 +10,9 @@
  * to, and both its ends stay or go together. Its start always has a slice to stand on, since every slice is
  * copied or merged.
  *
- * A pass over the notes gives the exact size for any two numbers. So
- * they are found by bisection, and only a pair that has been seen to fit is ever written: that the size
- * shrinks as they grow makes the result near the limit, but the limit does not depend on it.
+ * A pass over the notes gives the exact size for any two numbers. So they are found by a search, and only a
+ * pair that has been seen to fit is ever written: that the size shrinks as they grow makes the result near
+ * the limit, but the limit does not depend on it.
  */
 #ifndef PROF_TIMELINE_FIT_FIT_H
 #define PROF_TIMELINE_FIT_FIT_H

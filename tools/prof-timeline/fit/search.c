@@ -8,8 +8,9 @@ enum {
     /* Cells that hold fewer of the longest merged slices save little, so the room goes to copies instead. */
     SLICES_PER_CELL = 4,
     SAMPLE_STRIDE = 32,
+    LEAST_SAMPLED_NOTES = 1 << 17, /* a sample of fewer says little, and they are soon searched */
     CHECK_STRIDE = 3,
-    ATTEMPT_LIMIT = 3,
+    ATTEMPT_LIMIT = 5,
 };
 
 struct search {
@@ -62,17 +63,46 @@ static void lower_weight(struct search *search, uint64_t least)
     }
 }
 
-/* Gives two thirds of the room to the heaviest slices, with their arrows and the run that each interrupts. */
+/* About what copies of the slices of a class take, with their arrows and the run that each interrupts. */
+static double class_bytes(const struct notes *notes, unsigned class)
+{
+    return (double)(notes->sums.bytes[class] + notes->sums.slices[class] * MERGED_BYTES);
+}
+
+static double class_width(unsigned class)
+{
+    return (double)(least_weight_of_class(class + 1) - least_weight_of_class(class));
+}
+
+/* The same for all slices from that weight on. Within a class, the weights are taken to be evenly spread. */
+static double copied_bytes(const struct notes *notes, uint64_t weight)
+{
+    double bytes = 0;
+    for (unsigned class = HEAVIEST_CLASS; least_weight_of_class(class + 1) > weight; class --)
+        bytes += class_bytes(notes, class) *
+                 MIN((double)(least_weight_of_class(class + 1) - weight) / class_width(class), 1);
+    return bytes;
+}
+
+/* The inverse of copied_bytes. */
+static uint64_t weight_for(const struct notes *notes, double bytes)
+{
+    uint64_t least = MAX(notes->least_weight, slice_weight(0, 0));
+    bytes = MAX(bytes, 0);
+    for (unsigned class = HEAVIEST_CLASS; class >= weight_class(least); class --) {
+        if (class_bytes(notes, class) > bytes)
+            return least_weight_of_class(class + 1) -
+                   (uint64_t)(bytes / class_bytes(notes, class) * class_width(class));
+        bytes -= class_bytes(notes, class);
+    }
+    return least;
+}
+
+/* Gives two thirds of the room to the heaviest slices, in whole classes, so that equal slices fare alike. */
 static uint64_t first_weight(const struct notes *notes, uint64_t room)
 {
-    uint64_t left = (room - MIN(room, notes->fixed_size)) / 3 * 2;
-    for (unsigned class = weight_class(WEIGHT_LIMIT - 1); class > 0; class --) {
-        uint64_t bytes = notes->sums.bytes[class] + notes->sums.slices[class] * MERGED_BYTES;
-        if (bytes > left)
-            return MAX(least_weight_of_class(class + 1), notes->least_weight);
-        left -= bytes;
-    }
-    return 0;
+    uint64_t weight = weight_for(notes, (double)(room - MIN(room, notes->fixed_size)) * 2 / 3);
+    return least_weight_of_class(weight_class(weight - 1) + 1);
 }
 
 /* Starts from `weight`, and changes that only if no width of the cells comes near the room. */
@@ -90,34 +120,46 @@ static bool bisect(struct search *search, uint64_t weight)
     return true;
 }
 
-/* Corrects the sample's room, given the size that the whole has at the sample's grain. */
-static void aim_sample(struct search *sample, uint64_t aim, uint64_t whole_size)
+/* The secant method, for the size of the result as a function of copied_bytes. */
+struct secant {
+    double copied, size; /* of the latest pass; the size is 0 before the first */
+};
+
+/* Given the size at one weight, returns the weight at which it should be `aim`. */
+static uint64_t correct_weight(const struct notes *notes, struct secant *last, uint64_t weight, uint64_t size,
+                               uint64_t aim)
 {
-    sample->room = (uint64_t)((double)sample->size * (double)aim / (double)whole_size);
+    struct secant now = {copied_bytes(notes, weight), (double)size};
+    double slope =
+        last->size && now.size != last->size ? (now.copied - last->copied) / (now.size - last->size) : 1;
+    *last = now;
+    return weight_for(notes, now.copied + (slope > 0 ? slope : 1) * ((double)aim - now.size));
 }
 
 /*
- * Bisection takes some twenty passes, so it runs on a sample. The first result is seldom near, so a larger
- * sample corrects it. A whole pass checks each later one, and corrects it again. If none comes near, all
- * notes are searched.
+ * Bisection takes some twenty passes, so it runs on a sample. Its result is seldom near, so a larger sample
+ * and then whole passes correct the weight. If none comes near, all notes are searched.
  */
 static bool thin_by_sample(const struct search *whole, uint64_t weight, struct outcome *outcome)
 {
+    struct notes *notes = whole->notes;
     uint64_t aim = whole->room - whole->slack / 2;
-    struct search sample = {.notes = whole->notes,
+    struct search sample = {.notes = notes,
                             .stride = SAMPLE_STRIDE,
                             .room = aim / SAMPLE_STRIDE,
                             .slack = whole->slack / SAMPLE_STRIDE / 4};
     if (!bisect(&sample, weight))
         return false;
-    aim_sample(&sample, aim,
-               CHECK_STRIDE * thinned_size(whole->notes, sample.grain, CHECK_STRIDE, UINT64_MAX));
-    for (int attempt = 0; attempt < ATTEMPT_LIMIT && bisect(&sample, weight); attempt++) {
-        *outcome = thin(whole->notes, sample.grain);
-        if (outcome->size <= whole->room && whole->room - outcome->size <= whole->slack)
+    struct grain grain = sample.grain;
+    struct secant secant = {0};
+    uint64_t size = CHECK_STRIDE * thinned_size(notes, grain, CHECK_STRIDE, UINT64_MAX);
+    for (int attempt = 0; attempt < ATTEMPT_LIMIT; attempt++) {
+        grain.weight = correct_weight(notes, &secant, grain.weight, size, aim);
+        *outcome = thin(notes, grain);
+        size = outcome->size;
+        if (size <= whole->room && whole->room - size <= whole->slack)
             return true;
         sorter_free(outcome->pieces);
-        aim_sample(&sample, aim, outcome->size);
     }
     return false;
 }
@@ -126,7 +168,7 @@ bool thin_to_fit(struct notes *notes, uint64_t room, struct outcome *outcome)
 {
     struct search search = {.notes = notes, .stride = 1, .room = room, .slack = room / NEAR_DIVISOR};
     uint64_t weight = first_weight(notes, room);
-    if (thin_by_sample(&search, weight, outcome))
+    if (notes->count >= LEAST_SAMPLED_NOTES && thin_by_sample(&search, weight, outcome))
         return true;
     if (!bisect(&search, weight))
         return false;

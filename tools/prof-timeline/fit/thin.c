@@ -225,6 +225,11 @@ static struct outcome run_pass(struct pass pass, unsigned stride, uint64_t enoug
                     scratch_name);
         for (size_t i = 0; i < count; i++)
             add_note(&pass, &batch[i]);
+        /* A sample must not count what only its gaps would end, or wide cells would seem to save nothing. */
+        if (stride > 1) {
+            pass.run.slice.count = 0;
+            pass.cell.value_count = 0;
+        }
     }
     end_run(&pass);
     end_cell(&pass);

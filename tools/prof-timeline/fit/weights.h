@@ -6,7 +6,12 @@
 
 #include "common/base/alloc.h"
 
-enum { TIE_BITS = 12, STEP_BITS = 5, WEIGHT_CLASS_COUNT = 64 << STEP_BITS };
+enum {
+    TIE_BITS = 12,
+    STEP_BITS = 5,
+    WEIGHT_CLASS_COUNT = 64 << STEP_BITS,
+    HEAVIEST_CLASS = ((64 - STEP_BITS) << STEP_BITS) - 1, /* it ends at WEIGHT_LIMIT */
+};
 
 /* No slice weighs this much. */
 #define WEIGHT_LIMIT (UINT64_C(1) << 63)
