@@ -64,7 +64,7 @@ torch_start_writers() {
     else
         start_writer prof-comm --by step -o "$staging"
         start_writer prof-summary --torch -o "$staging"
-        start_writer prof-timeline --torch >"$staging/trace_view.json"
+        start_writer prof-timeline --torch -o "$staging"
     fi
 }
 
