@@ -13,6 +13,7 @@
 #include "common/base/alloc.h"
 
 enum { FILE_MODE = 0640, DIRECTORY_MODE = 0750, PIPE_SIZE = 1 << 20, ALLOCATION_STEP = 2 << 20 };
+enum { DISCARD_STEP = 8 << 20 };
 
 struct staged_file {
     char *path, *final_path;
@@ -186,6 +187,16 @@ bool allocate_ahead(int fd, uint64_t size, size_t more)
 {
     uint64_t next = (size / ALLOCATION_STEP + 1) * ALLOCATION_STEP;
     return size + more >= next && fallocate(fd, FALLOC_FL_KEEP_SIZE, (off_t)next, ALLOCATION_STEP) == 0;
+}
+
+void discard_before(int fd, uint64_t offset, uint64_t *discarded)
+{
+    uint64_t end = offset / DISCARD_STEP * DISCARD_STEP;
+    if (end <= *discarded)
+        return;
+    (void)fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)*discarded,
+                    (off_t)(end - *discarded));
+    *discarded = end;
 }
 
 bool release_allocated(int fd)

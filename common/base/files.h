@@ -41,6 +41,11 @@ void read_all_at(int fd, void *bytes, size_t size, off_t offset, const char *nam
 bool allocate_ahead(int fd, uint64_t size, size_t more);
 /* Gives back the blocks beyond the file's end. Returns false, with errno set, if that fails. */
 bool release_allocated(int fd);
+/*
+ * Call it while a scratch file is read for the last time, with how far that has come. It gives back the room
+ * before there, in steps, if the file system can. Start with `*discarded` at 0.
+ */
+void discard_before(int fd, uint64_t offset, uint64_t *discarded);
 
 /* Enlarges a pipe's buffer, for fewer reads and writes. It does nothing to other kinds of file. */
 void widen_pipe(int fd);

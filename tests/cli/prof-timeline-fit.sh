@@ -64,6 +64,21 @@ test_a_long_run_fills_small_and_large_sizes() {
         "$(prof-timeline in | grep -c '"ph":"X"')"
 }
 
+# The draft is discarded in steps of megabytes, so only a long run shows whether too much of it goes.
+test_a_long_run_keeps_the_text_of_its_events() {
+    prof-generate --scenario eager --kernels 25000 capture
+    prof-decode capture >in
+    prof-timeline in >plain
+    assert test "$(wc -c <plain)" -gt 25000000
+    run 0 prof-timeline --fit 1G in
+    assert cmp stdout plain
+    run 0 prof-timeline --fit $(($(wc -c <plain) * 9 / 10)) in
+    sed '/"cat":"merged"/d; /^{"name":"fit"/d; s/,$//' stdout | sort >copied
+    assert test "$(wc -c <copied)" -gt $(($(wc -c <plain) / 2))
+    sed 's/,$//' plain | sort | comm -13 - copied >foreign
+    assert test ! -s foreign
+}
+
 test_a_trace_that_fits_is_the_plain_one() {
     prof-generate --kernels 100 sample
     prof-decode sample >in

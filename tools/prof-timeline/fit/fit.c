@@ -11,9 +11,13 @@ enum {
     WINDOW_BYTES = 64 << 10,
 };
 
-/* The part of the draft's text that was read last. */
+/*
+ * The part of the draft's text that was read last. It only moves forward, so the text before it is discarded,
+ * and the result takes over that room on the disk and in the page cache.
+ */
 struct window {
     uint64_t offset, size;
+    uint64_t discarded;
     char bytes[WINDOW_BYTES];
 };
 
@@ -22,6 +26,7 @@ static void copy_text(const struct notes *notes, struct window *window, uint64_t
 {
     for (uint64_t part; size; offset += part, size -= part) {
         if (offset - window->offset >= window->size) {
+            discard_before(notes->text_fd, offset, &window->discarded);
             window->offset = offset;
             window->size = MIN(notes->text_size - offset, WINDOW_BYTES);
             read_all_at(notes->text_fd, window->bytes, window->size, (off_t)offset, scratch_name);
