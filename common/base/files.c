@@ -189,14 +189,12 @@ bool allocate_ahead(int fd, uint64_t size, size_t more)
     return size + more >= next && fallocate(fd, FALLOC_FL_KEEP_SIZE, (off_t)next, ALLOCATION_STEP) == 0;
 }
 
-void discard_before(int fd, uint64_t offset, uint64_t *discarded)
+void discard_behind(int fd, uint64_t from, uint64_t to)
 {
-    uint64_t end = offset / DISCARD_STEP * DISCARD_STEP;
-    if (end <= *discarded)
-        return;
-    (void)fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)*discarded,
-                    (off_t)(end - *discarded));
-    *discarded = end;
+    from -= from % DISCARD_STEP;
+    to -= to % DISCARD_STEP;
+    if (from < to)
+        (void)fallocate(fd, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)from, (off_t)(to - from));
 }
 
 bool release_allocated(int fd)

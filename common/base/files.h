@@ -42,10 +42,10 @@ bool allocate_ahead(int fd, uint64_t size, size_t more);
 /* Gives back the blocks beyond the file's end. Returns false, with errno set, if that fails. */
 bool release_allocated(int fd);
 /*
- * Call it while a scratch file is read for the last time, with how far that has come. It gives back the room
- * before there, in steps, if the file system can. Start with `*discarded` at 0.
+ * Call it whenever the last reading of a scratch file moves on from one offset to another. It gives back the
+ * room before `to`, in steps, if the file system can.
  */
-void discard_before(int fd, uint64_t offset, uint64_t *discarded);
+void discard_behind(int fd, uint64_t from, uint64_t to);
 
 /* Enlarges a pipe's buffer, for fewer reads and writes. It does nothing to other kinds of file. */
 void widen_pipe(int fd);

@@ -65,6 +65,7 @@ test_a_long_run_fills_small_and_large_sizes() {
 }
 
 # The draft is discarded in steps of megabytes, so only a long run shows whether too much of it goes.
+# That is too long for fitted.jq, so the copies are compared as lines.
 test_a_long_run_keeps_the_text_of_its_events() {
     prof-generate --scenario eager --kernels 25000 capture
     prof-decode capture >in

@@ -17,7 +17,6 @@ enum {
  */
 struct window {
     uint64_t offset, size;
-    uint64_t discarded;
     char bytes[WINDOW_BYTES];
 };
 
@@ -26,7 +25,7 @@ static void copy_text(const struct notes *notes, struct window *window, uint64_t
 {
     for (uint64_t part; size; offset += part, size -= part) {
         if (offset - window->offset >= window->size) {
-            discard_before(notes->text_fd, offset, &window->discarded);
+            discard_behind(notes->text_fd, window->offset, offset);
             window->offset = offset;
             window->size = MIN(notes->text_size - offset, WINDOW_BYTES);
             read_all_at(notes->text_fd, window->bytes, window->size, (off_t)offset, scratch_name);
